@@ -1,0 +1,15 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class Refusal(ValueError):  # noqa: N818 - it is an answer to the user, not a fault of the program
+    """Input that breaks a format, a rule or a limit. The message is ready to show."""
+
+
+@contextmanager
+def refusals_at(place: str) -> Iterator[None]:
+    """Put `place` in front of any refusal raised inside."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{place}: {refusal}") from refusal

@@ -1,0 +1,12 @@
+"""Translation, the one piece of Django that the pure packages may use."""
+
+from typing import TYPE_CHECKING
+
+from django.utils.translation import gettext, gettext_lazy, ngettext, pgettext, pgettext_lazy
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise as Phrase
+else:
+    Phrase = str
+
+__all__ = ["Phrase", "gettext", "gettext_lazy", "ngettext", "pgettext", "pgettext_lazy"]
