@@ -1,0 +1,155 @@
+"""Importing this module writes nothing. docs/hosting.md lists the environment variables."""
+
+from urllib.parse import urlsplit
+
+from django.contrib.messages import constants as message_levels
+from django.utils.functional import SimpleLazyObject
+
+from forumfight import environment
+
+GAME_SYSTEMS = {
+    "duel": {
+        "rulebook": "characters.rulebooks.duel.rulebook",
+        "sheets": "characters.systems.duel.sheets",
+        "fights": "combat.systems.duel.fights",
+    },
+    "wolves": {
+        "rulebook": "characters.rulebooks.wolves.rulebook",
+        "sheets": "characters.systems.wolves.sheets",
+        "fights": "combat.systems.wolves.fights",
+    },
+    "shinobi": {
+        "rulebook": "characters.rulebooks.shinobi.rulebook",
+        "sheets": "characters.systems.shinobi.sheets",
+        "fights": "combat.systems.shinobi.fights",
+    },
+}
+
+# The operator's choices
+
+DEBUG = environment.flag("FORUMFIGHT_DEBUG")
+DATA_FOLDER = environment.data_folder()
+PUBLIC_URL = environment.public_url()
+TRUSTED_PROXY = environment.trusted_proxy()
+OPEN_SIGN_UP = environment.flag("FORUMFIGHT_OPEN_SIGN_UP")
+DATABASES = {"default": environment.database(DATA_FOLDER)}
+# Lazy, so that a command which signs nothing needs no data folder.
+SECRET_KEY = SimpleLazyObject(lambda: environment.secret_key(DATA_FOLDER))
+
+# The application
+
+INSTALLED_APPS = [
+    "forumfight",
+    "combat",
+    "characters",
+    "forums",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "crispy_forms",
+    "crispy_bootstrap5",
+    "django_htmx",
+    "template_partials",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+ROOT_URLCONF = "forumfight.urls"
+WSGI_APPLICATION = "forumfight.wsgi.application"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [environment.ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
+]
+CRISPY_ALLOWED_TEMPLATE_PACKS = ["bootstrap5"]
+CRISPY_TEMPLATE_PACK = "bootstrap5"
+MESSAGE_TAGS = {message_levels.ERROR: "danger"}
+
+# Languages
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("ru", "Русский"), ("en", "English")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
+LANGUAGE_COOKIE_SAMESITE = "Lax"
+LOCALE_PATHS = [environment.ASSETS / "locale"]
+TIME_ZONE = "UTC"
+
+# Files
+
+MEDIA_ROOT = DATA_FOLDER / "media"
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_FOLDER / "static"
+STATICFILES_DIRS = [environment.ASSETS / "static"]
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
+}
+# Roomy enough that a form, not Django, is what refuses an over-long paste and names its limit.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
+
+# Accounts
+
+AUTH_USER_MODEL = "forums.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "combat:inbox"
+LOGOUT_REDIRECT_URL = "home"
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
+# A fight takes weeks.
+SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
+
+# Guards
+
+_public_host = urlsplit(PUBLIC_URL).hostname
+_https = PUBLIC_URL.startswith("https:")
+ALLOWED_HOSTS = (
+    [f"[{_public_host}]" if ":" in _public_host else _public_host, "localhost", "127.0.0.1"]
+    if _public_host
+    else ["*"]
+)
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _https
+SECURE_SSL_REDIRECT = _https
+SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc or None
+SECURE_REDIRECT_EXEMPT = [r"^health/$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if _https else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = False
+# Those two would bind the operator's other sites to HTTPS, which is not this app's decision.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "data:"],  # Bootstrap draws its ticks and arrows as data URLs.
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+        "object-src": ["'none'"],
+    },
+}

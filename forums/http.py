@@ -1,0 +1,23 @@
+from django.conf import settings
+from django.http import HttpRequest
+from django_htmx.middleware import HtmxDetails
+
+from forums.models import User
+
+# Every address that is itself a secret starts so. Logs and caches leave these alone.
+PRIVATE_PREFIX = "/k/"
+
+
+class HtmxRequest(HttpRequest):
+    htmx: HtmxDetails
+
+
+class SignedInRequest(HtmxRequest):
+    """The request of a view behind `login_required`."""
+
+    user: User
+
+
+def absolute_url(request: HttpRequest, path: str) -> str:
+    """A link for other people: under the server's public address, where it has one."""
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

@@ -1,0 +1,115 @@
+from datetime import date
+from typing import TYPE_CHECKING, Any
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from forums import systems
+from forums.limits import MAX_NAME, MAX_REMARK
+from forums.models.accounts import User
+from forums.records import dump, load
+from forums.tokens import PUBLIC_ID_LENGTH, new_public_id
+
+if TYPE_CHECKING:
+    from django.contrib.auth.models import AnonymousUser
+
+
+class PublicModel(models.Model):
+    """A row that appears in addresses, under a code that cannot be guessed or counted."""
+
+    public_id = models.CharField(
+        max_length=PUBLIC_ID_LENGTH, unique=True, default=new_public_id, editable=False
+    )
+
+    class Meta:
+        abstract = True
+
+
+class ForumQuerySet(models.QuerySet["Forum"]):
+    def run_by(self, user: "User | AnonymousUser") -> "ForumQuerySet":
+        return self.filter(memberships__user=user) if user.is_authenticated else self.none()
+
+
+class Forum(PublicModel):
+    name = models.CharField(pgettext_lazy("forum", "Name"), max_length=MAX_NAME)
+    description = models.CharField(_("Description"), max_length=MAX_REMARK, blank=True)
+    system = models.CharField(_("Combat system"), max_length=40)
+    language = models.CharField(
+        _("Language of posts"), max_length=8, choices=settings.LANGUAGES, default="ru"
+    )
+    time_zone = models.CharField(_("Time zone"), max_length=64, default="UTC")
+    # Only the house rules that differ from the system's defaults.
+    house_rules = models.JSONField(default=dict, blank=True)
+    post_style = models.JSONField(default=dict, blank=True)
+    url = models.URLField(_("Address of the forum"), blank=True)
+    listed = models.BooleanField(_("Show on the front page"), default=True)
+    applications_open = models.BooleanField(_("Accept character applications"), default=True)
+    hide_declarations = models.BooleanField(
+        _("Hide declarations until the round is resolved"), default=False
+    )
+
+    objects = ForumQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("characters:roster", args=[self.public_id])
+
+    @property
+    def rulebook(self) -> systems.Rulebook:
+        return systems.rulebook(self.system)
+
+    @property
+    def rules(self) -> Any:
+        """The system's house-rule dataclass, as this forum has set it."""
+        defaults = self.rulebook.defaults
+        if not self.house_rules:
+            return defaults
+        return load(type(defaults), dump(defaults) | self.house_rules)
+
+    @property
+    def style(self) -> Any:
+        from forums.markup.style import PostStyle
+
+        return load(PostStyle, self.post_style)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    def today(self) -> date:
+        return timezone.localdate(timezone=self.zone)
+
+
+class Membership(PublicModel):
+    forum = models.ForeignKey(Forum, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    is_owner = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["forum", "user"], name="one_membership_each"),
+            models.UniqueConstraint(
+                fields=["forum"], condition=models.Q(is_owner=True), name="one_owner_a_forum"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user} at {self.forum}"
+
+
+class Invitation(PublicModel):
+    """A one-time link: to help run a forum or, with no forum, just to make an account."""
+
+    forum = models.ForeignKey(Forum, models.CASCADE, null=True, related_name="invitations")
+    digest = models.CharField(max_length=64, unique=True)
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.public_id

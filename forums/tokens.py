@@ -1,0 +1,26 @@
+"""Unguessable codes for addresses and private links."""
+
+import hashlib
+import secrets
+
+PUBLIC_ID_LENGTH = 12
+# No vowels and no look-alikes: an id spells no word and survives being copied by eye.
+_ALPHABET = "23456789bcdfghjkmnpqrstvwxzBCDFGHJKLMNPQRSTVWXZ"
+
+
+def new_public_id() -> str:
+    return _code(PUBLIC_ID_LENGTH)
+
+
+def new_token() -> str:
+    """The secret of a private link. It has no punctuation for a forum's link parser to trim."""
+    return _code(28)
+
+
+def token_digest(token: str) -> str:
+    """What is stored in a token's place, so that a leaked database opens no link."""
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def _code(length: int) -> str:
+    return "".join(secrets.choice(_ALPHABET) for _ in range(length))

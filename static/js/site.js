@@ -1,0 +1,82 @@
+// Behaviour that every page shares: copy buttons, menus and confirmations.
+(() => {
+  const words = document.body.dataset;
+
+  // navigator.clipboard exists only on https, while execCommand works on plain http too.
+  function copyBySelection(text) {
+    const focused = document.activeElement;
+    const area = document.createElement("textarea");
+    area.className = "offscreen";
+    area.readOnly = true;
+    area.value = text;
+    document.body.append(area);
+    area.select();
+    area.setSelectionRange(0, text.length);
+    const copied = document.execCommand("copy");
+    area.remove();
+    focused?.focus({ preventScroll: true });
+    return copied;
+  }
+
+  async function copy(text) {
+    try {
+      await navigator.clipboard.writeText(text);
+      return true;
+    } catch {
+      return copyBySelection(text);
+    }
+  }
+
+  async function copyFrom(button) {
+    const source = document.querySelector(button.dataset.copy);
+    const copied = await copy(source.value ?? source.textContent);
+    if (!copied) source.select ? source.select() : getSelection().selectAllChildren(source);
+    button.dispatchEvent(new CustomEvent("copied", { bubbles: true, detail: { copied, source } }));
+    if (button.classList.contains("is-copied")) return;
+    const label = [...button.childNodes];
+    const answer = new Text(copied ? words.copied : words.notCopied);
+    button.setAttribute("aria-live", "polite");
+    button.classList.add("is-copied");
+    button.replaceChildren(answer);
+    setTimeout(() => {
+      button.classList.remove("is-copied");
+      // An update of the page may have given the button a newer label meanwhile.
+      if (answer.isConnected && answer.data !== label[0]?.data) button.replaceChildren(...label);
+    }, 2000);
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    const button = target.closest("[data-copy]");
+    if (button) copyFrom(button);
+    for (const menu of document.querySelectorAll("details.menu[open]")) {
+      if (!menu.contains(target)) menu.open = false;
+    }
+  });
+
+  document.addEventListener("keydown", ({ key }) => {
+    const menu = key === "Escape" && document.querySelector("details.menu[open]");
+    if (!menu) return;
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  });
+
+  // In the capture phase, so that a "no" also stops htmx.
+  document.addEventListener(
+    "submit",
+    (event) => {
+      const form = event.target;
+      const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
+      if (question && !("cleared" in form.dataset) && !confirm(question)) {
+        event.preventDefault();
+        event.stopPropagation();
+      }
+    },
+    true,
+  );
+
+  // Signing in again replaces the token, so it is read from the cookie at the last moment.
+  document.addEventListener("htmx:configRequest", ({ detail }) => {
+    const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+    if (token) detail.headers["X-CSRFToken"] = token;
+  });
+})();

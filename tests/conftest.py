@@ -1,0 +1,41 @@
+import pytest
+from django.test import Client
+from django.utils import translation
+
+from tests.factories.forums import ForumFactory, UserFactory
+
+
+@pytest.fixture(autouse=True)
+def _english():
+    """A request leaves its language active, and the next test must not inherit it."""
+    with translation.override("en"):
+        yield
+
+
+@pytest.fixture
+def gm(db):
+    return UserFactory()
+
+
+@pytest.fixture
+def forum(gm):
+    return ForumFactory(owner=gm)
+
+
+@pytest.fixture
+def gm_client(gm):
+    return client_of(gm)
+
+
+@pytest.fixture
+def outsider_client(db):
+    """The GM of some other forum."""
+    outsider = UserFactory()
+    ForumFactory(owner=outsider)
+    return client_of(outsider)
+
+
+def client_of(user):
+    client = Client()
+    client.force_login(user)
+    return client

@@ -1,0 +1,37 @@
+import factory
+from factory.django import DjangoModelFactory, Password
+
+from forums.models import Forum, Membership, User
+
+PASSWORD = "seven grey wolves"
+
+
+class UserFactory(DjangoModelFactory):
+    class Meta:
+        model = User
+
+    username = factory.Sequence(lambda number: f"master{number}")
+    password = Password(PASSWORD)
+
+
+class ForumFactory(DjangoModelFactory):
+    class Meta:
+        model = Forum
+        skip_postgeneration_save = True
+
+    name = factory.Sequence(lambda number: f"Forum {number}")
+    system = "duel"
+    language = "en"
+
+    @factory.post_generation
+    def owner(self, create, user):
+        if create:
+            MembershipFactory(forum=self, user=user or UserFactory(), is_owner=True)
+
+
+class MembershipFactory(DjangoModelFactory):
+    class Meta:
+        model = Membership
+
+    forum = factory.SubFactory(ForumFactory)
+    user = factory.SubFactory(UserFactory)
