@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from forums.dice.notation import parse_expression
 from forums.errors import Refusal
@@ -13,7 +13,11 @@ from forums.records import Count, Label, Name, Record
 
 MAX_EFFECTS = 10
 
-Dice = Annotated[str, AfterValidator(lambda text: str(parse_expression(text)))]
+Dice = Annotated[
+    str,
+    BeforeValidator(lambda value: str(value) if type(value) is int else value),
+    AfterValidator(lambda text: str(parse_expression(text))),
+]
 EffectKind = Literal["bonus", "damage", "healing", "sure_hit", "lost_turn"]
 
 
@@ -29,7 +33,7 @@ class Effect(Record):
     kind: EffectKind
     on: Literal["self", "target"] = "self"
     when: Literal["at_once", "on_hit"] = "at_once"
-    # For a bonus, one of the sheet's BONUSES. For damage and healing, one of its POOLS, or the first.
+    # A bonus names one of the sheet's BONUSES; damage and healing one of its POOLS, or the first.
     to: Label = ""
     amount: Dice = "0"
     rounds: Annotated[int, Field(ge=0, le=MAX_ROUNDS)] = 0

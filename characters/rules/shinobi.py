@@ -81,7 +81,9 @@ class Sheet(BaseSheet):
                 raise Refusal(_("No shift can be above +1, and %(stat)s is.") % {"stat": name})
             if not LOWEST_GRADE <= self.grade(stat) <= HIGHEST_GRADE:
                 raise Refusal(
-                    _("With the clan's bonus, %(stat)s comes to %(grade)s. Grades run from -2 to 3.")
+                    _(
+                        "With the clan's bonus, %(stat)s comes to %(grade)s. Grades run from -2 to 3."
+                    )
                     % {"stat": name, "grade": self.grade(stat)}
                 )
 

@@ -1,0 +1,129 @@
+"""Facts of a round, with their arithmetic and no wording.
+
+A stored event is tagged with its class name, so the names here and in each system are a format.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from combat.rules.dice import Cast
+from combat.rules.state import Ending, LastingEffect
+from forums.records import Record
+
+
+@dataclass(frozen=True)
+class Bonus(Record):
+    cause: str  # a word of the system's, or "effect"
+    amount: int
+    name: str = ""  # of the effect
+
+
+@dataclass(frozen=True, kw_only=True)
+class Throw(Record):
+    """One fighter's side of a check."""
+
+    fighter: str
+    faces: tuple[int, ...] = ()  # a die that is subtracted is negative
+    lumps: tuple[int, ...] = ()
+    bonuses: tuple[Bonus, ...] = ()
+
+    @classmethod
+    def of(cls, fighter: str, cast: Cast, bonuses: Iterable[Bonus] = ()) -> "Throw":
+        counted = tuple(bonus for bonus in bonuses if bonus.amount)
+        return cls(fighter=fighter, faces=cast.faces, lumps=cast.lumps, bonuses=counted)
+
+    @property
+    def total(self) -> int:
+        return sum(self.faces) + sum(self.lumps) + total_of(self.bonuses)
+
+
+def total_of(bonuses: Iterable[Bonus]) -> int:
+    return sum(bonus.amount for bonus in bonuses)
+
+
+def higher(first: Throw, second: Throw) -> str | None:
+    """The fighter whose total is higher, if either's is."""
+    if first.total == second.total:
+        return None
+    return first.fighter if first.total > second.total else second.fighter
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event(Record):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Joined(Event):
+    fighter: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class StatusChanged(Event):
+    fighter: str
+    status: str
+    reason: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PoolChanged(Event):
+    """By anything but an attack: the GM's word, an effect or a cost."""
+
+    fighter: str
+    pool: str
+    amount: int
+    reason: str
+    throw: Throw | None = None
+    by_gm: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class MoveUsed(Event):
+    fighter: str
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class EffectBegan(Event):
+    fighter: str
+    lasting: LastingEffect
+    by_gm: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class EffectEnded(Event):
+    fighter: str
+    name: str
+    reason: str = ""
+    by_gm: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class TurnLost(Event):
+    fighter: str
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class RolledFreely(Event):
+    dice: str
+    throw: Throw
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Agreed(Event):
+    ending: Ending
+
+
+COMMON_EVENTS = (
+    Joined,
+    StatusChanged,
+    PoolChanged,
+    MoveUsed,
+    EffectBegan,
+    EffectEnded,
+    TurnLost,
+    RolledFreely,
+    Agreed,
+)

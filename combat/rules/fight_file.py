@@ -1,0 +1,162 @@
+"""Reading a fight file, and replaying it."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from combat.rules.dice import Die
+from combat.rules.events import Event
+from combat.rules.fingerprint import chained
+from combat.rules.orders import FORMAT
+from combat.rules.recorded import declarations_of, dice_of
+from combat.rules.referee import AnyReferee, Outcome
+from combat.rules.state import AnyState
+from forums.errors import Refusal, refusals_at
+from forums.limits import MAX_FIGHT_FILE_BYTES, MAX_NAME, MAX_ROUNDS
+from forums.phrases import gettext as _
+from forums.records import Json
+from forums.text import decode
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayedRound:
+    record: Json
+    events: tuple[Event, ...]
+    state: AnyState
+    fingerprint: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replay:
+    referee: AnyReferee
+    setup: Json
+    start: AnyState
+    start_fingerprint: str
+    rounds: tuple[PlayedRound, ...]
+    waiting: Json | None = None  # the last round, if it lacks dice
+    needs: tuple[Die, ...] = ()
+
+    @property
+    def state(self) -> AnyState:
+        return self.rounds[-1].state if self.rounds else self.start
+
+    @property
+    def fingerprints(self) -> list[str]:
+        """The first is the opening's, so a round's number is its index."""
+        return [self.start_fingerprint, *(played.fingerprint for played in self.rounds)]
+
+    def summary(self) -> Json:
+        state = self.state
+        return {
+            "status": "waiting" if self.needs else "finished" if state.is_over else "running",
+            "rounds": state.rounds,
+            "winner": state.winner,
+            "needs": [
+                {"fighter": die.fighter, "purpose": die.purpose, "sides": die.sides}
+                for die in self.needs
+            ],
+            "fighters": {
+                fighter.id: {"status": fighter.status, **fighter.summary()}
+                for fighter in state.fighters
+            },
+        }
+
+
+def read_document(saved: bytes) -> Json:
+    if len(saved) > MAX_FIGHT_FILE_BYTES:
+        megabytes = MAX_FIGHT_FILE_BYTES // 2**20
+        raise Refusal(_("A fight file is at most %(limit)s MB.") % {"limit": megabytes})
+    # A file that has been through a forum or an editor gains no-break spaces.
+    text = decode(saved).replace("\N{NO-BREAK SPACE}", " ")
+    try:
+        document = json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        place = {"line": error.lineno, "column": error.colno}
+        raise Refusal(_("Line %(line)s, column %(column)s: this is not JSON.") % place) from error
+    except Refusal:
+        raise
+    except (RecursionError, ValueError) as error:
+        raise Refusal(_("The JSON is nested too deeply or holds too long a number.")) from error
+    if not isinstance(document, dict):
+        raise Refusal(_("A fight file holds one JSON object."))
+    return document
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    found: Json = {}
+    for key, value in pairs:
+        if key in found:
+            raise Refusal(_("The key “%(key)s” is given twice.") % {"key": key[:MAX_NAME]})
+        found[key] = value
+    return found
+
+
+def replay(document: Json, referees: Mapping[str, type[AnyReferee]]) -> Replay:
+    setup = {key: value for key, value in document.items() if key != "rounds"}
+    referee = _referee_for(setup, referees)
+    start = state = referee.start()
+    start_fingerprint = fingerprint = chained("", setup)
+    records = list(_round_records(document))
+    played, waiting, needs = [], None, []
+    for number, record in enumerate(records, start=1):
+        with refusals_at(_("round %(number)s") % {"number": number}):
+            outcome = replay_round(referee, state, record)
+            if outcome.needs and number < len(records):
+                raise Refusal(_only_last_may_wait(outcome.missing[0]))
+        if outcome.needs:
+            waiting, needs = record, outcome.missing
+            break
+        state, fingerprint = outcome.state, chained(fingerprint, record)
+        played.append(
+            PlayedRound(record=record, events=outcome.events, state=state, fingerprint=fingerprint)
+        )
+    return Replay(
+        referee=referee,
+        setup=setup,
+        start=start,
+        start_fingerprint=start_fingerprint,
+        rounds=tuple(played),
+        waiting=waiting,
+        needs=tuple(needs),
+    )
+
+
+def replay_round(referee: AnyReferee, state: AnyState, record: Json) -> Outcome[Any]:
+    orders, dice = referee.load_orders(declarations_of(record)), dice_of(record)
+    outcome = referee.resolve(state, orders, dice)
+    dice.check(referee, referee.opening(state, orders, dice))
+    return outcome
+
+
+def _referee_for(setup: Json, referees: Mapping[str, type[AnyReferee]]) -> AnyReferee:
+    version, system = setup.get("format"), setup.get("system")
+    if type(version) is int and version > FORMAT:
+        cause = _("This file is in format %(found)s, from a newer Forumfight. Upgrade to open it.")
+        raise Refusal("format: " + cause % {"found": version})
+    if type(version) is not int or version != FORMAT:
+        raise Refusal("format: " + _("A fight file must say “format”: 1."))
+    if not isinstance(system, str) or system not in referees:
+        found = json.dumps(system, ensure_ascii=False)[:MAX_NAME]
+        cause = _("%(found)s is not one of %(expected)s")
+        raise Refusal("system: " + cause % {"found": found, "expected": ", ".join(referees)})
+    return referees[system].from_json(setup)
+
+
+def _round_records(document: Json) -> Iterator[Json]:
+    records = document.get("rounds", [])
+    if not isinstance(records, list):
+        raise Refusal("rounds: " + _("The rounds must be a list."))
+    if len(records) > MAX_ROUNDS:
+        cause = _("A fight has at most %(limit)s rounds.") % {"limit": MAX_ROUNDS}
+        raise Refusal(f"rounds: {cause}")
+    for number, record in enumerate(records, start=1):
+        if not isinstance(record, dict):
+            place = _("round %(number)s") % {"number": number}
+            raise Refusal(f"{place}: " + _("A round must be a JSON object."))
+        yield record
+
+
+def _only_last_may_wait(die: Die) -> str:
+    cause = _("a d%(sides)s is missing, and only the last round may lack dice")
+    return f"dice.{die.fighter}.{die.purpose}: " + cause % {"sides": die.sides}

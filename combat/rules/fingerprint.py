@@ -1,0 +1,25 @@
+"""A chain of hashes over the fight file, so that a kept post shows up a later rewrite."""
+
+import hashlib
+import json
+import re
+
+from forums.records import Json
+
+SHOWN_DIGITS = 16
+
+
+def chained(previous: str, entry: Json) -> str:
+    """The fingerprint after `entry`: the setup (with no previous one), or the next round."""
+    canonical = json.dumps(entry, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(f"{previous}{canonical}".encode()).hexdigest()
+
+
+def shown(fingerprint: str) -> str:
+    return "-".join(fingerprint[start : start + 4] for start in range(0, SHOWN_DIGITS, 4))
+
+
+def quoted_in(text: str) -> str | None:
+    """The first digits of a fingerprint, from a line copied out of a post."""
+    found = re.search(r"[0-9a-f]{4}(?:[-–\s]?[0-9a-f]{4}){3}", text.lower())
+    return re.sub(r"[^0-9a-f]", "", found[0]) if found else None

@@ -1,0 +1,84 @@
+"""What a fight starts from, and what a round can declare in any system."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field
+
+from characters.rules.fighter import BaseSheet
+from characters.rules.moves import Dice, Effect
+from combat.rules.state import Ending
+from forums.records import Label, Name, Record, Remark, Whole
+
+FORMAT = 1
+MAX_RULINGS = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class BaseSetup(Record):
+    """The fight file without its rounds. A system narrows `rules` and `fighters`."""
+
+    format: int
+    system: str
+    title: Remark = ""
+    # Random, so that hidden stats cannot be guessed from a fingerprint.
+    salt: Label = ""
+    rules: Record
+    fighters: tuple[BaseSheet, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BaseRuling(Record):
+    """The GM's last word. It takes effect before the round's declarations."""
+
+    fighter: Name
+    reason: Remark = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change(BaseRuling):
+    do: Literal["change"]
+    pool: Name
+    amount: Whole  # to what is left, so a negative amount hurts
+
+
+@dataclass(frozen=True, kw_only=True)
+class Impose(BaseRuling):
+    do: Literal["impose"]
+    effect: Effect
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lift(BaseRuling):
+    do: Literal["lift"]
+    name: Remark
+
+
+@dataclass(frozen=True, kw_only=True)
+class FreeRoll(BaseRuling):
+    do: Literal["roll"]
+    dice: Dice
+
+
+@dataclass(frozen=True, kw_only=True)
+class Leave(BaseRuling):
+    do: Literal["leave"]
+    how: Literal["surrendered", "fled"]
+
+
+Ruling: TypeAlias = Annotated[Change | Impose | Lift | FreeRoll | Leave, Field(discriminator="do")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MoveUse(Record):
+    name: Name
+    target: Label = ""  # for the effects that come at once; a hit lands on whoever is hit
+
+
+@dataclass(frozen=True, kw_only=True)
+class BaseOrders(Record):
+    joins: tuple[BaseSheet, ...] = ()
+    rulings: Annotated[tuple[Ruling, ...], Field(max_length=MAX_RULINGS)] = ()
+    ending: Ending | None = None
+    moves: Mapping[str, MoveUse] = field(default_factory=dict)

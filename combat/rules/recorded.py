@@ -1,0 +1,122 @@
+"""A round's dice as the fight file holds them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from itertools import count
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from combat.rules.dice import Die, Hand, Lump, check_face
+from combat.rules.referee import AnyReferee
+from combat.rules.state import AnyState
+from forums.errors import Refusal
+from forums.limits import MAX_SIDES
+from forums.phrases import gettext as _
+from forums.records import Count, Json, Name, Record, Remark, Whole, load
+
+Origin = Literal["typed", "pasted", "server", "player"]
+Slot = tuple[str, str, int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sum(Record):
+    """The dice at these (purpose, index) places. The lists of faces skip those places."""
+
+    fighter: Name
+    dice: Annotated[tuple[tuple[Name, Count], ...], Field(min_length=1)]
+    total: Whole
+
+
+@dataclass(frozen=True, kw_only=True)
+class ServerRoll(Record):
+    number: Annotated[int, Field(ge=1, le=10_000_000)]
+    fighter: Name
+    purpose: Name
+    index: Count
+    sides: Annotated[int, Field(ge=1, le=MAX_SIDES)]
+    face: Whole
+    origin: Origin
+    replaces: int | None = None
+    reason: Remark = ""
+
+    def __post_init__(self) -> None:
+        check_face(self.face, self.die)
+
+    @property
+    def die(self) -> Die:
+        return Die(self.fighter, self.purpose, self.index, self.sides)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecordedDice(Record):
+    dice: Mapping[str, Mapping[str, tuple[int, ...]]] = field(default_factory=dict)
+    origins: Mapping[str, Mapping[str, tuple[Origin, ...]]] = field(default_factory=dict)
+    sums: tuple[Sum, ...] = ()
+    rolls: tuple[ServerRoll, ...] = ()
+
+    def face(self, die: Die) -> int | None:
+        return self.faces.get((die.fighter, die.purpose, die.index))
+
+    def lumps(self, hand: Hand) -> Sequence[Lump]:
+        places = {(die.purpose, die.index): die for die in hand}
+        lumps = []
+        for entry in self._sums_by_fighter.get(hand[0].fighter, ()):
+            if len(set(entry.dice)) == len(entry.dice) and places.keys() >= set(entry.dice):
+                lumps.append(Lump(tuple(places.pop(place) for place in entry.dice), entry.total))
+        return lumps
+
+    @cached_property
+    def faces(self) -> Mapping[Slot, int]:
+        return {slot: face for slot, face, _origin in self.entries()}
+
+    def entries(self) -> Iterator[tuple[Slot, int, Origin]]:
+        """Every face with its place and origin. A face of unknown origin was typed."""
+        summed = {(entry.fighter, *place) for entry in self.sums for place in entry.dice}
+        for fighter, purposes in self.dice.items():
+            for purpose, faces in purposes.items():
+                origins = iter(self.origins.get(fighter, {}).get(purpose, ()))
+                slots = ((fighter, purpose, index) for index in count())
+                free = (slot for slot in slots if slot not in summed)
+                for face, slot in zip(faces, free, strict=False):
+                    yield slot, face, next(origins, "typed")
+
+    def check(self, referee: AnyReferee, state: AnyState) -> None:
+        """Faces left over are no error, but they too must be somebody's possible faces."""
+        owners = [*self.dice, *(entry.fighter for entry in (*self.sums, *self.rolls))]
+        for fighter in owners:
+            if fighter not in state.by_id:
+                raise Refusal("dice: " + _("There is no fighter “%(id)s”.") % {"id": fighter})
+        purposes = referee.purposes
+        named = [purpose for by_purpose in self.dice.values() for purpose in by_purpose]
+        named += [roll.purpose for roll in self.rolls]
+        named += [purpose for entry in self.sums for purpose, _index in entry.dice]
+        for purpose in named:
+            if purpose not in purposes:
+                cause = _("%(found)s is not one of %(expected)s")
+                raise Refusal(
+                    "dice: " + cause % {"found": f"“{purpose}”", "expected": ", ".join(purposes)}
+                )
+        for (fighter, purpose, index), face in self.faces.items():
+            sides = referee.largest_face(state.by_id[fighter], purpose)
+            check_face(face, Die(fighter, purpose, index, sides))
+
+    @cached_property
+    def _sums_by_fighter(self) -> Mapping[str, list[Sum]]:
+        grouped = defaultdict(list)
+        for entry in self.sums:
+            grouped[entry.fighter].append(entry)
+        return grouped
+
+
+DICE_KEYS = frozenset(dice_field.name for dice_field in fields(RecordedDice))
+
+
+def dice_of(record: Json) -> RecordedDice:
+    return load(RecordedDice, {key: record[key] for key in DICE_KEYS & record.keys()})
+
+
+def declarations_of(record: Json) -> Json:
+    return {key: value for key, value in record.items() if key not in DICE_KEYS}

@@ -1,0 +1,183 @@
+"""`resolve`: the one path from a state, declarations and dice to the next state."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Generic, Self, TypeAlias
+
+from characters.rules.fighter import BaseSheet
+from combat.rules import effects
+from combat.rules.bout import BaseBout, OrdersT, SetupT
+from combat.rules.dice import DiceMissing, DiceSource, Die, Hand, Lump, Tray
+from combat.rules.events import COMMON_EVENTS, Agreed, Event, Joined
+from combat.rules.orders import FreeRoll
+from combat.rules.rulings import apply_ruling
+from combat.rules.state import Ending, FighterT, State
+from forums.errors import Refusal, refusals_at
+from forums.limits import MAX_FIGHTERS, MAX_ROUNDS, MAX_SIDES
+from forums.phrases import Phrase, gettext_lazy, pgettext_lazy
+from forums.phrases import gettext as _
+from forums.records import Json, dump, load
+
+COMMON_PURPOSES: Mapping[str, Phrase] = {
+    "effect": pgettext_lazy("purpose of a die", "effect"),
+    "free": gettext_lazy("free roll"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome(Generic[FighterT]):
+    """While `needs` is not empty, `state` is the one before the round and `events` are partial."""
+
+    state: State[FighterT]
+    events: tuple[Event, ...]
+    used: Mapping[Die, int]
+    used_lumps: tuple[Lump, ...]
+    needs: tuple[Hand, ...] = ()
+
+    @property
+    def missing(self) -> list[Die]:
+        return [die for hand in self.needs for die in hand]
+
+
+class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
+    """A system's rules, bound to the sheets and house rules of one fight."""
+
+    PURPOSES: ClassVar[Mapping[str, Phrase]]
+    EVENTS: ClassVar[tuple[type[Event], ...]]
+    setup_type: type[SetupT]
+    fighter_type: type[FighterT]
+    orders_type: type[OrdersT]
+    bout_type: type[BaseBout[SetupT, FighterT, OrdersT]]
+
+    def __init__(self, setup: SetupT) -> None:
+        self.setup = setup
+
+    @classmethod
+    def from_json(cls, setup: Json) -> Self:
+        return cls(load(cls.setup_type, setup))
+
+    @abstractmethod
+    def enter(self, sheet: Any) -> FighterT:
+        """A fresh fighter."""
+
+    @abstractmethod
+    def dice_ahead(self, state: State[FighterT], orders: OrdersT) -> Sequence[Die]:
+        """The dice that the round will probably want, so that all can be rolled in one post."""
+
+    def largest_face(self, fighter: FighterT, purpose: str) -> int:
+        """What a face that the round left over is checked against."""
+        return MAX_SIDES
+
+    @property
+    def purposes(self) -> Mapping[str, Phrase]:
+        return {**self.PURPOSES, **COMMON_PURPOSES}
+
+    def start(self) -> State[FighterT]:
+        fighters: dict[str, FighterT] = {}
+        self._admit(fighters, self.setup.fighters, "fighters")
+        if len(fighters) <= 1:
+            raise Refusal("fighters: " + _("A fight needs at least two fighters."))
+        return State(fighters=tuple(fighters.values()))
+
+    def resolve(
+        self, state: State[FighterT], orders: OrdersT, dice: DiceSource
+    ) -> Outcome[FighterT]:
+        if state.is_over:
+            raise Refusal(_("The fight is already over."))
+        if state.rounds >= MAX_ROUNDS:
+            raise Refusal(_("A fight has at most %(limit)s rounds.") % {"limit": MAX_ROUNDS})
+        bout = self.bout_type(self.setup, state, orders, Tray(dice))
+        needs: tuple[Hand, ...] = ()
+        try:
+            self._open(bout)
+            self._fight(bout)
+        except DiceMissing as missing:
+            needs = missing.hands
+        else:
+            state = State(
+                rounds=bout.round, fighters=tuple(bout.fighters.values()), ending=orders.ending
+            )
+        return Outcome(
+            state=state,
+            events=tuple(bout.events),
+            used=bout.tray.used,
+            used_lumps=tuple(bout.tray.used_lumps),
+            needs=needs,
+        )
+
+    def opening(self, state: State[FighterT], orders: OrdersT, dice: DiceSource) -> State[FighterT]:
+        """The state in which the declarations are made: after newcomers and the GM's rulings."""
+        if not (orders.joins or orders.rulings or orders.ending):
+            return state
+        # A free roll changes nobody, so the rulings after it need not wait for its dice.
+        rulings = tuple(ruling for ruling in orders.rulings if not isinstance(ruling, FreeRoll))
+        bout = self.bout_type(self.setup, state, replace(orders, rulings=rulings), Tray(dice))
+        with suppress(DiceMissing):
+            self._open(bout)
+        return replace(state, fighters=tuple(bout.fighters.values()), ending=orders.ending)
+
+    def _open(self, bout: BaseBout[SetupT, FighterT, OrdersT]) -> None:
+        self._admit(bout.fighters, bout.orders.joins, "joins")
+        bout.events.extend(Joined(fighter=sheet.id) for sheet in bout.orders.joins)
+        for position, ruling in enumerate(bout.orders.rulings):
+            with refusals_at(f"rulings[{position}]"):
+                apply_ruling(bout, ruling)
+        if ending := bout.orders.ending:
+            sides = {fighter.side for fighter in bout.fighters.values()}
+            if ending.winner not in {None, *sides}:
+                raise Refusal("ending: " + _("There is no side “%(id)s”.") % {"id": ending.winner})
+            bout.tell(Agreed(ending=ending))
+
+    def _fight(self, bout: BaseBout[SetupT, FighterT, OrdersT]) -> None:
+        if bout.orders.ending or bout.is_over:
+            return
+        for fighter, use in bout.orders.moves.items():
+            with refusals_at(f"moves.{fighter}"):
+                effects.check_move(bout, fighter, use)
+        bout.check()
+        bout.play()
+        if not bout.is_over:
+            effects.end_round(bout)
+
+    def _admit(self, fighters: dict[str, FighterT], sheets: Sequence[BaseSheet], key: str) -> None:
+        if len(fighters) + len(sheets) > MAX_FIGHTERS:
+            cause = _("A fight has at most %(limit)s fighters.") % {"limit": MAX_FIGHTERS}
+            raise Refusal(f"{key}: {cause}")
+        for position, sheet in enumerate(sheets):
+            with refusals_at(f"{key}[{position}]"):
+                if not sheet.id:
+                    raise Refusal(_("A fighter needs an id."))
+                if sheet.id in fighters:
+                    raise Refusal(_("Two fighters have the id “%(id)s”.") % {"id": sheet.id})
+                fighters[sheet.id] = self.enter(sheet)
+
+    def load_orders(self, orders: Json) -> OrdersT:
+        return load(self.orders_type, orders)
+
+    def load_state(self, stored: Json) -> State[FighterT]:
+        return State(
+            rounds=stored["rounds"],
+            fighters=tuple(load(self.fighter_type, fighter) for fighter in stored["fighters"]),
+            ending=None if stored["ending"] is None else load(Ending, stored["ending"]),
+        )
+
+    def load_events(self, stored: Iterable[tuple[str, Json]]) -> tuple[Event, ...]:
+        kinds = {kind.__name__: kind for kind in (*COMMON_EVENTS, *self.EVENTS)}
+        return tuple(load(kinds[kind], facts) for kind, facts in stored)
+
+
+AnyReferee: TypeAlias = BaseReferee[Any, Any, Any]
+
+
+def dump_state(state: State[FighterT]) -> Json:
+    return {
+        "rounds": state.rounds,
+        "fighters": [dump(fighter, brief=True) for fighter in state.fighters],
+        "ending": None if state.ending is None else dump(state.ending),
+    }
+
+
+def dump_events(events: Iterable[Event]) -> list[list[str | Json]]:
+    return [[type(event).__name__, dump(event, brief=True)] for event in events]

@@ -1,0 +1,42 @@
+"""The GM's last word."""
+
+from combat.rules.bout import AnyBout
+from combat.rules.effects import apply_effect
+from combat.rules.events import EffectEnded, PoolChanged, RolledFreely
+from combat.rules.orders import Change, FreeRoll, Impose, Leave, Lift, Ruling
+from forums.errors import Refusal
+from forums.phrases import gettext as _
+
+
+def apply_ruling(bout: AnyBout, ruling: Ruling) -> None:
+    fighter, reason = bout[ruling.fighter].id, ruling.reason
+    match ruling:
+        case Change(pool=pool, amount=amount):
+            if pool not in bout[fighter].sheet.POOLS:
+                raise Refusal(_("A fighter has no “%(pool)s” to change.") % {"pool": pool})
+            bout.tell(
+                PoolChanged(fighter=fighter, pool=pool, amount=amount, reason=reason, by_gm=True)
+            )
+            bout.change_pool(fighter, pool, amount)
+        case Impose(effect=effect):
+            bout[fighter].sheet.check_effect(effect)
+            apply_effect(bout, effect, name=reason, source=fighter, on=fighter, by_gm=True)
+        case Lift(name=name):
+            _lift(bout, fighter, name, reason)
+        case Leave(how=how):
+            bout.require_able(fighter)
+            bout.update(fighter, left=how, reason=reason)
+        case FreeRoll(dice=dice):
+            bout.tell(
+                RolledFreely(dice=dice, throw=bout.roll(fighter, "free", dice), reason=reason)
+            )
+
+
+def _lift(bout: AnyBout, fighter: str, name: str, reason: str) -> None:
+    effects = bout[fighter].effects
+    kept = tuple(lasting for lasting in effects if lasting.name != name)
+    if kept == effects:
+        names = {"name": bout[fighter].name, "effect": name}
+        raise Refusal(_("%(name)s is under no effect “%(effect)s”.") % names)
+    bout.update(fighter, effects=kept)
+    bout.tell(EffectEnded(fighter=fighter, name=name, reason=reason, by_gm=True))

@@ -1,0 +1,128 @@
+"""A fight between two rounds."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
+
+from characters.rules.fighter import BaseSheet
+from characters.rules.moves import Effect, EffectKind, Move
+from forums.records import Json, Label, Record, Remark
+
+ABLE = frozenset({"fighting", "weakened"})
+
+
+@dataclass(frozen=True, kw_only=True)
+class LastingEffect(Record):
+    """An effect on a fighter, in force from `first_round` to the end of `last_round`."""
+
+    name: str
+    effect: Effect
+    source: str
+    first_round: int
+    last_round: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class BaseFighter(Record, ABC):
+    sheet: BaseSheet
+    left: Literal["surrendered", "fled"] | None = None
+    effects: tuple[LastingEffect, ...] = ()
+    moves_used: tuple[str, ...] = ()
+
+    @property
+    @abstractmethod
+    def condition(self) -> str:
+        """The system's word for the state of the fighter's body."""
+
+    @property
+    @abstractmethod
+    def pools(self) -> Mapping[str, tuple[int, int]]:
+        """For each of the sheet's POOLS, what is left and the maximum."""
+
+    @abstractmethod
+    def summary(self) -> Json:
+        """What `replay --json` prints, besides the status."""
+
+    @property
+    def id(self) -> str:
+        return self.sheet.id
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name or self.sheet.id
+
+    @property
+    def side(self) -> str:
+        return self.sheet.side or self.sheet.id
+
+    @property
+    def status(self) -> str:
+        return self.left or self.condition
+
+    @property
+    def able(self) -> bool:
+        return self.status in ABLE
+
+    def in_force(self, kind: EffectKind, round_number: int) -> list[LastingEffect]:
+        return [
+            lasting
+            for lasting in self.effects
+            if lasting.effect.kind == kind and lasting.first_round <= round_number
+        ]
+
+    def uses_left(self, move: Move) -> int | None:
+        return None if move.uses is None else move.uses - self.moves_used.count(move.name)
+
+
+FighterT = TypeVar("FighterT", bound=BaseFighter)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ending(Record):
+    """The end of a fight by agreement. With no winner it is a draw."""
+
+    winner: Label | None = None
+    reason: Remark = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class State(Generic[FighterT]):
+    rounds: int = 0
+    fighters: tuple[FighterT, ...]
+    ending: Ending | None = None
+
+    @cached_property
+    def by_id(self) -> Mapping[str, FighterT]:
+        return {fighter.id: fighter for fighter in self.fighters}
+
+    @cached_property
+    def able(self) -> tuple[FighterT, ...]:
+        return tuple(fighter for fighter in self.fighters if fighter.able)
+
+    @property
+    def sides(self) -> list[str]:
+        return list(dict.fromkeys(fighter.side for fighter in self.fighters))
+
+    @property
+    def is_over(self) -> bool:
+        return self.ending is not None or at_most_one_side(self.able)
+
+    @property
+    def winner(self) -> str | None:
+        if self.ending:
+            return self.ending.winner
+        return self.able[0].side if self.able and self.is_over else None
+
+    def enemies_of(self, fighter: BaseFighter) -> list[FighterT]:
+        return [other for other in self.able if other.side != fighter.side]
+
+
+AnyState: TypeAlias = State[Any]
+
+
+def at_most_one_side(fighters: Iterable[BaseFighter]) -> bool:
+    sides = (fighter.side for fighter in fighters)
+    first = next(sides, None)
+    return all(side == first for side in sides)
