@@ -1,0 +1,56 @@
+"""What was found in a paste."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Post:
+    """One post of a paste. Its digest is the same whenever that post is pasted the same way.
+
+    A post with no header and hardly any words is not `distinctive`: an honest new roll of the
+    same faces gives the same digest.
+    """
+
+    number: int
+    author: str
+    digest: str
+    distinctive: bool
+    edited: bool
+
+
+@dataclass(frozen=True)
+class Dice:
+    """One group of dice: its faces, or else only their `total`. Neither includes a modifier."""
+
+    sides: int | None
+    faces: tuple[int, ...] = ()
+    total: int | None = None
+    count: int | None = None
+    mixed: tuple[int, ...] = ()  # the sides of each die, in a total of unlike dice
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roll(Dice):
+    post: Post
+    author: str  # whom the roller names, or else the post's author; empty when unknown
+    label: str  # the reason given to the roller, or the few words beside the roll
+    lead: str  # the text between the post's previous roll and this one
+    doubt: str = ""  # why the GM must be asked about it
+
+
+@dataclass(frozen=True)
+class Reading:
+    rolls: tuple[Roll, ...] = ()
+    doubtful: tuple[Roll, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+def describe(dice: Dice) -> str:
+    """The dice as a person would note them: `2d6: 5, 3`, `2d6 = 8`, or `5` for an unnamed die."""
+    name = "+".join(f"d{sides}" for sides in dice.mixed)
+    if dice.sides:
+        name = f"{dice.count or ''}d{dice.sides}"
+    if not dice.faces:
+        return f"{name} = {dice.total}" if name else str(dice.total)
+    faces = ", ".join(map(str, dice.faces))
+    return f"{name}: {faces}" if name else faces
