@@ -1,0 +1,90 @@
+"""Keeping text as text: no tag, smiley, entity or bullet may grow out of it."""
+
+import re
+import unicodedata
+from urllib.parse import quote
+
+from forums.markup.style import Escaping
+
+JOINER = "\u2060"  # shows as nothing, and is the one such character that every engine keeps
+
+_BRACKETS: dict[Escaping, dict[int, str]] = {
+    "invisible": {ord("["): "[" + JOINER},
+    "round": {ord("["): "(", ord("]"): ")"},
+    "wide": {ord("["): "［", ord("]"): "］"},
+}
+_IN_ATTRIBUTE = str.maketrans("[]\"\\<>&'", "()»/‹›+’")
+_UNSEEN = frozenset({"Cc", "Cf", "Co", "Cn", "Cs"})
+
+# The first character of something that a stock board replaces.
+_TRIGGER = re.compile(
+    r"""
+      \[ (?![\s\u2060])              # [0], but not the "[ dice ]" that a player is to copy
+    | [:;] (?=[^\s\d\u2060])         # :D  ;)  :skull:
+    | = (?=[^\s\w\u2060]|[DPOop]\b)  # =)  =D
+    | : (?<!\d:) (?=\d) | : (?=\w+:) # :3  1:100:2, but not 12:30
+    | [8B-] (?=\))                   # 8)  B)  8-)
+    | \( (?=(?i:c|r|tm)\))           # (c)
+    | [<>^-] (?=_) | \^ (?=\^)       # <_<  ^^
+    | \? (?=\?)                      # ???
+    | [&@] (?=[\#\w])                # entities, mentions and addresses
+    | \. (?<=(?i:www)\.) (?=\w)      # a link without a scheme
+    | / (?<!./) (?=me\b)             # an action line
+    """,
+    re.VERBOSE,
+)
+# Admins add smilies of their own, so where it costs nothing to see we part more than we must.
+_SUSPECT = re.compile(r"[:;=(?^&](?=\S)|/(?=[^\s\d])")
+_AFRO = re.compile(r"\bO(?=0)")
+_ADDRESS = re.compile(r"https?://\S", re.IGNORECASE)
+
+
+def visible(text: str) -> str:
+    """One line, without the characters that hide or reorder their neighbours."""
+    line = " ".join(text.split())
+    if line.isprintable():
+        return line
+    return " ".join("".join(c for c in line if unicodedata.category(c) not in _UNSEEN).split())
+
+
+def user_text(text: str, escaping: Escaping) -> str:
+    """Prepare what a user typed. It still needs `defused`, together with the words around it."""
+    line = visible(text)
+    if "[" in line or "]" in line:
+        line = line.translate(_BRACKETS[escaping])
+    return _SUSPECT.sub(_with_joiner, line) if escaping == "invisible" else line
+
+
+def defused(text: str, escaping: Escaping) -> str:
+    if "O0" in text:
+        # SMF drops a joiner that stands between two letters or digits.
+        text = _AFRO.sub(JOINER + "O" if escaping == "invisible" else "O ", text)
+    return _TRIGGER.sub(_with_joiner if escaping == "invisible" else _with_space, text)
+
+
+def alone(text: str, escaping: Escaping) -> str:
+    """What a user typed, where no words of ours stand next to it."""
+    return defused(user_text(text, escaping), escaping)
+
+
+def attribute(text: str, escaping: Escaping) -> str:
+    """Engines have no common way to escape inside a tag, so look-alikes stand in."""
+    return alone(text.translate(_IN_ATTRIBUTE), escaping)
+
+
+def gap(escaping: Escaping) -> str:
+    return JOINER if escaping == "invisible" else " "
+
+
+def address(url: str) -> str:
+    """The address in a form that cannot end its tag, or "" if it is not a web address."""
+    url = visible(url)
+    return quote(url, safe="/:?&=#%@+,") if _ADDRESS.match(url) else ""
+
+
+def _with_joiner(match: re.Match[str]) -> str:
+    return match[0] + JOINER
+
+
+def _with_space(match: re.Match[str]) -> str:
+    return match[0] + " "

@@ -1,0 +1,95 @@
+"""Nested inlines flattened to runs of text, so that no tag is ever written inside itself."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from forums.markup import literal
+from forums.markup.dialects import Feature
+from forums.markup.style import Escaping
+from forums.markup.tree import Bar, Bold, Coloured, Inlines, Italic, Link, UserText, Words
+
+BAR_CELLS = 10
+
+_COLOUR = re.compile(r"#[0-9a-f]{6}")
+_WITHOUT_SYMBOLS = str.maketrans(
+    {"→": "->", "←": "<-", "−": "-", "×": "x", "≥": ">=", "≤": "<=", "½": "1/2"}
+)
+
+
+class Look(NamedTuple):
+    """In the order in which the tags nest."""
+
+    bold: bool = False
+    italic: bool = False
+    colour: str = ""
+    url: str = ""
+
+
+class Span(NamedTuple):
+    text: str
+    look: Look
+
+
+PLAIN = Look()
+
+
+def spans(
+    content: Inlines, features: frozenset[Feature], escaping: Escaping, look: Look = PLAIN
+) -> Iterator[Span]:
+    for node in content:
+        match node:
+            case Words(text):
+                stays = "symbols" in features or text.isascii()
+                yield Span(text if stays else text.translate(_WITHOUT_SYMBOLS), look)
+            case UserText(text):
+                yield Span(literal.user_text(text, escaping), look)
+            case Bar():
+                yield Span(_bar(node, "█░" if "symbols" in features else "•·"), look)
+            case _:
+                inner = _restyled(look, node, features)
+                if isinstance(node, Link) and inner.url and not _has_label(node):
+                    yield Span(inner.url, inner)
+                else:
+                    yield from spans(node.content, features, escaping, inner)
+
+
+def plain_text(content: Inlines) -> str:
+    """The words alone, unescaped: for a page title or the value of a placeholder."""
+    return "".join(
+        node.text if isinstance(node, Words | UserText) else plain_text(node.content)
+        for node in content
+        if not isinstance(node, Bar)
+    )
+
+
+def _restyled(
+    look: Look, node: Bold | Italic | Coloured | Link, features: frozenset[Feature]
+) -> Look:
+    bold, italic, colour, url = look
+    match node:
+        case Bold():
+            bold = "bold" in features
+        case Italic():
+            italic = "italic" in features
+        case Coloured() if "colour" in features and _COLOUR.fullmatch(node.colour.lower()):
+            colour = node.colour.lower()
+        case Link():
+            url = literal.address(node.url)
+    return Look(bold, italic, colour, url)
+
+
+def _has_label(link: Link) -> bool:
+    return literal.visible(plain_text(link.content)) not in {"", link.url}
+
+
+def _bar(bar: Bar, signs: str) -> str:
+    """Rounded so that it is empty only at nothing left, and full only at nothing lost."""
+    cells = min(bar.maximum, BAR_CELLS)
+    if bar.value <= 0 or cells <= 0:
+        filled = 0
+    elif bar.value >= bar.maximum:
+        filled = cells
+    else:
+        filled = max(1, min(cells - 1, round(bar.value * cells / bar.maximum)))
+    return signs[0] * filled + signs[1] * (cells - filled)
