@@ -1,0 +1,184 @@
+"""Characters, the catalogue they draw on, their history, and applications for new ones."""
+
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import get_language, pgettext_lazy
+
+from forums.limits import MAX_NAME, MAX_REMARK
+from forums.models import Forum, PublicModel
+from forums.text import search_key
+
+MAX_URL = 500
+
+
+class Named(PublicModel):
+    forum = models.ForeignKey(Forum, models.CASCADE, related_name="%(class)s_set")
+    name = models.CharField(max_length=MAX_NAME)
+    # Text, because folding can lengthen a name: one ligature may become eighteen letters.
+    name_key = models.TextField(editable=False)
+    description = models.TextField(blank=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.name_key = search_key(self.name)
+        super().save(*args, **kwargs)
+
+
+class Entry(Named):
+    """A clan, trait, weapon or move. Its kind, which the system names, reads `numbers`."""
+
+    kind = models.SlugField(db_index=False)
+    numbers = models.JSONField(default=dict, blank=True)
+    common = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ("name_key",)
+        constraints = (
+            models.UniqueConstraint(fields=("forum", "kind", "name_key"), name="entry_name_once"),
+        )
+
+
+class SheetHolder(Named):
+    """Anything with a sheet: the system's own `build`, and the catalogue entries that it has."""
+
+    build = models.JSONField(default=dict, blank=True)
+    entries = models.ManyToManyField(Entry, blank=True, related_name="%(class)s_set")
+    # Rises with every change, so that a form drawn before one is not saved over it.
+    version = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+
+
+class Beast(SheetHolder):
+    """A template in the bestiary, from which a fight takes as many copies as it needs."""
+
+    hidden = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ("name_key",)
+        constraints = (
+            models.UniqueConstraint(fields=("forum", "name_key"), name="beast_name_once"),
+        )
+
+
+class Persona(SheetHolder):
+    """What a character and the application for it have in common."""
+
+    player_name = models.CharField(max_length=MAX_NAME, blank=True)
+    profile_url = models.URLField(max_length=MAX_URL, blank=True)
+    portrait = models.FileField(upload_to="portraits", blank=True)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def portrait_stamp(self) -> str:
+        """Part of the portrait's address, so that a browser can keep each picture for good."""
+        return (self.portrait.name or "").rpartition("/")[2].partition(".")[0]
+
+
+class CharacterQuerySet(models.QuerySet["Character"]):
+    def public(self) -> "CharacterQuerySet":
+        return self.filter(hidden=False)
+
+    def active(self) -> "CharacterQuerySet":
+        return self.filter(archived=False)
+
+    def called(self, name: str) -> "CharacterQuerySet":
+        return self.filter(name_key=search_key(name))
+
+    def matching(self, query: str) -> "CharacterQuerySet":
+        found = self
+        for word in search_key(query).split()[:10]:
+            found = found.filter(
+                models.Q(name_key__contains=word) | models.Q(player_key__contains=word)
+            )
+        return found
+
+
+class Character(Persona):
+    player_key = models.TextField(editable=False, blank=True)
+    notes = models.TextField(blank=True)  # for GMs alone
+    is_npc = models.BooleanField(default=False)
+    hidden = models.BooleanField(default=False)  # no public page, and no stats in public fights
+    archived = models.BooleanField(default=False)
+
+    objects = CharacterQuerySet.as_manager()
+
+    class Meta:
+        ordering = ("name_key", "pk")
+        indexes = (models.Index(fields=("forum", "name_key"), name="character_by_name"),)
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.player_key = search_key(self.player_name)
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("characters:detail", args=[self.public_id])
+
+    @property
+    def portrait_url(self) -> str:
+        if not self.portrait:
+            return ""
+        return reverse("characters:portrait", args=[self.public_id, self.portrait_stamp])
+
+
+class Change(models.Model):
+    """One line of a character's history: what, who, when and why."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="history")
+    created = models.DateTimeField(default=timezone.now)
+    # A name and no key: the history outlives the account. Empty when time alone made the change.
+    author = models.CharField(max_length=150, blank=True)
+    reason = models.CharField(max_length=MAX_REMARK, blank=True)
+    # Language -> lines. Worded when it happens, so that later rules cannot reword the past.
+    wording = models.JSONField()
+    private = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ("-pk",)
+
+    def __str__(self) -> str:
+        return "; ".join(self.lines)
+
+    @property
+    def lines(self) -> list[str]:
+        for language in (get_language(), settings.LANGUAGE_CODE, *self.wording):
+            if language in self.wording:
+                return list(self.wording[language])
+        return []
+
+
+class Application(Persona):
+    class Status(models.TextChoices):
+        WAITING = "waiting", pgettext_lazy("application", "Waiting for the GM")
+        RETURNED = "returned", pgettext_lazy("application", "Returned for changes")
+        APPROVED = "approved", pgettext_lazy("application", "Approved")
+        DECLINED = "declined", pgettext_lazy("application", "Declined")
+
+    token_digest = models.CharField(max_length=64, unique=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    wishes = models.TextField(blank=True)
+    comment = models.TextField(blank=True)
+    character = models.OneToOneField(Character, models.SET_NULL, null=True, blank=True)
+
+    class Meta:
+        ordering = ("created", "pk")
+
+    def get_absolute_url(self) -> str:
+        return reverse("characters:review", args=[self.public_id])
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in {self.Status.WAITING, self.Status.RETURNED}

@@ -1,0 +1,1 @@
+"""What a forum keeps about a character between fights, and how it changes."""

@@ -1,0 +1,111 @@
+"""The part of a form that makes a sheet: the system's own fields, and picks from the catalogue."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from django import forms
+
+from characters.models import Entry
+from characters.sheets import Sheets
+from characters.systems.forms import Audience, BuildForm
+from characters.systems.kinds import EntryKind
+from characters.systems.values import Dossier
+from forums.errors import Refusal
+from forums.records import dump
+
+
+class SheetForm(BuildForm):
+    """Mixed in before a system's own form by `sheet_form`."""
+
+    own_fields: tuple[str, ...]
+
+    def __init__(
+        self,
+        *args: Any,
+        sheets: Sheets,
+        start: Dossier[Any],
+        audience: Audience,
+        catalogue: Iterable[Entry] = (),
+        **options: Any,
+    ) -> None:
+        super().__init__(*args, current=dump(start.build), audience=audience, **options)
+        self.sheets = sheets
+        self.start = start
+        self.catalogue = {entry.public_id: entry for entry in catalogue}
+        self.draft: Dossier[Any] | None = None  # as typed, legal or not
+        self.picked_kinds = [
+            kind
+            for kind in sheets.kinds.values()
+            if audience != "applicant" or kind.applicants_pick
+        ]
+        for kind in self.picked_kinds:
+            self._offer(kind)
+
+    def _offer(self, kind: EntryKind) -> None:
+        held = [entry.public_id for entry in self.start.entries_of(kind.key)]
+        choices = [
+            (public_id, self._label(kind, entry))
+            for public_id, entry in self.catalogue.items()
+            if entry.kind == kind.key and (not entry.common or public_id in held)
+        ]
+        if not choices:
+            return
+        if kind.single:
+            self.initial[kind.key] = next(iter(held), "")
+            self.fields[kind.key] = forms.ChoiceField(
+                label=kind.name, choices=[("", "—"), *choices], required=False
+            )
+        else:
+            self.initial[kind.key] = held
+            self.fields[kind.key] = forms.MultipleChoiceField(
+                label=kind.plural,
+                choices=choices,
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+            )
+
+    @staticmethod
+    def _label(kind: EntryKind, entry: Entry) -> str:
+        numbers = "" if kind.move(entry) else "; ".join(kind.describe(entry)).lower()
+        return f"{entry.name} ({numbers})" if numbers else entry.name
+
+    def clean(self) -> None:
+        super().clean()
+        if any(name in self.errors for name in (*self.own_fields, *self.sheets.kinds)):
+            return
+        typed = {name: self.cleaned_data[name] for name in self.own_fields if name in self.fields}
+        values = self.initial_from(self.current) | typed
+        try:
+            build = self.sheets.load(self.current | self.build_from(values))
+        except Refusal as refusal:
+            self.add_error(None, str(refusal))
+            return
+        self.draft = self.sheets.dossier(build, self._entries())
+        for problem in self.sheets.problems(self.draft):
+            self.add_error(None, problem)
+
+    def _entries(self) -> list[Entry]:
+        offered = [key for key in self.sheets.kinds if key in self.fields]
+        entries = [entry for entry in self.start.entries if entry.kind not in offered]
+        for key in offered:
+            picked = self.cleaned_data[key]
+            public_ids = [picked] if isinstance(picked, str) else dict.fromkeys(picked)
+            entries += [self.catalogue[public_id] for public_id in public_ids if public_id]
+        return entries
+
+    @property
+    def dossier(self) -> Dossier[Any]:
+        if not self.is_valid() or self.draft is None:
+            raise ValueError("Only a valid form has a sheet.")
+        return self.draft
+
+
+@cache
+def _combined(shared: type[SheetForm], own: type[BuildForm]) -> type[SheetForm]:
+    return type(shared.__name__, (shared, own), {"own_fields": tuple(own.base_fields)})
+
+
+def sheet_form(shared: type[SheetForm], sheets: Sheets) -> Any:
+    """The class that has both the shared form's fields and those of the forum's system."""
+    return _combined(shared, sheets.system.form)

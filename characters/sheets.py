@@ -1,0 +1,116 @@
+"""Reading a stored sheet through its forum's system."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+from characters.models import Entry, SheetHolder
+from characters.systems import sheet_system
+from characters.systems.kinds import EntryKind
+from characters.systems.values import Dossier, Figure, Standing
+from forums.errors import Refusal
+from forums.models import Forum
+from forums.records import Json, dump, load
+
+
+@dataclass(frozen=True)
+class Described:
+    entry: Entry
+    numbers: list[str]
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """The entries of one kind."""
+
+    kind: EntryKind
+    items: list[Described]
+
+    @property
+    def title(self) -> str:
+        return str(self.kind.name if self.kind.single else self.kind.plural)
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A sheet in words and numbers, with nothing in it that is for GMs alone."""
+
+    figures: list[Figure]
+    standing: Standing
+    shelves: list[Shelf]
+
+    @property
+    def stats(self) -> list[Figure]:
+        return [figure for figure in self.figures if figure.group == "stat"]
+
+    @property
+    def derived(self) -> list[Figure]:
+        return [figure for figure in self.figures if figure.group == "derived"]
+
+    @property
+    def details(self) -> list[Figure]:
+        return [figure for figure in self.figures if figure.group == "detail"]
+
+
+class Sheets:
+    """One forum's way of reading sheets: its system, its house rules and its date."""
+
+    def __init__(self, forum: Forum) -> None:
+        self.forum = forum
+        self.system = sheet_system(forum)
+        self.kinds = {kind.key: kind for kind in self.system.kinds}
+        self.rules = forum.rules
+        self.today = forum.today()
+
+    def load(self, build: Json) -> Any:
+        return load(self.system.build or self.system.sheet, build)
+
+    def dossier(
+        self, build: Any, entries: Iterable[Entry], day: date | None = None
+    ) -> Dossier[Any]:
+        today = day or self.today
+        build = self.system.as_of(build, today)
+        return Dossier(build=build, entries=tuple(entries), rules=self.rules, today=today)
+
+    def read(self, holder: SheetHolder) -> Dossier[Any]:
+        return self.dossier(self.load(holder.build), holder.entries.all() if holder.pk else ())
+
+    def fighter(
+        self,
+        dossier: Dossier[Any],
+        *,
+        name: str,
+        hidden: bool = False,
+        common: Iterable[Entry] = (),
+    ) -> Json:
+        entries = dict.fromkeys((*dossier.entries, *common))
+        moves = tuple(filter(None, (self.kinds[entry.kind].move(entry) for entry in entries)))
+        data = dump(replace(self.system.fighter(dossier), name=name, hidden=hidden, moves=moves))
+        return {key: value for key, value in data.items() if key not in {"id", "side"}}
+
+    def problems(self, dossier: Dossier[Any], common: Iterable[Entry] = ()) -> list[str]:
+        problems = self.system.problems(dossier)
+        try:
+            load(self.system.sheet, self.fighter(dossier, name="", common=common))
+        except Refusal as refusal:
+            problems.append(str(refusal))
+        return problems
+
+    def check(self, dossier: Dossier[Any]) -> None:
+        if problems := self.problems(dossier, self.common_moves()):
+            raise Refusal(" ".join(problems))
+
+    def common_moves(self) -> list[Entry]:
+        return list(Entry.objects.filter(forum=self.forum, common=True))
+
+    def shelves(self, entries: Iterable[Entry]) -> list[Shelf]:
+        shelves = {key: Shelf(kind, []) for key, kind in self.kinds.items()}
+        for entry in entries:
+            shelf = shelves[entry.kind]
+            shelf.items.append(Described(entry, shelf.kind.describe(entry)))
+        return list(shelves.values())
+
+    def summary(self, dossier: Dossier[Any]) -> Summary:
+        shelves = [shelf for shelf in self.shelves(dossier.entries) if shelf.items]
+        return Summary(self.system.figures(dossier), self.system.standing(dossier), shelves)

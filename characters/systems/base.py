@@ -1,0 +1,72 @@
+"""The interface between a game system and the shared pages about characters."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from typing import Any, Generic
+
+from django.utils.translation import gettext_lazy
+
+from characters.rules.fighter import BaseSheet
+from characters.systems.forms import AftermathForm, BuildForm, GrowthForm
+from characters.systems.kinds import EntryKind
+from characters.systems.moves import MoveKind
+from characters.systems.values import B, Dossier, Figure, Standing
+from forums.phrases import Phrase
+
+
+class SheetSystem(Generic[B]):
+    """A system must name its `sheet` and its `form`. All the rest has a default."""
+
+    sheet: type[BaseSheet]  # a fighter as it enters a fight
+    form: type[BuildForm]
+    build: type[B] | None = None  # what is kept between fights, if that is not just the sheet
+    growth: Sequence[type[GrowthForm]] = ()
+    aftermath: type[AftermathForm] = AftermathForm
+    wishes_help: Phrase = gettext_lazy("Anything that you would like the GM to add or to know.")
+
+    @property
+    def kinds(self) -> Sequence[EntryKind]:
+        """The sections of the forum's catalogue."""
+        return (MoveKind(self.sheet),)
+
+    def fighter(self, dossier: Dossier[B]) -> BaseSheet:
+        """The sheet for a fight, less its name and moves. It may raise `Refusal`."""
+        if not isinstance(dossier.build, BaseSheet):
+            raise NotImplementedError("A system with a build of its own turns it into a sheet.")
+        return dossier.build
+
+    def problems(self, dossier: Dossier[B]) -> list[str]:
+        """Why the build is illegal, beyond what `fighter` refuses."""
+        return []
+
+    def hint(self, dossier: Dossier[B]) -> str:
+        """A line for whoever is filling in the sheet, such as the points left."""
+        return ""
+
+    def figures(self, dossier: Dossier[B]) -> list[Figure]:
+        """The sheet's lines. They are asked of illegal builds too, while these are typed."""
+        return [
+            Figure(str(field.label or name), str(getattr(dossier.build, name)), group="stat")
+            for name, field in self.form.base_fields.items()
+        ]
+
+    def standing(self, dossier: Dossier[B]) -> Standing:
+        return Standing()
+
+    def turning_days(self, build: B) -> list[date]:
+        """The days on which a build changes by itself, in order."""
+        return []
+
+    def as_of(self, build: B, today: date) -> B:
+        """The build once the turning days up to today have passed."""
+        return build
+
+    def reverted(self, build: Any, *, before: Any, after: Any) -> Any:
+        """Take back a fight's aftermath, but keep what the GM has changed since."""
+        untouched = {
+            name: value
+            for name, value in vars(before).items()
+            if name in before.__dataclass_fields__ and getattr(build, name) == getattr(after, name)
+        }
+        return replace(build, **untouched)

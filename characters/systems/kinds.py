@@ -1,0 +1,50 @@
+"""The kinds of entry in a forum's catalogue."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy
+
+from characters.models import Entry
+from characters.rules.moves import Move
+from characters.systems.fields import LineField, TextField
+from forums.phrases import Phrase
+from forums.records import Json
+
+
+class EntryForm(forms.Form):
+    """A name and a text. A kind adds its numbers, each field named after its key."""
+
+    name = LineField(label=gettext_lazy("Title"))
+    description = TextField(label=gettext_lazy("Description"))
+
+    def __init__(self, *args: Any, kind: "EntryKind", entry: Entry, **options: Any) -> None:
+        initial = {"name": entry.name, "description": entry.description, "common": entry.common}
+        super().__init__(*args, initial=initial | self.initial_from(entry.numbers), **options)
+        self.kind = kind
+
+    def initial_from(self, numbers: Json) -> Json:
+        return numbers
+
+    def numbers(self) -> Json:
+        values = self.cleaned_data.items()
+        return {key: value for key, value in values if value and key not in EntryForm.base_fields}
+
+
+class EntryKind:
+    key: str
+    name: Phrase
+    plural: Phrase
+    new: Phrase
+    help: Phrase = ""
+    form: type[EntryForm] = EntryForm
+    single = False  # a sheet has at most one
+    applicants_pick = False
+
+    def describe(self, entry: Entry) -> list[str]:
+        """The entry's numbers, in words."""
+        return []
+
+    def move(self, entry: Entry) -> Move | None:
+        """What the entry lets a fighter do, if it is a move."""
+        return None
