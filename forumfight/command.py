@@ -2,11 +2,69 @@
 
 import os
 import sys
+import tempfile
 
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+from django.db import DatabaseError, connection
+from django.utils import translation
+
+# These run anywhere: with no database, and with no data folder.
+STAND_ALONE = {"replay", "odds", "read_dice", "help", "version"}
+USAGE = """\
+usage: forumfight COMMAND [options]
+
+  serve         start the server (--host, --port, --demo)
+  backup        save everything to one file; safe while serving
+  restore       bring a backup back
+  reset-link    print a link that sets a new password for an account
+  replay        resolve a fight file and print the result
+  odds          work out the chances of a fight
+  read-dice     find the dice in pasted forum posts
+
+`forumfight COMMAND --help` explains one. `forumfight help` lists all, Django's included.
+"""
 
 
 def main() -> None:
+    name, *options = sys.argv[1:] or ["--help"]
+    if name in {"-h", "--help"}:
+        print(USAGE, end="")
+        return
+    name = "version" if name == "--version" else name.replace("-", "_")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "forumfight.settings")
-    arguments = sys.argv[1:] or ["help"]
-    execute_from_command_line(["forumfight", arguments[0].replace("read-", "read_"), *arguments[1:]])
+    # The odds multiply small matrices, on which a pool of threads only gets in its own way.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        django.setup()
+        translation.activate(_terminal_language())
+        if name not in STAND_ALONE and "--help" not in options:
+            _prepare_data_folder()
+        execute_from_command_line(["forumfight", name, *options])
+    except ImproperlyConfigured as wrong:
+        sys.exit(f"forumfight: {wrong}")
+    except DatabaseError as error:
+        if "--traceback" in options:
+            raise
+        setting = "FORUMFIGHT_DATA" if connection.vendor == "sqlite" else "DATABASE_URL"
+        sys.exit(f"forumfight: the database that {setting} leads to has failed: {error}")
+
+
+def _terminal_language() -> str:
+    chosen = filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")))
+    code = next(chosen, "")[:2]
+    return code if code in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
+
+
+def _prepare_data_folder() -> None:
+    try:
+        settings.DATA_FOLDER.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=settings.DATA_FOLDER).close()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"FORUMFIGHT_DATA must be a folder that this user can write to, "
+            f"and {settings.DATA_FOLDER} is not: {error.strerror}."
+        ) from error
+    str(settings.SECRET_KEY)  # A wrong key is refused now, not at somebody's sign-in.

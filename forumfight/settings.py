@@ -12,16 +12,19 @@ GAME_SYSTEMS = {
         "rulebook": "characters.rulebooks.duel.rulebook",
         "sheets": "characters.systems.duel.sheets",
         "fights": "combat.systems.duel.fights",
+        "odds": "combat.odds.duel.system.odds",
     },
     "wolves": {
         "rulebook": "characters.rulebooks.wolves.rulebook",
         "sheets": "characters.systems.wolves.sheets",
         "fights": "combat.systems.wolves.fights",
+        "odds": "combat.odds.wolves.system.odds",
     },
     "shinobi": {
         "rulebook": "characters.rulebooks.shinobi.rulebook",
         "sheets": "characters.systems.shinobi.sheets",
         "fights": "combat.systems.shinobi.fights",
+        "odds": "combat.odds.shinobi.system.odds",
     },
 }
 
@@ -56,6 +59,8 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "forumfight.middleware.private_links",
+    "forumfight.middleware.fragments_vary",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -66,6 +71,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "forumfight.middleware.expired_sign_in",
 ]
 ROOT_URLCONF = "forumfight.urls"
 WSGI_APPLICATION = "forumfight.wsgi.application"
@@ -135,6 +141,7 @@ ALLOWED_HOSTS = (
     else ["*"]
 )
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+CSRF_FAILURE_VIEW = "forumfight.errors.csrf_failure"
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _https
 SECURE_SSL_REDIRECT = _https
 SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc or None
@@ -151,5 +158,25 @@ CONTENT_SECURITY_POLICY = {
         "form-action": ["'self'"],
         "frame-ancestors": ["'none'"],
         "object-src": ["'none'"],
+    },
+}
+
+# Logs go to standard error, where a service manager collects them.
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "scrubbed": {
+            "class": "forumfight.logs.ScrubbingFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        },
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "scrubbed"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},  # Its warnings are scanners' 404s.
+        "waitress.queue": {"level": "ERROR"},  # It warns whenever a request waits for a thread.
     },
 }

@@ -1,5 +1,5 @@
 from django.conf import settings
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from django_htmx.middleware import HtmxDetails
 
 from forums.models import User
@@ -16,6 +16,11 @@ class SignedInRequest(HtmxRequest):
     """The request of a view behind `login_required`."""
 
     user: User
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """The data to bind a form to. Unlike `request.POST or None`, it binds an empty POST."""
+    return request.POST if request.method == "POST" else None
 
 
 def absolute_url(request: HttpRequest, path: str) -> str:

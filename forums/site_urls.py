@@ -1,13 +1,23 @@
 """The pages that belong to no forum."""
 
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import path
-from django.views.generic import TemplateView
 from django.views.i18n import set_language
 
+from forums.views import accounts, home, joining
+
 urlpatterns = [
-    path("", TemplateView.as_view(template_name="base.html"), name="home"),
+    path("", home.home, name="home"),
     path("language/", set_language, name="set_language"),
-    path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="login"),
+    path("sign-in/", accounts.SignIn.as_view(), name="login"),
     path("sign-out/", LogoutView.as_view(), name="logout"),
+    path("sign-up/", joining.sign_up, name="sign_up"),
+    path("password/", accounts.ChangePassword.as_view(), name="password_change"),
+    path("accounts/", accounts.host, name="host"),
+    path("k/join/<slug:token>/", joining.invitation, name="invitation"),
+    path(
+        "k/reset/<slug:uidb64>/<slug:token>/",
+        accounts.ResetPassword.as_view(),
+        name="password_reset",
+    ),
 ]

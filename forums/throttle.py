@@ -18,7 +18,9 @@ def allow(key: str, *, limit: int, per: timedelta) -> bool:
     Throttle.objects.filter(expires__lte=now).delete()
     with transaction.atomic():
         Throttle.objects.get_or_create(key=digest, defaults={"expires": now + per})
-        return bool(Throttle.objects.filter(key=digest, count__lt=limit).update(count=F("count") + 1))
+        return bool(
+            Throttle.objects.filter(key=digest, count__lt=limit).update(count=F("count") + 1)
+        )
 
 
 def forget(key: str) -> None:

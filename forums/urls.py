@@ -1,4 +1,21 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from forums.views import forums, post_style, team
 
 app_name = "forums"
-urlpatterns: list[URLPattern] = []
+
+team_urls = [
+    path("", team.team, name="team"),
+    path("leave/", team.leave, name="leave"),
+    path("<slug:membership_id>/remove/", team.remove, name="remove_gm"),
+    path("<slug:membership_id>/hand-over/", team.hand_over, name="hand_over"),
+    path("invitations/<slug:invitation_id>/revoke/", team.revoke, name="revoke_invitation"),
+]
+
+urlpatterns = [
+    path("forums/new/", forums.create, name="new"),
+    path("f/<slug:forum_id>/settings/", forums.edit, name="settings"),
+    path("f/<slug:forum_id>/posts/", post_style.post_style, name="post_style"),
+    path("f/<slug:forum_id>/posts/test/", post_style.trial, name="test_post"),
+    path("f/<slug:forum_id>/team/", include(team_urls)),
+]

@@ -11,6 +11,7 @@ from django.utils.translation import pgettext_lazy
 
 from forums import systems
 from forums.limits import MAX_NAME, MAX_REMARK
+from forums.markup.style import PostStyle
 from forums.models.accounts import User
 from forums.records import dump, load
 from forums.tokens import PUBLIC_ID_LENGTH, new_public_id
@@ -74,9 +75,7 @@ class Forum(PublicModel):
         return load(type(defaults), dump(defaults) | self.house_rules)
 
     @property
-    def style(self) -> Any:
-        from forums.markup.style import PostStyle
-
+    def style(self) -> PostStyle:
         return load(PostStyle, self.post_style)
 
     @property

@@ -74,9 +74,7 @@
     true,
   );
 
-  // Signing in again replaces the token, so it is read from the cookie at the last moment.
-  document.addEventListener("htmx:configRequest", ({ detail }) => {
-    const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
-    if (token) detail.headers["X-CSRFToken"] = token;
-  });
+  const zone = document.querySelector("[data-guess-time-zone] [name=time_zone]");
+  const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if (zone && [...zone.options].some((option) => option.value === here)) zone.value = here;
 })();

@@ -1,0 +1,116 @@
+import signal
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils.translation import gettext as _
+from waitress.server import create_server
+
+from forumfight.backups.schema import from_the_future
+from forums.services.accounts import invitation_create, server_has_host
+
+DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
+# More threads only share the one interpreter; a few keep a slow request from blocking the rest.
+THREADS = 4
+CONNECTIONS = 400
+LARGEST_REQUEST = 256 * 1024 * 1024
+START_UP_LOCK = 0xF16  # Any number, as long as every process uses the same.
+
+
+class Command(BaseCommand):
+    help = "Bring the database up to date and serve the site."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default=DEFAULT_HOST, help="default: %(default)s")
+        parser.add_argument(
+            "--port", type=int, default=DEFAULT_PORT, help="default: %(default)s; 0 takes any"
+        )
+        parser.add_argument("--demo", action="store_true", help="add example forums, once")
+
+    def handle(self, *, host: str, port: int, demo: bool, **options: Any) -> None:
+        listener = _listen(host, port)
+        local = _local_address(listener)
+        address = settings.PUBLIC_URL or local
+        with _one_start_at_a_time():
+            self._migrate()
+            call_command("collectstatic", interactive=False, verbosity=0)
+            if demo:
+                from forumfight.demo import install_demo
+
+                self.stdout.write(install_demo())
+        self.stdout.write(_("Data folder: %(folder)s") % {"folder": settings.DATA_FOLDER})
+        if not server_has_host():
+            link = address + invitation_create(forum=None)
+            self.stdout.write(_("Create the first account: %(link)s") % {"link": link})
+        connection.close()
+
+        server = create_server(get_wsgi_application(), sockets=[listener], **_server_options())
+        # Waitress lets running requests finish when it meets SystemExit.
+        signal.signal(signal.SIGTERM, lambda *_signal: sys.exit())
+        self.stdout.write(_("Forumfight is running at %(address)s/") % {"address": local})
+        self.stdout.flush()
+        server.run()
+
+    def _migrate(self) -> None:
+        if from_the_future(MigrationRecorder(connection).applied_migrations()):
+            raise CommandError(
+                _("A newer Forumfight has used this database. Upgrade, or restore a backup.")
+            )
+        call_command("migrate", interactive=False, verbosity=0, stdout=self.stdout)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """Take the port first, so that a second copy stops before it touches the database."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family)
+    except (OSError, OverflowError) as error:
+        raise CommandError(
+            _("Cannot listen on %(host)s, port %(port)s: %(cause)s. Try another --host or --port.")
+            % {"host": host, "port": port, "cause": error}
+        ) from error
+
+
+def _local_address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+@contextmanager
+def _one_start_at_a_time() -> Iterator[None]:
+    """Several servers may share one PostgreSQL, and only one may migrate it."""
+    if connection.vendor != "postgresql":
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [START_UP_LOCK])
+    try:
+        yield
+    finally:
+        connection.close()  # The lock ends with the connection.
+
+
+def _server_options() -> dict[str, Any]:
+    options: dict[str, Any] = {
+        "threads": THREADS,
+        "connection_limit": CONNECTIONS,
+        "asyncore_use_poll": True,
+        "max_request_body_size": LARGEST_REQUEST,
+        "ident": "forumfight",
+        # Should a proxy forget X-Forwarded-Proto, the redirect to HTTPS must not loop.
+        "url_scheme": urlsplit(settings.PUBLIC_URL).scheme or "http",
+    }
+    if settings.TRUSTED_PROXY:
+        options["trusted_proxy"] = settings.TRUSTED_PROXY
+        options["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
+    return options

@@ -1,0 +1,91 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth import forms as auth_forms
+from django.contrib.auth.password_validation import validate_password
+from django.utils.translation import gettext_lazy as _
+
+from forums import sign_in_limits
+from forums.limits import MAX_NAME
+from forums.models import User
+from forums.text import one_line
+
+PASSWORD_HELP = _("At least 8 characters. A few unrelated words make a good one.")
+
+
+class NicknameField(forms.CharField):
+    def __init__(self, **kwargs: Any) -> None:
+        widget = forms.TextInput({"autocomplete": "username", "autocapitalize": "none"})
+        super().__init__(label=_("Nickname"), max_length=MAX_NAME, widget=widget, **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return one_line(super().to_python(value) or "")
+
+
+def _new_password_field(label: Any, help_text: Any = "") -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "new-password"})
+    return forms.CharField(label=label, help_text=help_text, strip=False, widget=widget)
+
+
+class SignInForm(auth_forms.AuthenticationForm):
+    username = NicknameField()
+    error_messages = {
+        **auth_forms.AuthenticationForm.error_messages,
+        "invalid_login": _("The nickname or the password is wrong."),
+    }
+
+    def clean(self) -> dict[str, Any]:
+        if self.errors or self.request is None:
+            return self.cleaned_data
+        username = self.cleaned_data["username"]
+        # Before the password is looked at, or a right guess would still be told from a wrong one.
+        if not sign_in_limits.allow_try(self.request, username):
+            raise forms.ValidationError(
+                _("Too many tries. Wait 15 minutes, then try again."), code="throttled"
+            )
+        cleaned = super().clean()
+        sign_in_limits.forget_tries(self.request, username)
+        return cleaned
+
+
+class SignUpForm(forms.Form):
+    username = NicknameField(help_text=_("The one you go by on your forum will do."))
+    password1 = _new_password_field(_("Password"), PASSWORD_HELP)
+    password2 = _new_password_field(_("The password again"))
+
+    def clean_username(self) -> str:
+        username: str = self.cleaned_data["username"]
+        if User.objects.named(username).exists():
+            raise forms.ValidationError(_("This nickname is taken."))
+        return username
+
+    def clean_password1(self) -> str:
+        password: str = self.cleaned_data["password1"]
+        validate_password(password, User(username=self.cleaned_data.get("username", "")))
+        return password
+
+    def clean_password2(self) -> str:
+        repeated: str = self.cleaned_data["password2"]
+        if repeated != self.cleaned_data.get("password1", repeated):
+            raise forms.ValidationError(_("The two passwords differ."))
+        return repeated
+
+
+class NewPasswordForm(auth_forms.SetPasswordForm):  # type: ignore[type-arg]
+    new_password1 = _new_password_field(_("New password"), PASSWORD_HELP)
+    new_password2 = _new_password_field(_("The password again"))
+
+
+class ChangePasswordForm(auth_forms.PasswordChangeForm):
+    new_password1 = _new_password_field(_("New password"), PASSWORD_HELP)
+    new_password2 = _new_password_field(_("The password again"))
+
+
+class ResetLinkForm(forms.Form):
+    username = NicknameField()
+
+    def clean_username(self) -> User:
+        user = User.objects.named(self.cleaned_data["username"]).first()
+        if user is None:
+            raise forms.ValidationError(_("Nobody here has this nickname."))
+        return user

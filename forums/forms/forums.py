@@ -1,0 +1,131 @@
+from datetime import datetime
+from functools import cache
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from forums.errors import Refusal
+from forums.models import Forum
+from forums.records import Json, dump, load
+from forums.systems import HouseRule, Rulebook, rulebook, system_keys
+from forums.text import one_line
+
+_REGIONS = (
+    "Africa/",
+    "America/",
+    "Asia/",
+    "Atlantic/",
+    "Australia/",
+    "Europe/",
+    "Indian/",
+    "Pacific/",
+)
+
+
+@cache
+def time_zone_choices() -> list[tuple[str, str]]:
+    """From west to east, since people know their offset better than their zone's name."""
+    names = [name for name in available_timezones() if name.startswith(_REGIONS)]
+    clocks = {name: datetime.now(ZoneInfo(name)) for name in names}
+    names.sort(key=lambda name: (clocks[name].utcoffset(), name))
+    labels = {name: f"UTC{clock.isoformat()[-6:]} {name}" for name, clock in clocks.items()}
+    return [("UTC", "UTC"), *((name, labels[name].replace("_", " ")) for name in names)]
+
+
+class ForumForm(forms.ModelForm):  # type: ignore[type-arg]
+    instance: Forum
+
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"),
+        choices=time_zone_choices,
+        help_text=_("It decides when a new day begins for your characters."),
+    )
+
+    class Meta:
+        model = Forum
+        fields = ["name", "language", "time_zone"]
+        help_texts = {"language": _("Posts use it whatever language your own screen is in.")}
+
+    def clean_name(self) -> str:
+        if name := one_line(self.cleaned_data["name"]):
+            return name
+        raise forms.ValidationError(self.fields["name"].error_messages["required"])
+
+
+class NewForumForm(ForumForm):
+    system = forms.ChoiceField(
+        label=_("Combat system"),
+        choices=lambda: [(key, rulebook(key).name) for key in system_keys()],
+        error_messages={"required": _("Choose a combat system.")},
+    )
+
+    class Meta(ForumForm.Meta):
+        fields = [*ForumForm.Meta.fields, "system"]
+
+    def rulebooks(self) -> dict[str, Rulebook]:
+        return {key: rulebook(key) for key in system_keys()}
+
+
+class ForumSettingsForm(ForumForm):
+    url = forms.URLField(
+        label=_("Address of the forum"),
+        help_text=_("Optional. Players get a link back to it."),
+        max_length=200,
+        required=False,
+        assume_scheme="https",
+    )
+
+    class Meta(ForumForm.Meta):
+        fields = [
+            *ForumForm.Meta.fields,
+            *("description", "url", "listed", "applications_open", "hide_declarations"),
+        ]
+        widgets = {"description": forms.Textarea({"rows": 2})}
+        help_texts = {
+            **ForumForm.Meta.help_texts,
+            "description": _("Optional. A line or two for the front page."),
+            "listed": _("Either way, anyone who has a link can read the public pages."),
+            "applications_open": _("Players fill in their own sheets, and you approve them."),
+            "hide_declarations": _("Players do not see what their opponents have chosen."),
+        }
+
+    def clean_description(self) -> str:
+        return one_line(self.cleaned_data["description"])
+
+
+class HouseRulesForm(forms.Form):
+    """A field for each house rule that the forum's rulebook lists."""
+
+    prefix = "rule"
+
+    def __init__(self, forum: Forum, data: Any = None) -> None:
+        self.book = forum.rulebook
+        self.defaults = dump(self.book.defaults)
+        self.stored: Json = forum.house_rules
+        super().__init__(data, initial=self.defaults | self.stored)
+        for rule in self.book.house_rules:
+            self.fields[rule.name] = _house_rule_field(rule, self.defaults[rule.name])
+
+    def clean(self) -> None:
+        if not self.errors:
+            try:
+                load(type(self.book.defaults), self.defaults | self.differences())
+            except Refusal as refusal:
+                raise forms.ValidationError(str(refusal)) from refusal
+
+    def differences(self) -> Json:
+        chosen = self.stored | self.cleaned_data
+        return {name: value for name, value in chosen.items() if value != self.defaults[name]}
+
+
+def _house_rule_field(rule: HouseRule, default: Any) -> forms.Field:
+    usual = gettext("Default: %(value)s.") % {"value": dict(rule.choices).get(default, default)}
+    shared: dict[str, Any] = {"label": rule.label, "help_text": f"{rule.help} {usual}"}
+    if not rule.choices:
+        return forms.IntegerField(min_value=rule.minimum, max_value=rule.maximum, **shared)
+    values = {str(value): value for value, _label in rule.choices}
+    choices = [(str(value), label) for value, label in rule.choices]
+    return forms.TypedChoiceField(choices=choices, coerce=values.get, **shared)

@@ -1,0 +1,35 @@
+"""Who runs a forum. Each change locks the forum, so it always has exactly one owner."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from forums.errors import Refusal
+from forums.models import Forum, Membership, User
+
+
+@transaction.atomic
+def forum_create(*, forum: Forum, owner: User) -> None:
+    forum.save()
+    Membership.objects.create(forum=forum, user=owner, is_owner=True)
+
+
+@transaction.atomic
+def forum_hand_over(*, forum: Forum, owner: User, heir: Membership) -> None:
+    _lock(forum)
+    resigned = forum.memberships.filter(user=owner, is_owner=True).update(is_owner=False)
+    if not resigned or not forum.memberships.filter(pk=heir.pk).update(is_owner=True):
+        raise Refusal(_("The list of game masters has just changed. Look at it and try again."))
+    # The old owner still holds these links, and could come back by one after being removed.
+    forum.invitations.all().delete()
+
+
+@transaction.atomic
+def membership_end(*, membership: Membership) -> None:
+    _lock(membership.forum)
+    if Membership.objects.filter(pk=membership.pk, is_owner=True).exists():
+        raise Refusal(_("The owner cannot leave. Hand the forum over first."))
+    membership.delete()
+
+
+def _lock(forum: Forum) -> None:
+    Forum.objects.select_for_update().get(pk=forum.pk)

@@ -1,0 +1,90 @@
+"""The ways to get an account: by invitation or, where the server allows it, by signing up."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods
+
+from forums import throttle
+from forums.errors import Refusal
+from forums.forms.accounts import SignUpForm
+from forums.http import posted
+from forums.models import Forum, Invitation, User
+from forums.services.accounts import (
+    invitation_accept,
+    invitation_find,
+    server_has_host,
+    user_create,
+)
+from forums.sign_in_limits import remember_browser
+
+SIGN_UPS_AN_HOUR = 5
+
+
+@require_http_methods(["GET", "POST"])
+@sensitive_post_parameters()
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if not settings.OPEN_SIGN_UP:
+        raise PermissionDenied(
+            _("Accounts here are by invitation. Ask your forum's owner for a link.")
+        )
+    return _new_account(request, None)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@sensitive_post_parameters()
+def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    """Only a POST uses the link up, because messengers open links to draw a preview."""
+    found = invitation_find(token)
+    if found is None:
+        return render(request, "accounts/dead_link.html", status=404)
+    if found.forum and request.user.is_authenticated:
+        return _join(request, found, found.forum, request.user)
+    return _new_account(request, found)
+
+
+def _join(request: HttpRequest, found: Invitation, forum: Forum, user: User) -> HttpResponse:
+    if forum.memberships.filter(user=user).exists():
+        messages.info(request, _("You already run this forum. The link is still unused."))
+        return redirect("forums:team", forum.public_id)
+    if request.method != "POST":
+        return render(request, "accounts/join.html", {"invited_to": forum})
+    try:
+        invitation_accept(invitation=found, user=user)
+    except Refusal:
+        return render(request, "accounts/dead_link.html", status=404)
+    return redirect("combat:list", forum.public_id)
+
+
+def _new_account(request: HttpRequest, found: Invitation | None) -> HttpResponse:
+    form = SignUpForm(posted(request))
+    forum = found.forum if found else None
+    if form.is_valid():
+        username, password = form.cleaned_data["username"], form.cleaned_data["password1"]
+        try:
+            if found is None:
+                _count_sign_up(request)
+            user = user_create(username=username, password=password, invitation=found)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            login(request, user)
+            response = redirect("combat:list", forum.public_id) if forum else redirect("forums:new")
+            remember_browser(response, username)
+            return response
+    first = found is not None and forum is None and not server_has_host()
+    context = {"form": form, "invited_to": forum, "first": first}
+    return render(request, "accounts/sign_up.html", context)
+
+
+def _count_sign_up(request: HttpRequest) -> None:
+    key = f"sign-up {throttle.client_address(request)}"
+    if not throttle.allow(key, limit=SIGN_UPS_AN_HOUR, per=timedelta(hours=1)):
+        raise Refusal(_("Too many accounts have come from your address. Try again in an hour."))
