@@ -1,0 +1,191 @@
+"""Find the rolls in pasted posts. Reading nothing is acceptable; a wrong face never is."""
+
+import hashlib
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from forums.dice import labels
+from forums.dice.cleaning import clean, words_of
+from forums.dice.posts import PostText, split_posts
+from forums.dice.quotes import OwnWords, PageQuote, PageQuotes, own_words
+from forums.dice.readers import general, mybb, sites, typed
+from forums.dice.readers.finds import TAKEN, Find, before
+from forums.dice.reading import Post, Reading, Roll, describe
+from forums.errors import Refusal
+from forums.limits import MAX_PASTE_BYTES
+from forums.phrases import gettext as _
+from forums.text import one_line, search_key
+
+_MOST_WARNINGS = 30
+_LONGEST_LEAD = 5_000
+_DISTINCTIVE_WORDS = 3
+_DIGIT = re.compile(r"[0-9]")
+_VERB = re.compile(r"rolled|threw", re.I)
+_TAMPERED = re.compile(r"\b(?:roll|dice)\b[^\n]{0,40}\btampered|\bброс[^\n]{0,40}поддела", re.I)
+
+
+def read_paste(text: str, *, dice_key: int | None = None) -> Reading:
+    """Read one or several posts, as source or as page text. Refuses only an oversize paste."""
+    # A browser sends every line end as two bytes.
+    check_paste_size(len(text.encode(errors="replace")) - text.count("\r\n"))
+    text = clean(text)
+    rolls: list[Roll] = []
+    warnings: list[str] = []
+    page_quotes = PageQuotes()
+    seen: set[str] = set()
+    for number, source in enumerate(split_posts(text), start=1):
+        own = own_words(source.text)
+        finds = list(typed.only_numbers(text)) if number == 1 else []
+        finds = finds or _finds(own.text, dice_key)
+        quotes = page_quotes.find(own.text, source.author)
+        kept = list(_unquoted(finds, own, quotes))
+        post = _post(number, source, own.text, finds)
+        found = list(_rolls(post, own.text, kept, quotes))
+        if source.identity and post.digest in seen and found:
+            warnings.append(_about(post, _("This post is in the paste twice. It counts once.")))
+            continue
+        if found:
+            seen.add(post.digest)
+        rolls += found
+        if len(kept) < len(finds) or any(find.groups for find in _finds(own.quoted, dice_key)):
+            warnings.append(_about(post, _("A quoted or struck-out roll was not counted.")))
+        warnings += _warnings(post, own.text, kept, found)
+    if not rolls:
+        warnings.append(_nothing_found(text))
+    return Reading(
+        rolls=tuple(roll for roll in rolls if not roll.doubt),
+        doubtful=tuple(roll for roll in rolls if roll.doubt),
+        warnings=shortened(warnings),
+    )
+
+
+def check_paste_size(size: int) -> None:
+    if size > MAX_PASTE_BYTES:
+        limit = MAX_PASTE_BYTES // 1024
+        raise Refusal(_("A paste is at most %(limit)s KB.") % {"limit": limit})
+
+
+def shortened(warnings: list[str]) -> tuple[str, ...]:
+    distinct = list(dict.fromkeys(warnings))
+    if len(distinct) <= _MOST_WARNINGS:
+        return tuple(distinct)
+    rest = _("More warnings not shown: %(count)s.") % {"count": len(distinct) - _MOST_WARNINGS}
+    return (*distinct[:_MOST_WARNINGS], rest)
+
+
+def _finds(text: str, dice_key: int | None) -> list[Find]:
+    """Run the readers from the strictest to the loosest, each on what the others left."""
+    readers: tuple[Callable[[str], Iterator[Find]], ...] = (
+        sites.requests,
+        partial(mybb.tags, dice_key=dice_key),
+        mybb.page_text,
+        sites.struck_out,
+        sites.forumotion,
+        sites.xenforo,
+        sites.rpol,
+        sites.orokos,
+        sites.total_first,
+        sites.faces_beside_dice,
+        typed.die_named_after,
+        general.notation_and_result,
+        typed.die_not_named,
+    )
+    finds: list[Find] = []
+    for reader in readers if _DIGIT.search(text) or "'" in text else ():
+        pieces, position = [], 0
+        for find in reader(text):
+            if find.start >= position:
+                pieces += [text[position : find.start], TAKEN * (find.end - find.start)]
+                position = find.end
+                finds.append(find)
+        text = "".join(pieces) + text[position:]
+    return sorted(finds, key=lambda find: find.start)
+
+
+def _unquoted(finds: list[Find], own: OwnWords, quotes: list[PageQuote]) -> Iterator[Find]:
+    """Drop the finds that are surely quoted, and doubt those that may be."""
+    starts = [quote.start for quote in quotes]
+    endless = [quote.start for quote in quotes if quote.end is None]
+    unsure_from = min([own.unsure_from, *endless])
+    tampered = bool(finds) and _TAMPERED.search(own.text)
+    for find in finds:
+        index = bisect_right(starts, find.start) - 1
+        quote = quotes[index] if index >= 0 else None
+        if quote and quote.end and find.end <= quote.end:
+            continue
+        if (
+            quote
+            and quote.end
+            and not own.text[quote.start : min(find.start, quote.start + 4)].strip()
+        ):
+            # Only the roller's stock words were repeated, which shows nothing.
+            unsure_from = min(unsure_from, find.start)
+        lead, roll = before(own.text, find.start, 200), own.text[find.start : find.end]
+        repeats = quote and quote.rest.strip() and quote.may_go_on(lead, roll)
+        if repeats or not own.unsure_until <= find.start < unsure_from:
+            yield replace(find, doubt=_("It may be part of a quote."))
+        elif tampered:
+            yield replace(find, doubt=_("The forum warns that a roll in this post was changed."))
+        else:
+            yield find
+
+
+def _post(number: int, source: PostText, text: str, finds: list[Find]) -> Post:
+    ends = [0, *(find.end for find in finds)]
+    prose = " ".join(text[end : find.start] for end, find in zip(ends, finds, strict=False))
+    # What follows the last roll (a rating, a signature, an edit mark) changes between copies.
+    told = [source.identity] if source.identity else [source.stamp, *words_of(text[: ends[-1]])]
+    digest = hashlib.sha256(" ".join([search_key(source.author), *told]).encode()).hexdigest()
+    distinctive = bool(source.identity or source.stamp) or len(prose.split()) >= _DISTINCTIVE_WORDS
+    return Post(number, source.author, digest[:32], distinctive, source.edited)
+
+
+def _rolls(post: Post, text: str, finds: list[Find], quotes: list[PageQuote]) -> Iterator[Roll]:
+    quote_ends = [quote.end for quote in quotes if quote.end]
+    position = 0
+    for index, find in enumerate(finds, start=1):
+        quoted = bisect_right(quote_ends, find.start)
+        position = max(
+            position, quote_ends[quoted - 1] if quoted else 0, find.start - _LONGEST_LEAD
+        )
+        lead = text[position : find.start]
+        limit = finds[index].start if index < len(finds) else len(text)
+        after, position = labels.label_after(text, find.end, limit)
+        if not find.groups:
+            continue
+        verb = _VERB.match(text, find.start)
+        named = lead + verb[0] if verb else lead
+        author = find.author or labels.roller_named(named) or post.author
+        label = labels.joined(labels.label_before(named), find.label, after)
+        for dice in find.groups:
+            yield Roll(
+                **vars(dice), post=post, author=author, label=label, lead=lead, doubt=find.doubt
+            )
+            lead = ""
+
+
+def _warnings(post: Post, text: str, finds: list[Find], rolls: list[Roll]) -> Iterator[str]:
+    if post.edited and rolls:
+        yield _about(post, _("The post was edited, perhaps after the roll."))
+    for find in finds:
+        if find.problem:
+            excerpt = one_line(text[find.start : min(find.end, find.start + 60)])
+            values = {"text": excerpt, "reason": find.problem}
+            yield _about(post, _("“%(text)s” was not counted. %(reason)s") % values)
+    for roll in rolls:
+        if roll.doubt:
+            values = {"roll": describe(roll), "reason": roll.doubt}
+            yield _about(post, _("Check the roll “%(roll)s”. %(reason)s") % values)
+
+
+def _about(post: Post, warning: str) -> str:
+    return f"{post.author}: {warning}" if post.author else warning
+
+
+def _nothing_found(text: str) -> str:
+    if "🎲" in text:
+        return _("No rolls were found. A copied dice emoji has no value, so type it by hand.")
+    return _("No rolls were found. Paste the whole post, or type the faces by hand.")

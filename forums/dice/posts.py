@@ -1,0 +1,82 @@
+"""Split a paste into its posts."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from forums.dice.quotes import outer_quotes
+
+_DAY = r"(?:[0-9]{4}-[0-9]{2}-[0-9]{2}|(?:[0-9]{2}[-./]){2}[0-9]{4}|сегодня|вчера|today|yesterday)"
+_TIME = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?: ?[ap]m)?"
+_WHEN = rf"{_DAY},?(?: at| в)? {_TIME}"
+_NAME = r"[^\W\d_][^\n:,!?\[\]\0]{0,79}"
+_HEADERS = (
+    # mybb.ru glues the post's number to its date, and names the author on the next line.
+    rf"(?:поделиться ?)?#?(?P<number>[0-9]{{1,6}}?)\s?{_DAY} (?P<time>{_TIME})",
+    rf"поделиться ?(?:(?P<lone>[0-9]{{1,6}})|{_WHEN})",
+    rf"(?P<telegram>{_NAME}), \[[0-9./ :]{{8,20}}(?:[ap]m)?\]",
+    rf"(?P<discord>{_NAME}) — {_WHEN}",
+    rf"(?:(?:post ?)?by|сообщение) (?P<phpbb>{_NAME}?) \" [^\n]{{0,30}}{_TIME}",
+    rf"(?P<above>{_NAME})(?<!\.)\n{_WHEN}",
+)
+_HEADER = re.compile(rf"^(?:{'|'.join(_HEADERS)})$", re.I | re.M)
+# Some boards show only the number. It is then told by what stands before and after it.
+_NUMBER_ALONE = re.compile(
+    r"(?:\A|^(?:0|[-+][0-9]{1,4}|сообщений [0-9]{1,6} страница [^\n]{1,20})\n{1,2})"
+    r"#?(?P<number>[1-9][0-9]{0,5})(?=\n{1,2}[^\W\d_])",
+    re.I | re.M,
+)
+_AUTHOR = re.compile(rf"\s*(?:автор: ?)?(?!игрок кинул)(?P<name>{_NAME})(?<![.…])(?:\n|\Z)", re.I)
+_EDITED = re.compile(
+    r"^(?:отредактировано (?P<name>[^\n(]{1,80}) \(|отредактировано\b|последнее редактирование"
+    r"|последний раз редактировалось|\W{0,2}last edit(?:ed)?\b|edited by\b|dernière édition)"
+    r"|\((?:edited|изменено|ред\.)\)",
+    re.I | re.M,
+)
+_MOST_WORDS_IN_NAME = 4
+
+
+@dataclass(frozen=True)
+class PostText:
+    text: str
+    author: str = ""
+    identity: str = ""  # what the forum tells this post by, whatever it says and whenever copied
+    stamp: str = ""  # a header that two posts may share
+
+    @property
+    def edited(self) -> bool:
+        return bool(_EDITED.search(self.text))
+
+
+def split_posts(text: str) -> list[PostText]:
+    if quoted := outer_quotes(text):
+        return [PostText(body, author, identity) for author, identity, body in quoted]
+    headers = list(_HEADER.finditer(text)) or list(_NUMBER_ALONE.finditer(text))
+    opening = text[: headers[0].start()] if headers else text
+    posts = [PostText(opening.strip(), _editor(opening))] if opening.strip() else []
+    for header, following in pairwise([*headers, None]):
+        if header:
+            posts.append(_post(header, text[header.end() : following and following.start()]))
+    return posts
+
+
+def _post(header: re.Match[str], body: str) -> PostText:
+    parts = {name: value for name, value in header.groupdict().items() if value}
+    author = next(
+        (parts[key] for key in ("telegram", "discord", "phpbb", "above") if key in parts), ""
+    )
+    if not author and (line := _AUTHOR.match(body)):
+        is_name = len(line["name"].split()) <= _MOST_WORDS_IN_NAME
+        if is_name and not re.search(r"[0-9]*[dкд][0-9]|выпал|написал\(", line["name"], re.I):
+            author = line["name"]
+    # The day is left out, since "today" becomes "yesterday" and then a date.
+    identity = f"{parts['number']} {parts['time']}" if "time" in parts else ""
+    stamp = parts.get("number") or parts.get("lone") or " ".join(re.findall(_TIME, header[0]))
+    return PostText(body.strip(), author or _editor(body), identity, stamp)
+
+
+def _editor(body: str) -> str:
+    """The last resort for an author, and only where one edit mark shows that this is one post."""
+    marks = list(_EDITED.finditer(body))
+    is_last = len(marks) == 1 and len(body) - marks[0].end() < 40
+    return (marks[0]["name"] or "") if is_last else ""

@@ -1,0 +1,1 @@
+"""Readers of rolls. Each takes the cleaned text of one post and yields its finds in order."""

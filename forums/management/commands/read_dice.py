@@ -1,0 +1,67 @@
+import json
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.utils.translation import gettext as _
+
+from forums.dice.paste import check_paste_size, read_paste
+from forums.dice.reading import Reading, Roll, describe
+from forums.errors import Refusal
+from forums.limits import MAX_PASTE_BYTES
+from forums.text import decode, one_line
+
+
+class Command(BaseCommand):
+    help = "Find the dice rolls in forum posts saved as a text file."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="the posts, as source or as page text")
+        parser.add_argument("--json", action="store_true", help="print rolls and warnings as JSON")
+        parser.add_argument(
+            "--dice-key",
+            type=int,
+            metavar="K",
+            help="what this forum's dice tags multiply a face by",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            reading = read_paste(_text_of(options["file"]), dice_key=options["dice_key"])
+        except Refusal as refusal:
+            raise CommandError(one_line(f"{options['file']}: {refusal}"), returncode=2) from refusal
+        if options["json"]:
+            rolls = [_as_json(roll) for roll in reading.rolls]
+            self.stdout.write(json.dumps({"rolls": rolls, "warnings": reading.warnings}))
+        else:
+            self.stdout.write("\n".join(_listing(reading)))
+
+
+def _text_of(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            saved = file.read(MAX_PASTE_BYTES + 1)
+    except OSError as error:
+        raise Refusal(
+            _("The file cannot be read (%(reason)s).") % {"reason": error.strerror}
+        ) from error
+    check_paste_size(len(saved))
+    text = decode(saved)
+    if "\0" in text:
+        raise Refusal(_("This is not a text file. Save the posts as plain text, in UTF-8."))
+    return text
+
+
+def _as_json(roll: Roll) -> dict[str, object]:
+    shown: dict[str, object] = {"sides": roll.sides, "faces": roll.faces}
+    return shown if roll.faces else {**shown, "total": roll.total}
+
+
+def _listing(reading: Reading) -> Iterator[str]:
+    for roll in reading.rolls:
+        yield " — ".join(filter(None, [roll.author, roll.label, describe(roll)]))
+    for warning in reading.warnings:
+        yield f"! {warning}"
