@@ -19,8 +19,7 @@ _UNSEEN = frozenset({"Cc", "Cf", "Co", "Cn", "Cs"})
 # The first character of something that a stock board replaces.
 _TRIGGER = re.compile(
     r"""
-      \[ (?![\s\u2060])              # [0], but not the "[ dice ]" that a player is to copy
-    | [:;] (?=[^\s\d\u2060])         # :D  ;)  :skull:
+      [:;] (?=[^\s\d\u2060])         # :D  ;)  :skull:
     | = (?=[^\s\w\u2060]|[DPOop]\b)  # =)  =D
     | : (?<!\d:) (?=\d) | : (?=\w+:) # :3  1:100:2, but not 12:30
     | [8B-] (?=\))                   # 8)  B)  8-)
@@ -36,6 +35,9 @@ _TRIGGER = re.compile(
 # Admins add smilies of their own, so where it costs nothing to see we part more than we must.
 _SUSPECT = re.compile(r"[:;=(?^&](?=\S)|/(?=[^\s\d])")
 _AFRO = re.compile(r"\bO(?=0)")
+_AFTER_A_BRACKET = re.compile(r"\[\u2060[^\[\]]*")
+_QUOTED_VALUE = re.compile(r"""=[^"'=]*(?:"[^"]*"|'[^']*')""")
+_CURLY = str.maketrans("\"'", "”’")
 _ADDRESS = re.compile(r"https?://\S", re.IGNORECASE)
 
 
@@ -55,6 +57,12 @@ def user_text(text: str, escaping: Escaping) -> str:
     return _SUSPECT.sub(_with_joiner, line) if escaping == "invisible" else line
 
 
+def our_words(text: str, escaping: Escaping) -> str:
+    """A "[ dice ]" that a player is to copy stays as it is; "[0]" would be a bullet on SMF."""
+    tight = text.count("[") > text.count("[ ")
+    return text.translate(_BRACKETS[escaping]) if tight else text
+
+
 def defused(text: str, escaping: Escaping) -> str:
     if "O0" in text:
         # SMF drops a joiner that stands between two letters or digits.
@@ -70,6 +78,16 @@ def alone(text: str, escaping: Escaping) -> str:
 def attribute(text: str, escaping: Escaping) -> str:
     """Engines have no common way to escape inside a tag, so look-alikes stand in."""
     return alone(text.translate(_IN_ATTRIBUTE), escaping)
+
+
+def without_open_values(source: str) -> str:
+    """After a name's "[", a lenient parser takes `="` for a value that runs over our own tags."""
+
+    def curled(match: re.Match[str]) -> str:
+        rest = _QUOTED_VALUE.sub("", match[0]).partition("=")[2]
+        return match[0].translate(_CURLY) if '"' in rest or "'" in rest else match[0]
+
+    return _AFTER_A_BRACKET.sub(curled, source)
 
 
 def gap(escaping: Escaping) -> str:

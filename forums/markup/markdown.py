@@ -16,7 +16,7 @@ from forums.markup.writer import Writer
 # Markdown's own signs, then what the typographer and the link finder would change.
 _SIGN = re.compile(r"[\\`*_\[\]<>~|#$]|(?<=[-+])-|(?<=\.)\.|(?<=\w)\.(?=[A-Za-z])")
 _LINE_START = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=:]))")
-_NEEDLESS_JOINER = re.compile(rf"(?<!\S)(\*+){JOINER}|{JOINER}(\*+)(?!\S)")
+_NEEDLESS_JOINER = re.compile(rf"(?<!\S)(\*+){JOINER}(?!\*)|(?<!\*){JOINER}(\*+)(?!\S)")
 _FENCE_OR_BLOCK_TAG = re.compile(
     r"^ {0,3}(?:(```|~~~).*|(\[/?(?:details|quote|code)\b[^\n]*\]) *)$",
     re.MULTILINE | re.IGNORECASE,
@@ -75,9 +75,7 @@ class MarkdownWriter(Writer):
         return f"{stars}{before}{text}{after}{stars}"
 
     def link(self, url: str, text: str) -> str:
-        if text == url:
-            return f"<{url}>"
-        return f"[{text}]({url})" if "link" in self.features else f"{text}: <{url}>"
+        return f"<{url}>" if text == url else f"[{text}]({url})"
 
     def image(self, url: str) -> str:
         return f"![]({url})"

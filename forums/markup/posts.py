@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from forums.markup.literal import without_open_values
 from forums.markup.markdown import MarkdownWriter
 from forums.markup.preview import preview
 from forums.markup.prose import mended, prose_halves
@@ -29,24 +30,25 @@ class _Piece(NamedTuple):
     post: Post
     source: str
     length: int
+    images: int
 
 
 def publish(sections: Sequence[Post], style: PostStyle) -> tuple[Published, ...]:
     """One post, or numbered posts when it is too long. A section is cut only if it has to be."""
     writer = writer_for(style)
-    limit = style.limit or style.engine.limit
     pieces = [piece for section in sections if (piece := _piece(section, writer)).source]
-    parts = list(_packed(pieces, limit, style))
-    if len(parts) > 1 or (pieces and pieces[0].length > limit):
-        room = limit - _piece(_number(9999, 9999), writer).length - _gap(style)
-        cut = [small for piece in pieces for small in _cut(piece, room, writer)]
+    parts = [pieces]
+    length = sum(piece.length for piece in pieces) + _gap(style) * (len(pieces) - 1)
+    if not _fits(length, sum(piece.images for piece in pieces), style.longest, style):
+        room = style.longest - _piece(_number(99_999, 99_999), writer).length - _gap(style)
+        cut = (small for piece in pieces for small in _cut(piece, room, writer))
         parts = list(_packed(cut, room, style))
     if len(parts) > 1:
         for number, part in enumerate(parts, 1):
             part.insert(0, _piece(_number(number, len(parts)), writer))
     return tuple(
         published(
-            BETWEEN_SECTIONS.join(piece.source for piece in part),
+            without_open_values(BETWEEN_SECTIONS.join(piece.source for piece in part)),
             style,
             (problem for piece in part for problem in _prose_problems(piece.post, style)),
         )
@@ -56,20 +58,19 @@ def publish(sections: Sequence[Post], style: PostStyle) -> tuple[Published, ...]
 
 def published(source: str, style: PostStyle, problems: Iterable[str] = ()) -> Published:
     engine = style.engine
-    html = preview(source, style)
-    length, limit = engine.length(source), style.limit or engine.limit
+    length, limit = engine.length(source), style.longest
     found = list(dict.fromkeys(problems))
     if length > limit:
         found.append(
             _("This is longer than the forum allows and cannot be split further. Shorten the text.")
         )
-    if engine.most_images and html.count('class="post-image"') > engine.most_images:
+    if engine.most_images and _images(source) > engine.most_images:
         found.append(
             _("This post has more images than the forum usually allows (%(most)s).")
             % {"most": engine.most_images}
         )
     unit: Literal["bytes", "characters"] = "bytes" if engine.encoding else "characters"
-    return Published(source, html, length, limit, unit, tuple(found))
+    return Published(source, preview(source, style), length, limit, unit, tuple(found))
 
 
 def writer_for(style: PostStyle) -> Writer:
@@ -77,8 +78,16 @@ def writer_for(style: PostStyle) -> Writer:
 
 
 def _piece(post: Post, writer: Writer) -> _Piece:
-    source = writer.post(post)
-    return _Piece(post, source, writer.engine.length(source))
+    source = without_open_values(writer.post(post))
+    return _Piece(post, source, writer.engine.length(source), _images(source))
+
+
+def _images(source: str) -> int:
+    return source.count("[/img]") + source.count("[/IMG]")
+
+
+def _fits(length: int, images: int, room: int, style: PostStyle) -> bool:
+    return length <= room and images <= (style.engine.most_images or images)
 
 
 def _number(number: int, count: int) -> Post:
@@ -91,19 +100,21 @@ def _gap(style: PostStyle) -> int:
 
 def _packed(pieces: Iterable[_Piece], room: int, style: PostStyle) -> Iterator[list[_Piece]]:
     part: list[_Piece] = []
-    used, gap = 0, _gap(style)
+    length = images = 0
     for piece in pieces:
-        if part and used + piece.length > room:
+        if part and not _fits(length + piece.length, images + piece.images, room, style):
             yield part
-            part, used = [], 0
+            part, length, images = [], 0, 0
         part.append(piece)
-        used += piece.length + gap
+        length += piece.length + _gap(style)
+        images += piece.images
     yield part
 
 
 def _cut(piece: _Piece, room: int, writer: Writer) -> Iterator[_Piece]:
     """Cut the tree, never the text, so that each half closes its own tags."""
-    halves = _halves(piece.post, writer.style) if piece.length > room else ()
+    fits = _fits(piece.length, piece.images, room, writer.style)
+    halves = () if fits else _halves(piece.post, writer.style)
     for half in halves:
         yield from _cut(_piece(half, writer), room, writer)
     if piece.source and not halves:

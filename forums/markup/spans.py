@@ -12,9 +12,8 @@ from forums.markup.tree import Bar, Bold, Coloured, Inlines, Italic, Link, UserT
 BAR_CELLS = 10
 
 _COLOUR = re.compile(r"#[0-9a-f]{6}")
-_WITHOUT_SYMBOLS = str.maketrans(
-    {"→": "->", "←": "<-", "−": "-", "×": "x", "≥": ">=", "≤": "<=", "½": "1/2"}
-)
+_STAND_INS = {"→": "->", "←": "<-", "−": "-", "×": "x", "≥": ">=", "≤": "<=", "½": "1/2"}
+_SYMBOL = re.compile("|".join(_STAND_INS))
 
 
 class Look(NamedTuple):
@@ -40,18 +39,24 @@ def spans(
     for node in content:
         match node:
             case Words(text):
-                stays = "symbols" in features or text.isascii()
-                yield Span(text if stays else text.translate(_WITHOUT_SYMBOLS), look)
+                if "symbols" not in features:
+                    text = _SYMBOL.sub(lambda symbol: _STAND_INS[symbol[0]], text)
+                yield Span(literal.our_words(text, escaping), look)
             case UserText(text):
                 yield Span(literal.user_text(text, escaping), look)
             case Bar():
                 yield Span(_bar(node, "█░" if "symbols" in features else "•·"), look)
             case _:
                 inner = _restyled(look, node, features)
-                if isinstance(node, Link) and inner.url and not _has_label(node):
-                    yield Span(inner.url, inner)
-                else:
+                if not isinstance(node, Link) or not inner.url:
                     yield from spans(node.content, features, escaping, inner)
+                elif not _has_label(node):
+                    yield Span(inner.url, inner)
+                elif "link" in features:
+                    yield from spans(node.content, features, escaping, inner)
+                else:
+                    yield from spans((*node.content, Words(": ")), features, escaping, look)
+                    yield Span(inner.url, inner)
 
 
 def plain_text(content: Inlines) -> str:

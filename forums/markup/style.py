@@ -48,6 +48,10 @@ class PostStyle(Record):
         return DIALECTS[self.dialect]
 
     @property
+    def longest(self) -> int:
+        return self.limit or self.engine.limit
+
+    @property
     def features(self) -> frozenset[Feature]:
         add_ons = self.engine.add_ons.intersection(self.switched_on)
         return (self.engine.features | add_ons).difference(self.switched_off)

@@ -16,6 +16,7 @@ from forums.markup.tree import (
     Image,
     Inlines,
     Line,
+    Link,
     Post,
     Prose,
     Spoiler,
@@ -56,7 +57,7 @@ class Writer:
             case Image(url):
                 url = literal.address(url)
                 return url and (
-                    self.image(url) if "image" in self.features else self.link(url, url)
+                    self.image(url) if "image" in self.features else self.line((Link(url, ()),))
                 )
             case Divider():
                 return self.engine.rule if "rule" in self.features else DASHES
@@ -112,13 +113,14 @@ class Writer:
 
     def inline(self, content: Inlines) -> str:
         flat = [span for span in spans(content, self.features, self.style.escaping) if span.text]
-        return self.nested(flat, 0)
+        return self.nested(flat, 0).replace("  ", " ")
 
     def nested(self, flat: Sequence[Span], level: int) -> str:
         """Group the spans by one side of their look after another, and tag each group."""
         if all(span.look[level:] == PLAIN[level:] for span in flat):
             text = "".join(span.text for span in flat)
-            return text if flat and text == flat[0].look.url else self.text(text)
+            url = flat[0].look.url if flat else ""
+            return url if url and all(span.text == url for span in flat) else self.text(text)
         pieces = []
         for marked, run in groupby(flat, key=lambda span: span.look[level]):
             group = list(run)
@@ -151,9 +153,8 @@ class Writer:
         return f"[b]{text}[/b]" if strong else f"[i]{text}[/i]"
 
     def link(self, url: str, text: str) -> str:
-        if "link" in self.features:
-            return f"[url={url}]{text}[/url]"
-        return url if text == url else f"{text}: {url}"
+        # The spaces keep our next word or sign out of a bare address.
+        return f"[url={url}]{text}[/url]" if "link" in self.features else f" {url} "
 
     def image(self, url: str) -> str:
         return f"[img]{url}[/img]"

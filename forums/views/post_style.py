@@ -1,0 +1,65 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+
+from forums.access import managed_forum
+from forums.forms.post_style import PostStyleForm, TrialForm
+from forums.http import SignedInRequest, absolute_url
+from forums.markup.posts import publish
+from forums.markup.sample import sample_post
+from forums.markup.trial import FEATURE_LABELS, trial_post
+from forums.services.post_style import post_style_set
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def post_style(request: SignedInRequest, forum_id: str) -> HttpResponse:
+    forum = managed_forum(request, forum_id)
+    form = PostStyleForm(request.POST if request.method == "POST" else None, forum.style)
+    only_looking = request.htmx or "preview" in request.POST
+    if form.is_valid() and not only_looking:
+        post_style_set(forum=forum, style=form.style())
+        messages.success(request, _("The post style is saved."))
+        return redirect(
+            "forums:test_post" if "test" in request.POST else "forums:post_style", forum_id
+        )
+
+    style = form.style()
+    with translation.override(forum.language):
+        sample = sample_post(style, forum.name)
+    context = {
+        "forum": forum,
+        "is_gm": True,
+        "form": form,
+        "engine": style.engine,
+        "switched_off": [FEATURE_LABELS[feature] for feature in style.switched_off],
+        "parts": publish([sample], style),
+    }
+    return render(request, "forums/post_style.html" + ("#sample" if request.htmx else ""), context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def trial(request: SignedInRequest, forum_id: str) -> HttpResponse:
+    forum = managed_forum(request, forum_id)
+    style = forum.style
+    form = TrialForm(request.POST if request.method == "POST" else None, style)
+    if form.is_valid():
+        post_style_set(forum=forum, style=form.style())
+        messages.success(request, _("Saved. Posts will use only what you ticked."))
+        return redirect("forums:post_style", forum_id)
+
+    # In the GM's language, not the forum's: its labels must match the boxes beside it.
+    post = trial_post(
+        style.dialect,
+        link=absolute_url(request, reverse("home")),
+        image=absolute_url(request, static("icon.svg")),
+    )
+    context = {"forum": forum, "is_gm": True, "form": form, "engine": style.engine, "parts": [post]}
+    return render(request, "forums/test_post.html", context)
