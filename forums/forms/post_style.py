@@ -123,7 +123,10 @@ class TrialForm(forms.Form):
         label=_("What came out right?"),
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text=_("Untick whatever shows as raw tags or odd signs. Posts will do without it."),
+        help_text=_(
+            "Untick whatever shows as raw tags or odd signs: posts will do without it."
+            " The picture counts even if it does not load."
+        ),
     )
     escaping = forms.ChoiceField(
         label=_("Which name came out right?"),

@@ -144,6 +144,6 @@ def _inline_tag(state: StateInline, silent: bool) -> bool:
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("js-default")
+    parser = MarkdownIt("js-default", {"maxNesting": 20})  # bounds the work on a run of "["
     parser.inline.ruler.after("link", "bbcode", _inline_tag)
     return parser

@@ -32,7 +32,7 @@ FEATURE_LABELS: dict[Feature, Phrase] = {
     "italic": gettext_lazy("Italic text"),
     "colour": gettext_lazy("Red text"),
     "link": gettext_lazy("A link"),
-    "image": gettext_lazy("A picture (it counts even if it does not load)"),
+    "image": gettext_lazy("A picture"),
     "rule": gettext_lazy("A horizontal line"),
     "quote": gettext_lazy("A quotation box"),
     "spoiler": gettext_lazy("A spoiler"),

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods
 
 from forums.access import managed_forum
 from forums.forms.post_style import PostStyleForm, TrialForm
-from forums.http import SignedInRequest, absolute_url
+from forums.http import SignedInRequest, absolute_url, posted
 from forums.markup.posts import publish
 from forums.markup.sample import sample_post
 from forums.markup.trial import FEATURE_LABELS, trial_post
@@ -21,7 +21,7 @@ from forums.services.post_style import post_style_set
 @login_required
 def post_style(request: SignedInRequest, forum_id: str) -> HttpResponse:
     forum = managed_forum(request, forum_id)
-    form = PostStyleForm(request.POST if request.method == "POST" else None, forum.style)
+    form = PostStyleForm(posted(request), forum.style)
     only_looking = request.htmx or "preview" in request.POST
     if form.is_valid() and not only_looking:
         post_style_set(forum=forum, style=form.style())
@@ -49,7 +49,7 @@ def post_style(request: SignedInRequest, forum_id: str) -> HttpResponse:
 def trial(request: SignedInRequest, forum_id: str) -> HttpResponse:
     forum = managed_forum(request, forum_id)
     style = forum.style
-    form = TrialForm(request.POST if request.method == "POST" else None, style)
+    form = TrialForm(posted(request), style)
     if form.is_valid():
         post_style_set(forum=forum, style=form.style())
         messages.success(request, _("Saved. Posts will use only what you ticked."))
