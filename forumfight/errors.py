@@ -4,7 +4,6 @@ They never touch the database, which may be the very thing that failed.
 """
 
 import errno
-import sqlite3
 import sys
 from collections.abc import Iterator
 
@@ -22,6 +21,8 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 
 POSTGRES_DISK_FULL = "53100"
+# The second is a new connection that finds no room for the index of the write-ahead log.
+SQLITE_DISK_FULL = {"SQLITE_FULL", "SQLITE_IOERR_SHMSIZE"}
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -88,7 +89,7 @@ def _disk_full(request: HttpRequest) -> HttpResponse:
 def _disk_is_full(error: BaseException | None) -> bool:
     return any(
         getattr(cause, "errno", None) in {errno.ENOSPC, errno.EDQUOT}
-        or getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
+        or getattr(cause, "sqlite_errorname", None) in SQLITE_DISK_FULL
         or getattr(cause, "sqlstate", None) == POSTGRES_DISK_FULL
         for cause in _causes(error)
     )

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from django import template
+from django.conf import settings
 from django.urls import NoReverseMatch, reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -42,6 +43,8 @@ class Tab(NamedTuple):
 def forum_tabs(context: template.Context, forum: Forum, is_gm: bool) -> dict[str, Any]:
     links = {}
     for route, label in GM_TABS if is_gm else VISITOR_TABS:
+        if route == "combat:lab" and "odds" not in settings.GAME_SYSTEMS[forum.system]:
+            continue
         try:
             links[reverse(route, args=[forum.public_id])] = label
         except NoReverseMatch:

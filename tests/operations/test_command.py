@@ -1,0 +1,84 @@
+import re
+import socket
+
+import pytest
+
+from tests.operations.conftest import POSTGRES
+from tests.operations.sites import Visitor
+
+pytestmark = pytest.mark.hosting
+
+
+def test_a_first_start_leads_to_a_forum_that_outlives_a_restart(site):
+    with site.serving() as server:
+        host = Visitor(server.url, language="ru")
+        assert "Новый форум" in host.sign_up(server.first_link).text
+        page = host.create_forum("Лунная стая").text
+        styles = host.get(re.search(r"/static/css/theme\.\w+\.css", page)[0])
+        assert "immutable" in styles.headers["Cache-Control"]
+    assert server.process.returncode == 0
+
+    with site.serving() as server:
+        host.base = server.url
+        assert "Лунная стая" in host.get("/").text
+        assert host.get("/session/").text == '{"signedIn": true}'
+        assert "/k/join/" not in server.printed
+    assert site.log.read_text() == ""
+    assert not (site.data / "backups").exists()
+
+
+def test_a_busy_port_is_named(site):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = site.run("serve", f"--port={taken.getsockname()[1]}")
+
+    assert result.returncode == 1
+    assert "Try another --host or --port" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("FORUMFIGHT_URL", "example.org"),
+        ("FORUMFIGHT_DATA", f"{__file__}/data"),
+        ("DATABASE_URL", "postgres://me:hunter2@%2Fno%2Fsuch%2Ffolder/fights"),
+    ],
+)
+def test_a_wrong_setting_stops_the_start_without_a_traceback(site, name, value):
+    result = site.run("serve", "--port=0", **{name: value})
+
+    assert result.returncode == 1
+    assert name in result.stderr
+    assert "Traceback" not in result.stderr
+    assert "hunter2" not in result.stderr
+
+
+def test_the_deployment_check_wants_only_an_https_address(site):
+    check = ("check", "--deploy", "--fail-level=WARNING")
+
+    assert "FORUMFIGHT_URL" in site.run(*check).stderr
+    assert site.run(*check, FORUMFIGHT_URL="https://fights.example.org").returncode == 0
+
+
+def test_reading_dice_needs_no_data_folder(site):
+    paste = site.folder / "paste.txt"
+    paste.write_text("Ёж бросает 1d6: 4", encoding="utf-8")
+
+    result = site.run("read-dice", paste, FORUMFIGHT_DATA=f"{__file__}/data")
+
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.skipif(not POSTGRES, reason="Needs DATABASE_URL to name a PostgreSQL.")
+def test_two_servers_share_one_postgresql(site, new_site):
+    site.environment["FORUMFIGHT_SECRET_KEY"] = "the same key on both machines " * 2
+    twin = new_site()
+    twin.environment = site.environment
+
+    with site.serving() as first, twin.serving() as second:
+        host = Visitor(first.url)
+        host.sign_up(first.first_link)
+        host.base = second.url
+        host.create_forum("Made on the second")
+
+        assert "Made on the second" in Visitor(first.url).get("/").text
+        assert Visitor(second.url).get(second.first_link).status == 404
