@@ -6,6 +6,7 @@ import unicodedata
 from forums.text import search_key
 
 _INVISIBLE = re.compile(
+    r"\x1b\[[0-9;]{0,20}m|"  # a terminal's colours
     r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff\ud800-\udfff]"
 )
 _SPACES = re.compile(r"(?:[^\S\n]|&nbsp;)+", re.I)
@@ -69,6 +70,10 @@ _RUN_TOGETHER = re.compile(
     r"(?<=[=⇒] )(-?[0-9]{1,8})(?=d[0-9]{1,4}[-+ 0-9d]{0,60}⇒ (\([0-9, ]{1,500}\))?)", re.I
 )
 _DIE = r"[0-9]{0,3}[dкд][0-9]{1,4}"
+_SUM_IN_LINES = re.compile(
+    rf"^({_DIE}[-+ 0-9dt]{{0,30}}\n)((?:[-+ 0-9]{{1,30}}\n){{0,40}}[-+ 0-9]{{0,30}}=\s?-?[0-9]+)$",
+    re.I | re.M,
+)
 _REWRITES = [
     # Myth-Weavers names the die again before each list of its faces.
     (re.compile(r"(roll: [-+ 0-9d]{2,60}?)\s{1,2}d[0-9]{1,4} (?=results:)", re.I), r"\1\n"),
@@ -77,7 +82,7 @@ _REWRITES = [
     (re.compile(r"(?<=[0-9])\s{1,2}#[0-9]{1,3} (?:result|résultat|результат) ?:", re.I), ","),
     # "d20 and d6: 15 and 3" is one throw of two dice.
     (re.compile(rf"\b({_DIE})(?:,| и| and) (?={_DIE})", re.I), r"\1+"),
-    (re.compile(r"\b([0-9]{1,3}) ([dд]) ?(?=[0-9]{1,4}\b)", re.I), r"\1\2"),
+    (re.compile(r"\b([0-9]{1,3}) ([dд]) (?=[0-9]{1,4}\b)", re.I), r"\1\2"),
     (re.compile(r"(?<=[0-9])—(?=[0-9])"), "-"),
 ]
 
@@ -87,10 +92,11 @@ def clean(text: str) -> str:
     text = _STYLING.sub("", _INVISIBLE.sub("", text)).translate(_LOOKALIKES)
     text = "\n".join(line.strip() for line in _SPACES.sub(" ", text).split("\n"))
     text = re.sub(r"\n{3,}", "\n\n", text).strip()
-    for pattern in _WORDED_DICE_PATTERNS:
+    for pattern in _WORDED_DICE_PATTERNS if re.search("гран|-sided", text, re.I) else ():
         text = pattern.sub(_as_notation, text)
     text = _WORDED_FACES.sub(lambda said: said[1] + _WORDED_FACE.sub(_as_digits, said[2]), text)
     text = _RUN_TOGETHER.sub(_parted, text)
+    text = _SUM_IN_LINES.sub(lambda lines: lines[1] + " ".join(lines[2].split()), text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text

@@ -7,8 +7,7 @@ from forums.limits import MAX_NAME
 from forums.text import one_line
 
 _AFTER = re.compile(
-    r" ?(?:[-—] \"(?P<quoted>[^\"\n]{1,200})\"|reason: ?(?P<reason>[^\n]{1,200})"
-    r"|\((?P<aside>[^\W\d][^()\n]{0,60})\)"
+    r" ?(?:\((?P<aside>[^\W\d][^()\n]{0,60})\)"
     r"|(?:[-—] |(?=(?:на|for) ))(?P<words>[^\W\d]{1,30}(?: [^\W\d]{1,30}){0,2})"
     r"(?= ?(?:[,.;\n]|\Z)))",
     re.I,
@@ -33,7 +32,7 @@ def label_after(text: str, start: int, end: int) -> tuple[str, int]:
     said = _AFTER.match(text, start, min(end, start + 250))
     if said is None:
         return "", start
-    return said["quoted"] or said["reason"] or said["aside"] or said["words"], said.end()
+    return said["aside"] or said["words"], said.end()
 
 
 def label_before(lead: str) -> str:

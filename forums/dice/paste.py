@@ -24,7 +24,11 @@ _LONGEST_LEAD = 5_000
 _DISTINCTIVE_WORDS = 3
 _DIGIT = re.compile(r"[0-9]")
 _VERB = re.compile(r"rolled|threw", re.I)
-_TAMPERED = re.compile(r"\b(?:roll|dice)\b[^\n]{0,40}\btampered|\bброс[^\n]{0,40}поддела", re.I)
+_TAMPERED = re.compile(
+    r"\b(?:roll|dice)\b[^\n]{0,40}\b(?:tampered|(?:was|been) (?:modified|altered|edited))"
+    r"|\bброс[^\n]{0,40}поддела",
+    re.I,
+)
 
 
 def read_paste(text: str, *, dice_key: int | None = None) -> Reading:

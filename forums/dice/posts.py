@@ -10,16 +10,19 @@ _DAY = r"(?:[0-9]{4}-[0-9]{2}-[0-9]{2}|(?:[0-9]{2}[-./]){2}[0-9]{4}|сегодн
 _TIME = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?: ?[ap]m)?"
 _WHEN = rf"{_DAY},?(?: at| в)? {_TIME}"
 _NAME = r"[^\W\d_][^\n:,!?\[\]\0]{0,79}"
-_HEADERS = (
-    # mybb.ru glues the post's number to its date, and names the author on the next line.
-    rf"(?:поделиться ?)?#?(?P<number>[0-9]{{1,6}}?)\s?{_DAY} (?P<time>{_TIME})",
-    rf"поделиться ?(?:(?P<lone>[0-9]{{1,6}})|{_WHEN})",
+# mybb.ru glues the post's number to its date, and names the author on the next line.
+_MYBB_HEADER = re.compile(
+    rf"^(?:(?:поделиться\s?)?#?(?P<number>[0-9]{{1,6}}?) ?{_DAY} (?P<time>{_TIME})"
+    rf"|поделиться ?(?:(?P<lone>[0-9]{{1,6}})(?:\n{_WHEN})?|{_WHEN}))$",
+    re.I | re.M,
+)
+_NAMED_HEADERS = (
     rf"(?P<telegram>{_NAME}), \[[0-9./ :]{{8,20}}(?:[ap]m)?\]",
     rf"(?P<discord>{_NAME}) — {_WHEN}",
     rf"(?:(?:post ?)?by|сообщение) (?P<phpbb>{_NAME}?) \" [^\n]{{0,30}}{_TIME}",
-    rf"(?P<above>{_NAME})(?<!\.)\n{_WHEN}",
+    rf"(?![^\n]{{0,80}}[ =][0-9])(?P<above>{_NAME})(?<!\.)\n{_WHEN}",
 )
-_HEADER = re.compile(rf"^(?:{'|'.join(_HEADERS)})$", re.I | re.M)
+_NAMED_HEADER = re.compile(rf"^(?:{'|'.join(_NAMED_HEADERS)})$", re.I | re.M)
 # Some boards show only the number. It is then told by what stands before and after it.
 _NUMBER_ALONE = re.compile(
     r"(?:\A|^(?:0|[-+][0-9]{1,4}|сообщений [0-9]{1,6} страница [^\n]{1,20})\n{1,2})"
@@ -51,7 +54,8 @@ class PostText:
 def split_posts(text: str) -> list[PostText]:
     if quoted := outer_quotes(text):
         return [PostText(body, author, identity) for author, identity, body in quoted]
-    headers = list(_HEADER.finditer(text)) or list(_NUMBER_ALONE.finditer(text))
+    kinds = (list(kind.finditer(text)) for kind in (_MYBB_HEADER, _NAMED_HEADER, _NUMBER_ALONE))
+    headers = next(filter(None, kinds), [])
     opening = text[: headers[0].start()] if headers else text
     posts = [PostText(opening.strip(), _editor(opening))] if opening.strip() else []
     for header, following in pairwise([*headers, None]):
@@ -71,7 +75,9 @@ def _post(header: re.Match[str], body: str) -> PostText:
             author = line["name"]
     # The day is left out, since "today" becomes "yesterday" and then a date.
     identity = f"{parts['number']} {parts['time']}" if "time" in parts else ""
-    stamp = parts.get("number") or parts.get("lone") or " ".join(re.findall(_TIME, header[0]))
+    stamp = (
+        parts.get("number") or parts.get("lone") or " ".join(re.findall(_TIME, header[0].lower()))
+    )
     return PostText(body.strip(), author or _editor(body), identity, stamp)
 
 

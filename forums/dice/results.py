@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
+from math import comb, prod
 
 from forums.dice.notation import DiceTerm, Expression
 from forums.dice.reading import Dice
@@ -16,9 +17,12 @@ from forums.limits import MAX_SIDES
 from forums.phrases import gettext as _
 
 NUMBER = r"[0-9]{1,6}+(?![0-9]|[dкдвlr][0-9%])"
-BRACKET = r"[(\[] ?[0-9]{1,300}+(?:(?: ?[,+;] ?| )[0-9]{1,6}+){0,200}+ ?[)\]]"
+BRACKET = r"[(\[] ?[0-9]{1,300}+(?:(?: ?[,+;] ?| и | and | )[0-9]{1,6}+){0,200}+ ?[)\]]"
 _ITEM = rf"(?:{BRACKET}|{NUMBER})"
-_JOINT = r"(?: ?[-+,;] ?|,? (?:и|and|et) (?:an? )?| плюс | plus | )"
+_JOINT = (
+    r"(?:, an? |,? (?:и|and|et|потом|затем|then) (?:an? )?| ?[-+,;] ?| плюс | plus | "
+    r"|(?<=[)\]])(?=[(\[]))"
+)
 _TOTAL_WORD = r"(?:итого?|всего|сумма|в сумме|total(?: of)?|result|результат)"
 _TOTAL = (
     rf"(?: ?(?:=>|⇒|→|->|=) ?|[,.;]?\s?\(?{_TOTAL_WORD} ?[:=—]? ?)(?P<total>-?{NUMBER})"
@@ -26,7 +30,7 @@ _TOTAL = (
 )
 RESULT = re.compile(rf"(?P<body>-?{_ITEM}(?:{_JOINT}{_ITEM}){{0,200}}+)(?:{_TOTAL})?", re.I)
 _PIECE = re.compile(r"(?P<sign>[-+]|плюс|plus)? ?(?:[(\[](?P<group>[^)\]]*)[)\]]|(?P<n>[0-9]+))")
-_MOST_GLUED = 8
+_MOST_READINGS = 40
 
 
 @dataclass(frozen=True)
@@ -90,14 +94,15 @@ def from_total(expression: Expression, total: int) -> Verdict:
     if any(term.sign < 0 for term in terms):
         raise Refusal(_("Only a total is shown, and the faces cannot be told from it."))
     total -= expression.constant
-    each = tuple(term.sides for term in terms for _die in range(term.count))
-    if len(each) == 1:
+    count = sum(term.count for term in terms)
+    if count == 1:
         return Verdict((checked(terms[0], [total]),))
-    if not len(each) <= total <= sum(sides or MAX_SIDES for sides in each):
+    if not count <= total <= sum(term.count * (term.sides or MAX_SIDES) for term in terms):
         raise Refusal(_("These dice cannot give that total."))
-    if len(set(each)) == 1:
-        return Verdict((Dice(each[0] or None, total=total, count=len(each)),))
-    mixed = Dice(None, total=total, count=len(each), mixed=each)
+    if len({term.sides for term in terms}) == 1:
+        return Verdict((Dice(terms[0].sides or None, total=total, count=count),))
+    each = tuple(term.sides for term in terms for _die in range(term.count))
+    mixed = Dice(None, total=total, count=count, mixed=each)
     return Verdict((mixed,), _("Only the total of several different dice is shown."))
 
 
@@ -164,14 +169,15 @@ def _from_brackets(expression: Expression, result: Result) -> Verdict:
             raise Refusal(_("The number of faces differs from the number of dice."))
         return _from_list(replace(expression, constant=modifier), Result((*numbers,), result.total))
     choices = [_readings(term, item) for term, item in zip(terms, brackets, strict=True)]
+    too_many = any(not choice for choice in choices) or prod(map(len, choices)) > _MOST_READINGS
     fitting = [
         groups
-        for groups in islice(product(*choices), 64)
+        for groups in (() if too_many else product(*choices))
         if result.total in {None, modifier + sum(map(_signed_sum, terms, groups))}
     ]
-    if not fitting:
+    if not fitting and not too_many:
         raise Refusal(_("The numbers do not add up."))
-    if len(fitting) > 1:
+    if len(fitting) != 1:
         if result.total is None:
             raise Refusal(_("The faces run together and can be read in several ways."))
         return from_total(replace(expression, constant=modifier), result.total)
@@ -186,10 +192,16 @@ def _signed_sum(term: DiceTerm, dice: Dice) -> int:
 
 
 def _readings(term: DiceTerm, bracket: Item) -> list[Dice]:
-    """A lone number for several dice is their sum, or their faces with the commas lost."""
+    """A lone number for several dice is their sum, or their faces with the commas lost.
+
+    Gives nothing when there are too many ways to try.
+    """
     if len(bracket.digits) > 1 or term.count == 1:
         return [checked(term, [face_of(digits, term.sides) for digits in bracket.digits])]
     digits = bracket.digits[0]
+    extra = len(digits) - term.count
+    if extra > 0 and _ways(term, extra) > _MOST_READINGS:
+        return []
     readings = [checked(term, faces) for faces in _splits(digits, term.count, term.sides)]
     if term.count <= int(digits) <= term.count * term.sides:
         readings.append(Dice(term.sides, total=int(digits), count=term.count))
@@ -198,11 +210,16 @@ def _readings(term: DiceTerm, bracket: Item) -> list[Dice]:
     return readings
 
 
+def _ways(term: DiceTerm, extra: int) -> int:
+    """At most how many ways there are to share the extra digits among the faces."""
+    return comb(term.count, extra) if term.sides < 100 else comb(term.count + extra - 1, extra)
+
+
 def _splits(digits: str, count: int, sides: int) -> Iterator[tuple[int, ...]]:
     if len(digits) == count:
         if all(1 <= int(digit) <= sides for digit in digits):
             yield tuple(map(int, digits))
-    elif 0 < count <= _MOST_GLUED and count < len(digits) <= count * len(str(sides)):
+    elif count < len(digits) <= count * len(str(sides)):
         for width in range(1, min(len(digits), len(str(sides))) + 1):
             if digits[0] != "0" and int(digits[:width]) <= sides:
                 for rest in _splits(digits[width:], count - 1, sides):

@@ -31,8 +31,8 @@ SPECIAL_RULE = re.compile(
 )
 _WRONG_LAYOUT = str.maketrans("вlr", "ddd")
 _SUPPOSED = re.compile(
-    r"\b(?:если|бы|например|допустим|нужно|надо|if|unless|example|e\.g\.|need)\b[^.!?,;\n\0]*\Z"
-    r"|\b(?:например,|не|not|never) \Z",
+    r"\b(?:если|бы|например|допустим|нужно|надо|if|unless|example|e\.g\.|need)\b[^.!?,;:)\n\0]*\Z"
+    r"|\b(?:например[,:]|пример:|example:|не|not|never) \Z",
     re.I,
 )
 

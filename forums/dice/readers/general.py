@@ -45,7 +45,8 @@ _WORD = re.compile(
 )
 _NOT_A_RESULT = re.compile(
     r"[/%]|[.:,][0-9]|\+(?! ?\w)|\.\.[0-9]| ?(?:и|или) (?:выше|больше|более|ниже|меньше|менее)"
-    r"| or (?:more|higher|less|lower|above|below)| (?:или|or|до|to|/) [0-9]| раза?\b| times\b"
+    r"| or (?:more|higher|less|lower|above|below)| (?:или|or|до|to|/) [0-9]"
+    r"| (?:раза?|раунд\w*|ход\w{0,2}|метр\w*|в среднем|times|rounds?|turns?|feet|on average)\b"
     r"| ?[-—:] [^\n\0,;0-9]{1,60}[,;\n] ?[0-9]{1,3}(?:-[0-9]{1,3})? ?[-—:] [^\W\d]",
     re.I,
 )
@@ -54,6 +55,8 @@ _LINE_END = re.compile(r"[.!]?(?: ?\([0-9]+-[0-9]+\))? ?(?:\n|\Z|\|)| [^\W\d]{1,
 _MORE_FACES = re.compile(
     r"\n[1-9][0-9]*(?:\n|\Z)|[^.!\n\0:|]*? (?:и|and|потом|then) [0-9]+\b", re.I
 )
+_REASON = re.compile(r' [-—] "([^"\n\0]{1,200})"|\sreason: ?([^\n\0]{1,200})', re.I)
+_COUNT_APART = re.compile(r"(?<![^\s(])[2-9] \Z")
 _INVALID = re.compile(r" ?\(?invalid", re.I)
 
 
@@ -74,6 +77,10 @@ def notation_and_result(text: str) -> Iterator[Find]:
             FELL, text[find.start : find.end], re.I
         ):
             find = replace(find, doubt=_("Several dice are named before one result."))
+        lead = text[max(read_to, find.start - 3) : find.start]
+        is_one_face = [dice.count for dice in find.groups] == [1]
+        if is_one_face and text[find.start].isalpha() and _COUNT_APART.search(lead):  # "2 d6: 5"
+            find = replace(find, doubt=_("The number may be a total and not a face."))
         read_to, unread = find.end, None
         yield find
 
@@ -126,6 +133,8 @@ def _read(text: str, start: int, dice: str, end: int, limit: int) -> Find | None
     if invalid := _INVALID.match(text, found.end()):
         return Find(start, invalid.end(), problem=_("The forum marks this roll as invalid."))
     label = (link["label"] or "").partition("\n")[0]
+    if reason := _REASON.match(text, found.end()):
+        return judged(start, reason.end(), judge, label=reason[1] or reason[2])
     return judged(start, found.end(), judge, label=label)
 
 
@@ -165,8 +174,10 @@ def _explained(dice: str, expression: Expression, result: Result, found: re.Matc
     after = found.string[found.end() : found.end() + 60]
     items = result.items
     is_list = not any(item.sign or item.bracketed for item in items)
-    if expression == Expression((DiceTerm(1, 66),)) and is_list and len(items) == 1:
-        return Verdict((checked(DiceTerm(2, 6), list(map(int, items[0].digits[0]))),))
+    if expression == Expression((DiceTerm(1, 66),)) and is_list and len(items) <= 2:
+        return Verdict(
+            (checked(DiceTerm(2, 6), [int(digit) for item in items for digit in item.digits[0]]),)
+        )
     # "d6: 3, 5" names the die and leaves the count to the list.
     if is_list and len(items) > 1 and re.fullmatch(r"[^\W\d](?:[0-9]+|%)", dice):
         if not ENDS_A_RESULT.match(after):

@@ -20,9 +20,10 @@ _PAGE = re.compile(
     r"|количество кубиков ?: ?(?P<count>[0-9]{1,4})[,.]?\s{0,2}"
     r"граней в кубике ?: ?(?P<sides>[0-9]{1,4}))"
     r"(?P<between>(?:(?!игрок кинул|количество кубиков|поделиться)[^\0]){0,400}?)"
-    r"результаты? броска ?:\s{0,2}",
+    r"результат(?P<plural>ы)? броска ?:\s{0,2}",
     re.I,
 )
+_SUM = re.compile(r"[0-9]{1,6}+(?![0-9]|[-+ 0-9]{0,80}=)")
 _BONUS = re.compile(r"(?:бонус\w{0,2}|модификатор\w{0,2}) ?:? ?([-+]?[0-9]{1,6})", re.I)
 _REASON_WORDS = re.compile(r"моделируя событие ?:?|причина(?: броска)? ?:", re.I)
 
@@ -55,7 +56,9 @@ def _decoded(values: list[int], fields: list[str], keys: tuple[int, ...]) -> Ver
 
 def page_text(text: str) -> Iterator[Find]:
     for said in _PAGE.finditer(text):
-        result = RESULT.match(text, said.end())
+        # The singular heads one number, and whatever follows that belongs to the post.
+        number = None if said["plural"] else _SUM.match(text, said.end())
+        result = RESULT.match(text, said.end(), number.end() if number else len(text))
         if result is None:
             yield Find(*said.span(), problem=_("No result is shown."))
             continue
