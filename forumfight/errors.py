@@ -50,6 +50,11 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _page(request, 404, _("There is no such page"), text)
 
 
+def wrong_method(request: HttpRequest) -> HttpResponse:
+    text = _("This address belongs to a button and cannot be opened as a page.")
+    return _page(request, 405, _("That did not work"), text)
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
     if _disk_is_full(sys.exception()):
         return _disk_full(request)

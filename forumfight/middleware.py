@@ -51,3 +51,17 @@ def expired_sign_in(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+def wrong_method(get_response: Handler) -> Handler:
+    """A restored tab may open a form's address, and Django's own answer is a blank page."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if response.status_code != 405 or request.method != "GET":
+            return response
+        page = errors.wrong_method(request)
+        page["Allow"] = response.get("Allow", "POST")
+        return page
+
+    return middleware

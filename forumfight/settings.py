@@ -72,6 +72,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "forumfight.middleware.expired_sign_in",
+    "forumfight.middleware.wrong_method",
 ]
 ROOT_URLCONF = "forumfight.urls"
 WSGI_APPLICATION = "forumfight.wsgi.application"

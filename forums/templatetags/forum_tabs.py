@@ -1,4 +1,4 @@
-"""A forum's navigation: three tabs that fit a phone, and the rest under "More"."""
+"""A forum's navigation: as many tabs as fit the screen, and the rest under "More"."""
 
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from forums.phrases import Phrase
 
 register = template.Library()
 
-MAIN_TABS = 3
+PHONE_TABS, DESKTOP_TABS = 3, 5
 GM_TABS = (
     ("combat:list", _("Fights")),
     ("characters:roster", _("Characters")),
@@ -51,8 +51,11 @@ def forum_tabs(context: template.Context, forum: Forum, is_gm: bool) -> dict[str
             continue
     here = _current(context["request"], forum, list(links))
     tabs = [Tab(url, label, url == here) for url, label in links.items()]
-    more = tabs[MAIN_TABS:]
-    return {"main": tabs[:MAIN_TABS], "more": more, "inside_more": any(t.current for t in more)}
+    return {
+        "always": tabs[:PHONE_TABS],
+        "if_room": tabs[PHONE_TABS:DESKTOP_TABS],
+        "more": tabs[DESKTOP_TABS:],
+    }
 
 
 def _current(request: Any, forum: Forum, urls: list[str]) -> str:

@@ -11,8 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlencode, urljoin
 
-from tests.factories.forums import PASSWORD
-
+PASSWORD = "nine red foxes"
 ROOT = Path(__file__).resolve().parents[2]
 _INHERITED = ("FORUMFIGHT_", "DJANGO_", "DATABASE_URL", "PYTHONPATH", "LANG", "LC_")
 

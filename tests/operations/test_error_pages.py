@@ -149,6 +149,13 @@ def test_a_missing_page_is_ours_and_in_russian(client):
     assert "Такой страницы нет" in response.text
 
 
+def test_a_buttons_address_opened_as_a_page_is_explained(client):
+    response = client.get(reverse("logout"))
+
+    assert (response.status_code, response["Allow"]) == (405, "POST, OPTIONS")
+    assert "belongs to a button" in response.text
+
+
 def test_pages_are_compressed_and_run_only_our_scripts(client):
     response = client.get("/", headers={"Accept-Encoding": "gzip"})
 
