@@ -6,7 +6,7 @@ import unicodedata
 from forums.text import search_key
 
 _INVISIBLE = re.compile(
-    r"\x1b\[[0-9;]{0,20}m|"  # a terminal's colours
+    r"\x1b\[[0-9;]{0,20}[mM]|"  # a terminal's colours
     r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff\ud800-\udfff]"
 )
 _SPACES = re.compile(r"(?:[^\S\n]|&nbsp;)+", re.I)
