@@ -153,6 +153,10 @@ class Change(models.Model):
         return "; ".join(self.lines)
 
     @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+    @property
     def lines(self) -> list[str]:
         for language in (get_language(), settings.LANGUAGE_CODE, *self.wording):
             if language in self.wording:

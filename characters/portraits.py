@@ -5,6 +5,7 @@ import secrets
 from typing import IO
 
 from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models.fields.files import FieldFile
 from django.utils.translation import gettext as _
@@ -67,12 +68,12 @@ def portrait_discard(portrait: FieldFile) -> None:
         transaction.on_commit(lambda: storage.delete(name))
 
 
-def portrait_bytes(portrait: FieldFile) -> bytes:
-    """The stored picture; nothing if there is none, or if the file has gone missing."""
-    if not portrait.name:
+def picture_bytes(name: str | None) -> bytes:
+    """A stored picture; nothing if there is none, or if the file has gone missing."""
+    if not name:
         return b""
     try:
-        with portrait.storage.open(portrait.name) as stored:
+        with default_storage.open(name) as stored:
             return bytes(stored.read())
     except FileNotFoundError:
         return b""

@@ -33,7 +33,7 @@ def forum_lock(forum: Forum) -> None:
     Forum.objects.select_for_update(no_key=True).values("pk").get(pk=forum.pk)
 
 
-def holder_refresh(holder: SheetHolder, version: int | None = None) -> None:
+def holder_refresh(holder: SheetHolder) -> None:
     """Take the forum's lock, and read again what may have changed before it was ours."""
     forum = holder.forum
     forum_lock(forum)
@@ -41,6 +41,9 @@ def holder_refresh(holder: SheetHolder, version: int | None = None) -> None:
         return
     holder.refresh_from_db()
     holder.forum = forum
+
+
+def version_check(holder: SheetHolder, version: int | None) -> None:
     if version is not None and version != holder.version:
         raise Stale(
             _("This sheet has changed since the page was opened. Look it over, then save again.")
@@ -113,7 +116,7 @@ def character_change(
     version: int | None = None,
 ) -> bool:
     """Apply `revise` to the sheet as it stands now. Tells whether anything changed."""
-    holder_refresh(character, version)
+    holder_refresh(character)
     sheets = Sheets(character.forum)
     before = sheets.read(character)
     revised = revise(before)
@@ -122,6 +125,7 @@ def character_change(
     new = {name: value for name, value in (details or {}).items() if _differs(old[name], value)}
     if not new and before.build == after.build and set(before.entries) == set(after.entries):
         return False
+    version_check(character, version)
     namesakes = Character.objects.filter(forum=character.forum).exclude(pk=character.pk)
     if "name" in new and namesakes.called(new["name"]).exists():
         raise Refusal(name_taken(new["name"]))

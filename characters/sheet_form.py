@@ -1,18 +1,26 @@
 """The part of a form that makes a sheet: the system's own fields, and picks from the catalogue."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from django import forms
 
 from characters.models import Entry
-from characters.sheets import Sheets
+from characters.sheets import Sheets, Summary
 from characters.systems.forms import Audience, BuildForm
 from characters.systems.kinds import EntryKind
 from characters.systems.values import Dossier
 from forums.errors import Refusal
 from forums.records import dump
+
+
+@dataclass(frozen=True)
+class Live:
+    problems: list[str]
+    hint: str = ""
+    summary: Summary | None = None
 
 
 class SheetForm(BuildForm):
@@ -47,7 +55,9 @@ class SheetForm(BuildForm):
         choices = [
             (public_id, self._label(kind, entry))
             for public_id, entry in self.catalogue.items()
-            if entry.kind == kind.key and (not entry.common or public_id in held)
+            if entry.kind == kind.key
+            # Everyone has the common moves, so they are not offered; but a table may list one.
+            and (self.is_bound or not entry.common or public_id in held)
         ]
         if not choices:
             return
@@ -93,6 +103,37 @@ class SheetForm(BuildForm):
             public_ids = [picked] if isinstance(picked, str) else dict.fromkeys(picked)
             entries += [self.catalogue[public_id] for public_id in public_ids if public_id]
         return entries
+
+    def shown(self, names: Iterable[str]) -> list[forms.BoundField]:
+        return [self[name] for name in names if name in self.fields]
+
+    @property
+    def sheet_fields(self) -> list[forms.BoundField]:
+        kinds = self.sheets.kinds
+        first = [key for key in kinds if kinds[key].single]
+        own = [name for name in self.own_fields if name not in self.rare]
+        return self.shown([*first, *own, *(key for key in kinds if key not in first)])
+
+    @property
+    def rare_fields(self) -> list[forms.BoundField]:
+        return self.shown(self.rare)
+
+    @property
+    def has_rare_errors(self) -> bool:
+        return any(name in self.errors for name in self.rare)
+
+    def live(self) -> "Live":
+        """What to show beside the form while it is filled in."""
+        problems = [str(problem) for problem in self.non_field_errors()]
+        for field in (*self.sheet_fields, *self.rare_fields):
+            problems += [f"{field.label}: {problem}" for problem in field.errors]
+        draft = self.draft if self.is_bound else self.start
+        if draft is None:
+            return Live(problems)
+        try:
+            return Live(problems, self.sheets.system.hint(draft), self.sheets.summary(draft))
+        except Refusal:
+            return Live(problems)
 
     @property
     def dossier(self) -> Dossier[Any]:

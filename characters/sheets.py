@@ -39,6 +39,7 @@ class Summary:
     figures: list[Figure]
     standing: Standing
     shelves: list[Shelf]
+    tagline: str
 
     @property
     def stats(self) -> list[Figure]:
@@ -113,4 +114,7 @@ class Sheets:
 
     def summary(self, dossier: Dossier[Any]) -> Summary:
         shelves = [shelf for shelf in self.shelves(dossier.entries) if shelf.items]
-        return Summary(self.system.figures(dossier), self.system.standing(dossier), shelves)
+        system = self.system
+        return Summary(
+            system.figures(dossier), system.standing(dossier), shelves, system.tagline(dossier)
+        )

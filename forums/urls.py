@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from forums.views import forums, post_style, team
+from forums.views import forums, post_style, rules, team
 
 app_name = "forums"
 
@@ -14,6 +14,7 @@ team_urls = [
 
 urlpatterns = [
     path("forums/new/", forums.create, name="new"),
+    path("f/<slug:forum_id>/rules/", rules.rules, name="rules"),
     path("f/<slug:forum_id>/settings/", forums.edit, name="settings"),
     path("f/<slug:forum_id>/posts/", post_style.post_style, name="post_style"),
     path("f/<slug:forum_id>/posts/test/", post_style.trial, name="test_post"),

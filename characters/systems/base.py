@@ -51,6 +51,10 @@ class SheetSystem(Generic[B]):
             for name, field in self.form.base_fields.items()
         ]
 
+    def tagline(self, dossier: Dossier[B]) -> str:
+        """A few words to go under the name, such as a level and a clan."""
+        return ""
+
     def standing(self, dossier: Dossier[B]) -> Standing:
         return Standing()
 

@@ -57,6 +57,8 @@ class EffectForm(forms.Form):
 
     def clean(self) -> None:
         values = dict(self.cleaned_data)
+        if "what" in values and not values["what"]:
+            self.errors.clear()  # The effect is removed, and its other fields are out of sight.
         if self.errors or not values["what"]:
             return
         kind, _colon, to = values.pop("what").partition(":")

@@ -18,13 +18,17 @@ class EntryForm(forms.Form):
     name = LineField(label=gettext_lazy("Title"))
     description = TextField(label=gettext_lazy("Description"))
 
-    def __init__(self, *args: Any, kind: "EntryKind", entry: Entry, **options: Any) -> None:
+    def __init__(self, data: Any = None, *, kind: "EntryKind", entry: Entry) -> None:
         initial = {"name": entry.name, "description": entry.description, "common": entry.common}
-        super().__init__(*args, initial=initial | self.initial_from(entry.numbers), **options)
+        super().__init__(data, initial=initial | self.initial_from(entry.numbers))
         self.kind = kind
 
     def initial_from(self, numbers: Json) -> Json:
         return numbers
+
+    def problems(self) -> list[str]:
+        """What is wrong with the fields, to show while they are filled in."""
+        return [f"{field.label}: {error}" for field in self for error in field.errors]
 
     def numbers(self) -> Json:
         values = self.cleaned_data.items()

@@ -49,6 +49,10 @@ class MoveForm(EntryForm):
         if not self.effects.is_valid():
             self.add_error(None, _("One of the effects needs correcting."))
 
+    def problems(self) -> list[str]:
+        fields = (field for form in self.effects if form.errors for field in form)
+        return super().problems() + [str(error) for field in fields for error in field.errors]
+
     def numbers(self) -> Json:
         numbers = {key: self.cleaned_data.get(key) for key in ("cost", "uses", "harmless")}
         numbers["effects"] = [form.effect for form in self.effects if form.effect]

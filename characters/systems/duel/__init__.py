@@ -24,7 +24,7 @@ class TraitKind(EntryKind):
     form = TraitForm
 
     def describe(self, entry: Entry) -> list[str]:
-        names = {**STATS, "health": _("health"), "damage": _("damage")}
+        names = dict([*STATS.items(), ("health", _("health")), ("damage", _("damage"))])
         numbers = entry.numbers
         bonuses = [
             f"{name} {signed(numbers[key])}" for key, name in names.items() if key in numbers
@@ -73,6 +73,9 @@ class DuelSheets(SheetSystem[Build]):
         build = dossier.build
         left = {"left": max(0, build.points_left), "budget": build.budget}
         return _("Points left: %(left)s of %(budget)s") % left
+
+    def tagline(self, dossier: Dossier[Build]) -> str:
+        return ", ".join(weapon.name for weapon in dossier.entries_of("weapon"))
 
     def figures(self, dossier: Dossier[Build]) -> list[Figure]:
         sheet, build = self.fighter(dossier), dossier.build

@@ -77,6 +77,11 @@ class ShinobiSheets(SheetSystem[Build]):
             *(detail for detail in details if detail.value),
         ]
 
+    def tagline(self, dossier: Dossier[Build]) -> str:
+        level = _("Level %(level)s") % {"level": dossier.build.level}
+        clan = next((clan.name for clan in dossier.entries_of("clan")), dossier.build.clan_name)
+        return f"{level} · {clan}" if clan else level
+
     def standing(self, dossier: Dossier[Build]) -> Standing:
         return {
             "fighting": Standing(),

@@ -60,7 +60,7 @@ class ShinobiForm(BuildForm):
     clan_name = LineField(
         label=gettext_lazy("Another clan"),
         required=False,
-        help_text=gettext_lazy("One that is not in the catalogue gives no bonus until it is."),
+        help_text=gettext_lazy("If it is not in the catalogue. The GM sets its bonuses there."),
     )
     health = WholeField(
         label=gettext_lazy("Health now"), blank=None, help_text=gettext_lazy("Blank means full.")

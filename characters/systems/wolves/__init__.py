@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext
 
 from characters.rules.growth import wolves
 from characters.rules.growth.wolves import TITLES, Build
@@ -63,11 +63,14 @@ class WolfSheets(SheetSystem[Build]):
                 _("Experience"), str(RANKS[sheet.experience]), group="stat", die=dice["experience"]
             ),
             Figure(_("Cunning"), str(RANKS[sheet.cunning]), group="stat", die=dice["cunning"]),
-            Figure(_("Roll"), roll, span, "derived"),
+            Figure(pgettext("the dice that a wolf throws", "Roll"), roll, span, "derived"),
             Figure(_("Wounds"), str(sheet.wound_limit), _wounds_explained(sheet), "derived"),
             *_marks(sheet),
             *_titles(build),
         ]
+
+    def tagline(self, dossier: Dossier[Build]) -> str:
+        return str(OFFICES[dossier.build.office]) if dossier.build.office else ""
 
     def standing(self, dossier: Dossier[Build]) -> Standing:
         build = dossier.build

@@ -1,0 +1,156 @@
+"""Writes to a forum's catalogue and bestiary, and what they do to the sheets that use them."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from characters.history import changes_by_time, differences, line
+from characters.models import Application, Beast, Change, Character, Entry, SheetHolder
+from characters.services import (
+    Details,
+    change_record,
+    character_change,
+    forum_lock,
+    holder_refresh,
+    holder_store,
+    version_check,
+)
+from characters.sheets import Sheets
+from characters.systems.values import Dossier
+from forums.errors import Refusal
+from forums.records import dump
+from forums.text import search_key
+
+OPEN = (Application.Status.WAITING, Application.Status.RETURNED)
+
+
+@dataclass(frozen=True)
+class Impact:
+    """What a change to an entry does to one sheet."""
+
+    holder: SheetHolder
+    before: Dossier[Any]
+    after: Dossier[Any]
+    lines: list[str]
+    problems: list[str]
+
+
+def entry_impacts(entry: Entry, edited: Entry | None) -> list[Impact]:
+    """The sheets that have `entry`, as they would be with `edited` in its place, or without it."""
+    if not entry.pk:
+        return []
+    sheets = Sheets(entry.forum)
+    holders: list[SheetHolder] = [
+        *entry.character_set.prefetch_related("entries"),
+        *entry.beast_set.prefetch_related("entries"),
+        *entry.application_set.filter(status__in=OPEN).prefetch_related("entries"),
+    ]
+    impacts = []
+    for holder in holders:
+        before = sheets.read(holder)
+        swapped = (edited if each == entry else each for each in before.entries)
+        after = replace(before, entries=tuple(filter(None, swapped)))
+        lines = differences(sheets, before, after)
+        impacts.append(Impact(holder, before, after, lines, sheets.problems(after)))
+    return impacts
+
+
+def _refuse_illegal(impacts: list[Impact]) -> None:
+    if names := [impact.holder.name for impact in impacts if impact.problems]:
+        raise Refusal(
+            _("This would make sheets illegal: %(names)s. Change those first.")
+            % {"names": ", ".join(names)}
+        )
+
+
+@transaction.atomic
+def entry_save(*, entry: Entry, edited: Entry, user: AbstractBaseUser, reason: str = "") -> None:
+    """Store `edited`, which is a changed copy of `entry`."""
+    forum_lock(entry.forum)
+    sheets = Sheets(entry.forum)
+    namesakes = entry.forum.entry_set.filter(kind=entry.kind, name_key=search_key(edited.name))
+    if namesakes.exclude(pk=entry.pk).exists():
+        raise Refusal(_("The catalogue already has “%(name)s”.") % {"name": edited.name})
+    impacts = entry_impacts(entry, edited)
+    _refuse_illegal(impacts)
+    edited.save()
+    if edited.common and not entry.common:
+        _check_room_for_common_moves(sheets)
+    for impact in impacts:
+        _record(sheets, impact, user, reason, (entry, edited))
+
+
+def _check_room_for_common_moves(sheets: Sheets) -> None:
+    forum, common = sheets.forum, sheets.common_moves()
+    sheets.check(sheets.dossier(sheets.load({}), ()))
+    for holders in (forum.character_set, forum.beast_set):
+        for holder in holders.prefetch_related("entries"):
+            if problems := sheets.problems(sheets.read(holder), common):
+                raise Refusal(f"{holder.name}: {problems[0]}")
+
+
+@transaction.atomic
+def entry_delete(*, entry: Entry, user: AbstractBaseUser, reason: str = "") -> None:
+    forum_lock(entry.forum)
+    impacts = entry_impacts(entry, None)
+    _refuse_illegal(impacts)
+    for impact in impacts:
+        _record(Sheets(entry.forum), impact, user, reason)
+    entry.delete()
+
+
+def _record(
+    sheets: Sheets,
+    impact: Impact,
+    user: AbstractBaseUser,
+    reason: str,
+    edit: tuple[Entry, Entry] | None = None,
+) -> None:
+    character = impact.holder
+    if not isinstance(character, Character):
+        return
+
+    def words() -> list[str]:
+        lines = differences(sheets, impact.before, impact.after)
+        if edit:
+            kind = sheets.kinds[edit[0].kind]
+            old, new = ("; ".join([each.name, *kind.describe(each)]) for each in edit)
+            if old != new:
+                lines.insert(0, line(str(kind.name), old, new))
+        return lines
+
+    Change.objects.bulk_create(changes_by_time(sheets, character, impact.before))
+    character.build = dump(impact.before.build, brief=True)
+    character.save(update_fields=["build"])
+    change_record(character, words, user, reason)
+
+
+@transaction.atomic
+def entry_give(*, entry: Entry, holder: Character | Application, user: AbstractBaseUser) -> None:
+    sheets = Sheets(entry.forum)
+
+    def revise(dossier: Dossier[Any]) -> Dossier[Any]:
+        ousted = dossier.entries_of(entry.kind) if sheets.kinds[entry.kind].single else []
+        kept = (each for each in dossier.entries if each not in ousted)
+        return replace(dossier, entries=(*kept, entry))
+
+    if isinstance(holder, Character):
+        character_change(character=holder, user=user, revise=revise)
+    else:
+        holder_refresh(holder)
+        holder_store(holder, revise(sheets.read(holder)), {})
+
+
+@transaction.atomic
+def beast_save(
+    *, beast: Beast, details: Details, dossier: Dossier[Any], version: int | None
+) -> None:
+    holder_refresh(beast)
+    version_check(beast, version)
+    namesakes = beast.forum.beast_set.filter(name_key=search_key(details["name"]))
+    if namesakes.exclude(pk=beast.pk).exists():
+        raise Refusal(_("The catalogue already has “%(name)s”.") % {"name": details["name"]})
+    holder_store(beast, dossier, details)

@@ -1,0 +1,57 @@
+"""Made-up characters for a demo forum."""
+
+from typing import Any
+
+from django.db import transaction
+
+from characters.demo import duel, shinobi, wolves
+from characters.demo.cast import Role
+from characters.demo.portraits import portrait
+from characters.models import Application, Beast, Character, Entry
+from characters.services import character_change, character_create, holder_store
+from characters.sheets import Sheets
+from characters.systems.values import Dossier
+from forums.models import Forum, User
+from forums.records import Json
+from forums.tokens import new_token, token_digest
+
+CASTS = {"duel": duel.cast, "wolves": wolves.cast, "shinobi": shinobi.cast}
+
+
+@transaction.atomic
+def populate(forum: Forum, user: User) -> list[Character]:
+    """Fill an empty forum. The first four characters returned are public and fit to fight."""
+    sheets = Sheets(forum)
+    cast = CASTS[forum.system](sheets.today)
+    entries = {item.name: Entry.objects.create(forum=forum, **vars(item)) for item in cast.items}
+
+    def dossier(role: Role, build: Json) -> Dossier[Any]:
+        return sheets.dossier(sheets.load(build), [entries[name] for name in role.items])
+
+    def details(role: Role, **more: object) -> Json:
+        return {"name": role.name, "description": role.description, **more, **role.details}
+
+    characters = []
+    for number, role in enumerate(cast.characters):
+        player = "" if role.details.get("is_npc") else f"Игрок {number + 1}"
+        character = character_create(
+            forum=forum,
+            details=details(role, player_name=player, portrait=portrait(cast.emblem, number)),
+            dossier=dossier(role, role.build),
+            user=user,
+        )
+        for reason, changed in role.later.items():
+            _grow(character, dossier(role, character.build | changed), user, reason)
+        characters.append(character)
+    for role in cast.beasts:
+        holder_store(Beast(forum=forum), dossier(role, role.build), details(role))
+    holder_store(
+        Application(forum=forum, token_digest=token_digest(new_token())),
+        dossier(cast.applicant, cast.applicant.build),
+        details(cast.applicant, player_name="Новый игрок"),
+    )
+    return characters
+
+
+def _grow(character: Character, grown: Dossier[Any], user: User, reason: str) -> None:
+    character_change(character=character, user=user, reason=reason, revise=lambda _stored: grown)

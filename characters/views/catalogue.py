@@ -1,0 +1,154 @@
+"""The forum's catalogue and bestiary."""
+
+import copy
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from characters.catalogue import beast_save, entry_delete, entry_give, entry_impacts, entry_save
+from characters.forms import BeastForm, ReasonForm, holder_form
+from characters.models import Application, Beast, Character, Entry
+from characters.sheets import Sheets
+from characters.systems.kinds import EntryForm
+from characters.views.access import managed
+from characters.views.live import is_saving, sheet_page
+from forums.access import managed_forum
+from forums.errors import Refusal
+from forums.http import SignedInRequest, posted
+from forums.models import Forum
+from forums.text import one_line
+
+
+@require_safe
+@login_required
+def catalogue(request: SignedInRequest, forum_id: str) -> HttpResponse:
+    forum = managed_forum(request, forum_id)
+    sheets = Sheets(forum)
+    beasts = forum.beast_set.prefetch_related("entries")
+    context = {
+        "forum": forum,
+        "is_gm": True,
+        "shelves": sheets.shelves(forum.entry_set.all()),
+        "beasts": [(beast, sheets.summary(sheets.read(beast))) for beast in beasts],
+    }
+    return render(request, "characters/catalogue.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def entry_new(request: SignedInRequest, forum_id: str, kind: str) -> HttpResponse:
+    forum = managed_forum(request, forum_id)
+    if kind not in Sheets(forum).kinds:
+        raise Http404
+    wanted_by = one_line(request.GET.get("for", ""))
+    holder = (
+        forum.character_set.filter(public_id=wanted_by).first()
+        or forum.application_set.filter(public_id=wanted_by).first()
+    )
+    return _entry_page(request, Entry(forum=forum, kind=kind), holder)
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def entry_edit(request: SignedInRequest, entry_id: str) -> HttpResponse:
+    return _entry_page(request, managed(request, Entry, entry_id))
+
+
+def _entry_page(
+    request: SignedInRequest, entry: Entry, holder: Character | Application | None = None
+) -> HttpResponse:
+    kind = Sheets(entry.forum).kinds[entry.kind]
+    form = kind.form(posted(request), kind=kind, entry=entry)
+    why = ReasonForm(posted(request))
+    edited = _edited(entry, form) if form.is_valid() else entry
+    if is_saving(request) and form.is_valid() and why.is_valid():
+        try:
+            with transaction.atomic():
+                reason = why.cleaned_data["reason"]
+                entry_save(entry=entry, edited=edited, user=request.user, reason=reason)
+                if holder:
+                    entry_give(entry=edited, holder=holder, user=request.user)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, _("Saved: %(name)s.") % {"name": edited.name})
+            return redirect(holder or _shelf_url(entry.forum, entry.kind))
+    context = {
+        "forum": entry.forum,
+        "is_gm": True,
+        "kind": kind,
+        "entry": entry,
+        "holder": holder,
+        "form": form,
+        "why": why,
+        "numbers": kind.describe(edited) if edited.name else [],
+        "problems": form.problems(),
+        "impacts": sorted(entry_impacts(entry, edited), key=lambda impact: not impact.problems),
+    }
+    live = request.htmx and "preview" in request.POST
+    return render(request, "characters/entry.html" + ("#live" if live else ""), context)
+
+
+def _edited(entry: Entry, form: EntryForm) -> Entry:
+    edited = copy.copy(entry)
+    edited.name, edited.description = form.cleaned_data["name"], form.cleaned_data["description"]
+    edited.numbers, edited.common = form.numbers(), form.cleaned_data.get("common", False)
+    return edited
+
+
+def _shelf_url(forum: Forum, shelf: str) -> str:
+    return reverse("characters:catalogue", args=[forum.public_id], fragment=shelf)
+
+
+@require_POST
+@login_required
+def entry_remove(request: SignedInRequest, entry_id: str) -> HttpResponse:
+    entry = managed(request, Entry, entry_id)
+    try:
+        entry_delete(entry=entry, user=request.user)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect("characters:entry", entry_id)
+    messages.success(request, _("Deleted: %(name)s.") % {"name": entry.name})
+    return redirect("characters:catalogue", entry.forum.public_id)
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def beast_new(request: SignedInRequest, forum_id: str) -> HttpResponse:
+    return _beast_page(request, Beast(forum=managed_forum(request, forum_id)))
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def beast_edit(request: SignedInRequest, beast_id: str) -> HttpResponse:
+    return _beast_page(request, managed(request, Beast, beast_id))
+
+
+def _beast_page(request: SignedInRequest, beast: Beast) -> HttpResponse:
+    form = holder_form(BeastForm, beast, posted(request))
+    if is_saving(request) and form.is_valid():
+        version = form.cleaned_data["version"]
+        try:
+            beast_save(beast=beast, details=form.details(), dossier=form.dossier, version=version)
+        except Refusal as refusal:
+            form.refuse(refusal, version=beast.version)
+        else:
+            messages.success(request, _("Saved: %(name)s.") % {"name": beast.name})
+            return redirect(_shelf_url(beast.forum, "bestiary"))
+    return sheet_page(request, "characters/beast.html", form, is_gm=True, beast=beast)
+
+
+@require_POST
+@login_required
+def beast_remove(request: SignedInRequest, beast_id: str) -> HttpResponse:
+    beast = managed(request, Beast, beast_id)
+    beast.delete()
+    messages.success(request, _("Deleted: %(name)s.") % {"name": beast.name})
+    return redirect("characters:catalogue", beast.forum.public_id)

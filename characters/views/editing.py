@@ -1,0 +1,152 @@
+"""A GM makes, changes, grows and removes characters."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_http_methods, require_POST
+
+from characters import services
+from characters.forms import CharacterForm, ReasonForm, holder_form
+from characters.models import Character
+from characters.systems import sheet_system
+from characters.systems.forms import GrowthForm
+from characters.views.access import managed
+from characters.views.live import is_saving, sheet_page
+from forums.access import managed_forum
+from forums.errors import Refusal
+from forums.http import SignedInRequest, posted
+from forums.models import Forum
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def new(request: SignedInRequest, forum_id: str) -> HttpResponse:
+    forum = managed_forum(request, forum_id)
+    form = holder_form(CharacterForm, Character(forum=forum), posted(request), request.FILES)
+    if is_saving(request) and form.is_valid():
+        try:
+            character = services.character_create(
+                forum=forum, details=form.details(), dossier=form.dossier, user=request.user
+            )
+        except Refusal as refusal:
+            form.refuse(refusal, version=0)
+        else:
+            messages.success(request, _("Saved: %(name)s.") % {"name": character.name})
+            return redirect(request.path if "another" in request.POST else character)
+    return sheet_page(request, "characters/edit.html", form, is_gm=True)
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def edit(request: SignedInRequest, character_id: str) -> HttpResponse:
+    character = managed(request, Character, character_id)
+    form = holder_form(CharacterForm, character, posted(request), request.FILES)
+    missed = []
+    if is_saving(request) and form.is_valid():
+        try:
+            services.character_change(
+                character=character,
+                user=request.user,
+                reason=form.cleaned_data["reason"],
+                revise=lambda _stored: form.dossier,
+                details=form.details(),
+                version=form.cleaned_data["version"],
+            )
+        except Refusal as refusal:
+            form.refuse(refusal, version=character.version)
+            if isinstance(refusal, services.Stale):
+                missed = list(character.history.all()[:3])
+        else:
+            return redirect(character)
+    return sheet_page(
+        request, "characters/edit.html", form, is_gm=True, character=character, changes=missed
+    )
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def grow(request: SignedInRequest, character_id: str, step: str) -> HttpResponse:
+    character = managed(request, Character, character_id)
+    form = _growth_form(character.forum, step)(posted(request))
+    why = ReasonForm(posted(request), initial={"version": character.version})
+    if form.is_valid() and why.is_valid():
+        try:
+            changed = services.character_grow(
+                character=character, form=form, user=request.user, **why.cleaned_data
+            )
+        except Refusal as refusal:
+            why.refuse(refusal, version=character.version)
+        else:
+            if changed:
+                messages.success(request, str(character.history.all()[0]))
+            else:
+                messages.info(request, _("That changed nothing."))
+            return redirect(character)
+    context = {
+        "forum": character.forum,
+        "character": character,
+        "is_gm": True,
+        "title": form.title,
+        "form": form,
+        "why": why,
+        "changes": character.history.all()[:3],
+    }
+    return render(request, "characters/grow.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def grow_everyone(request: SignedInRequest, forum_id: str, step: str) -> HttpResponse:
+    forum = managed_forum(request, forum_id)
+    form = _growth_form(forum, step)(posted(request))
+    if not form.whole_forum:
+        raise Http404
+    why = ReasonForm(posted(request), initial={"version": services.roster_version(forum)})
+    if form.is_valid() and why.is_valid():
+        try:
+            count = services.roster_grow(
+                forum=forum, form=form, user=request.user, **why.cleaned_data
+            )
+        except Refusal as refusal:
+            why.refuse(refusal, version=services.roster_version(forum))
+        else:
+            done = ngettext("%(count)s sheet changed.", "%(count)s sheets changed.", count)
+            messages.success(request, done % {"count": count})
+            return redirect(forum)
+    context = {"forum": forum, "is_gm": True, "title": form.whole_forum, "form": form, "why": why}
+    return render(request, "characters/grow.html", context)
+
+
+def _growth_form(forum: Forum, key: str) -> type[GrowthForm]:
+    for step in sheet_system(forum).growth:
+        if step.key == key:
+            return step
+    raise Http404
+
+
+@require_POST
+@login_required
+def archive(request: SignedInRequest, character_id: str) -> HttpResponse:
+    character = managed(request, Character, character_id)
+    details = {"archived": "restore" not in request.POST}
+    try:
+        services.character_change(character=character, user=request.user, details=details)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect(character)
+
+
+@require_POST
+@login_required
+def delete(request: SignedInRequest, character_id: str) -> HttpResponse:
+    character = managed(request, Character, character_id)
+    if services.character_remove(character=character, user=request.user):
+        messages.success(request, _("Deleted: %(name)s.") % {"name": character.name})
+        return redirect(character.forum)
+    messages.info(
+        request, _("This character has fought, so the sheet went to the archive instead.")
+    )
+    return redirect(character)

@@ -1,0 +1,76 @@
+from dataclasses import dataclass
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from characters.models import Character
+from characters.sheets import Sheets
+from characters.systems.values import Figure, Standing
+from forums.access import is_gm, public_forum
+from forums.http import HtmxRequest
+from forums.limits import MAX_NAME
+from forums.text import one_line
+
+CHARACTERS_A_PAGE = 36
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    url: str
+    portrait_url: str
+    player_name: str
+    is_npc: bool
+    hidden: bool
+    tagline: str
+    standing: Standing
+    stats: list[Figure]
+
+
+@require_safe
+def roster(request: HtmxRequest, forum_id: str) -> HttpResponse:
+    forum = public_forum(forum_id)
+    for_gm = is_gm(request, forum)
+    query = one_line(request.GET.get("q", ""))[:MAX_NAME]
+    in_archive = "archive" in request.GET
+    everyone = Character.objects.filter(forum=forum)
+    if not for_gm:
+        everyone = everyone.public()
+    found = everyone.filter(archived=in_archive).matching(query).defer("notes", "description")
+    page = Paginator(found.prefetch_related("entries"), CHARACTERS_A_PAGE).get_page(
+        request.GET.get("page")
+    )
+    sheets = Sheets(forum)
+    context = {
+        "forum": forum,
+        "is_gm": for_gm,
+        "query": query,
+        "in_archive": in_archive,
+        "page": page,
+        "rows": [_row(sheets, character) for character in page],
+    }
+    if request.htmx:
+        return render(request, "characters/roster.html#found", context)
+    context["has_archive"] = everyone.filter(archived=True).exists()
+    if for_gm:
+        steps = sheets.system.growth
+        context["growth"] = [(step.key, step.whole_forum) for step in steps if step.whole_forum]
+        context["waiting"] = forum.application_set.filter(status="waiting").count()
+    return render(request, "characters/roster.html", context)
+
+
+def _row(sheets: Sheets, character: Character) -> Row:
+    dossier, system = sheets.read(character), sheets.system
+    return Row(
+        name=character.name,
+        url=character.get_absolute_url(),
+        portrait_url=character.portrait_url,
+        player_name=character.player_name,
+        is_npc=character.is_npc,
+        hidden=character.hidden,
+        tagline=system.tagline(dossier),
+        standing=system.standing(dossier),
+        stats=[figure for figure in system.figures(dossier) if figure.group == "stat"],
+    )
