@@ -47,7 +47,7 @@ def make_environment() -> None:
         return
     say("Making a Python environment in .venv ...")
     try:
-        venv.create(ENVIRONMENT, with_pip=True, clear=True, symlinks=os.name != "nt")
+        venv.create(ENVIRONMENT, with_pip=True, clear=not PYTHON.exists(), symlinks=os.name != "nt")
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"{error}\nOn Debian and Ubuntu, install the python3-venv package first.")
 

@@ -68,6 +68,18 @@ def test_reading_dice_needs_no_data_folder(site):
     assert (result.returncode, result.stderr) == (0, "")
 
 
+def test_an_old_version_refuses_a_newer_database(site):
+    site.run("migrate")
+    site.run(
+        "shell",
+        "-c",
+        "from django.db.migrations.recorder import MigrationRecorder as Recorder;"
+        "Recorder.Migration.objects.create(app='forums', name='9999_future')",
+    )
+
+    assert "A newer Forumfight" in site.run("serve", "--port=0").stderr
+
+
 @pytest.mark.skipif(not POSTGRES, reason="Needs DATABASE_URL to name a PostgreSQL.")
 def test_two_servers_share_one_postgresql(site, new_site):
     site.environment["FORUMFIGHT_SECRET_KEY"] = "the same key on both machines " * 2

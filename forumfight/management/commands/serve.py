@@ -42,6 +42,7 @@ class Command(BaseCommand):
         address = settings.PUBLIC_URL or local
         with _one_start_at_a_time():
             self._migrate()
+            call_command("clearsessions")
             call_command("collectstatic", interactive=False, verbosity=0)
             if demo:
                 from forumfight.demo import install_demo
