@@ -109,13 +109,15 @@ class Bout(BaseBout[Setup, Fighter, Orders]):
 
     def _react(self, first: str, second: str) -> str | None:
         """The fighter who loses the right to strike, if either does."""
-        quick = [fighter for fighter in (first, second) if self[fighter].first_strike]
-        for fighter in quick:
-            self.update(fighter, first_strike=False)
+        quicker = sums.strikes_first(self[first].first_strike, self[second].first_strike)
         opponent = {first: second, second: first}
-        if len(quick) == 1:
-            self.tell(StruckFirst(fighter=quick[0], loser=opponent[quick[0]]))
-            return opponent[quick[0]]
+        for fighter in opponent:
+            if self[fighter].first_strike:
+                self.update(fighter, first_strike=False)
+        if quicker is not None:
+            striker = (first, second)[quicker]
+            self.tell(StruckFirst(fighter=striker, loser=opponent[striker]))
+            return opponent[striker]
         edges, carries = sums.reaction_bonuses(
             (self._stat(first, "reaction"), self._stat(second, "reaction")),
             (self._carried(first), self._carried(second)),

@@ -22,6 +22,11 @@ def carried(losses: int, *, poised: bool) -> int:
     return losses + POISE * poised
 
 
+def strikes_first(first: bool, second: bool) -> int | None:
+    """Which of two, given their unspent first strikes, wins the reaction check with no dice."""
+    return None if first == second else int(second)
+
+
 def reaction_bonuses(
     reactions: tuple[int, int], carries: tuple[int, int], rules: HouseRules
 ) -> tuple[tuple[int, int], tuple[int, int]]:

@@ -1,0 +1,36 @@
+"""`python -m bench [NAME...]` runs the named benchmarks, or all of them.
+
+A benchmark is a module of this package with a `run() -> bool` that prints its figures and says
+whether they meet their targets.
+"""
+
+import argparse
+import os
+import platform
+import sys
+from importlib import import_module
+
+import django
+
+BENCHMARKS = ["odds"]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    names = parser.parse_args().names or BENCHMARKS
+    if unknown := [name for name in names if name not in BENCHMARKS]:
+        parser.error(f"no benchmark {', '.join(unknown)}; there are: {', '.join(BENCHMARKS)}")
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "forumfight.settings")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the `forumfight` command does
+    django.setup()
+    print(f"Python {platform.python_version()}, {platform.platform()}, {os.cpu_count()} cores")
+    met = []
+    for name in names:
+        print(f"\n== {name}")
+        met.append(import_module(f"bench.{name}").run())
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,116 @@
+"""The exact solvers beside icepool. Times are CPU times, the best of several runs."""
+
+import math
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+from itertools import product
+
+from bench import reference
+from combat.odds import fight
+from combat.odds.effort import Effort
+from combat.odds.results import Chances
+from combat.odds.study import Study
+from combat.reckoning import odds_of, odds_part
+from combat.systems.base import fight_system
+from forums.records import Json
+
+DUEL = (
+    {"strength": 3, "agility": 1, "reaction": 1},
+    {"strength": 2, "agility": 2, "reaction": 1},
+)
+WOLVES = (
+    {"age": 4, "experience": "warrior", "cunning": "trickster"},
+    {"age": 6, "experience": "patrol", "cunning": "tactician"},
+)
+TOUGHEST = {"level": 100, "clan_bonus": {"strength": 3, "endurance": 3}}
+
+
+def run() -> bool:
+    return all([*_duel(), _wolves(), *_shinobi()])
+
+
+def _duel() -> list[bool]:
+    theirs = partial(reference.duel, (3, 1, 1), (2, 2, 1))
+    ours = _solver("duel", *DUEL)
+    # A few fights outlast icepool's 100 rounds.
+    their_time, faster = _compare("Duel (3,1,1) v (2,2,1)", ours, theirs, 3, 1_000, 1e-6)
+    took = _best(_table, 5)
+    figures = f"{took * 1e3:.0f} ms, {took / their_time:.3f} of icepool's one duel (under 0.25)"
+    return [faster, _report("21 x 21 table", figures, took < their_time / 4)]
+
+
+def _table() -> None:
+    """As the lab fills it: from sheets in JSON, solving each pair once for its two cells."""
+    part, referee = odds_part("duel"), fight_system("duel").referee
+    study = Study("duel", part, referee, part.lab.builds(5), rule_sets=[{}])
+    for match in study.grid_matches({}):
+        study.play(match, Effort(math.inf))
+
+
+def _wolves() -> bool:
+    theirs = partial(reference.wolves, (4, 4, 3), (6, 3, 4))
+    return _compare("Two living wolves", _solver("wolves", *WOLVES), theirs, 20, 50, 1e-12)[1]
+
+
+def _shinobi() -> list[bool]:
+    met = []
+    for growth, damage in product(("formula", "example"), ("1d4", "10d20")):
+        sheet = TOUGHEST | {"usual_attack": {"stat": "strength", "damage": damage}}
+        solve = _solver("shinobi", sheet, sheet, growth=growth)
+        took = _best(solve, 3)
+        tracemalloc.start()
+        solve()
+        megabytes = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        figures = f"{took * 1e3:.0f} ms, {megabytes:.1f} MB allocated (under 1 s and 200 MB)"
+        name = f"Level 100 shinobi, {growth}, {damage}"
+        met.append(_report(name, figures, took < 1 and megabytes < 200))
+    return met
+
+
+def _solver(system: str, first: Json, second: Json, **rules: str) -> Callable[[], Chances]:
+    """Each call starts from the loaded sheets. The solvers keep nothing between calls."""
+    fighters = [first | {"id": "a"}, second | {"id": "b"}]
+    setup = {"format": 1, "system": system, "rules": rules, "fighters": fighters}
+    referee = fight_system(system).referee.from_json(setup)
+    odds, state = odds_of(referee), referee.start()
+    return lambda: fight.exact(odds, state, Effort(math.inf))
+
+
+def _compare(
+    name: str,
+    ours: Callable[[], Chances],
+    theirs: Callable[[], reference.Ends],
+    runs: int,
+    target: int,
+    tolerance: float,
+) -> tuple[float, bool]:
+    gap = abs(ours().wins["a"] - theirs()[0])
+    # In turns, so that a busy spell of the machine falls on both.
+    turns = [(_best(theirs, 1), _best(ours, 3, calls=20)) for _run in range(runs)]
+    their_time, our_time = map(min, zip(*turns, strict=True))
+    figures = (
+        f"{our_time * 1e3:.3f} ms, icepool {their_time * 1e3:.1f} ms: "
+        f"{their_time / our_time:.0f}x (at least {target}x); answers differ by {gap:.0e}"
+    )
+    return their_time, _report(name, figures, their_time / our_time >= target and gap < tolerance)
+
+
+def _best(work: Callable[[], object], runs: int, *, calls: int = 1) -> float:
+    # On Windows the CPU clock ticks only every 16 ms, too coarsely for these.
+    clock = time.perf_counter if sys.platform == "win32" else time.process_time
+    times = []
+    for _run in range(runs):
+        started = clock()
+        for _call in range(calls):
+            work()
+        times.append((clock() - started) / calls)
+    return min(times)
+
+
+def _report(name: str, figures: str, met: bool) -> bool:
+    print(f"{'ok    ' if met else 'MISSED'} {name}: {figures}", flush=True)
+    return met

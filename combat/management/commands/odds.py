@@ -1,0 +1,71 @@
+import json
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.utils.translation import gettext as _
+
+from combat.files import REFUSED, replay_file
+from combat.odds import fight, wording
+from combat.odds.effort import SECOND, Effort, TooMuchWorkError
+from combat.odds.results import Chances
+from combat.reckoning import has_odds, odds_of
+from forums.records import Json
+from forums.text import one_line
+
+EXACT_SECONDS = 30
+SIMULATION_SECONDS = 5
+
+
+class Command(BaseCommand):
+    help = "Work out each side's chance from the last resolved round of a fight file."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", help="a fight file")
+        parser.add_argument("--json", action="store_true", help="print JSON instead of text")
+        parser.add_argument("--seed", type=whole, default=fight.SEED, help="seed of a simulation")
+        parser.add_argument(
+            "--effort", type=whole, metavar="SECONDS", help="roughly how long to work at most"
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        played = replay_file(options["file"])
+        state, place = played.state, one_line(options["file"])
+        if not has_odds(played.referee.setup.system):
+            cause = _("This game system has no odds.")
+            raise CommandError(f"{place}: {cause}", returncode=REFUSED)
+        odds = odds_of(played.referee)
+        usual = EXACT_SECONDS if fight.is_solvable(state) else SIMULATION_SECONDS
+        effort = Effort((options["effort"] or usual) * SECOND)
+        try:
+            chances = fight.chances(odds, state, effort, seed=options["seed"])
+        except TooMuchWorkError:
+            cause = _("This fight is too long to work out. Allow more time with --effort.")
+            raise CommandError(f"{place}: {cause}", returncode=REFUSED) from None
+        if options["json"]:
+            self.stdout.write(json.dumps(_summary(chances)))
+            return
+        for side, name in wording.side_names(state).items():
+            self.stdout.write(f"{name}: {wording.percent(chances.wins[side])}")
+        self.stdout.write(f"{_('Draw')}: {wording.percent(chances.draw)}")
+        if not state.is_over:
+            lines = [wording.duration(chances), wording.method(chances), fight.plan(odds, state)]
+            lines += [*fight.next_checks(odds, state), *fight.advice(odds, state, effort)]
+            self.stdout.write("\n".join(lines))
+
+
+def whole(text: str) -> int:
+    if not 0 <= int(text) < 2**64:
+        raise ValueError(text)
+    return int(text)
+
+
+def _summary(chances: Chances) -> Json:
+    summary = {
+        "method": "simulated" if chances.trials else "exact",
+        "wins": chances.wins,
+        "draw": chances.draw,
+        "endless": chances.endless,
+        "expected_rounds": chances.rounds,
+    }
+    return summary | ({"error": chances.error, "trials": chances.trials} if chances.trials else {})

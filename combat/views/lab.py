@@ -1,0 +1,70 @@
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.utils import translation
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from combat.lab.forms import STUDY_FORMS, BuildsForm, StudyForm
+from combat.lab.post import findings_post
+from combat.lab.progress import study_advance
+from combat.lab.report import Report
+from combat.odds.study import Study
+from combat.reckoning import has_odds, odds_part
+from combat.systems.base import fight_system
+from forums.access import managed_forum
+from forums.errors import Refusal
+from forums.forms.forums import HouseRulesForm
+from forums.http import HtmxRequest
+from forums.markup.posts import publish
+from forums.models import Forum
+
+
+@require_safe
+@login_required
+@vary_on_headers("HX-Request")
+def lab(request: HtmxRequest, forum_id: str) -> HttpResponse:
+    forum = managed_forum(request, forum_id)
+    kind = request.GET.get("study", "builds")
+    if kind not in STUDY_FORMS or not has_odds(forum.system):
+        raise Http404
+    form = STUDY_FORMS[kind](forum, odds_part(forum.system).lab, request.GET)
+    tries_rules = any(key.startswith(f"{HouseRulesForm.prefix}-") for key in request.GET)
+    rules = HouseRulesForm(forum, request.GET if tries_rules else None)
+    context = {
+        "forum": forum,
+        "is_gm": True,
+        "kind": kind,
+        "tabs": {key: each.tab for key, each in STUDY_FORMS.items()},
+        "form": form,
+        "rules": rules,
+        "tries_rules": rules.is_bound and rules.has_changed(),
+    }
+    try:
+        context |= _findings(forum, form, rules)
+    except Refusal as refusal:
+        context["refusal"] = str(refusal)
+    return render(request, "combat/lab/lab.html" + ("#findings" if request.htmx else ""), context)
+
+
+def _findings(forum: Forum, form: StudyForm, rules: HouseRulesForm) -> dict[str, Any]:
+    builds = form.builds()
+    if rules.errors or not builds:
+        return {}
+    rule_sets = [forum.house_rules]
+    if rules.is_bound and rules.has_changed():
+        rule_sets.append(rules.differences())
+    referee = fight_system(forum.system).referee
+    all_builds = isinstance(form, BuildsForm)
+    study = Study(forum.system, odds_part(forum.system), referee, builds, rule_sets, all_builds)
+    progress = study_advance(forum=forum, study=study)
+    if not progress.is_done:
+        return {"progress": progress}
+    legend = form.lab.LEGEND if all_builds else ""
+    with translation.override(forum.language):
+        report = Report(study, progress.splits)
+        post = findings_post(report, subject=form.subject(), legend=str(legend))
+        parts = publish(post, forum.style)
+    return {"report": Report(study, progress.splits), "legend": legend, "parts": parts}

@@ -1,0 +1,136 @@
+"""The odds on a fight's pages, in its closing post, and while it is set up."""
+
+import pytest
+from django.urls import reverse
+
+from combat import chances, reckoning
+from combat.odds import fight
+from combat.odds.effort import MILLISECOND
+from combat.rules.fight_file import replay
+from combat.rules.referee import dump_state
+from combat.services.encounters import encounter_open
+from combat.services.rounds import round_row
+from combat.systems.base import referees
+from forums.markup.spans import plain_text
+from tests.combat.odds.fights import document, duellist
+from tests.factories.characters import CharacterFactory
+
+HTMX = {"HX-Request": "true"}
+FRAIL = duellist(0, 0, 0, health=-8)
+
+
+def blow(attacker, target):
+    action = {attacker: {"do": "attack", "target": target}, target: {"no_dodge": True}}
+    return {"actions": action}
+
+
+COMEBACK = document("duel", FRAIL, FRAIL, rounds=[blow("b", "a"), blow("a", "b"), blow("a", "b")])
+
+
+def stored(forum, fight_file, **details):
+    played = replay(fight_file, referees())
+    encounter = encounter_open(forum=forum, setup=played.setup, title="Ford", **details)
+    for one in played.rounds:
+        round_row(encounter, one).save()
+    encounter.state, encounter.fingerprint = dump_state(played.state), played.fingerprints[-1]
+    encounter.round_count = played.state.rounds
+    encounter.save()
+    return type(encounter).objects.get(pk=encounter.pk)
+
+
+def fragment(client, encounter):
+    return client.get(reverse("combat:odds", args=[encounter.public_id]), headers=HTMX)
+
+
+def test_the_gm_sees_chances_plan_next_check_and_swing(gm_client, forum):
+    encounter = stored(forum, document("duel", duellist(3, 1, 1), duellist(2, 2, 1), rounds=[{}]))
+
+    response = fragment(gm_client, encounter)
+
+    assert [share.figure for share in response.context["present"]["shares"]] == ["30%", "68%", "1%"]
+    assert "Both attack every round" in response.text
+    assert "a → b: hits 32% of the time" in response.text
+    assert response.text.count("<polyline") == 2
+    assert "<html" not in response.text
+
+
+@pytest.mark.parametrize(
+    ("show_odds", "hidden", "public"),
+    [(True, False, True), (False, False, False), (True, True, False)],
+)
+def test_visitors_need_the_switch_and_no_secrets(client, forum, show_odds, hidden, public):
+    encounter = stored(forum, document("duel", {"hidden": hidden}, {}), show_odds=show_odds)
+
+    assert bool(fragment(client, encounter).content) == public
+    page = client.get(reverse("combat:odds", args=[encounter.public_id]))
+    assert page.status_code == (200 if public else 404)
+    assert bool(chances.closing_lines(encounter)) == public
+
+
+def test_a_visitor_cannot_set_off_the_same_work_twice(client, forum, monkeypatch):
+    monkeypatch.setattr(chances, "PRESENT_WORK", 80 * MILLISECOND)
+    encounter = stored(forum, document("wolves", {}, {}, {}), show_odds=True)
+
+    first = fragment(client, encounter).text
+    monkeypatch.delattr(reckoning, "odds_of")
+
+    assert "simulated fights, to within ±" in first
+    assert fragment(client, encounter).text == first
+
+
+def test_a_fight_too_large_is_tried_only_once(gm_client, forum, monkeypatch):
+    monkeypatch.setattr(chances, "PRESENT_WORK", MILLISECOND)
+    encounter = stored(forum, document("duel", {}, {}, {}))
+
+    assert "too large" in fragment(gm_client, encounter).text
+    monkeypatch.delattr(fight, "chances")
+    assert "too large" in fragment(gm_client, encounter).text
+
+
+def test_long_work_waits_its_turn_and_quick_work_does_not(gm_client, forum):
+    group, pair = (stored(forum, document("duel", *[{}] * size)) for size in (3, 2))
+
+    with reckoning.long_work():
+        assert "Working it out: 0 of 1" in fragment(gm_client, group).text
+        assert "Exact." in fragment(gm_client, pair).text
+
+
+def test_a_long_fight_is_charted_at_evenly_spaced_rounds(forum):
+    swing = chances.Swing(stored(forum, document("duel", {}, {}, rounds=[{}] * 51)))
+
+    assert swing.pending == [51, *range(50, -1, -2)]
+
+
+def test_the_closing_post_tells_of_a_comeback(forum):
+    lines = chances.closing_lines(stored(forum, COMEBACK, show_odds=True))
+
+    opening, lowest = (plain_text(line.content) for line in lines)
+    assert opening == "Odds before the fight: a 48%, b 48%."
+    assert lowest.startswith("The winner's chance was lowest after round 1: 2")
+
+
+def test_the_closing_post_never_simulates(forum):
+    assert chances.closing_lines(stored(forum, document("duel", {}, {}, {}), show_odds=True)) == ()
+
+
+def test_a_system_may_have_no_odds(gm_client, forum, settings):
+    parts = {part: path for part, path in settings.GAME_SYSTEMS["duel"].items() if part != "odds"}
+    settings.GAME_SYSTEMS = {"duel": parts}
+    encounter = stored(forum, COMEBACK, show_odds=True)
+
+    assert fragment(gm_client, encounter).content == b""
+    assert chances.closing_lines(encounter) == ()
+    assert gm_client.get(reverse("combat:lab", args=[forum.public_id])).status_code == 404
+
+
+def test_the_forecast_says_how_even_and_how_long(gm_client, outsider_client, forum):
+    first, second = CharacterFactory.create_batch(2, forum=forum)
+    url = reverse("combat:forecast", args=[forum.public_id])
+    form = {"row": [1, 2], "row1-who": first.public_id, "row2-who": second.public_id}
+
+    text = gm_client.post(url, form).text
+
+    assert "An even fight." in text
+    assert "Rounds to go, on average: 30." in text
+    assert gm_client.post(url, form | {"row2-who": "new"}).content == b""
+    assert outsider_client.post(url, form).status_code == 404
