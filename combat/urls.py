@@ -1,4 +1,66 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from combat.views import (
+    aftermath,
+    corrections,
+    desk,
+    inbox,
+    lab,
+    lab,
+    lists,
+    odds,
+    odds,
+    posts,
+    public,
+    rulings,
+    setup,
+)
 
 app_name = "combat"
-urlpatterns: list[URLPattern] = []
+
+forum_urls = [
+    path("fights/", lists.fights, name="list"),
+    path("fights/new/", setup.new_fight, name="new"),
+    path("fights/import/", setup.import_fight, name="import"),
+    path("forecast/", odds.forecast, name="forecast"),
+    path("lab/", lab.lab, name="lab"),
+    path("standings/", lists.standings, name="standings"),
+    path("fights/forecast/", odds.forecast, name="forecast"),
+    path("lab/", lab.lab, name="lab"),
+]
+public_urls = [
+    path("", public.fight, name="fight"),
+    path("poll/<int:seen>/", public.poll, name="poll"),
+    path("rounds/<int:number>/", public.one_round, name="round"),
+    path("odds/", odds.odds, name="odds"),
+    path("rolls/", public.rolls, name="rolls"),
+    path("check/", public.check, name="check"),
+    path("odds/", odds.odds, name="odds"),
+    path("fight.json", public.download, name="download"),
+]
+gm_urls = [
+    path("", desk.desk, name="desk"),
+    path("details/", setup.details, name="details"),
+    path("delete/", setup.delete, name="delete"),
+    path("undo/", corrections.undo, name="undo"),
+    path("end/", rulings.end, name="end"),
+    path("join/", rulings.join, name="join"),
+    path("rulings/<slug:kind>/", rulings.ruling, name="ruling"),
+    path("rolls/<int:number>/replace/", rulings.replace_roll, name="replace_roll"),
+    path("aftermath/", aftermath.aftermath, name="aftermath"),
+    path("posts/opening/", posts.opening, name="opening"),
+    path("posts/whole/", posts.whole, name="whole"),
+    path("posts/<int:number>/", posts.round_post, name="round_post"),
+    path("correct/<int:number>/", desk.desk, name="correct"),
+    path("correct/<int:corrected>/join/", rulings.join, name="join"),
+    path("correct/<int:corrected>/rulings/<slug:kind>/", rulings.ruling, name="ruling"),
+    path("correct/<int:number>/review/", corrections.review, name="review"),
+    path("correct/<int:number>/discard/", corrections.discard, name="discard"),
+    path("notices/<int:correction_id>/", corrections.notice, name="notice"),
+]
+urlpatterns = [
+    path("inbox/", inbox.inbox, name="inbox"),
+    path("f/<slug:forum_id>/", include(forum_urls)),
+    path("fights/<slug:fight_id>/", include(public_urls)),
+    path("fights/<slug:fight_id>/gm/", include(gm_urls)),
+]

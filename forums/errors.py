@@ -5,6 +5,11 @@ from contextlib import contextmanager
 class Refusal(ValueError):  # noqa: N818 - it is an answer to the user, not a fault of the program
     """Input that breaks a format, a rule or a limit. The message is ready to show."""
 
+    @property
+    def cause(self) -> str:
+        """The message without the places that `refusals_at` put before it."""
+        return self.__cause__.cause if isinstance(self.__cause__, Refusal) else str(self)
+
 
 @contextmanager
 def refusals_at(place: str) -> Iterator[None]:

@@ -1,6 +1,7 @@
 """Frozen dataclasses to JSON and back, with refusals that name the place and the cause."""
 
 import json
+from collections.abc import Callable
 from functools import cache
 from typing import Annotated, Any, ClassVar, TypeVar
 
@@ -54,9 +55,7 @@ def dump(record: object, *, brief: bool = False) -> Json:
     return data
 
 
-@cache
-def _adapter(shape: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(shape)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def _place(error: ErrorDetails) -> str:

@@ -25,6 +25,7 @@ class BaseSheet(Record):
     name: Label = ""
     side: Label = ""
     hidden: bool = False
+    salt: Label = ""  # random, so that hidden stats cannot be guessed from a fingerprint
     moves: Annotated[tuple[Move, ...], Field(max_length=MAX_MOVES)] = ()
 
     def __post_init__(self) -> None:

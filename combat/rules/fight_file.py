@@ -9,13 +9,13 @@ from combat.rules.dice import Die
 from combat.rules.events import Event
 from combat.rules.fingerprint import chained
 from combat.rules.orders import FORMAT
-from combat.rules.recorded import declarations_of, dice_of
+from combat.rules.recorded import ServerRoll, Slot, SpareRolls, declarations_of, dice_of
 from combat.rules.referee import AnyReferee, Outcome
 from combat.rules.state import AnyState
 from forums.errors import Refusal, refusals_at
 from forums.limits import MAX_FIGHT_FILE_BYTES, MAX_NAME, MAX_ROUNDS
 from forums.phrases import gettext as _
-from forums.records import Json
+from forums.records import Json, load
 from forums.text import decode
 
 
@@ -25,6 +25,19 @@ class PlayedRound:
     events: tuple[Event, ...]
     state: AnyState
     fingerprint: str
+    unused: tuple[Slot, ...] = ()
+
+    @classmethod
+    def of(cls, record: Json, outcome: Outcome[Any], *, after: str) -> "PlayedRound":
+        """`after` is the fingerprint of the log before this round."""
+        used = {(die.fighter, die.purpose, die.index) for die in outcome.used}
+        return cls(
+            record=record,
+            events=outcome.events,
+            state=outcome.state,
+            fingerprint=chained(after, record),
+            unused=tuple(slot for slot in dice_of(record).faces if slot not in used),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,10 +49,18 @@ class Replay:
     rounds: tuple[PlayedRound, ...]
     waiting: Json | None = None  # the last round, if it lacks dice
     needs: tuple[Die, ...] = ()
+    spare_rolls: tuple[ServerRoll, ...] = ()
 
     @property
     def state(self) -> AnyState:
         return self.rounds[-1].state if self.rounds else self.start
+
+    @property
+    def waiting_state(self) -> AnyState:
+        """The state with those who join in the round that waits."""
+        record = self.waiting or {}
+        orders = self.referee.load_orders(declarations_of(record))
+        return self.referee.opening(self.state, orders, dice_of(record))
 
     @property
     def fingerprints(self) -> list[str]:
@@ -93,7 +114,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
 
 
 def replay(document: Json, referees: Mapping[str, type[AnyReferee]]) -> Replay:
-    setup = {key: value for key, value in document.items() if key != "rounds"}
+    setup = {key: value for key, value in document.items() if key not in {"rounds", "spare_rolls"}}
     referee = _referee_for(setup, referees)
     start = state = referee.start()
     start_fingerprint = fingerprint = chained("", setup)
@@ -107,10 +128,8 @@ def replay(document: Json, referees: Mapping[str, type[AnyReferee]]) -> Replay:
         if outcome.needs:
             waiting, needs = record, outcome.missing
             break
-        state, fingerprint = outcome.state, chained(fingerprint, record)
-        played.append(
-            PlayedRound(record=record, events=outcome.events, state=state, fingerprint=fingerprint)
-        )
+        played.append(PlayedRound.of(record, outcome, after=fingerprint))
+        state, fingerprint = outcome.state, played[-1].fingerprint
     return Replay(
         referee=referee,
         setup=setup,
@@ -119,6 +138,7 @@ def replay(document: Json, referees: Mapping[str, type[AnyReferee]]) -> Replay:
         rounds=tuple(played),
         waiting=waiting,
         needs=tuple(needs),
+        spare_rolls=load(SpareRolls, {"spare_rolls": document.get("spare_rolls", [])}).spare_rolls,
     )
 
 

@@ -22,8 +22,6 @@ class BaseSetup(Record):
     format: int
     system: str
     title: Remark = ""
-    # Random, so that hidden stats cannot be guessed from a fingerprint.
-    salt: Label = ""
     rules: Record
     fighters: tuple[BaseSheet, ...]
 

@@ -13,7 +13,7 @@ from combat.rules.dice import Die, Hand, Lump, check_face
 from combat.rules.referee import AnyReferee
 from combat.rules.state import AnyState
 from forums.errors import Refusal
-from forums.limits import MAX_SIDES
+from forums.limits import MAX_ROUNDS, MAX_SIDES
 from forums.phrases import gettext as _
 from forums.records import Count, Json, Name, Record, Remark, Whole, load
 
@@ -33,6 +33,7 @@ class Sum(Record):
 @dataclass(frozen=True, kw_only=True)
 class ServerRoll(Record):
     number: Annotated[int, Field(ge=1, le=10_000_000)]
+    round: Annotated[int, Field(ge=1, le=MAX_ROUNDS + 1)]
     fighter: Name
     purpose: Name
     index: Count
@@ -85,7 +86,8 @@ class RecordedDice(Record):
 
     def check(self, referee: AnyReferee, state: AnyState) -> None:
         """Faces left over are no error, but they too must be somebody's possible faces."""
-        owners = [*self.dice, *(entry.fighter for entry in (*self.sums, *self.rolls))]
+        owners = [*self.dice, *(entry.fighter for entry in self.sums)]
+        owners += [roll.fighter for roll in self.rolls]
         for fighter in owners:
             if fighter not in state.by_id:
                 raise Refusal("dice: " + _("There is no fighter “%(id)s”.") % {"id": fighter})
@@ -109,6 +111,13 @@ class RecordedDice(Record):
         for entry in self.sums:
             grouped[entry.fighter].append(entry)
         return grouped
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpareRolls(Record):
+    """Server rolls that belong to no resolved round. They fill the gaps in the numbering."""
+
+    spare_rolls: tuple[ServerRoll, ...] = ()
 
 
 DICE_KEYS = frozenset(dice_field.name for dice_field in fields(RecordedDice))

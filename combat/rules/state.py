@@ -101,11 +101,11 @@ class State(Generic[FighterT]):
     def able(self) -> tuple[FighterT, ...]:
         return tuple(fighter for fighter in self.fighters if fighter.able)
 
-    @property
+    @cached_property
     def sides(self) -> list[str]:
         return list(dict.fromkeys(fighter.side for fighter in self.fighters))
 
-    @property
+    @cached_property
     def is_over(self) -> bool:
         return self.ending is not None or at_most_one_side(self.able)
 

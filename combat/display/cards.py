@@ -1,0 +1,138 @@
+"""The round's form: a card for each fighter, with their declarations and their dice."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+from combat.display.tiles import side_number
+from combat.narration import phrases
+from combat.narration.narrator import spoken
+from combat.questions import Control, Questions, prefix_of
+from combat.rules.orders import Change, FreeRoll, Impose, Leave, Lift, Ruling
+from combat.worksheet import DieField, Worksheet
+
+# A side smaller than this has nobody to pass an order to.
+GROUP = 2
+
+
+@dataclass(kw_only=True)
+class Card:
+    fighter: str
+    prefix: str
+    name: str
+    side: int
+    open: list[Control] = field(default_factory=list)
+    folded: list[Control] = field(default_factory=list)
+    reminders: list[Control] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
+    dice: list[DieField] = field(default_factory=list)
+    can_move_up: bool = False
+    can_lead: bool = False
+
+    @property
+    def fold_matters(self) -> bool:
+        return any(control.error or control.value != control.default for control in self.folded)
+
+    @property
+    def errors(self) -> list[Control | DieField]:
+        fields: list[Control | DieField] = [*self.open, *self.dice]
+        return [each for each in fields if each.error]
+
+    def take(self, ask: Questions) -> None:
+        places = {"open": self.open, "reminder": self.reminders}
+        for control in ask.controls:
+            places.get(control.place, self.folded).append(control)
+        self.hints = ask.hints
+
+
+@dataclass(frozen=True)
+class Pending:
+    """A newcomer, a ruling or a pasted sum that will go into the round, and can be withdrawn."""
+
+    kind: str
+    position: int
+    text: str
+
+
+def cards(sheet: Worksheet) -> list[Card]:
+    state = sheet.opening
+    by_fighter: dict[str, Card] = {}
+
+    def card_of(fighter: str) -> Card:
+        if fighter not in by_fighter:
+            by_fighter[fighter] = Card(
+                fighter=fighter,
+                prefix=prefix_of(fighter),
+                name=state.by_id[fighter].name,
+                side=side_number(state, state.by_id[fighter].side),
+            )
+        return by_fighter[fighter]
+
+    sizes = Counter(fighter.side for fighter in state.able)
+    for position, ask in enumerate(sheet.table.fighters):
+        card = card_of(ask.fighter.id)
+        card.take(ask)
+        card.can_move_up = sheet.table.is_ordered and position > 0
+        card.can_lead = sizes[ask.fighter.side] >= GROUP
+    for die_field in sheet.die_fields:
+        card_of(die_field.die.fighter).dice.append(die_field)
+    return list(by_fighter.values())
+
+
+def so_far(sheet: Worksheet) -> list[str]:
+    """The sums of a round that still waits for dice."""
+    if sheet.outcome is None or not sheet.outcome.needs:
+        return []
+    narrator = sheet.encounter.system.narrator(sheet.opening, veiled=False, detailed=True)
+    return [phrases.plain(line) for line in spoken(map(narrator.sums, sheet.outcome.events))]
+
+
+def verdict(sheet: Worksheet) -> str:
+    """The outcome of a round that is ready."""
+    if not sheet.is_ready:
+        return ""
+    narrator = sheet.encounter.system.narrator(sheet.played.state, veiled=False)
+    lines = spoken(
+        [*map(narrator.headline, sheet.played.events), phrases.verdict(sheet.played.state)]
+    )
+    return " ".join(map(phrases.plain, lines)) or _("Nobody is hurt.")
+
+
+def pending(sheet: Worksheet) -> list[Pending]:
+    draft = sheet.draft
+    listed = [
+        Pending(
+            "join",
+            position,
+            _("%(name)s joins the fight.") % {"name": entry.get("name") or entry["id"]},
+        )
+        for position, entry in enumerate(draft.joins)
+    ]
+    for position, entry in enumerate(draft.rulings):
+        [ruling] = sheet.referee.load_orders({"rulings": [entry]}).rulings
+        listed.append(Pending("ruling", position, _describe(ruling, sheet)))
+    for position, entry in enumerate(draft.sums):
+        fighter = sheet.opening.by_id.get(entry["fighter"])
+        details = {"name": fighter.name if fighter else "?", "total": entry["total"]}
+        listed.append(Pending("sum", position, _("%(name)s: a pasted sum of %(total)s.") % details))
+    return listed
+
+
+def _describe(ruling: Ruling, sheet: Worksheet) -> str:
+    fighter = sheet.opening.by_id.get(ruling.fighter)
+    if fighter is None:
+        return _("A ruling about someone who is not here.")
+    match ruling:
+        case Change():
+            narrator = sheet.encounter.system.narrator(sheet.opening, veiled=False)
+            what = phrases.plain(narrator.pool_change(fighter, ruling.pool, ruling.amount))
+        case Impose():
+            what = phrases.effect(ruling.effect, fighter.sheet)
+        case Lift():
+            what = _("is rid of “%(effect)s”") % {"effect": ruling.name}
+        case FreeRoll():
+            what = _("rolls %(dice)s") % {"dice": ruling.dice}
+        case Leave():
+            what = phrases.status(ruling.how)
+    return f"{fighter.name}: {what}" + (f" ({ruling.reason})" if ruling.reason else "")

@@ -1,0 +1,140 @@
+"""Rounds and rolls as the pages draw them. Veiled, they hold no number of a hidden fighter."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from combat.models import Encounter, Roll, Round
+from combat.narration.narrator import spoken
+from combat.narration.phrases import plain
+from combat.rules.events import Event
+from combat.rules.fingerprint import shown
+from combat.rules.recorded import dice_of
+from forums.markup.tree import Inlines
+from forums.phrases import Phrase
+
+ORIGINS: Mapping[str, Phrase] = {
+    "server": gettext_lazy("rolled by the server"),
+    "player": gettext_lazy("rolled on the player's link"),
+    "pasted": gettext_lazy("from a pasted post"),
+    "typed": gettext_lazy("typed by the GM"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShownDie:
+    purpose: Phrase
+    face: int | None
+    sides: int | None
+    unused: bool = False
+
+
+@dataclass(frozen=True)
+class Handful:
+    """The dice that one fighter has from one origin."""
+
+    name: str
+    origin: Phrase
+    dice: list[ShownDie]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    number: int
+    url: str
+    outcome: str
+    asides: list[str]
+    sums: list[str]
+    handfuls: list[Handful]
+    fingerprint: str
+    posted: bool
+    post_url: str
+    created_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShownRoll:
+    number: int
+    round: int
+    name: str
+    die: ShownDie
+    origin: Phrase
+    replaces: int | None
+    reason: str
+    created_at: datetime
+
+
+def entry(stored: Round, *, for_gm: bool) -> Entry:
+    encounter, played = stored.encounter, stored.played
+    veiled = not (for_gm or encounter.revealed)
+    narrator = encounter.system.narrator(played.state, veiled=veiled, detailed=True)
+
+    def lines(tell: Callable[[Event], Inlines]) -> list[str]:
+        return [plain(line) for line in spoken(map(tell, played.events))]
+
+    return Entry(
+        number=stored.number,
+        url=stored.get_absolute_url(),
+        outcome=" ".join(lines(narrator.headline)) or _("Nobody is hurt."),
+        asides=lines(narrator.aside),
+        sums=lines(narrator.sums),
+        handfuls=_handfuls(stored, narrator.hides),
+        fingerprint=shown(stored.fingerprint),
+        posted=stored.posted,
+        post_url=stored.post_url,
+        created_at=stored.created_at,
+    )
+
+
+def _handfuls(stored: Round, hides: Callable[[str], bool]) -> list[Handful]:
+    referee, fighters = stored.encounter.referee, stored.after.by_id
+    purposes = referee.purposes
+    dice, unused = dice_of(stored.record), set(stored.played.unused)
+    rolled = {(roll.fighter, roll.purpose, roll.index): roll.sides for roll in dice.rolls}
+    groups: dict[tuple[str, str], list[ShownDie]] = {}
+    # PostgreSQL does not keep the order of a JSON object's keys.
+    for slot, face, origin in sorted(
+        dice.entries(), key=lambda each: list(purposes).index(each[0][1])
+    ):
+        fighter, purpose, _index = slot
+        sides = rolled.get(slot) or referee.largest_face(fighters[fighter], purpose)
+        die = ShownDie(purpose=purposes[purpose], face=face, sides=sides, unused=slot in unused)
+        groups.setdefault((fighter, origin), []).append(die)
+    for lump in dice.sums:
+        die = ShownDie(purpose=_("a sum"), face=lump.total, sides=None)
+        groups.setdefault((lump.fighter, "pasted"), []).append(die)
+    return [
+        Handful(fighter.name, label, [] if hides(fighter.id) else groups[fighter.id, origin])
+        for fighter in fighters.values()
+        for origin, label in ORIGINS.items()
+        if (fighter.id, origin) in groups
+    ]
+
+
+def shown_rolls(encounter: Encounter, rolls: Iterable[Roll], *, for_gm: bool) -> list[ShownRoll]:
+    fighters, purposes = encounter.current.by_id, encounter.referee.purposes
+    listed = []
+    for roll in rolls:
+        # A newcomer is not in the state until their first round is resolved.
+        fighter = fighters.get(roll.fighter)
+        secret = (fighter is None or fighter.sheet.hidden) and not (for_gm or encounter.revealed)
+        listed.append(
+            ShownRoll(
+                number=roll.number,
+                round=roll.round,
+                name=fighter.name if fighter else _("a newcomer"),
+                die=ShownDie(
+                    purpose=_("hidden") if secret else purposes.get(roll.purpose, roll.purpose),
+                    face=None if secret else roll.face,
+                    sides=None if secret else roll.sides,
+                ),
+                origin=ORIGINS[roll.origin],
+                replaces=roll.replaces,
+                reason=roll.reason,
+                created_at=roll.created_at,
+            )
+        )
+    return listed

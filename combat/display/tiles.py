@@ -1,0 +1,87 @@
+"""Fighters as the pages draw them. A veiled tile holds no number of a hidden fighter."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from characters.models import Character
+from combat.models import Encounter
+from combat.narration import phrases
+from combat.rules.state import AnyState
+from forums.markup.palette import SIDE_COLOURS
+
+MOST_PIPS = 12
+
+
+@dataclass(frozen=True)
+class Gauge:
+    pool: str
+    text: str
+    left: int
+    maximum: int
+    pips: tuple[bool, ...]  # each is true while it is still whole
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tile:
+    name: str
+    side: int
+    able: bool
+    secret: bool
+    url: str
+    portrait_url: str
+    gauges: tuple[Gauge, ...]
+    notes: tuple[str, ...]
+
+
+def characters_of(encounter: Encounter) -> dict[str, Character]:
+    participants = encounter.participants.select_related("character")
+    return {each.fighter: each.character for each in participants if each.character}
+
+
+def side_number(state: AnyState, side: str) -> int:
+    return state.sides.index(side) % len(SIDE_COLOURS)
+
+
+def tiles(
+    encounter: Encounter,
+    state: AnyState,
+    *,
+    for_gm: bool,
+    characters: Mapping[str, Character] | None = None,
+) -> list[Tile]:
+    characters = characters_of(encounter) if characters is None else characters
+    narrator = encounter.system.narrator(state, veiled=not (for_gm or encounter.revealed))
+    drawn = []
+    for fighter in sorted(state.fighters, key=lambda fighter: state.sides.index(fighter.side)):
+        character = characters.get(fighter.id)
+        if character and character.hidden and not for_gm:
+            character = None
+        veiled = narrator.hides(fighter.id)
+        gauges = [
+            Gauge(
+                pool,
+                phrases.plain(narrator.pool(fighter, pool)),
+                max(left, 0),
+                maximum,
+                _pips(left, maximum) if narrator.PIPS else (),
+            )
+            for pool, (left, maximum) in ({} if veiled else fighter.pools).items()
+        ]
+        notes = narrator.standing(fighter) if veiled else narrator.notes(fighter)
+        drawn.append(
+            Tile(
+                name=fighter.name,
+                side=side_number(state, fighter.side),
+                able=fighter.able,
+                secret=fighter.sheet.hidden and not encounter.revealed,
+                url=character.get_absolute_url() if character else "",
+                portrait_url=character.portrait_url if character else "",
+                gauges=tuple(gauges),
+                notes=tuple(map(phrases.plain, notes)),
+            )
+        )
+    return drawn
+
+
+def _pips(left: int, maximum: int) -> tuple[bool, ...]:
+    return tuple(pip < left for pip in range(maximum)) if maximum <= MOST_PIPS else ()

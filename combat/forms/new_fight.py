@@ -1,0 +1,196 @@
+"""Choosing fighters: saved characters, beasts from the bestiary, or made up on the spot."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
+
+from characters import fighters
+from characters.models import Beast, Character
+from combat.rules.referee import AnyReferee
+from combat.services.encounters import Entrant, setup_of
+from combat.systems.base import fight_system
+from forums.errors import Refusal
+from forums.limits import MAX_FIGHTERS, MAX_REMARK
+from forums.models import Forum
+from forums.text import one_line
+from forums.tokens import new_token, token_digest
+
+MADE_UP = "new"
+
+
+class Roster:
+    """Everyone whom the forum can send into a fight, read once for all the rows."""
+
+    def __init__(self, forum: Forum) -> None:
+        self.forum = forum
+        self.characters = {each.public_id: each for each in fighters.available_characters(forum)}
+        self.beasts = {each.public_id: each for each in fighters.bestiary(forum)}
+
+    @cached_property
+    def choices(self) -> list[tuple[str, Any]]:
+        groups: dict[str, Mapping[str, Character | Beast]] = {
+            _("Characters"): self.characters,
+            _("Bestiary"): self.beasts,
+        }
+        return [
+            *(
+                (title, [(key, each.name) for key, each in group.items()])
+                for title, group in groups.items()
+                if group
+            ),
+            (MADE_UP, _("Make one up…")),
+        ]
+
+
+class FighterRow(forms.Form):
+    count = forms.IntegerField(
+        label=gettext_lazy("How many"),
+        min_value=1,
+        max_value=MAX_FIGHTERS,
+        required=False,
+        initial=1,
+    )
+
+    def __init__(
+        self,
+        roster: Roster,
+        typed: Mapping[str, str],
+        *,
+        prefix: str,
+        sides: Mapping[str, str],
+        initial: Mapping[str, str],
+    ) -> None:
+        # A row that has only just been added starts from its initial values, with no errors.
+        given = {f"{prefix}-{name}": value for name, value in {"count": "1", **initial}.items()}
+        super().__init__({**given, **typed}, prefix=prefix, use_required_attribute=False)
+        self.roster = roster
+        self.fields["who"] = forms.ChoiceField(label=_("Fighter"), choices=roster.choices)
+        self.fields["side"] = forms.ChoiceField(label=_("Side"), choices=list(sides.items()))
+        who = self["who"].value()
+        self.character = roster.characters.get(who)
+        if who not in roster.beasts:
+            del self.fields["count"]
+        self.quick = None
+        if who == MADE_UP:
+            sheet = f"{prefix}-sheet"
+            filled = f"{sheet}-name" in typed
+            self.quick = fighters.quick_form(roster.forum, typed if filled else None, sheet)
+            if filled and "start" not in typed and not typed[f"{sheet}-name"].strip():
+                # Nobody is scolded for a name that they have not come to yet.
+                self.quick.errors.pop("name", None)
+                self.quick.cleaned_data["name"] = _("Fighter")
+
+    def is_complete(self) -> bool:
+        return self.is_valid() and (self.quick is None or self.quick.is_valid())
+
+    def entrants(self) -> list[Entrant]:
+        side = self.cleaned_data["side"]
+        if self.quick:
+            return [Entrant(self.quick.fighter(), side)]
+        if self.character:
+            return [Entrant(fighters.character_fighter(self.character), side, self.character)]
+        beast = fighters.beast_fighter(self.roster.beasts[self.cleaned_data["who"]])
+        return [Entrant(beast, side)] * (self.cleaned_data["count"] or 1)
+
+
+class NewFightForm(forms.Form):
+    title = forms.CharField(
+        label=pgettext_lazy("fight", "Title"),
+        max_length=MAX_REMARK,
+        required=False,
+        help_text=gettext_lazy("Leave it empty to use the fighters' names."),
+    )
+    thread_url = forms.URLField(
+        label=gettext_lazy("Link to the thread"),
+        max_length=500,
+        required=False,
+        assume_scheme="https",
+    )
+
+    nonce = forms.CharField(widget=forms.HiddenInput, required=False, initial=new_token)
+
+    def __init__(self, forum: Forum, data: QueryDict | None = None) -> None:
+        super().__init__(data)
+        self.forum = forum
+        self.terms = fight_system(forum.system).terms
+        for term in self.terms:
+            self.fields[term.name] = forms.BooleanField(
+                label=term.label, initial=term.default, required=False
+            )
+        typed = {name: data.get(name, "") for name in data} if data else {}
+        numbers = _row_numbers(data)
+        roster = Roster(forum)
+        sides = {str(side): str(side) for side in range(1, max(len(numbers), 2) + 1)}
+        taken = {typed.get(f"row{number}-who") for number in numbers}
+        unused = (key for key in roster.characters if key not in taken)
+        self.rows = {}
+        for position, number in enumerate(numbers):
+            who = typed.get(f"row{number}-who") or next(unused, MADE_UP)
+            initial = {"who": who, "side": str(position % 2 + 1)}
+            self.rows[number] = FighterRow(
+                roster, typed, prefix=f"row{number}", sides=sides, initial=initial
+            )
+
+    @property
+    def term_fields(self) -> list[forms.BoundField]:
+        return [self[term.name] for term in self.terms]
+
+    @property
+    def characters(self) -> list[Character]:
+        return [row.character for row in self.rows.values() if row.character]
+
+    @property
+    def creation_key(self) -> str:
+        """The same for a form sent twice, and different once anything in it is changed."""
+        if not self.cleaned_data["nonce"]:
+            return ""
+        return token_digest(repr([(name, self.data[name]) for name in sorted(self.data)]))
+
+    def clean_title(self) -> str:
+        return one_line(self.cleaned_data["title"])
+
+    def clean(self) -> None:
+        for character in self.characters:
+            if self.characters.count(character) > 1:
+                raise forms.ValidationError(
+                    _("%(name)s is chosen twice.") % {"name": character.name}
+                )
+
+    def is_complete(self) -> bool:
+        return all([self.is_valid(), *(row.is_complete() for row in self.rows.values())])
+
+    def entrants(self) -> list[Entrant]:
+        entrants = [entrant for row in self.rows.values() for entrant in row.entrants()]
+        if len(entrants) > MAX_FIGHTERS:
+            raise Refusal(_("A fight has at most %(limit)s fighters.") % {"limit": MAX_FIGHTERS})
+        return entrants
+
+    def chosen_terms(self) -> dict[str, bool]:
+        return {term.name: self.cleaned_data[term.name] for term in self.terms}
+
+    def referee(self) -> AnyReferee | None:
+        """The fight as it would begin, once there is enough to begin it."""
+        if not self.is_complete():
+            return None
+        try:
+            setup = setup_of(self.forum, self.entrants(), self.chosen_terms())
+            referee = fight_system(self.forum.system).referee.from_json(setup)
+            return None if referee.start().is_over else referee
+        except Refusal:
+            return None
+
+
+def _row_numbers(data: QueryDict | None) -> list[int]:
+    """The rows on the page, after the "add" or "remove" button has had its say."""
+    if not data:
+        return [1, 2]
+    listed = [row for row in data.getlist("row") if row != data.get("remove")]
+    numbers = list(dict.fromkeys(int(row) for row in listed if row.isdecimal() and len(row) < 6))
+    if "add" in data:
+        numbers.append(max(numbers, default=0) + 1)
+    return numbers[:MAX_FIGHTERS]

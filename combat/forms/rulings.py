@@ -1,0 +1,190 @@
+"""The GM's last word: one small form for each kind of ruling."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from combat.narration.phrases import side_names
+from combat.rules.state import AnyState
+from forums.dice.notation import parse_expression
+from forums.errors import Refusal
+from forums.limits import MAX_NUMBER, MAX_REMARK, MAX_ROUNDS
+from forums.phrases import Phrase
+from forums.records import Json
+from forums.text import one_line
+
+
+class ReasonField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        help_text = gettext_lazy("Players will see it in the log and in the post.")
+        options = {"label": gettext_lazy("Reason"), "help_text": help_text, **options}
+        super().__init__(max_length=MAX_REMARK, **options)
+
+    def to_python(self, value: Any) -> str:
+        return one_line(super().to_python(value) or "")
+
+
+class DiceField(forms.CharField):
+    def clean(self, value: Any) -> str:
+        text = super().clean(value)
+        try:
+            return str(parse_expression(text)) if text else ""
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+
+
+def _choice(label: Phrase, options: Mapping[str, Phrase], **others: Any) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices=list(options.items()), **others)
+
+
+class RulingForm(forms.Form):
+    title: ClassVar[Phrase]
+    reason_is_required: ClassVar[bool] = True
+
+    def __init__(self, data: Any, *, state: AnyState) -> None:
+        super().__init__(data)
+        self.state = state
+        self.sheet = state.fighters[0].sheet
+        present = {each.id: each.name for each in state.fighters if not each.left}
+        self.fields = {"fighter": _choice(_("Fighter"), present), **self.own_fields()}
+        self.fields["reason"] = ReasonField(required=self.reason_is_required)
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        raise NotImplementedError
+
+    def details(self) -> Json:
+        raise NotImplementedError
+
+    def ruling(self) -> Json:
+        data = self.cleaned_data
+        return {"fighter": data.get("fighter"), "reason": data["reason"], **self.details()}
+
+
+class ChangeForm(RulingForm):
+    title = gettext_lazy("Hurt or heal")
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        changes: dict[str, Phrase] = {}
+        for pool, name in self.sheet.POOLS.items():
+            changes[f"-{pool}"] = _("harm: %(pool)s") % {"pool": name}
+            changes[f"+{pool}"] = _("restore: %(pool)s") % {"pool": name}
+        amount = forms.IntegerField(label=_("How much"), min_value=1, max_value=MAX_NUMBER)
+        return {"change": _choice(_("What happens"), changes), "amount": amount}
+
+    def details(self) -> Json:
+        change, amount = self.cleaned_data["change"], self.cleaned_data["amount"]
+        return {
+            "do": "change",
+            "pool": change[1:],
+            "amount": -amount if change[0] == "-" else amount,
+        }
+
+
+class ImposeForm(RulingForm):
+    title = gettext_lazy("Modifier or effect")
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        kinds: dict[str, Phrase] = {
+            f"bonus:{to}": _("modifier: %(what)s") % {"what": name}
+            for to, name in self.sheet.BONUSES.items()
+        }
+        for pool, name in self.sheet.POOLS.items():
+            kinds[f"damage:{pool}"] = _("harm each round: %(pool)s") % {"pool": name}
+            kinds[f"healing:{pool}"] = _("restore each round: %(pool)s") % {"pool": name}
+        kinds |= {"sure_hit:": _("cannot miss"), "lost_turn:": _("loses turns")}
+        return {
+            "kind": _choice(_("What happens"), kinds),
+            "amount": DiceField(
+                label=_("How much"),
+                required=False,
+                help_text=_(
+                    "A modifier such as 2 or -20. Harm and healing can be dice, such as 1d4."
+                ),
+            ),
+            "rounds": forms.IntegerField(
+                label=_("For how many rounds, counting this one"),
+                min_value=1,
+                max_value=MAX_ROUNDS,
+                initial=1,
+            ),
+        }
+
+    def clean(self) -> None:
+        kind, amount = self.cleaned_data.get("kind", ":"), self.cleaned_data.get("amount")
+        if amount == "" and not kind.endswith(":"):
+            self.add_error("amount", _("Say how much."))
+        elif amount and kind.startswith("bonus") and parse_expression(amount).dice:
+            self.add_error("amount", _("A bonus is a whole number, without dice."))
+
+    def details(self) -> Json:
+        data = self.cleaned_data
+        kind, _colon, to = data["kind"].partition(":")
+        effect = {"kind": kind, "rounds": data["rounds"]}
+        return {
+            "do": "impose",
+            "effect": effect | ({"to": to, "amount": data["amount"]} if to else {}),
+        }
+
+
+class LiftForm(RulingForm):
+    title = gettext_lazy("Lift an effect")
+
+    def __init__(self, data: Any, *, state: AnyState) -> None:
+        borne = ((each.id, lasting.name) for each in state.fighters for lasting in each.effects)
+        self.borne = {str(number): pair for number, pair in enumerate(dict.fromkeys(borne))}
+        super().__init__(data, state=state)
+        del self.fields["fighter"]
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        effects = {
+            key: f"{self.state.by_id[fighter].name}: {name}"
+            for key, (fighter, name) in self.borne.items()
+        }
+        hint = "" if effects else _("Nobody is under an effect.")
+        return {"effect": _choice(_("Effect"), effects, help_text=hint)}
+
+    def details(self) -> Json:
+        fighter, name = self.borne[self.cleaned_data["effect"]]
+        return {"do": "lift", "fighter": fighter, "name": name}
+
+
+class FreeRollForm(RulingForm):
+    title = gettext_lazy("Free roll")
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        return {"dice": DiceField(label=_("Dice"), help_text=_("Such as 2d6+1."))}
+
+    def details(self) -> Json:
+        return {"do": "roll", "dice": self.cleaned_data["dice"]}
+
+
+class LeaveForm(RulingForm):
+    title = gettext_lazy("Surrender or flight")
+    reason_is_required = False
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        ways = {"surrendered": _("surrenders"), "fled": _("flees")}
+        return {"how": _choice(_("What happens"), ways)}
+
+    def details(self) -> Json:
+        return {"do": "leave", "how": self.cleaned_data["how"]}
+
+
+RULINGS: Mapping[str, type[RulingForm]] = {
+    "change": ChangeForm,
+    "effect": ImposeForm,
+    "lift": LiftForm,
+    "roll": FreeRollForm,
+    "leave": LeaveForm,
+}
+
+
+class EndingForm(forms.Form):
+    def __init__(self, data: Any, *, state: AnyState) -> None:
+        super().__init__(data)
+        winners = {"": _("Nobody: a draw"), **side_names(state)}
+        self.fields["winner"] = _choice(_("Who wins"), winners, required=False)
+        self.fields["reason"] = ReasonField(required=False)

@@ -1,0 +1,77 @@
+import json
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from combat.files import REFUSED, replay_file
+from combat.narration.herald import Herald
+from combat.narration.phrases import default_title
+from combat.rules.fight_file import Replay
+from combat.rules.fingerprint import quoted_in
+from combat.systems.base import fight_system
+from forums.markup.dialects import DEFAULT_DIALECT, DIALECTS
+from forums.markup.posts import publish
+from forums.markup.style import PostStyle
+
+
+class Command(BaseCommand):
+    help = "Replay a fight file, and print it as a forum post or as the state after its last round."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file")
+        parser.add_argument("--json", action="store_true", help="print the state as JSON")
+        parser.add_argument("--markup", choices=DIALECTS, default=DEFAULT_DIALECT)
+        parser.add_argument(
+            "--language",
+            choices=dict(settings.LANGUAGES),
+            help="of the post (Russian by default) and of messages (English by default)",
+        )
+        parser.add_argument(
+            "--fingerprint", help="say which round of the file has this fingerprint"
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with translation.override(options["language"] or "en"):
+            replay = replay_file(options["file"])
+            if options["fingerprint"]:
+                self.stdout.write(_match(replay, options["fingerprint"]))
+                return
+        if options["json"]:
+            self.stdout.write(json.dumps(replay.summary(), ensure_ascii=False))
+            return
+        with translation.override(options["language"] or "ru"):
+            self.stdout.write(_post(replay, PostStyle(dialect=options["markup"])))
+
+
+def _match(replay: Replay, quoted: str) -> str:
+    digits = quoted_in(quoted)
+    if digits is None:
+        raise CommandError(_("A fingerprint looks like 1a2b-3c4d-5e6f-7a8b."), returncode=REFUSED)
+    for number, fingerprint in enumerate(replay.fingerprints):
+        if fingerprint.startswith(digits):
+            if number == 0:
+                return _("It matches the opening: the sheets have not been changed.")
+            return _("It matches round %(number)s: nothing up to there has been changed.") % {
+                "number": number
+            }
+    raise CommandError(_("No round of this fight has that fingerprint."))
+
+
+def _post(replay: Replay, style: PostStyle) -> str:
+    setup = replay.referee.setup
+    herald = Herald(
+        referee=replay.referee,
+        narrator_type=fight_system(setup.system).narrator,
+        style=style,
+        title=setup.title or default_title(replay.start),
+        veiled=True,
+    )
+    rounds = ((played, "") for played in replay.rounds)
+    sections = herald.whole(replay.start, replay.start_fingerprint, rounds)
+    if replay.needs:
+        sections.append(herald.request(replay.waiting_state, needed=replay.needs, ahead=()))
+    return "\n\n".join(part.source for part in publish(sections, style))

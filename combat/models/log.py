@@ -1,0 +1,128 @@
+"""What has happened in a fight. Rows are added here; none is rewritten or erased."""
+
+from functools import cached_property
+from typing import Any, NoReturn
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from combat.models.encounters import Encounter
+from combat.rules.dice import Die
+from combat.rules.fight_file import PlayedRound
+from combat.rules.state import AnyState
+from forums.limits import MAX_NAME, MAX_REMARK
+from forums.records import Json
+
+
+class Correction(models.Model):
+    """Why the rounds from `number` on were superseded."""
+
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="corrections")
+    number = models.PositiveIntegerField()
+    is_undo = models.BooleanField(default=False)
+    reason = models.CharField(max_length=MAX_REMARK, blank=True)
+    # True while the forum still shows posts that this correction has made wrong.
+    needs_notice = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Correction of round {self.number}"
+
+
+class Round(models.Model):
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="rounds")
+    number = models.PositiveIntegerField()
+    # The round as the fight file holds it: declarations and dice.
+    record = models.JSONField()
+    events = models.JSONField()
+    state = models.JSONField()
+    unused_dice = models.JSONField(default=list)
+    fingerprint = models.CharField(max_length=64)
+    words = models.TextField(blank=True)
+    pasted_posts = models.JSONField(default=list)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    posted = models.BooleanField(default=False)
+    post_url = models.URLField(max_length=500, blank=True)
+    superseded_by = models.ForeignKey(Correction, models.CASCADE, null=True, related_name="rounds")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["encounter", "number"],
+                condition=models.Q(superseded_by=None),
+                name="one_current_round_each",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Round {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("combat:round", args=[self.encounter.public_id, self.number])
+
+    @cached_property
+    def after(self) -> AnyState:
+        if self.fingerprint == self.encounter.fingerprint:
+            return self.encounter.current
+        return self.encounter.referee.load_state(self.state)
+
+    @cached_property
+    def played(self) -> PlayedRound:
+        return PlayedRound(
+            record=self.record,
+            events=self.encounter.referee.load_events(self.events),
+            state=self.after,
+            fingerprint=self.fingerprint,
+            unused=tuple(map(tuple, self.unused_dice)),
+        )
+
+
+class Roll(models.Model):
+    """A die that the server rolled, or a face that the GM put in its place with a reason."""
+
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="rolls")
+    number = models.PositiveIntegerField()
+    round = models.PositiveIntegerField()
+    fighter = models.CharField(max_length=MAX_NAME)
+    purpose = models.CharField(max_length=MAX_NAME)
+    index = models.PositiveIntegerField()
+    sides = models.PositiveIntegerField()
+    face = models.PositiveIntegerField()
+    origin = models.CharField(max_length=8)
+    replaces = models.PositiveIntegerField(null=True)
+    reason = models.CharField(max_length=MAX_REMARK, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["number"]
+        indexes = [models.Index(fields=["encounter", "round", "number"])]
+        constraints = [
+            models.UniqueConstraint(fields=["encounter", "number"], name="one_roll_a_number"),
+            models.CheckConstraint(
+                condition=models.Q(face__gte=1, face__lte=models.F("sides")), name="possible_face"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"#{self.number}: d{self.sides} = {self.face}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A roll cannot be changed. Replace it, with a reason.")
+        super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise TypeError("A roll cannot be erased.")
+
+    @property
+    def die(self) -> Die:
+        return Die(self.fighter, self.purpose, self.index, self.sides)
+
+    def entry(self) -> Json:
+        """The roll as the fight file holds it."""
+        names = ["number", "round", "fighter", "purpose", "index", "sides", "face", "origin"]
+        if self.replaces:
+            names += ["replaces", "reason"]
+        return {name: getattr(self, name) for name in names}

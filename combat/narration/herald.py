@@ -1,0 +1,206 @@
+"""A fight's posts, as trees. Build them with the forum's language active."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from combat.narration import phrases
+from combat.narration.narrator import BaseNarrator, sentences, spoken
+from combat.rules.dice import Die
+from combat.rules.fight_file import PlayedRound
+from combat.rules.fingerprint import shown
+from combat.rules.referee import AnyReferee
+from combat.rules.state import AnyState, BaseFighter
+from forums.dice.rollers import how_to_roll, roll_order
+from forums.markup import wording
+from forums.markup.palette import side_colour
+from forums.markup.style import PostStyle
+from forums.markup.tree import (
+    Bar,
+    Block,
+    Bold,
+    Coloured,
+    Heading,
+    Inlines,
+    Line,
+    Link,
+    Post,
+    Prose,
+    Spoiler,
+    Table,
+    Words,
+    fill,
+    inlines,
+    joined,
+)
+from forums.phrases import gettext as _
+
+# More outcomes than this are a list, not a headline.
+HEADLINE_OUTCOMES = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Herald:
+    referee: AnyReferee
+    narrator_type: type[BaseNarrator[Any]]
+    style: PostStyle
+    title: str
+    forum_name: str = ""
+    link: str = ""  # to the fight's public page
+    veiled: bool = False
+
+    def opening(self, start: AnyState, fingerprint: str) -> Post:
+        return self._framed((*self._introduction(start), *self._close(start, fingerprint)), start)
+
+    def round(self, told: PlayedRound, *, words: str = "", extra: Post = ()) -> Post:
+        post = (*self._round(told, words), *extra, *self._close(told.state, told.fingerprint))
+        return self._framed(post, told.state)
+
+    def whole(
+        self,
+        start: AnyState,
+        fingerprint: str,
+        rounds: Iterable[tuple[PlayedRound, str]],
+        extra: Post = (),
+    ) -> list[Post]:
+        """In sections, between which a long fight can be split."""
+        sections, state = [self._introduction(start)], start
+        for told, words in rounds:
+            sections.append(self._round(told, words))
+            state, fingerprint = told.state, told.fingerprint
+        sections[-1] += (*extra, *self._close(state, fingerprint))
+        values = self._values(state)
+        header = wording.frame((), replace(self.style, footer=""), values)
+        footer = wording.frame((), replace(self.style, header=""), values)
+        sections[0] = header + sections[0]
+        sections[-1] += footer
+        return sections
+
+    def request(
+        self, state: AnyState, *, needed: Sequence[Die], ahead: Sequence[Die], extra: Post = ()
+    ) -> Post:
+        """Who must roll what. A hidden fighter's dice would show its stats, so they stay out."""
+        narrator = self.narrator(state)
+        needed = [die for die in needed if not narrator.hides(die.fighter)]
+        ahead = [die for die in ahead if not narrator.hides(die.fighter)]
+        if not needed:
+            needed, ahead = ahead, []
+        number = state.rounds + 1
+        if not needed:
+            heading = fill(_("Round %(number)s."), number=number)
+            return self._framed((Heading(heading), Line(fill(narrator.prompt())), *extra), state)
+        post: list[Block] = [Heading(fill(_("Round %(number)s. Who rolls what"), number=number))]
+        post += self._orders(state, needed)
+        if ahead:
+            post.append(Line(fill(_("To save a day, roll these in the same post:"))))
+            post += self._orders(state, ahead)
+        post.append(Line((Words(how_to_roll(self.style.roller, self.style.dialect)),)))
+        return self._framed((*post, *extra), state)
+
+    def correction(
+        self,
+        *,
+        number: int,
+        reason: str,
+        outdated: Mapping[int, str],
+        state: AnyState,
+        fingerprint: str,
+    ) -> Post:
+        """`outdated` gives the link, if any, to each round's post that is now wrong."""
+        post: list[Block] = [Heading(fill(_("Correction to round %(number)s."), number=number))]
+        if reason:
+            post.append(Line(fill(_("Reason: %(reason)s."), reason=reason.rstrip("."))))
+        if outdated:
+            rounds = [Link(url, inlines(each)) if url else each for each, url in outdated.items()]
+            template = _("The posts about these rounds no longer hold: %(rounds)s.")
+            post.append(Line(fill(template, rounds=joined(", ", rounds))))
+        post += [Line(fill(_("This is how things stand now."))), *self._standings(state)]
+        return self._framed((*post, *self._close(state, fingerprint)), state)
+
+    def narrator(self, state: AnyState) -> BaseNarrator[Any]:
+        detailed = self.style.layout == "detailed"
+        return self.narrator_type(state, veiled=self.veiled, detailed=detailed)
+
+    def _introduction(self, start: AnyState) -> Post:
+        narrator = self.narrator(start)
+        post: list[Block] = [Heading(fill(_("Fight: %(title)s"), title=self.title))]
+        if terms := narrator.terms(self.referee.setup):
+            post.append(Line(terms))
+        for fighter in start.fighters:
+            sheet = () if narrator.hides(fighter.id) else narrator.sheet(fighter)
+            details = joined(", ", [*sheet, *narrator.standing(fighter)])
+            post.append(Line(joined(" — ", [self._name(start, fighter), details])))
+        return tuple(post)
+
+    def _round(self, told: PlayedRound, words: str) -> Post:
+        narrator, state = self.narrator(told.state), told.state
+        outcomes = spoken(map(narrator.headline, told.events)) or [fill(_("Nobody is hurt."))]
+        brief = outcomes if len(outcomes) <= HEADLINE_OUTCOMES else []
+        stock = sentences(fill(_("Round %(number)s."), number=state.rounds), *brief)
+        values = self._values(state) | {"outcome": phrases.plain(sentences(*brief))}
+        post: list[Block] = [Heading(wording.headline(self.style, values, stock))]
+        if not brief or (self.style.headline and "{outcome}" not in self.style.headline):
+            post += map(Line, outcomes)
+        post += map(Line, spoken(map(narrator.aside, told.events)))
+        if words.strip():
+            post.append(Prose(words))
+        post += self._standings(state)
+        if sums := tuple(map(Line, spoken(map(narrator.sums, told.events)))):
+            post += sums if narrator.detailed else [Spoiler(_("The sums"), sums)]
+        return tuple(post)
+
+    def _standings(self, state: AnyState) -> list[Block]:
+        narrator = self.narrator(state)
+        rows = []
+        for fighter in state.fighters:
+            left, maximum = next(iter(fighter.pools.values()))
+            drawn = self.style.bars and not narrator.hides(fighter.id)
+            bar = Bar(max(left, 0), maximum) if drawn else ()
+            standing = joined(" ", [bar, joined(", ", narrator.standing(fighter))])
+            rows.append((self._name(state, fighter), standing))
+        if self.style.layout == "table":
+            return [Table((fill(_("Fighter")), fill(_("Condition"))), tuple(rows))]
+        return [Line(joined(" — ", row)) for row in rows]
+
+    def _close(self, state: AnyState, fingerprint: str) -> Post:
+        if state.is_over:
+            ending: Block = Heading(phrases.verdict(state))
+        else:
+            number = fill(_("Round %(number)s."), number=state.rounds + 1)
+            ending = Line(sentences(number, Words(self.narrator(state).prompt())))
+        mark = fill(_("Fingerprint: %(digits)s"), digits=Words(shown(fingerprint)))
+        link = Link(self.link, fill(_("the fight's log"))) if self.link else ()
+        return ending, Line(joined(" · ", [mark, link]))
+
+    def _orders(self, state: AnyState, dice: Sequence[Die]) -> list[Block]:
+        counts: dict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
+        for die in dice:
+            counts[die.fighter][die.purpose, die.sides] += 1
+        lines: list[Block] = []
+        for fighter, groups in counts.items():
+            for (purpose, sides), count in groups.items():
+                reason = self.referee.purposes[purpose].capitalize()
+                order = roll_order(
+                    self.style.roller, self.style.dialect, count=count, sides=sides, reason=reason
+                )
+                name = self._name(state, state.by_id[fighter])
+                lines.append(Line(joined(" — ", [name, Words(order)])))
+        return lines
+
+    def _name(self, state: AnyState, fighter: BaseFighter) -> Inlines:
+        name = (Bold(inlines(fighter.name)),)
+        if not self.style.colours:
+            return name
+        return (Coloured(side_colour(state.sides.index(fighter.side)), name),)
+
+    def _values(self, state: AnyState) -> dict[str, str]:
+        return {
+            "forum": self.forum_name,
+            "fight": self.title,
+            "round": str(max(state.rounds, 1)),
+            "fighters": " — ".join(phrases.side_names(state).values()),
+        }
+
+    def _framed(self, post: Post, state: AnyState) -> Post:
+        return wording.frame(post, self.style, self._values(state))

@@ -1,0 +1,195 @@
+"""Events into words. Russian keeps to the present tense and the nominative, to avoid gender."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import ClassVar, Generic
+
+from combat.narration import phrases
+from combat.rules import events
+from combat.rules.events import Bonus, Event, Throw
+from combat.rules.state import FighterT, LastingEffect, State
+from forums.markup.tree import Filling, Inlines, Words, fill, joined
+from forums.phrases import Phrase
+from forums.phrases import gettext as _
+
+
+class BaseNarrator(ABC, Generic[FighterT]):
+    """Tells of one round. While `veiled`, nothing it says shows a hidden fighter's numbers."""
+
+    # What each of the system's bonuses is called. One that is not here goes unexplained.
+    CAUSES: ClassVar[Mapping[str, Phrase]] = {}
+    # Explained only where there is room, because every round has them.
+    ROUTINE_CAUSES: ClassVar[frozenset[str]] = frozenset()
+    PIPS: ClassVar[bool] = False  # draw the pools as wound pips, not as bars
+
+    def __init__(self, state: State[FighterT], *, veiled: bool, detailed: bool = False) -> None:
+        self.state = state
+        self.veiled = veiled
+        self.detailed = detailed
+
+    @abstractmethod
+    def prompt(self) -> str:
+        """What the players should put in their next posts."""
+
+    @abstractmethod
+    def sheet(self, fighter: FighterT) -> Sequence[Filling]:
+        """The stats, for the opening post."""
+
+    def terms(self, setup: object) -> Inlines:
+        return ()
+
+    def marks(self, fighter: FighterT) -> Sequence[Filling]:
+        """What a fighter carries into the next round, besides pools and effects."""
+        return ()
+
+    def pool(self, fighter: FighterT, pool: str) -> Inlines:
+        left, maximum = fighter.pools[pool]
+        return (Words(f"{fighter.sheet.POOLS[pool]} {left}/{maximum}"),)
+
+    def pool_change(self, fighter: FighterT, pool: str, amount: int) -> Inlines:
+        return (Words(f"{fighter.sheet.POOLS[pool]} {phrases.signed(amount)}"),)
+
+    def headline(self, event: Event) -> Inlines:
+        """The event's share of the outcome, or nothing. A system adds its own events."""
+        match event:
+            case events.Joined():
+                return self.say(_("%(name)s joins the fight."), event.fighter)
+            case events.StatusChanged():
+                told = self.say(phrases.status_change(event.status), event.fighter)
+                return self._because(told, event.reason)
+            case events.MoveUsed():
+                return self.say(_("%(name)s uses “%(move)s”."), event.fighter, move=event.name)
+            case events.TurnLost():
+                return self._because(
+                    self.say(_("%(name)s loses the turn."), event.fighter), event.name
+                )
+            case events.Agreed():
+                return self._because(fill(_("The fight ends by agreement.")), event.ending.reason)
+        return ()
+
+    def aside(self, event: Event) -> Inlines:
+        """What the GM ruled and what effects did: said openly, under the outcome."""
+        match event:
+            case events.PoolChanged():
+                return self._pool_changed(event)
+            case events.EffectBegan():
+                lasting = event.lasting
+                told = self.say(
+                    "%(name)s: %(effect)s.",
+                    event.fighter,
+                    effect=self.effect(event.fighter, lasting),
+                )
+                return self._ruled(told) if event.by_gm else told
+            case events.EffectEnded():
+                told = self.say(
+                    _("%(name)s: the effect “%(effect)s” ends."), event.fighter, effect=event.name
+                )
+                return self._ruled(self._because(told, event.reason)) if event.by_gm else told
+            case events.RolledFreely():
+                told = self.say(
+                    _("%(name)s rolls %(dice)s: %(sum)s."),
+                    event.throw.fighter,
+                    dice=Words(event.dice),
+                    sum=self.arithmetic(event.throw),
+                )
+                return self._because(told, event.reason)
+        return ()
+
+    def sums(self, event: Event) -> Inlines:
+        """The event's line of arithmetic, or nothing."""
+        return ()
+
+    def standing(self, fighter: FighterT) -> list[Filling]:
+        """A fighter's line of the state, in pieces."""
+        if self.hides(fighter.id):
+            return [Words(phrases.rough_state(fighter))]
+        return [*(self.pool(fighter, pool) for pool in fighter.pools), *self.notes(fighter)]
+
+    def notes(self, fighter: FighterT) -> list[Filling]:
+        status = [Words(phrases.status(fighter.status))] if fighter.status != "fighting" else []
+        if not fighter.able or self.state.is_over:
+            return [*status]
+        lasting = [self.effect(fighter.id, effect) for effect in fighter.effects]
+        return [*status, *self.marks(fighter), *lasting]
+
+    def effect(self, fighter: str, lasting: LastingEffect) -> Inlines:
+        secret = self.hides(fighter) or self.hides(lasting.source)
+        what = "" if secret else phrases.effect(lasting.effect, self.state.by_id[fighter].sheet)
+        until = _("to the end of round %(number)s") % {"number": lasting.last_round}
+        details = Words(", ".join(filter(None, (what, until))))
+        if not lasting.name:
+            return (details,)
+        return fill(_("“%(effect)s” — %(details)s"), effect=lasting.name, details=details)
+
+    def hides(self, fighter: str) -> bool:
+        return self.veiled and self.state.by_id[fighter].sheet.hidden
+
+    def name(self, fighter: str) -> str:
+        return self.state.by_id[fighter].name
+
+    def say(self, template: str, fighter: str, /, **fillings: Filling) -> Inlines:
+        return fill(template, name=self.name(fighter), **fillings)
+
+    def throw(self, throw: Throw, *, faces_only: bool = False) -> Inlines:
+        """“Name: 5 + 1 = 6.”"""
+        shown = Throw(fighter=throw.fighter, faces=throw.faces) if faces_only else throw
+        return self.say("%(name)s: %(sum)s.", throw.fighter, sum=self.arithmetic(shown))
+
+    def arithmetic(self, throw: Throw) -> Inlines:
+        if self.hides(throw.fighter):
+            return (Words(_("hidden")),)
+        dice = [Bonus("die", face) for face in (*throw.faces, *throw.lumps)]
+        return self.addition([*dice, *throw.bonuses])
+
+    def addition(self, parts: Sequence[Bonus]) -> Inlines:
+        terms: list[Filling] = []
+        for part in parts:
+            sign = "– " if part.amount < 0 else "+ "
+            number = Words(f"{sign}{abs(part.amount)}" if terms else str(part.amount))
+            cause = self._cause(part)
+            terms.append(
+                fill("%(number)s (%(cause)s)", number=number, cause=cause) if cause else number
+            )
+        if len(parts) != 1:
+            terms.append(Words(f"= {events.total_of(parts)}" if parts else "0"))
+        return joined(" ", terms)
+
+    def _cause(self, bonus: Bonus) -> Filling:
+        if bonus.cause == "effect":
+            return bonus.name or Words(_("effect"))
+        if bonus.cause not in self.CAUSES or (
+            bonus.cause in self.ROUTINE_CAUSES and not self.detailed
+        ):
+            return ""
+        return Words(str(self.CAUSES[bonus.cause]))
+
+    def _pool_changed(self, event: events.PoolChanged) -> Inlines:
+        fighter = self.state.by_id[event.fighter]
+        if self.hides(fighter.id):
+            change = fill(_("fares worse") if event.amount < 0 else _("fares better"))
+        else:
+            change = self.pool_change(fighter, event.pool, event.amount)
+            if event.throw and not self.hides(event.throw.fighter):
+                change = fill(
+                    _("%(change)s, rolled %(sum)s"), change=change, sum=self.arithmetic(event.throw)
+                )
+        told = self._because(
+            self.say("%(name)s: %(change)s.", fighter.id, change=change), event.reason
+        )
+        return self._ruled(told) if event.by_gm else told
+
+    def _because(self, told: Inlines, reason: str) -> Inlines:
+        if not reason:
+            return told
+        return joined(" ", [told, fill(_("Reason: %(reason)s."), reason=reason.rstrip("."))])
+
+    def _ruled(self, told: Inlines) -> Inlines:
+        return joined(" ", [Words(_("The GM rules.")), told])
+
+
+def sentences(*parts: Filling) -> Inlines:
+    return joined(" ", parts)
+
+
+def spoken(lines: Iterable[Inlines]) -> list[Inlines]:
+    return [line for line in lines if line]

@@ -1,0 +1,246 @@
+"""The declarations of a round, as questions that a system asks in plain code.
+
+Asking a question draws its control and returns its answer, so an answer can decide what is asked
+next. A Django form for each of fifty fighters would cost many times what the rest of the page does.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, Literal, TypeAlias
+
+from django.core.exceptions import ValidationError
+from django.forms import CharField, Field, IntegerField
+from django.utils.translation import gettext as _
+
+from characters.rules.moves import Move
+from combat.rules.effects import move_named, needs_target
+from combat.rules.state import BaseFighter, FighterT, State
+from forums.dice.notation import parse_expression
+from forums.errors import Refusal
+from forums.limits import MAX_NUMBER, MAX_REMARK
+from forums.phrases import Phrase
+from forums.records import Json
+
+Answers: TypeAlias = Mapping[str, str | int | bool | None]
+Options: TypeAlias = Mapping[str, Phrase]
+# "folded" is for rare options. The GM alone is asked the last two: "gm" under the fold, and
+# "reminder" where it cannot be missed.
+Place: TypeAlias = Literal["open", "folded", "gm", "reminder"]
+
+ROUND = ""  # stands for a fighter in the questions about the whole round
+ORDER = "order"
+TICKED = "on"
+_NUMBER = IntegerField(required=False, min_value=-MAX_NUMBER, max_value=MAX_NUMBER)
+_COUNT = IntegerField(required=False, min_value=0, max_value=MAX_NUMBER)
+_TEXT = CharField(required=False, max_length=MAX_REMARK)
+
+
+def prefix_of(fighter: str) -> str:
+    """An imported fight can have any text for an id, and a field's name cannot."""
+    if fighter == ROUND:
+        return "round"
+    if re.fullmatch(r"f[0-9]+", fighter):
+        return fighter
+    return "x" + hashlib.sha256(fighter.encode()).hexdigest()[:10]
+
+
+def as_values(fighter: str, answers: Answers) -> dict[str, str]:
+    """Answers as a browser would send them."""
+    return {
+        f"{prefix_of(fighter)}-{name}": TICKED if answer is True else str(answer or "")
+        for name, answer in answers.items()
+    }
+
+
+@dataclass(kw_only=True)
+class Control:
+    kind: Literal["buttons", "select", "flag", "number", "text"]
+    name: str
+    label: Phrase
+    value: str
+    default: str = ""
+    options: Options = field(default_factory=dict)
+    place: Place = "open"
+    narrow: bool = False
+    error: str = ""
+
+
+class Questions:
+    """The controls of one fighter, or of the round as a whole."""
+
+    def __init__(self, subject: str, values: Mapping[str, str]) -> None:
+        self.prefix = prefix_of(subject)
+        self.controls: list[Control] = []
+        self.hints: list[str] = []
+        self._values = values
+
+    def buttons(self, name: str, label: Phrase, options: Options) -> str:
+        return self._choose("buttons", name, label, options, "open").value
+
+    def select(
+        self,
+        name: str,
+        label: Phrase,
+        options: Options,
+        place: Place = "open",
+        *,
+        narrow: bool = False,
+    ) -> str:
+        control = self._choose("select", name, label, options, place)
+        control.narrow = narrow
+        return control.value
+
+    def pick(
+        self,
+        name: str,
+        label: Phrase,
+        options: Options,
+        place: Place = "open",
+        *,
+        default: str = "",
+    ) -> str:
+        """Choose from options that come and go: one that has gone gives way to the default."""
+        default = default or next(iter(options))
+        if len(options) == 1:
+            return default
+        control = self._add("select", name, label, default, place)
+        control.options = options
+        if control.value not in options:
+            control.value = default
+        return control.value
+
+    def flag(self, name: str, label: Phrase, place: Place = "open") -> bool:
+        return bool(self._add("flag", name, label, "", place).value)
+
+    def number(
+        self, name: str, label: Phrase, place: Place = "open", *, signed: bool = False
+    ) -> int:
+        control = self._add("number", name, label, "", place)
+        return int(self._clean(control, _NUMBER if signed else _COUNT) or 0)
+
+    def text(self, name: str, label: Phrase, place: Place = "open") -> str:
+        return self._clean(self._add("text", name, label, "", place), _TEXT)
+
+    def dice(self, name: str, label: Phrase, *, default: str) -> str:
+        control = self._add("text", name, label, default, "open")
+        control.narrow = True
+        try:
+            return str(parse_expression(control.value))
+        except Refusal as refusal:
+            control.error = str(refusal)
+            return default
+
+    def refuse(self, cause: str) -> None:
+        """Show a message beside the control that was asked last."""
+        self.controls[-1].error = cause
+
+    def _add(
+        self,
+        kind: Literal["buttons", "select", "flag", "number", "text"],
+        name: str,
+        label: Phrase,
+        default: str,
+        place: Place,
+    ) -> Control:
+        key = f"{self.prefix}-{name}"
+        value = self._values.get(key, default)
+        control = Control(
+            kind=kind, name=key, label=label, value=value, default=default, place=place
+        )
+        self.controls.append(control)
+        return control
+
+    def _choose(
+        self,
+        kind: Literal["buttons", "select"],
+        name: str,
+        label: Phrase,
+        options: Options,
+        place: Place,
+    ) -> Control:
+        control = self._add(kind, name, label, next(iter(options)), place)
+        control.options = options
+        if control.value not in options:
+            if control.value:
+                control.error = _("“%(value)s” is not one of the choices.") % {
+                    "value": control.value
+                }
+            control.value = control.default
+        return control
+
+    def _clean(self, control: Control, cleaner: Field) -> str:
+        if not control.value:
+            return ""
+        try:
+            return str(cleaner.clean(control.value.strip()) or "")
+        except ValidationError as invalid:
+            control.error = invalid.messages[0]
+            return ""
+
+
+class FighterQuestions(Questions, Generic[FighterT]):
+    def __init__(
+        self, fighter: FighterT, state: State[FighterT], values: Mapping[str, str]
+    ) -> None:
+        super().__init__(fighter.id, values)
+        self.fighter = fighter
+        self.state = state
+        self.move_use: Json | None = None
+
+    def enemy(self, name: str, label: Phrase, *, extra: Options | None = None) -> str:
+        """By default a side spreads its attacks over the enemies."""
+        enemies = self.state.enemies_of(self.fighter)
+        allies = [other.id for other in self.state.able if other.side == self.fighter.side]
+        default = enemies[allies.index(self.fighter.id) % len(enemies)].id
+        return self.pick(name, label, {**names_of(enemies), **(extra or {})}, default=default)
+
+    def move(self, label: Phrase, place: Place = "folded") -> Move | None:
+        options: dict[str, Phrase] = {"": "—"}
+        for move in self.fighter.sheet.moves:
+            if (left := self.fighter.uses_left(move)) != 0:
+                options[move.name] = move.name if left is None else f"{move.name} (×{left})"
+        if not (name := self.pick("move", label, options, place)):
+            return None
+        move = move_named(self.fighter, name)
+        self.move_use = {"name": name}
+        if needs_target(move):
+            present = [other for other in self.state.fighters if not other.left]
+            enemy = self.state.enemies_of(self.fighter)[0].id
+            self.move_use["target"] = self.pick(
+                "move_target", _("On whom"), names_of(present), place, default=enemy
+            )
+        return move
+
+
+class Questionnaire(Generic[FighterT]):
+    def __init__(self, state: State[FighterT], values: Mapping[str, str]) -> None:
+        self.state = state
+        self.round = Questions(ROUND, values)
+        acting = () if state.is_over else state.able
+        self.fighters = [FighterQuestions(fighter, state, values) for fighter in acting]
+        self.is_ordered = False
+        self._values = values
+
+    def in_turn_order(self) -> Sequence[FighterQuestions[FighterT]]:
+        """For a system in which order matters. The page then lets the GM move fighters up."""
+        self.is_ordered = True
+        self.fighters.sort(key=self._place_of)
+        return self.fighters
+
+    @property
+    def controls(self) -> list[Control]:
+        return [control for ask in (self.round, *self.fighters) for control in ask.controls]
+
+    @property
+    def moves(self) -> Json:
+        return {ask.fighter.id: ask.move_use for ask in self.fighters if ask.move_use}
+
+    def _place_of(self, ask: FighterQuestions[FighterT]) -> int:
+        place = self._values.get(f"{ask.prefix}-{ORDER}", "")
+        return int(place) if re.fullmatch(r"[0-9]{1,4}", place) else MAX_NUMBER
+
+
+def names_of(fighters: Iterable[BaseFighter]) -> dict[str, Phrase]:
+    return {fighter.id: fighter.name for fighter in fighters}

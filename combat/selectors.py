@@ -1,0 +1,32 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Count, Q, QuerySet
+
+from characters.models import Character
+from combat.models import Encounter, Participant
+
+
+def with_tally(characters: QuerySet[Character]) -> QuerySet[Any]:
+    """Each character gains `won`, `lost` and `drawn`."""
+    return characters.annotate(
+        **{
+            result: Count("participations", filter=Q(participations__result=result))
+            for result in Participant.Result.values
+        }
+    )
+
+
+def engagements(
+    characters: Iterable[Character], *, besides: Encounter | None = None
+) -> list[Participant]:
+    """The running fights that these characters are already in."""
+    running = Participant.objects.filter(
+        character__in=[each.pk for each in characters], encounter__finished=False
+    )
+    others = running.exclude(encounter=besides) if besides else running
+    return list(
+        others.select_related("character", "encounter").defer(
+            "encounter__setup", "encounter__state"
+        )
+    )

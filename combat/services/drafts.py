@@ -1,0 +1,128 @@
+"""Keeping what is typed, until the round is resolved."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from django.utils.translation import gettext as _
+
+from combat.draft_dice import die_key
+from combat.models import Draft, Encounter, Round
+from combat.questions import ORDER, ROUND, as_values, prefix_of
+from combat.rules.recorded import declarations_of, dice_of
+from combat.worksheet import MAX_WORDS, WORDS, Worksheet
+from forums.errors import Refusal
+from forums.records import Json
+
+FIELD_NAME = re.compile(
+    rf"{WORDS}|(?:die-)?(?:round|f[0-9]+|x[0-9a-f]{{10}})-[\w-]{{1,60}}", re.ASCII
+)
+MAX_FIELDS = 20_000
+# Longer than any field accepts, so that an over-long text is kept and can be shortened.
+KEPT_LENGTH = 2_000
+
+
+def draft_of(encounter: Encounter, number: int | None = None) -> Draft:
+    """The stored draft of a round, by default the present one, or else an unsaved one."""
+    number = number or encounter.round_count + 1
+    if stored := encounter.drafts.filter(number=number).first():
+        return stored
+    if number <= encounter.round_count:
+        return draft_from_round(encounter.log.get(number=number))
+    return Draft(encounter=encounter, number=number)
+
+
+def draft_from_round(resolved: Round) -> Draft:
+    draft = draft_from_record(resolved.encounter, resolved.number, resolved.record)
+    draft.values[WORDS] = resolved.words
+    draft.pasted_posts = resolved.pasted_posts
+    return draft
+
+
+def draft_from_record(encounter: Encounter, number: int, record: Json) -> Draft:
+    orders = encounter.referee.load_orders(declarations_of(record))
+    draft = Draft(encounter=encounter, number=number, touched=True)
+    draft.joins, draft.rulings = record.get("joins", []), record.get("rulings", [])
+    draft.sums = record.get("sums", [])
+    fighters = [*encounter.current.by_id, *(sheet.id for sheet in orders.joins)]
+    if orders.ending is None:
+        for subject in (ROUND, *fighters):
+            draft.values |= as_values(subject, encounter.system.answers(orders, subject))
+    for fighter, use in orders.moves.items():
+        draft.values |= as_values(fighter, {"move": use.name, "move_target": use.target})
+    dice = dice_of(record)
+    rolled = {(roll.fighter, roll.purpose, roll.index) for roll in dice.rolls}
+    for slot, face, origin in dice.entries():
+        if slot not in rolled:
+            draft.values[die_key(*slot)] = str(face)
+            draft.origins[die_key(*slot)] = [face, origin]
+    return draft
+
+
+def draft_set_aside(*, resolved: Round) -> None:
+    """Make a round a draft again, with everything that was entered for it."""
+    resolved.encounter.drafts.filter(number=resolved.number).delete()
+    draft = draft_from_round(resolved)
+    draft.set_aside = True
+    draft.save()
+
+
+def draft_begin(*, encounter: Encounter, after: Mapping[str, str], order: Sequence[str]) -> None:
+    """Start the present round with last round's declarations, unless it has a draft already."""
+    carried = encounter.system.carried
+    values = {key: value for key, value in after.items() if key.partition("-")[2] in carried}
+    values |= _places([prefix_of(fighter) for fighter in order])
+    encounter.drafts.get_or_create(number=encounter.round_count + 1, defaults={"values": values})
+
+
+def draft_type(*, draft: Draft, typed: Mapping[str, str]) -> None:
+    """Store fields as they were typed. Whether they make sense is the worksheet's question."""
+    fields = {
+        name: _storable(value, 10 * MAX_WORDS if name == WORDS else KEPT_LENGTH)
+        for name, value in typed.items()
+        if FIELD_NAME.fullmatch(name)
+    }
+    if len(draft.values) + len(fields) > MAX_FIELDS:
+        raise Refusal(_("A round has at most %(limit)s fields.") % {"limit": MAX_FIELDS})
+    if fields:
+        draft.values |= fields
+        draft_save(draft=draft)
+
+
+def draft_save(*, draft: Draft) -> None:
+    draft.touched = True
+    draft.save()
+
+
+def draft_share_order(*, sheet: Worksheet, leader: str) -> None:
+    """Give a whole side the declaration of the fighter with this prefix."""
+    asks = {ask.prefix: ask for ask in sheet.table.fighters}
+    if leader not in asks:
+        return
+    shared = sheet.encounter.system.carried - {ORDER}
+    order = {
+        name: value
+        for name in shared
+        if (value := sheet.shown_values.get(f"{leader}-{name}")) is not None
+    }
+    allies = [ask.prefix for ask in asks.values() if ask.fighter.side == asks[leader].fighter.side]
+    draft_type(
+        draft=sheet.draft,
+        typed={f"{ally}-{name}": value for ally in allies for name, value in order.items()},
+    )
+
+
+def draft_move_earlier(*, sheet: Worksheet, prefix: str) -> None:
+    order = [ask.prefix for ask in sheet.table.fighters]
+    if prefix in order[1:]:
+        place = order.index(prefix)
+        order[place - 1], order[place] = order[place], order[place - 1]
+        draft_type(draft=sheet.draft, typed=_places(order))
+
+
+def _places(prefixes: Sequence[str]) -> dict[str, str]:
+    return {f"{prefix}-{ORDER}": str(place) for place, prefix in enumerate(prefixes, start=1)}
+
+
+def _storable(text: str, length: int) -> str:
+    # PostgreSQL refuses NUL, and a browser sends a textarea's line ends as CRLF.
+    return text.replace("\0", "").replace("\r\n", "\n")[:length]

@@ -1,0 +1,88 @@
+"""The server's dice. A roll is stored when it is made, and is then reused for good."""
+
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.utils.translation import gettext as _
+
+from combat.draft_dice import DraftDice
+from combat.models import Encounter, Roll
+from combat.rules.dice import Die
+from combat.services.drafts import draft_save
+from combat.services.locking import encounter_advance, encounter_announce
+from combat.worksheet import Worksheet
+from forums.errors import Refusal
+
+
+def random_face(sides: int) -> int:
+    return secrets.randbelow(sides) + 1
+
+
+def dice_roll_needed(
+    *, sheet: Worksheet, origin: str = "server", only: Callable[[Die], bool] = lambda die: True
+) -> None:
+    """Roll each empty die as the round comes to it, re-rolls included, and no other."""
+    if sheet.outcome is None:
+        return
+
+    def roll(die: Die) -> Roll | None:
+        return _roll(sheet.encounter, sheet.draft.number, die, origin) if only(die) else None
+
+    dice = DraftDice(sheet.draft, sheet.dice.rolls, roll)
+    # The page shows a refusal that these dice lead to; the rolls stand all the same.
+    with suppress(Refusal):
+        sheet.referee.resolve(sheet.before, sheet.orders, dice)
+    if len(dice.rolls) > len(sheet.dice.rolls):
+        _rolled(sheet)
+
+
+def dice_roll_fields(
+    *, sheet: Worksheet, only: Callable[[Die], bool], origin: str = "server"
+) -> None:
+    """Roll chosen empty fields of the page, whether or not the round has come to them."""
+    dice = [field.die for field in sheet.die_fields if field.is_open and only(field.die)]
+    for die in dice:
+        _roll(sheet.encounter, sheet.draft.number, die, origin)
+    if dice:
+        _rolled(sheet)
+
+
+def roll_replace(*, encounter: Encounter, roll: Roll, reason: str, face: int | None) -> Roll:
+    """Roll again, or put in a face that was rolled elsewhere. Both rolls stay on record."""
+    if encounter.rolls.filter(round=roll.round, replaces=roll.number).exists():
+        raise Refusal(_("This roll has already been replaced."))
+    origin = "server" if face is None else "typed"
+    replacement = _roll(encounter, roll.round, roll.die, origin, face, roll.number, reason)
+    encounter_advance(encounter=encounter)
+    return replacement
+
+
+def _roll(
+    encounter: Encounter,
+    number: int,
+    die: Die,
+    origin: str,
+    face: int | None = None,
+    replaces: int | None = None,
+    reason: str = "",
+) -> Roll:
+    encounter.roll_count += 1
+    return Roll.objects.create(
+        encounter=encounter,
+        number=encounter.roll_count,
+        round=number,
+        fighter=die.fighter,
+        purpose=die.purpose,
+        index=die.index,
+        sides=die.sides,
+        face=face or random_face(die.sides),
+        origin=origin,
+        replaces=replaces,
+        reason=reason,
+    )
+
+
+def _rolled(sheet: Worksheet) -> None:
+    draft_save(draft=sheet.draft)
+    encounter_announce(encounter=sheet.encounter)

@@ -1,0 +1,134 @@
+"""Adding rounds to the log, and taking the last one back."""
+
+from collections.abc import Sequence
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from combat.models import Correction, Encounter, Participant, Round
+from combat.rules.fight_file import PlayedRound
+from combat.rules.referee import dump_events, dump_state
+from combat.rules.state import AnyState
+from combat.services.aftermath import aftermath_take_back
+from combat.services.drafts import draft_begin, draft_of, draft_set_aside
+from combat.services.locking import encounter_advance, encounter_announce
+from combat.services.rolls import dice_roll_needed
+from combat.worksheet import Worksheet
+from forums.errors import Refusal
+
+ROUNDS_AT_ONCE = 200
+
+
+def round_row(
+    encounter: Encounter, played: PlayedRound, *, words: str = "", pasted_posts: Sequence[str] = ()
+) -> Round:
+    return Round(
+        encounter=encounter,
+        number=played.state.rounds,
+        record=played.record,
+        events=dump_events(played.events),
+        state=dump_state(played.state),
+        unused_dice=[list(slot) for slot in played.unused],
+        fingerprint=played.fingerprint,
+        words=words,
+        pasted_posts=list(pasted_posts),
+    )
+
+
+def round_resolve(*, sheet: Worksheet) -> Round:
+    encounter, draft, played = sheet.encounter, sheet.draft, sheet.played
+    resolved = round_row(encounter, played, words=sheet.words, pasted_posts=draft.pasted_posts)
+    resolved.save()
+    if draft.pk:
+        draft.delete()
+    encounter_settle(encounter=encounter, state=played.state, fingerprint=played.fingerprint)
+    draft_begin(
+        encounter=encounter,
+        after=draft.values | sheet.shown_values,
+        order=encounter.system.turn_order(played.events),
+    )
+    return resolved
+
+
+def round_roll_and_resolve(*, sheet: Worksheet) -> Round:
+    if not sheet.is_ready and not sheet.has_errors:
+        dice_roll_needed(sheet=sheet)
+        sheet = Worksheet(sheet.encounter, sheet.draft)
+    return round_resolve(sheet=sheet)
+
+
+def fight_roll_out(*, sheet: Worksheet) -> None:
+    """Repeat the declarations on server dice until the fight ends, for a single post."""
+    encounter = sheet.encounter
+    for _round in range(ROUNDS_AT_ONCE):
+        round_roll_and_resolve(sheet=sheet)
+        if encounter.finished:
+            return
+        sheet = Worksheet(encounter, draft_of(encounter))
+    raise Refusal(
+        _("%(limit)s rounds were rolled, and the fight is still not decided.")
+        % {"limit": ROUNDS_AT_ONCE}
+    )
+
+
+def fight_end(*, encounter: Encounter, winner: str | None, reason: str) -> Round:
+    """End by agreement. What was entered for the round is kept, in case the fight is reopened."""
+    draft = draft_of(encounter)
+    sheet = Worksheet(encounter, draft, ending={"winner": winner, "reason": reason})
+    played = sheet.played
+    resolved = round_row(encounter, played, words=sheet.words)
+    resolved.save()
+    encounter_settle(encounter=encounter, state=played.state, fingerprint=played.fingerprint)
+    return resolved
+
+
+def round_undo(*, encounter: Encounter, user: AbstractBaseUser) -> None:
+    """The round becomes the draft again, dice and all. This also reopens a finished fight."""
+    last = encounter.log.last()
+    if last is None:
+        raise Refusal(_("There is no round to undo."))
+    aftermath_take_back(encounter=encounter, user=user)
+    state, fingerprint = encounter.before(last.number)
+    encounter.drafts.filter(number__gt=last.number, touched=False).delete()
+    if "ending" not in last.record or not encounter.drafts.filter(number=last.number).exists():
+        draft_set_aside(resolved=last)
+    last.superseded_by = Correction.objects.create(
+        encounter=encounter, number=last.number, is_undo=True, needs_notice=last.posted
+    )
+    last.save(update_fields=["superseded_by"])
+    encounter_settle(encounter=encounter, state=state, fingerprint=fingerprint)
+
+
+def round_mark_posted(*, encounter: Encounter, rounds: QuerySet[Round], url: str | None) -> None:
+    """`url` is empty when the GM gives no link, and None takes the mark off."""
+    rounds.update(posted=url is not None, post_url=url or "")
+    encounter_announce(encounter=encounter)
+
+
+def encounter_settle(*, encounter: Encounter, state: AnyState, fingerprint: str) -> None:
+    """Bring the encounter into line with a log that now ends in `state`."""
+    if encounter.finished or state.is_over:
+        _record_results(encounter, state)
+    encounter.current = state
+    encounter.state = dump_state(state)
+    encounter.fingerprint = fingerprint
+    encounter.round_count = state.rounds
+    encounter.finished = state.is_over
+    encounter.moved_at = timezone.now()
+    encounter_advance(encounter=encounter)
+
+
+def _record_results(encounter: Encounter, state: AnyState) -> None:
+    participants = encounter.participants
+    participants.update(result="")
+    if not state.is_over:
+        return
+    present = participants.filter(fighter__in=state.by_id)
+    if state.winner is None:
+        present.update(result=Participant.Result.DRAWN)
+        return
+    winners = [fighter.id for fighter in state.fighters if fighter.side == state.winner]
+    present.update(result=Participant.Result.LOST)
+    present.filter(fighter__in=winners).update(result=Participant.Result.WON)

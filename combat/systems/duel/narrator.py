@@ -1,0 +1,121 @@
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from characters.rules.duel import STATS
+from combat.narration import phrases
+from combat.narration.narrator import BaseNarrator, sentences
+from combat.rules.duel import records
+from combat.rules.duel.records import Fighter
+from combat.rules.duel.sums import COMBO, carried
+from combat.rules.events import Event, Throw, higher, total_of
+from forums.markup.tree import Filling, Inlines, Words, fill, joined
+from forums.phrases import Phrase, gettext_lazy
+from forums.phrases import gettext as _
+
+
+class Narrator(BaseNarrator[Fighter]):
+    CAUSES: ClassVar[Mapping[str, Phrase]] = {
+        "edge": gettext_lazy("edge"),
+        "carried": gettext_lazy("carried bonus"),
+        "boost": gettext_lazy("floating points"),
+        "traits": gettext_lazy("weapons and traits"),
+    }
+    ROUTINE_CAUSES = frozenset({"edge"})
+
+    def prompt(self) -> str:
+        return _("Declare an action and spread your two points.")
+
+    def sheet(self, fighter: Fighter) -> Sequence[Filling]:
+        sheet = fighter.sheet
+        perks = {_("block"): sheet.has_block, _("combo"): sheet.has_combo}
+        return [
+            *(Words(f"{name} {sheet.standing[stat]}") for stat, name in STATS.items()),
+            *(Words(perk) for perk, has in perks.items() if has),
+            *(trait.name for trait in sheet.traits),
+        ]
+
+    def marks(self, fighter: Fighter) -> Sequence[Filling]:
+        marks = []
+        if fighter.sheet.has_combo and fighter.streak:
+            marks.append(fill(_("streak %(hits)s of %(combo)s"), hits=fighter.streak, combo=COMBO))
+        if bonus := carried(fighter.losses, poised=fighter.poised):
+            marks.append(fill(_("+%(bonus)s to reaction on the next attempt"), bonus=bonus))
+        if fighter.first_strike:
+            marks.append(fill(_("first strike")))
+        return marks
+
+    def headline(self, event: Event) -> Inlines:
+        match event:
+            case records.Declared() if event.action.do == "defend":
+                return self.say(_("%(name)s defends."), event.fighter)
+            case records.Strike(hit=False):
+                return sentences(
+                    self.say(_("%(name)s misses."), event.attacker),
+                    self.say(_("%(name)s dodges."), event.target),
+                )
+            case records.Strike():
+                hit = self.say(_("%(name)s hits."), event.attacker)
+                if event.damage is None:
+                    return hit
+                amount = None if self.hides(event.target) else event.damage.total
+                return sentences(hit, phrases.takes_damage(self.name(event.target), amount))
+        return super().headline(event)
+
+    def sums(self, event: Event) -> Inlines:
+        match event:
+            case records.Declared() if not self.hides(event.fighter):
+                return self._boost(event)
+            case records.StruckFirst():
+                told = self.say(
+                    _("%(name)s has first strike, and strikes with no roll."), event.fighter
+                )
+                return sentences(Words(_("Reaction.")), told)
+            case records.ReactionChecked():
+                result = fill(_("A tie: both strike."))
+                if event.winner:
+                    result = self.say(_("%(name)s strikes."), event.winner)
+                return sentences(Words(_("Reaction.")), self._check(*event.throws), result)
+            case records.AgilityChecked():
+                results = {event.attack.fighter: _("A hit."), event.dodge.fighter: _("A miss.")}
+                verdict = results.get(
+                    higher(event.attack, event.dodge) or "", _("A tie: roll again.")
+                )
+                check = self._check(event.attack, event.dodge)
+                return sentences(Words(_("Agility.")), check, Words(verdict))
+            case records.Strike():
+                return sentences(self._unopposed(event), self._damage(event))
+        return super().sums(event)
+
+    def _boost(self, event: records.Declared) -> Inlines:
+        boost = event.action.boost
+        points = [
+            Words(f"{name} +{boost[stat]}") for stat, name in STATS.items() if boost.get(stat)
+        ]
+        if not points:
+            return ()
+        return self.say(
+            _("Floating points. %(name)s: %(points)s."), event.fighter, points=joined(", ", points)
+        )
+
+    def _check(self, *throws: Throw) -> Inlines:
+        # Either side's bonus is the difference of the two stats.
+        secret = any(self.hides(throw.fighter) for throw in throws)
+        return sentences(*(self.throw(throw, faces_only=secret) for throw in throws))
+
+    def _unopposed(self, strike: records.Strike) -> Inlines:
+        if strike.unopposed == "no_dodge":
+            return self.say(_("%(name)s does not dodge."), strike.target)
+        return self.say(_("%(name)s cannot miss."), strike.attacker) if strike.unopposed else ()
+
+    def _damage(self, strike: records.Strike) -> Inlines:
+        damage = strike.damage
+        if damage is None or self.hides(strike.attacker) or self.hides(strike.target):
+            return ()
+        told = [fill(_("Damage: strength %(sum)s."), sum=self.addition(damage.parts))]
+        if damage.base != total_of(damage.parts):
+            told.append(fill(_("A hit deals at least 1.")))
+        if damage.doubled:
+            told.append(fill(_("The combo doubles it: %(total)s."), total=2 * damage.base))
+        if damage.blocked:
+            told.append(fill(_("The block halves it: %(total)s."), total=damage.total))
+        return sentences(*told)

@@ -1,0 +1,13 @@
+from combat.rules.shinobi.referee import Referee
+from combat.systems.base import FightSystem
+from combat.systems.shinobi import answers, declarations
+from combat.systems.shinobi.narrator import Narrator
+
+fights = FightSystem(
+    referee=Referee,
+    narrator=Narrator,
+    ask=declarations.ask_round,
+    answers=answers.answers,
+    carried=answers.CARRIED,
+    turn_order=answers.rolled_order,
+)

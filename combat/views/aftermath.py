@@ -1,0 +1,31 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+
+from combat.services.aftermath import aftermath_enact, aftermath_forms
+from combat.views.lookup import gm_context, locked_for, managed_encounter
+from forums.errors import Refusal
+from forums.http import SignedInRequest, posted
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def aftermath(request: SignedInRequest, fight_id: str) -> HttpResponse:
+    """Preview what a finished fight does to the sheets, and apply it."""
+    encounter = managed_encounter(request, fight_id)
+    if not encounter.finished or encounter.aftermath is not None:
+        return redirect(encounter.desk_url)
+    forms = aftermath_forms(encounter, posted(request))
+    if "apply" in request.POST and all(form.is_valid() for form in forms.values()):
+        try:
+            with locked_for(request, encounter) as fresh:
+                aftermath_enact(encounter=fresh, forms=forms, user=request.user)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+        else:
+            messages.success(request, _("The outcome is on the sheets."))
+            return redirect(encounter.desk_url)
+    return render(request, "combat/aftermath.html", gm_context(encounter, forms=forms.values()))

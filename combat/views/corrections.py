@@ -1,0 +1,97 @@
+"""Reviewing a correction before it is made, undoing a round, and telling the forum."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST
+
+from combat.display.comparison import comparison
+from combat.forms.small import ReasonForm
+from combat.models import Encounter
+from combat.posts import Posts
+from combat.services.corrections import correction_adjust, correction_apply, correction_plan
+from combat.services.drafts import draft_of
+from combat.services.locking import Repeat, Stale, locked
+from combat.services.rounds import round_undo
+from combat.views.form_page import form_page
+from combat.views.lookup import edit_url, gm_context, locked_for, managed_encounter
+from combat.worksheet import Worksheet
+from forums.errors import Refusal
+from forums.http import SignedInRequest, posted
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def review(request: SignedInRequest, fight_id: str, number: int) -> HttpResponse:
+    encounter = managed_encounter(request, fight_id)
+    if not 1 <= number <= encounter.round_count:
+        return redirect(encounter.desk_url)
+    sheet = Worksheet(encounter, draft_of(encounter, number))
+    if not sheet.is_ready:
+        return redirect(edit_url(encounter, number))
+    form = ReasonForm(posted(request))
+
+    def agree(fresh: Encounter) -> None:
+        plan = correction_plan(Worksheet(fresh, draft_of(fresh, number)))
+        if plan.sheet.played.fingerprint != request.POST.get("reviewed"):
+            raise Stale(_("The correction has been edited since this page was opened."))
+        if "adjust" in request.POST:
+            correction_adjust(plan=plan, reason=form.cleaned_data["reason"])
+        else:
+            correction_apply(plan=plan, reason=form.cleaned_data["reason"], user=request.user)
+
+    plan = correction_plan(sheet)
+    return form_page(
+        request,
+        encounter,
+        form,
+        agree,
+        back=encounter.desk_url,
+        template="combat/review.html",
+        plan=plan,
+        number=number,
+        comparison=comparison(plan),
+    )
+
+
+@require_POST
+@login_required
+def discard(request: SignedInRequest, fight_id: str, number: int) -> HttpResponse:
+    with locked(managed_encounter(request, fight_id)) as encounter:
+        if number <= encounter.round_count:
+            encounter.drafts.filter(number=number).delete()
+    return redirect(encounter.desk_url)
+
+
+@require_POST
+@login_required
+def undo(request: SignedInRequest, fight_id: str) -> HttpResponse:
+    encounter = managed_encounter(request, fight_id)
+    try:
+        with locked_for(request, encounter) as fresh:
+            round_undo(encounter=fresh, user=request.user)
+    except Repeat:
+        pass
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect(encounter.desk_url)
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def notice(request: SignedInRequest, fight_id: str, correction_id: int) -> HttpResponse:
+    encounter = managed_encounter(request, fight_id)
+    correction = get_object_or_404(encounter.corrections, pk=correction_id)
+    if request.method == "POST":
+        correction.needs_notice = False
+        correction.save(update_fields=["needs_notice"])
+        return redirect(encounter.desk_url)
+    outdated = correction.rounds.filter(posted=True).order_by("number").values("number", "post_url")
+    parts = Posts(request, encounter).correction(correction)
+    return render(
+        request,
+        "combat/notice.html",
+        gm_context(encounter, correction=correction, outdated=outdated, parts=parts),
+    )

@@ -1,0 +1,48 @@
+"""Finding a fight for a request, and locking it for a form that was drawn from one version."""
+
+import hashlib
+from contextlib import AbstractContextManager
+from typing import Any
+
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from combat.models import Encounter
+from combat.services.locking import locked
+
+
+def public_encounter(fight_id: str) -> Encounter:
+    return get_object_or_404(Encounter.objects.select_related("forum"), public_id=fight_id)
+
+
+def managed_encounter(request: HttpRequest, fight_id: str) -> Encounter:
+    """To anyone but its forum's GMs, a fight's private pages do not exist."""
+    managed = Encounter.objects.filter(forum__memberships__user=request.user.pk or 0)
+    return get_object_or_404(managed.select_related("forum"), public_id=fight_id)
+
+
+def locked_for(request: HttpRequest, encounter: Encounter) -> AbstractContextManager[Encounter]:
+    version = request.POST.get("version", "")
+    fields = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
+    return locked(
+        encounter,
+        version=int(version) if version.isdecimal() and len(version) < 10 else 0,
+        request_digest=hashlib.sha256(repr((request.path, fields)).encode()).hexdigest(),
+    )
+
+
+def require_editable(encounter: Encounter, number: int) -> None:
+    """A resolved round can be corrected, and the present one entered."""
+    if not 1 <= number <= encounter.round_count + (not encounter.finished):
+        raise Http404
+
+
+def edit_url(encounter: Encounter, number: int) -> str:
+    if number > encounter.round_count:
+        return encounter.desk_url
+    return reverse("combat:correct", args=[encounter.public_id, number])
+
+
+def gm_context(encounter: Encounter, **more: Any) -> dict[str, Any]:
+    return {"forum": encounter.forum, "is_gm": True, "encounter": encounter, **more}

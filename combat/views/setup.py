@@ -1,0 +1,88 @@
+"""Starting, importing, describing and deleting a fight."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST
+
+from combat.forms.new_fight import NewFightForm
+from combat.forms.small import DetailsForm, ImportForm
+from combat.selectors import engagements
+from combat.services.encounters import encounter_create, encounter_delete, encounter_describe
+from combat.services.locking import locked
+from combat.services.transfer import encounter_import
+from combat.views.lookup import gm_context, managed_encounter
+from forums.access import managed_forum
+from forums.errors import Refusal
+from forums.http import SignedInRequest, posted
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def new_fight(request: SignedInRequest, forum_id: str) -> HttpResponse:
+    forum = managed_forum(request, forum_id)
+    form = NewFightForm(forum, posted(request))
+    if "start" in request.POST and form.is_complete():
+        try:
+            encounter = encounter_create(
+                forum=forum,
+                entrants=form.entrants(),
+                title=form.cleaned_data["title"],
+                thread_url=form.cleaned_data["thread_url"],
+                terms=form.chosen_terms(),
+                creation_key=form.creation_key,
+            )
+        except Refusal as refusal:
+            form.add_error(None, refusal.cause)
+        else:
+            return redirect(encounter.desk_url)
+    context = {
+        "forum": forum,
+        "is_gm": True,
+        "form": form,
+        "elsewhere": engagements(form.characters),
+    }
+    return render(request, "combat/new.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def import_fight(request: SignedInRequest, forum_id: str) -> HttpResponse:
+    forum = managed_forum(request, forum_id)
+    form = ImportForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        try:
+            encounter = encounter_import(forum=forum, replay=form.cleaned_data["file"])
+        except Refusal as refusal:
+            form.add_error("file", str(refusal))
+        else:
+            return redirect(encounter.desk_url)
+    return render(request, "combat/import.html", {"forum": forum, "is_gm": True, "form": form})
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def details(request: SignedInRequest, fight_id: str) -> HttpResponse:
+    encounter = managed_encounter(request, fight_id)
+    form = DetailsForm(posted(request), instance=encounter)
+    if form.is_valid():
+        with locked(encounter) as fresh:
+            encounter_describe(encounter=fresh, details=form.cleaned_data)
+        return redirect(encounter.desk_url)
+    return render(request, "combat/details.html", gm_context(encounter, form=form))
+
+
+@require_POST
+@login_required
+def delete(request: SignedInRequest, fight_id: str) -> HttpResponse:
+    encounter = managed_encounter(request, fight_id)
+    try:
+        with locked(encounter) as fresh:
+            encounter_delete(encounter=fresh)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect(encounter.desk_url)
+    messages.success(request, _("The fight is deleted."))
+    return redirect("combat:list", encounter.forum.public_id)
