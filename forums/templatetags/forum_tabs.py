@@ -1,10 +1,11 @@
 """A forum's navigation: as many tabs as fit the screen, and the rest under "More"."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django import template
 from django.conf import settings
-from django.urls import NoReverseMatch, reverse
+from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from forums.models import Forum
@@ -31,6 +32,8 @@ VISITOR_TABS = (
     ("forums:rules", _("Rules")),
     ("combat:standings", _("Standings")),
 )
+# A fight or a sheet has an address outside its forum, and belongs to its app's list.
+APP_TABS = {"combat": "combat:list", "characters": "characters:roster"}
 
 
 class Tab(NamedTuple):
@@ -40,17 +43,13 @@ class Tab(NamedTuple):
 
 
 @register.simple_tag(takes_context=True)
-def forum_tabs(context: template.Context, forum: Forum, is_gm: bool) -> dict[str, Any]:
-    links = {}
-    for route, label in GM_TABS if is_gm else VISITOR_TABS:
-        if route == "combat:lab" and "odds" not in settings.GAME_SYSTEMS[forum.system]:
-            continue
-        try:
-            links[reverse(route, args=[forum.public_id])] = label
-        except NoReverseMatch:
-            continue
-    here = _current(context["request"], forum, list(links))
-    tabs = [Tab(url, label, url == here) for url, label in links.items()]
+def forum_tabs(context: template.Context, forum: Forum, is_gm: bool) -> dict[str, list[Tab]]:
+    labels = dict(GM_TABS if is_gm else VISITOR_TABS)
+    if "odds" not in settings.GAME_SYSTEMS[forum.system]:
+        labels.pop("combat:lab", None)
+    urls = {route: reverse(route, args=[forum.public_id]) for route in labels}
+    current = _current_route(context["request"], urls)
+    tabs = [Tab(urls[route], label, route == current) for route, label in labels.items()]
     return {
         "always": tabs[:PHONE_TABS],
         "if_room": tabs[PHONE_TABS:DESKTOP_TABS],
@@ -58,14 +57,8 @@ def forum_tabs(context: template.Context, forum: Forum, is_gm: bool) -> dict[str
     }
 
 
-def _current(request: Any, forum: Forum, urls: list[str]) -> str:
-    """The tab that the page lies under. A fight or a sheet belongs to its app's first tab."""
-    under = [url for url in urls if request.path.startswith(url)]
-    if under:
-        return max(under, key=len)
-    app = request.resolver_match.app_name if request.resolver_match else ""
-    route = {"combat": "combat:list", "characters": "characters:roster"}.get(app)
-    try:
-        return reverse(route, args=[forum.public_id]) if route else ""
-    except NoReverseMatch:
-        return ""
+def _current_route(request: HttpRequest, urls: dict[str, str]) -> str | None:
+    above = [route for route, url in urls.items() if request.path.startswith(url)]
+    if above:
+        return max(above, key=lambda route: len(urls[route]))
+    return APP_TABS.get(request.resolver_match.app_name) if request.resolver_match else None

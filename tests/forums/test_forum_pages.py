@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -93,6 +95,16 @@ def test_the_front_page_lists_public_forums_and_ones_own(client, gm, gm_client):
     assert public.get_absolute_url() in client.get("/").text
     assert unlisted.public_id not in client.get("/").text
     assert unlisted.public_id in gm_client.get("/").text
+
+
+def test_every_tab_that_a_person_is_shown_opens_for_them(client, gm_client, forum):
+    for person, count in ((client, 4), (gm_client, 10)):
+        page = person.get(forum.get_absolute_url()).text
+        tabs = set(re.findall(r'href="([^"]+)"', page.split('class="tabs"')[1].split("</nav>")[0]))
+
+        assert len(tabs) == count
+        for tab in tabs:
+            assert f'href="{tab}" aria-current="page"' in person.get(tab).text
 
 
 @pytest.mark.django_db

@@ -1,3 +1,4 @@
+import json
 import re
 import socket
 
@@ -59,13 +60,28 @@ def test_the_deployment_check_wants_only_an_https_address(site):
     assert site.run(*check, FORUMFIGHT_URL="https://fights.example.org").returncode == 0
 
 
-def test_reading_dice_needs_no_data_folder(site):
-    paste = site.folder / "paste.txt"
-    paste.write_text("Ёж бросает 1d6: 4", encoding="utf-8")
+@pytest.mark.parametrize("command", ["replay", "odds", "read-dice"])
+def test_a_stand_alone_command_needs_no_data_folder(site, command):
+    stats = {"strength": 3, "agility": 3, "reaction": 3}
+    fighters = [{"id": name, "name": name, **stats} for name in "ab"]
+    fight = json.dumps({"format": 1, "system": "duel", "fighters": fighters, "rounds": []})
+    text = "Ёж бросает 1d6: 4" if command == "read-dice" else fight
+    (site.folder / "input").write_text(text, encoding="utf-8")
 
-    result = site.run("read-dice", paste, FORUMFIGHT_DATA=f"{__file__}/data")
+    result = site.run(command, "input", FORUMFIGHT_DATA=f"{__file__}/data")
 
     assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout
+
+
+def test_the_demo_is_added_once_and_leaves_the_first_account_to_be_made(site):
+    with site.serving("--demo"):
+        pass
+    with site.serving("--demo") as server:
+        front_page = Visitor(server.url).get("/").text
+
+        assert len(re.findall(r'href="/f/\w+/characters/"', front_page)) == 3
+        assert "first account" in Visitor(server.url).get(server.first_link).text
 
 
 def test_an_old_version_refuses_a_newer_database(site):

@@ -53,17 +53,25 @@ def installed(request, repository, site, tmp_path):
     return site
 
 
-def test_an_installed_copy_serves_its_styles_and_its_russian(installed):
-    with installed.serving() as server:
-        host = Visitor(server.url, language="ru")
-        host.sign_up(server.first_link)
-        page = host.create_forum("Лунная стая").text
+def test_an_installed_copy_runs_a_fight_with_its_styles_and_its_russian(installed):
+    with installed.serving("--demo") as server:
+        gm = Visitor(server.url, language="ru")
+        password = re.search(r"with the password (\S+)", server.printed)[1]
+        inbox = gm.post("/sign-in/", {"username": "demo", "password": password})
+        desk = gm.get(re.search(r"/fights/\w+/gm/", inbox.text)[0])
 
-        assert "Персонажи" in page
-        files = re.findall(r'(?:href|src)="(/static/[^"]+)"', page)
+        resolved = gm.post(desk.url, {"version": version_of(desk), "action": "roll_resolve"})
+
+        assert version_of(resolved) > version_of(desk)
+        assert "[b]Раунд" in resolved.text
+        files = re.findall(r'(?:href|src)="(/static/[^"]+)"', resolved.text)
         assert len(files) > 4
-        assert {host.get(path).status for path in files} == {200}
+        assert {gm.get(path).status for path in files} == {200}
     assert installed.log.read_text() == ""
+
+
+def version_of(page):
+    return int(re.search(r'name="version" value="(\d+)"', page.text)[1])
 
 
 def free_port():
