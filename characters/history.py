@@ -48,7 +48,9 @@ def line(label: str, old: str, new: str) -> str:
 
 def _facts(sheets: Sheets, dossier: Dossier[Any]) -> dict[str, str]:
     facts = {_("Condition"): sheets.system.standing(dossier).label}
-    return facts | {figure.label: figure.text for figure in sheets.system.figures(dossier)}
+    # Causes, such as a level or a title, before the numbers that follow from them.
+    figures = sorted(sheets.system.figures(dossier), key=lambda figure: figure.group == "derived")
+    return facts | {figure.label: figure.text for figure in figures}
 
 
 def changes_by_time(sheets: Sheets, character: Character, dossier: Dossier[Any]) -> list[Change]:

@@ -82,9 +82,10 @@ class SheetForm(BuildForm):
 
     def clean(self) -> None:
         super().clean()
-        if any(name in self.errors for name in (*self.own_fields, *self.sheets.kinds)):
-            return
-        typed = {name: self.cleaned_data[name] for name in self.own_fields if name in self.fields}
+        # A field with an error counts as unchanged, so that the other numbers stay on show.
+        typed = {
+            name: value for name, value in self.cleaned_data.items() if name in self.own_fields
+        }
         values = self.initial_from(self.current) | typed
         try:
             build = self.sheets.load(self.current | self.build_from(values))
@@ -96,7 +97,7 @@ class SheetForm(BuildForm):
             self.add_error(None, problem)
 
     def _entries(self) -> list[Entry]:
-        offered = [key for key in self.sheets.kinds if key in self.fields]
+        offered = [key for key in self.sheets.kinds if key in self.cleaned_data]
         entries = [entry for entry in self.start.entries if entry.kind not in offered]
         for key in offered:
             picked = self.cleaned_data[key]
@@ -119,8 +120,8 @@ class SheetForm(BuildForm):
         return self.shown(self.rare)
 
     @property
-    def has_rare_errors(self) -> bool:
-        return any(name in self.errors for name in self.rare)
+    def rare_in_use(self) -> bool:
+        return any(field.errors or field.value() for field in self.rare_fields)
 
     def live(self) -> "Live":
         """What to show beside the form while it is filled in."""

@@ -57,7 +57,7 @@ def cast(today: date) -> Cast:
                 "Помнит зиму, когда замёрз водопад.",
                 {"age_months": 100, "experience": "warrior", "cunning": "tactician"},
                 later={
-                    "Квест «Логово шатуна»": {"experience": "champion"},
+                    "Квест в логове шатуна": {"experience": "champion"},
                     "Пал на болотах": slain,
                 },
             ),

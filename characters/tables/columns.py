@@ -14,6 +14,7 @@ from characters.forms import CharacterForm
 from characters.models import Entry
 from characters.sheet_form import sheet_form
 from characters.sheets import Sheets
+from characters.systems.fields import TextField
 from characters.tables.files import Cell
 from forums.errors import Refusal
 from forums.phrases import Phrase
@@ -63,7 +64,7 @@ class Column:
             if key in YES | NO | BLANK or key in self.words:
                 return key not in NO | BLANK
             raise Refusal(_("Write yes or no, not “%(text)s”.") % {"text": cell})
-        if key in BLANK and self.name != "name":
+        if key in BLANK and not isinstance(self.form_field, TextField):
             return ""
         if isinstance(self.form_field, forms.IntegerField):
             if whole := _WHOLE.fullmatch(key.replace(" ", "")):

@@ -24,9 +24,9 @@ NONE = ("", "—")
 
 
 class AgeField(forms.CharField):
-    """Years as people write them (3, 2,5 or 2 years 6 months), cleaned to whole months."""
+    """Years as people write them (3, 2,5 or 2 years 6 months), to a whole month."""
 
-    def clean(self, value: Any) -> int:
+    def clean(self, value: Any) -> Fraction:
         text: str = super().clean(value)
         age = _AGE.fullmatch(" ".join(text.lower().split()))
         if age is None or (text and not age["years"] and not age["months"]):
@@ -38,7 +38,7 @@ class AgeField(forms.CharField):
             raise forms.ValidationError(
                 _("An age is under %(limit)s years.") % {"limit": MAX_YEARS}
             )
-        return months
+        return Fraction(months, 12)
 
 
 def _with_dice(ranks: Mapping[str, Phrase]) -> list[tuple[str, Phrase]]:
@@ -140,13 +140,13 @@ class WolfForm(BuildForm):
 
     def clean(self) -> None:
         values = self.cleaned_data
-        if not self.errors and bool(values.get("first_mark")) != bool(values.get("second_mark")):
-            blank = "second_mark" if values["first_mark"] else "first_mark"
-            self.add_error(blank, _("Give both wounds at which a die is lost, or neither."))
+        blank = [name for name in ("first_mark", "second_mark") if not values.get(name)]
+        if len(blank) == 1:
+            self.add_error(blank[0], _("Give both wounds at which a die is lost, or neither."))
 
     def build_from(self, values: Json) -> Json:
         build = super().build_from(values)
         marks = [build.pop("first_mark"), build.pop("second_mark")]
-        build["age_months"] = build.pop("age") + build.pop("months")
+        build["age_months"] = int(12 * build.pop("age")) + build.pop("months")
         build["rising"] = build["rising"] or bool(build["rises_on"])
         return {**build, "lose_dice_at": marks if all(marks) else None}

@@ -1,0 +1,123 @@
+from datetime import date, timedelta
+
+import pytest
+from django.urls import reverse
+
+from characters.fighters import character_fighter
+from characters.models import Character
+from characters.rules.growth import shinobi, wolves
+from characters.services import roster_version
+from forums.models import Forum
+from tests.factories.characters import CharacterFactory
+
+
+def grow(client, character, step, **typed):
+    response = client.post(reverse("characters:grow", args=[character.public_id, step]), typed)
+    character.refresh_from_db()
+    return response
+
+
+def days_pass(monkeypatch, forum, days):
+    later = forum.today() + timedelta(days=days)
+    monkeypatch.setattr(Forum, "today", lambda forum: later)
+
+
+def test_points_are_granted_once_for_a_double_tap(gm_client, forum):
+    character = CharacterFactory(forum=forum)
+    for _tap in range(2):
+        grow(gm_client, character, "points", points=2, version=0, reason="Came of age")
+    assert character.build == {"budget": 5}
+
+
+def test_a_prize_holds_through_its_last_day_and_lapses_by_itself(
+    client, gm_client, pack, monkeypatch
+):
+    wolf = CharacterFactory(forum=pack, build={"experience": "patrol"})
+    until = pack.today() + timedelta(days=3)
+    grow(gm_client, wolf, "title", rank="champion", source="prize", until=until)
+    days_pass(monkeypatch, pack, 3)
+    assert character_fighter(wolf)["experience"] == "champion"
+
+    days_pass(monkeypatch, pack, 1)
+    assert character_fighter(wolf)["experience"] == "patrol"
+    lapse = client.get(wolf.get_absolute_url()).context["changes"][0]
+    assert "Experience: Champion (d6) → Patrol (d3)" in lapse.lines
+
+    grow(gm_client, wolf, "age", months=1)
+    assert [change.lines for change in wolf.history.filter(author="")] == [lapse.lines]
+    assert len(client.get(wolf.get_absolute_url()).context["changes"]) == 3
+
+
+@pytest.mark.parametrize(
+    ("build", "typed", "why"),
+    [
+        ({}, {"rank": "champion", "source": "herald"}, "An office can make a skilled fighter"),
+        ({}, {"rank": "champion", "source": "prize"}, "needs a last day"),
+        ({}, {"rank": "champion", "source": "prize", "until": "2001-01-01"}, "today or later"),
+        ({"undead": True}, {"rank": "skilled_fighter"}, "The undead cannot"),
+        ({"experience": "champion"}, {"rank": "skilled_fighter"}, "already holds"),
+    ],
+)
+def test_a_title_against_the_rules_is_refused(gm_client, pack, build, typed, why):
+    wolf = CharacterFactory(forum=pack, build=build)
+    assert why in grow(gm_client, wolf, "title", **typed).text
+    assert wolf.build == build
+
+
+def test_a_gamma_is_a_skilled_fighter_and_a_quest_can_still_make_a_champion(gm_client, pack):
+    wolf = CharacterFactory(forum=pack)
+    grow(gm_client, wolf, "title", rank="skilled_fighter", source="left_paw")
+    assert character_fighter(wolf)["experience"] == "skilled_fighter"
+    grow(gm_client, wolf, "title", rank="champion", source="quest")
+    assert character_fighter(wolf)["experience"] == "champion"
+
+
+def test_the_slain_rise_on_the_named_day_without_their_title():
+    day = date(2030, 5, 1)
+    slain = wolves.Build(experience="patrol", office="herald", dead=True, rising=True, rises_on=day)
+    assert wolves.as_of(slain, day - timedelta(days=1)) == slain
+    assert wolves.as_of(slain, day) == wolves.Build(experience="warrior", undead=True)
+
+
+def test_a_prize_that_lapsed_before_the_rising_makes_no_warrior():
+    slain = wolves.Build(
+        experience_prize="champion", experience_until=date(2030, 4, 1), rises_on=date(2030, 5, 1)
+    )
+    assert wolves.as_of(slain, date(2031, 1, 1)).experience == "omega"
+
+
+def test_the_whole_forum_ages_once_except_the_dead_and_the_archived(gm_client, pack):
+    CharacterFactory(forum=pack, name="a", build={"age_months": 34})
+    CharacterFactory(forum=pack, name="b", build={"age_months": 34, "dead": True})
+    CharacterFactory(forum=pack, name="c", build={"age_months": 34}, archived=True)
+    typed = {"months": 3, "version": roster_version(pack)}
+    for _tap in range(2):
+        gm_client.post(reverse("characters:grow_everyone", args=[pack.public_id, "age"]), typed)
+    assert [wolf.build["age_months"] for wolf in pack.character_set.all()] == [37, 34, 34]
+
+
+def test_five_short_rests_give_as_much_as_one_long_one():
+    build = shinobi.Build(chakra=-5)
+    for _hour in range(5):
+        build = shinobi.rested(build, shinobi.Pools(10, 10, build.chakra, 16), hours=1)
+    assert build.chakra == 11
+
+
+def test_hours_restore_chakra_and_only_sleep_restores_health(gm_client, village):
+    character = CharacterFactory(forum=village, build={"health": 2, "chakra": 1})
+    grow(gm_client, character, "rest", hours=2)
+    assert character.build == {"health": 2, "chakra": 5}
+    grow(gm_client, character, "sleep")
+    assert character.build == {}
+
+
+def test_sleep_does_not_wake_the_dead(gm_client, village):
+    character = CharacterFactory(forum=village, build={"health": -11})
+    grow(gm_client, character, "sleep")
+    assert character.build == {"health": -11}
+
+
+def test_a_character_who_never_fought_can_be_deleted(gm_client, forum):
+    character = CharacterFactory(forum=forum)
+    gm_client.post(reverse("characters:delete", args=[character.public_id]))
+    assert not Character.objects.exists()

@@ -1,0 +1,165 @@
+import io
+from datetime import datetime
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from openpyxl import Workbook, load_workbook
+
+from characters.demo import populate
+from characters.forms import CharacterForm
+from characters.models import Character
+from tests.factories.characters import CharacterFactory, EntryFactory
+from tests.factories.forums import ForumFactory
+
+AS_PEOPLE_SAVE_IT = """Стая на зиму;;;;
+;;;;
+КЛИЧКА;Возраст (лет);боевой опыт;Хитрость;Нежить;Окрас
+
+Метель;2,5;СТРАЖ;искусный тактик;;белый
+;;;;
+Вой;4 года 2 месяца;Skilled Fighter;-;нет;
+"""
+
+
+def preview(client, forum, saved):
+    url = reverse("characters:table", args=[forum.public_id])
+    saved = saved.encode() if isinstance(saved, str) else saved
+    return client.post(url, {"file": SimpleUploadedFile("table", saved)})
+
+
+def bring_in(client, forum, saved):
+    previewed = preview(client, forum, saved).context["previewed"]
+    client.post(reverse("characters:table", args=[forum.public_id]), {"previewed": previewed})
+
+
+def download(client, forum, extension, what="characters"):
+    return client.get(
+        reverse("characters:download", args=[forum.public_id, what, extension])
+    ).content
+
+
+def workbook(*rows):
+    book, saved = Workbook(), io.BytesIO()
+    book.active.append(["A sheet of notes"])
+    sheet = book.create_sheet()
+    for row in rows:
+        sheet.append(row)
+    book.save(saved)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "utf-8-sig", "utf-16"])
+def test_a_table_as_people_save_it(gm_client, pack, encoding):
+    saved = AS_PEOPLE_SAVE_IT.replace("\n", "\r\n").encode(encoding)
+    assert preview(gm_client, pack, saved).context["table"].ignored == ["Окрас"]
+    assert not Character.objects.exists()
+
+    for _tap in range(2):
+        bring_in(gm_client, pack, saved)
+    assert list(Character.objects.values_list("name", "build")) == [
+        ("Вой", {"age_months": 50, "experience": "skilled_fighter"}),
+        ("Метель", {"age_months": 30, "experience": "warrior", "cunning": "skilled_tactician"}),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("row", "why"),
+    [
+        ("A,2,5,omega,no", "More cells than columns"),
+        ("A,3,general,", "“general” is not one of: Omega, Patrol"),
+        ("A,3,champion,yes", "The undead cannot"),
+        ("A,3,omega,maybe", "Write yes or no"),
+        ("A,,omega,", "required"),
+        (",3,omega,", "required"),
+        ("Total: 2,,,", "Only one cell"),
+        ("good,3,omega,", "Row 2 has the same name"),
+        ('"A,3,omega,\nB,3,omega,', "never closed"),
+    ],
+)
+def test_a_bad_row_gets_its_own_message_and_spoils_no_other(gm_client, pack, row, why):
+    saved = f"Name,Age,Experience,Undead\nGood,3,omega,\n{row}\n"
+    table = preview(gm_client, pack, saved).context["table"]
+    assert [row.name for row in table.good] == ["Good"]
+    assert [(row.number, why in row.problems[0]) for row in table.bad] == [(3, True)]
+
+
+def test_a_workbook_does_not_pass_a_date_or_an_uncomputed_formula_for_a_number(gm_client, pack):
+    saved = workbook(
+        ["Name", "Age", "Wounds"],
+        ["Good", 2.5, 10.0],
+        ["Date", datetime.fromisoformat("2026-05-02"), 5],
+        ["Formula", 3, "=2*5"],
+    )
+    table = preview(gm_client, pack, saved).context["table"]
+    assert (table.good[0].dossier.build.age_months, table.good[0].dossier.build.wounds) == (30, 10)
+    assert [row.name for row in table.bad] == ["Date", "Formula"]
+
+
+def test_catalogue_entries_are_found_by_name_and_never_invented(gm_client, forum):
+    for name in ("Slow, but sure", "Ёмкий"):
+        EntryFactory(forum=forum, kind="trait", name=name)
+    saved = 'Name;Traits\nA;"slow, but sure\nемкий"\nB;Wings\n'
+    table = preview(gm_client, forum, saved).context["table"]
+    assert len(table.good[0].dossier.entries) == 2
+    assert "“Wings” is not in the catalogue" in table.bad[0].problems[0]
+
+
+@pytest.mark.parametrize(
+    ("saved", "why"),
+    [
+        (b"just,some\nwords,here", "No header found"),
+        (b"Name,Strength\n", "no characters under the header"),
+        ("Name,Strength,Сила\nA,1,2".encode(), "Two columns mean"),
+        (b"PK\x03\x04 cut short", "cannot be read"),
+        (b"\xd0\xcf\x11\xe0", "old .xls"),
+        (bytes(2 * 1024 * 1024 + 1), "at most 2 MB"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_is_no_table_is_refused_with_the_cause(gm_client, forum, saved, why):
+    assert why in preview(gm_client, forum, saved).text
+
+
+@pytest.mark.parametrize(
+    ("system", "extension", "language"),
+    [
+        ("duel", "csv", "en"),
+        ("wolves", "csv", "ru"),
+        ("wolves", "xlsx", "en"),
+        ("shinobi", "xlsx", "ru"),
+    ],
+)
+def test_an_export_comes_back_the_same(gm, gm_client, system, extension, language, monkeypatch):
+    def sheets():
+        return [
+            (
+                [getattr(each, name) for name in CharacterForm.stored],
+                each.build,
+                {*each.entries.all()},
+            )
+            for each in Character.objects.all()
+        ]
+
+    monkeypatch.setattr("characters.demo.portrait", lambda *_: b"")
+    forum = ForumFactory(owner=gm, system=system)
+    populate(forum, gm)
+    CharacterFactory(forum=forum, name="=1+1", description='\'-2 "quoted";\nnext', notes="-")
+    gm_client.cookies["django_language"] = language
+    before, saved = sheets(), download(gm_client, forum, extension)
+    Character.objects.all().delete()
+    bring_in(gm_client, forum, saved)
+    assert sheets() == before
+
+
+def test_exported_text_never_becomes_a_formula(gm_client, forum):
+    CharacterFactory(forum=forum, name="=1+1", player_name="@home", notes="+7")
+    assert '"\'=1+1","\'@home"' in download(gm_client, forum, "csv").decode()
+    sheet = load_workbook(io.BytesIO(download(gm_client, forum, "xlsx"))).active
+    assert (sheet["A2"].value, sheet["A2"].data_type) == ("=1+1", "s")
+
+
+def test_the_template_is_just_the_header(gm_client, forum):
+    CharacterFactory(forum=forum)
+    (header,) = download(gm_client, forum, "csv", "template").decode("utf-8-sig").splitlines()
+    assert header.startswith('"Name","Player","Points granted","Strength"')
