@@ -57,8 +57,9 @@ def test_an_installed_copy_runs_a_fight_with_its_styles_and_its_russian(installe
     with installed.serving("--demo") as server:
         gm = Visitor(server.url, language="ru")
         password = re.search(r"with the password (\S+)", server.printed)[1]
-        inbox = gm.post("/sign-in/", {"username": "demo", "password": password})
-        desk = gm.get(re.search(r"/fights/\w+/gm/", inbox.text)[0])
+        forums = gm.post("/sign-in/", {"username": "demo", "password": password, "next": "/"})
+        fights = gm.get(re.search(r"/f/\w+/fights/", forums.text)[0])
+        desk = gm.get(re.search(r"/fights/\w+/gm/", fights.text)[0])
 
         resolved = gm.post(desk.url, {"version": version_of(desk), "action": "roll_resolve"})
 
