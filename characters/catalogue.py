@@ -124,7 +124,8 @@ def _record(
 
     Change.objects.bulk_create(changes_by_time(sheets, character, impact.before))
     character.build = dump(impact.before.build, brief=True)
-    character.save(update_fields=["build"])
+    character.version += 1
+    character.save(update_fields=["build", "version"])
     change_record(character, words, user, reason)
 
 

@@ -79,7 +79,7 @@ class DayField(forms.DateField):
     def __init__(self, **options: Any) -> None:
         super().__init__(
             required=False,
-            input_formats=["%Y-%m-%d", "%d.%m.%Y", "%d.%m.%y", "%Y-%m-%d %H:%M:%S"],
+            input_formats=["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d.%m.%y", "%Y-%m-%d %H:%M:%S"],
             widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
             validators=[MaxValueValidator(LATEST_DAY)],
             error_messages={"invalid": gettext_lazy("Write the date as 31.12.2030 or 2030-12-31.")},

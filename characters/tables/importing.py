@@ -22,6 +22,7 @@ from forums.text import search_key
 
 MAX_ROWS = 2_000
 HEADER_WITHIN = 30
+TOTALS = {"итого", "итог", "всего", "сумма", "среднее", "total", "sum", "average"}
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,8 @@ class TableReader:
             return Row(number, name.partition("\n")[0], [_("A quote is opened and never closed.")])
         if sum(map(bool, known)) > 1 and sum(map(bool, cells)) == 1:
             return Row(number, "".join(cells), [_("Only one cell is filled, so this is no sheet.")])
+        if word_key(name) in TOTALS:
+            return Row(number, name, [_("This looks like a row of totals.")])
         if search_key(name) in self.taken:
             problems.append(name_taken(name))
         if problems:

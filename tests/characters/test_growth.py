@@ -9,6 +9,7 @@ from characters.rules.growth import shinobi, wolves
 from characters.services import roster_version
 from forums.models import Forum
 from tests.factories.characters import CharacterFactory
+from tests.factories.combat import make_fight_of_characters
 
 
 def grow(client, character, step, **typed):
@@ -40,12 +41,12 @@ def test_a_prize_holds_through_its_last_day_and_lapses_by_itself(
 
     days_pass(monkeypatch, pack, 1)
     assert character_fighter(wolf)["experience"] == "patrol"
-    lapse = client.get(wolf.get_absolute_url()).context["changes"][0]
+    lapse = client.get(wolf.get_absolute_url()).context["sheet"].recent_changes[0]
     assert "Experience: Champion (d6) → Patrol (d3)" in lapse.lines
 
     grow(gm_client, wolf, "age", months=1)
     assert [change.lines for change in wolf.history.filter(author="")] == [lapse.lines]
-    assert len(client.get(wolf.get_absolute_url()).context["changes"]) == 3
+    assert len(client.get(wolf.get_absolute_url()).context["sheet"].recent_changes) == 3
 
 
 @pytest.mark.parametrize(
@@ -121,3 +122,11 @@ def test_a_character_who_never_fought_can_be_deleted(gm_client, forum):
     character = CharacterFactory(forum=forum)
     gm_client.post(reverse("characters:delete", args=[character.public_id]))
     assert not Character.objects.exists()
+
+
+def test_a_character_who_has_fought_is_archived_instead(gm_client, forum):
+    character = CharacterFactory(forum=forum)
+    make_fight_of_characters(forum, character, CharacterFactory(forum=forum))
+    gm_client.post(reverse("characters:delete", args=[character.public_id]))
+    character.refresh_from_db()
+    assert character.archived

@@ -32,9 +32,29 @@ def test_the_page_explains_each_derived_number(client, forum):
 def test_the_gms_notes_reach_neither_the_page_nor_its_context(client, gm, gm_client, forum):
     character = CharacterFactory(forum=forum)
     character_change(character=character, user=gm, details={"notes": "A traitor"}, reason="Spoiler")
+    assert "notes are changed" in gm_client.get(character.get_absolute_url()).text
     response = client.get(character.get_absolute_url())
-    assert (response.context["character"].notes, response.context["changes"]) == ("", [])
+    assert "notes are changed" not in response.text
+    assert (response.context["character"].notes, response.context["sheet"].recent_changes) == (
+        "",
+        [],
+    )
     assert "A traitor" in gm_client.get(character.get_absolute_url()).text
+
+
+def test_a_page_seen_before_takes_two_queries_and_still_follows_every_change(
+    client, gm_client, forum, django_assert_num_queries
+):
+    bones = EntryFactory(forum=forum, kind="trait")
+    url = CharacterFactory(forum=forum, entries=[bones]).get_absolute_url()
+    client.get(url)
+    with django_assert_num_queries(2):
+        client.get(url)
+
+    typed = {"name": bones.name, "description": "Fell off a mill"}
+    gm_client.post(reverse("characters:entry", args=[bones.public_id]), typed)
+    assert "Fell off a mill" in client.get(url).text
+    assert "Здоровье" in client.get(url, headers={"Accept-Language": "ru"}).text
 
 
 def test_a_hidden_npc_exists_only_for_its_gms(client, outsider_client, gm_client, forum):
@@ -49,7 +69,7 @@ def test_a_hidden_npc_exists_only_for_its_gms(client, outsider_client, gm_client
 
 def test_the_post_is_in_the_forums_language_and_a_name_stays_text(client, db):
     character = CharacterFactory(forum__language="ru", name="[i]Ёж[/i]", description="[u]x[/u]")
-    (part,) = client.get(character.get_absolute_url()).context["parts"]
+    (part,) = client.get(character.get_absolute_url()).context["sheet"].post
     assert "[b]Здоровье:[/b] 10" in part.source
     assert "[i]Ёж" not in part.source
     assert "[u]" not in part.source
@@ -59,7 +79,8 @@ def test_the_card_answers_304_until_the_sheet_changes(client, db):
     character = CharacterFactory(forum__language="ru", name="Ёжик " * 16)
     first = client.get(card(character))
     assert Image.open(io.BytesIO(first.content)).format == "PNG"
-    assert card(character) in client.get(character.get_absolute_url()).context["card_url"]
+    og_image = f'"og:image" content="http://testserver{card(character)}"'
+    assert og_image in client.get(character.get_absolute_url()).text
     known = {"If-None-Match": first["ETag"]}
     assert client.get(card(character), headers=known).status_code == 304
 

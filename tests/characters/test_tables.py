@@ -73,6 +73,7 @@ def test_a_table_as_people_save_it(gm_client, pack, encoding):
         ("A,,omega,", "required"),
         (",3,omega,", "required"),
         ("Total: 2,,,", "Only one cell"),
+        ("Итого:,12,,", "a row of totals"),
         ("good,3,omega,", "Row 2 has the same name"),
         ('"A,3,omega,\nB,3,omega,', "never closed"),
     ],

@@ -15,6 +15,7 @@ from characters.systems.forms import BuildForm
 from characters.systems.wolves.words import CUNNING, EXPERIENCE, OFFICES, RANKS
 from forums.phrases import Phrase
 from forums.records import Json
+from forums.text import search_key
 
 _AGE = re.compile(
     r"(?:(?P<years>[0-9]{1,5}(?:[.,][0-9]{1,20})?)\+? ?(?:(?:г|л(?!ун)|y)[^\W\d]*\.?|$))?"
@@ -28,7 +29,7 @@ class AgeField(forms.CharField):
 
     def clean(self, value: Any) -> Fraction:
         text: str = super().clean(value)
-        age = _AGE.fullmatch(" ".join(text.lower().split()))
+        age = _AGE.fullmatch(search_key(text))
         if age is None or (text and not age["years"] and not age["months"]):
             raise forms.ValidationError(_("Write the age in years, such as 3 or 2.5."))
         years = Fraction((age["years"] or "0").replace(",", "."))
