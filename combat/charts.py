@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from combat.narration.phrases import side_names
 from combat.odds import wording
 from combat.odds.results import Chances, Split
 from combat.rules.state import AnyState
@@ -33,7 +34,7 @@ class Share:
 
 
 def shares(chances: Chances, state: AnyState) -> list[Share]:
-    found = [Share(name, chances.wins[side]) for side, name in wording.side_names(state).items()]
+    found = [Share(name, chances.wins.get(side, 0)) for side, name in side_names(state).items()]
     return found + [Share(_("Draw"), chances.draw, is_draw=True)] * (chances.draw > NOTABLE_DRAW)
 
 
@@ -55,7 +56,7 @@ class SwingChart:
 def swing_chart(points: Mapping[int, Chances], state: AnyState) -> SwingChart | None:
     if len(points) < 2:
         return None
-    last, names = max(points), wording.side_names(state)
+    last, names = max(points), side_names(state)
 
     def across(number: int) -> float:
         return round(PLOT_LEFT + (PLOT_RIGHT - PLOT_LEFT) * number / last, 1)
@@ -83,8 +84,8 @@ def swing_chart(points: Mapping[int, Chances], state: AnyState) -> SwingChart | 
 
 
 HEAD = 14  # the height of the column numbers
-LETTER = 5.4  # the mean width of a label's letter
-MAX_LABEL = 13
+LETTER = 6.2  # the mean width of a label's letter
+MAX_LABEL = 12
 MAX_CELL = 44
 ROOM_FOR_FIGURES = 22
 ROOM_FOR_NUMBERS = 12
@@ -124,6 +125,10 @@ class HeatMap:
     has_figures: bool
 
 
+def _short(chance: float) -> str:
+    return "<1" if chance < 0.01 else ">99" if chance > 0.99 else f"{chance * 100:.0f}"
+
+
 def heat_map(names: Sequence[str], grid: Sequence[Sequence[Split]]) -> HeatMap:
     labels = [name if len(name) <= MAX_LABEL else name[: MAX_LABEL - 1] + "…" for name in names]
     left = round(20 + LETTER * max(map(len, labels)))
@@ -143,7 +148,7 @@ def heat_map(names: Sequence[str], grid: Sequence[Sequence[Split]]) -> HeatMap:
             size=round(size, 1),
             ahead=lead >= 0,
             figure=wording.percent(split.first),
-            short=f"{split.first:.0%}",
+            short=_short(split.first),
             rival=names[column],
         )
 

@@ -1,17 +1,21 @@
 """A stored fight's posts, in its forum's language and markup, ready to copy."""
 
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 
 from django.http import HttpRequest
 from django.utils import translation
+from django.utils.translation import gettext as _
 
 from combat.chances import closing_lines
+from combat.display.player import declaration_of, is_secret
 from combat.models import Correction, Encounter, Round
 from combat.narration.herald import Herald
+from combat.roll_call import RollCall
 from combat.rules.fight_file import PlayedRound
 from combat.rules.fingerprint import chained
 from combat.rules.state import AnyState
-from combat.worksheet import Worksheet
+from combat.services.players import roll_call_of
 from forums.http import absolute_url
 from forums.markup.posts import Published, publish
 from forums.markup.tree import Post
@@ -30,6 +34,7 @@ class Posts:
             forum_name=encounter.forum.name,
             link=absolute_url(request, encounter.get_absolute_url()),
             veiled=not encounter.revealed,
+            deadline=_deadline(encounter),
         )
 
     def opening(self) -> Parts:
@@ -46,13 +51,36 @@ class Posts:
     def round(self, played: PlayedRound, words: str) -> Parts:
         return self.published(lambda: [self.herald.round(played, words=words)])
 
-    def request(self, sheet: Worksheet) -> Parts:
-        fields = [field for field in sheet.die_fields if field.is_open]
-        needed = [field.die for field in fields if field.is_needed]
-        ahead = [field.die for field in fields if field.is_ahead]
+    def request(self, call: RollCall, *, late: Sequence[str] = ()) -> Parts:
+        fields = [field for field in call.sheet.die_fields if field.is_open]
         return self.published(
-            lambda: [self.herald.request(sheet.opening, needed=needed, ahead=ahead)]
+            lambda: [
+                self.herald.request(
+                    call.sheet.opening,
+                    needed=[field.die for field in fields if field.is_needed],
+                    ahead=[field.die for field in fields if field.is_ahead],
+                    undeclared=[each for each in call.undeclared if each in call.linked],
+                    late=late,
+                )
+            ]
         )
+
+    def reminder(self, call: RollCall) -> Parts:
+        return self.request(call, late=call.late)
+
+    def declaration(self, fighter: str) -> Parts:
+        def line() -> list[Post]:
+            # Worked out here, so that its labels are in the forum's language.
+            call = roll_call_of(self.encounter)
+            said = _("declared in secret") if is_secret(call) else declaration_of(call, fighter)
+            rolls = [
+                f"{field.label} {field.roll.face} (№{field.roll.number})"
+                for field in call.sheet.die_fields
+                if field.roll and field.die.fighter == fighter
+            ]
+            return [self.herald.declaration(call.sheet.opening, fighter, said, rolls)]
+
+        return self.published(line)
 
     def whole(self) -> Parts:
         encounter = self.encounter
@@ -84,3 +112,11 @@ class Posts:
 
     def _odds(self, state: AnyState) -> Post:
         return closing_lines(self.encounter) if state.is_over else ()
+
+
+def _deadline(encounter: Encounter) -> tuple[int, str] | None:
+    if encounter.deadline is None:
+        return None
+    when = encounter.deadline.astimezone(encounter.forum.zone)
+    hours = (when.utcoffset() or timedelta()) / timedelta(hours=1)
+    return encounter.round_count + 1, f"{when:%d.%m.%Y, %H:%M} (UTC{hours:+g})"

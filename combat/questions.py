@@ -64,6 +64,7 @@ class Control:
     options: Options = field(default_factory=dict)
     place: Place = "open"
     narrow: bool = False
+    caption: str = ""  # over this control and those that follow it
     error: str = ""
 
 
@@ -131,6 +132,10 @@ class Questions:
         except Refusal as refusal:
             control.error = str(refusal)
             return default
+
+    def caption(self, text: str, *, controls: int) -> None:
+        """Put a heading over the controls that were asked last."""
+        self.controls[-controls].caption = text
 
     def refuse(self, cause: str) -> None:
         """Show a message beside the control that was asked last."""

@@ -4,12 +4,13 @@ from combat.views import (
     aftermath,
     corrections,
     desk,
+    feeds,
     inbox,
-    lab,
     lab,
     lists,
     odds,
-    odds,
+    pacing,
+    player,
     posts,
     public,
     rulings,
@@ -24,9 +25,8 @@ forum_urls = [
     path("fights/import/", setup.import_fight, name="import"),
     path("forecast/", odds.forecast, name="forecast"),
     path("lab/", lab.lab, name="lab"),
+    path("feed.atom", feeds.forum_feed, name="forum_feed"),
     path("standings/", lists.standings, name="standings"),
-    path("fights/forecast/", odds.forecast, name="forecast"),
-    path("lab/", lab.lab, name="lab"),
 ]
 public_urls = [
     path("", public.fight, name="fight"),
@@ -35,7 +35,7 @@ public_urls = [
     path("odds/", odds.odds, name="odds"),
     path("rolls/", public.rolls, name="rolls"),
     path("check/", public.check, name="check"),
-    path("odds/", odds.odds, name="odds"),
+    path("feed.atom", feeds.fight_feed, name="fight_feed"),
     path("fight.json", public.download, name="download"),
 ]
 gm_urls = [
@@ -47,6 +47,11 @@ gm_urls = [
     path("join/", rulings.join, name="join"),
     path("rulings/<slug:kind>/", rulings.ruling, name="ruling"),
     path("rolls/<int:number>/replace/", rulings.replace_roll, name="replace_roll"),
+    path("players/", pacing.players, name="players"),
+    path("return/<slug:prefix>/", pacing.return_declaration, name="return"),
+    path("deadline/", pacing.deadline, name="deadline"),
+    path("pulse/<int:seen>/", pacing.pulse, name="pulse"),
+    path("posts/reminder/", pacing.reminder, name="reminder"),
     path("aftermath/", aftermath.aftermath, name="aftermath"),
     path("posts/opening/", posts.opening, name="opening"),
     path("posts/whole/", posts.whole, name="whole"),
@@ -60,6 +65,9 @@ gm_urls = [
 ]
 urlpatterns = [
     path("inbox/", inbox.inbox, name="inbox"),
+    path("k/player/<slug:token>/", player.player, name="player"),
+    path("k/player/<slug:token>/<slug:fight_id>/", player.player, name="player"),
+    path("c/<slug:character_id>/link/", pacing.player_link, name="player_link"),
     path("f/<slug:forum_id>/", include(forum_urls)),
     path("fights/<slug:fight_id>/", include(public_urls)),
     path("fights/<slug:fight_id>/gm/", include(gm_urls)),

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from django.utils.translation import gettext as _
 
 from combat.display.tiles import side_number
+from combat.models import Declaration
 from combat.narration import phrases
 from combat.narration.narrator import spoken
 from combat.questions import Control, Questions, prefix_of
+from combat.roll_call import RollCall
 from combat.rules.orders import Change, FreeRoll, Impose, Leave, Lift, Ruling
 from combat.worksheet import DieField, Worksheet
 
@@ -27,6 +29,8 @@ class Card:
     reminders: list[Control] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
     dice: list[DieField] = field(default_factory=list)
+    is_linked: bool = False
+    declaration: Declaration | None = None
     can_move_up: bool = False
     can_lead: bool = False
 
@@ -55,8 +59,8 @@ class Pending:
     text: str
 
 
-def cards(sheet: Worksheet) -> list[Card]:
-    state = sheet.opening
+def cards(call: RollCall) -> list[Card]:
+    sheet, state = call.sheet, call.sheet.opening
     by_fighter: dict[str, Card] = {}
 
     def card_of(fighter: str) -> Card:
@@ -73,6 +77,8 @@ def cards(sheet: Worksheet) -> list[Card]:
     for position, ask in enumerate(sheet.table.fighters):
         card = card_of(ask.fighter.id)
         card.take(ask)
+        card.is_linked = card.fighter in call.linked
+        card.declaration = call.declarations.get(card.fighter)
         card.can_move_up = sheet.table.is_ordered and position > 0
         card.can_lead = sizes[ask.fighter.side] >= GROUP
     for die_field in sheet.die_fields:

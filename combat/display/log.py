@@ -49,6 +49,7 @@ class Entry:
     asides: list[str]
     sums: list[str]
     handfuls: list[Handful]
+    player_posts: list[tuple[str, str]]
     fingerprint: str
     posted: bool
     post_url: str
@@ -82,6 +83,11 @@ def entry(stored: Round, *, for_gm: bool) -> Entry:
         asides=lines(narrator.aside),
         sums=lines(narrator.sums),
         handfuls=_handfuls(stored, narrator.hides),
+        player_posts=[
+            (narrator.name(fighter), url)
+            for fighter, url in stored.player_posts
+            if fighter in played.state.by_id
+        ],
         fingerprint=shown(stored.fingerprint),
         posted=stored.posted,
         post_url=stored.post_url,

@@ -1,6 +1,17 @@
 from combat.models.drafts import Draft
 from combat.models.encounters import Encounter, Participant
 from combat.models.log import Correction, Roll, Round
+from combat.models.players import Declaration, PlayerLink
 from combat.models.reckonings import Reckoning
 
-__all__ = ["Correction", "Draft", "Encounter", "Participant", "Reckoning", "Roll", "Round"]
+__all__ = [
+    "Correction",
+    "Declaration",
+    "Draft",
+    "Encounter",
+    "Participant",
+    "PlayerLink",
+    "Reckoning",
+    "Roll",
+    "Round",
+]

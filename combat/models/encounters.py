@@ -27,6 +27,9 @@ class Encounter(PublicModel):
         _("Show the odds on the public page and in the closing post"), default=False
     )
     revealed = models.BooleanField(_("Reveal the hidden stats to everyone"), default=False)
+    players_act = models.BooleanField(default=False)  # on their private links
+    deadline = models.DateTimeField(null=True, blank=True)  # of the present round
+    round_hours = models.PositiveIntegerField(null=True, blank=True)
 
     # The fight file without its rounds: the sheets and house rules as they were at the start.
     setup = models.JSONField()

@@ -41,6 +41,8 @@ class Round(models.Model):
     fingerprint = models.CharField(max_length=64)
     words = models.TextField(blank=True)
     pasted_posts = models.JSONField(default=list)
+    # Pairs of a fighter and the link to the post in which their player declared.
+    player_posts = models.JSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now)
 
     posted = models.BooleanField(default=False)
@@ -48,6 +50,13 @@ class Round(models.Model):
     superseded_by = models.ForeignKey(Correction, models.CASCADE, null=True, related_name="rounds")
 
     class Meta:
+        indexes = [
+            models.Index(
+                fields=["encounter"],
+                condition=models.Q(posted=False, superseded_by=None),
+                name="unposted_rounds",
+            )
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["encounter", "number"],

@@ -49,6 +49,8 @@ class Herald:
     forum_name: str = ""
     link: str = ""  # to the fight's public page
     veiled: bool = False
+    # The present round's number, and its deadline in words.
+    deadline: tuple[int, str] | None = None
 
     def opening(self, start: AnyState, fingerprint: str) -> Post:
         return self._framed((*self._introduction(start), *self._close(start, fingerprint)), start)
@@ -78,25 +80,40 @@ class Herald:
         return sections
 
     def request(
-        self, state: AnyState, *, needed: Sequence[Die], ahead: Sequence[Die], extra: Post = ()
+        self,
+        state: AnyState,
+        *,
+        needed: Sequence[Die],
+        ahead: Sequence[Die],
+        undeclared: Sequence[str] = (),
+        late: Sequence[str] = (),
     ) -> Post:
-        """Who must roll what. A hidden fighter's dice would show its stats, so they stay out."""
-        narrator = self.narrator(state)
-        needed = [die for die in needed if not narrator.hides(die.fighter)]
-        ahead = [die for die in ahead if not narrator.hides(die.fighter)]
-        if not needed:
-            needed, ahead = ahead, []
+        """Who must roll what, or who must declare on their link. With `late`, a reminder."""
         number = state.rounds + 1
-        if not needed:
-            heading = fill(_("Round %(number)s."), number=number)
-            return self._framed((Heading(heading), Line(fill(narrator.prompt())), *extra), state)
-        post: list[Block] = [Heading(fill(_("Round %(number)s. Who rolls what"), number=number))]
-        post += self._orders(state, needed)
-        if ahead:
-            post.append(Line(fill(_("To save a day, roll these in the same post:"))))
-            post += self._orders(state, ahead)
-        post.append(Line((Words(how_to_roll(self.style.roller, self.style.dialect)),)))
-        return self._framed((*post, *extra), state)
+        rolls = [] if undeclared else self._rolls(state, needed, ahead)
+        heading = _("Round %(number)s. Who rolls what") if rolls else _("Round %(number)s.")
+        post: list[Block] = [Heading(fill(heading, number=number))]
+        if late:
+            template = _("A reminder: the round is waiting for you, %(names)s.")
+            post.append(Line(fill(template, names=self._names(state, late))))
+        if undeclared:
+            template = _("Declare on your private links: %(names)s.")
+            post.append(Line(fill(template, names=self._names(state, undeclared))))
+        post += rolls or [Line(fill(self.narrator(state).prompt()))]
+        post += map(Line, spoken([self._deadline(state)]))
+        return self._framed(tuple(post), state)
+
+    def declaration(self, state: AnyState, fighter: str, said: str, rolls: Sequence[str]) -> Post:
+        """A line for the player's own post."""
+        name = self._name(state, state.by_id[fighter])
+        line = fill(
+            _("%(name)s, round %(number)s: %(action)s."),
+            name=name,
+            number=state.rounds + 1,
+            action=said,
+        )
+        dice = fill(_("Dice: %(rolls)s."), rolls=joined(", ", map(Words, rolls))) if rolls else ()
+        return (Line(sentences(line, dice, Link(self.link, fill(_("the fight's log"))))),)
 
     def correction(
         self,
@@ -168,10 +185,32 @@ class Herald:
             ending: Block = Heading(phrases.verdict(state))
         else:
             number = fill(_("Round %(number)s."), number=state.rounds + 1)
-            ending = Line(sentences(number, Words(self.narrator(state).prompt())))
+            prompt = Words(self.narrator(state).prompt())
+            ending = Line(sentences(number, prompt, self._deadline(state)))
         mark = fill(_("Fingerprint: %(digits)s"), digits=Words(shown(fingerprint)))
         link = Link(self.link, fill(_("the fight's log"))) if self.link else ()
         return ending, Line(joined(" · ", [mark, link]))
+
+    def _deadline(self, state: AnyState) -> Inlines:
+        if self.deadline is None or self.deadline[0] != state.rounds + 1:
+            return ()
+        return fill(_("Deadline: %(when)s."), when=Words(self.deadline[1]))
+
+    def _rolls(self, state: AnyState, needed: Sequence[Die], ahead: Sequence[Die]) -> list[Block]:
+        """A hidden fighter's dice would show its stats, so they stay out."""
+        hides = self.narrator(state).hides
+        ahead = [die for die in ahead if not hides(die.fighter)]
+        needed = [die for die in needed if not hides(die.fighter)]
+        if not needed and not ahead:
+            return []
+        lines = self._orders(state, needed or ahead)
+        if needed and ahead:
+            lines.append(Line(fill(_("To save a day, roll these in the same post:"))))
+            lines += self._orders(state, ahead)
+        return [*lines, Line((Words(how_to_roll(self.style.roller, self.style.dialect)),))]
+
+    def _names(self, state: AnyState, fighters: Sequence[str]) -> Inlines:
+        return joined(", ", (self._name(state, state.by_id[each]) for each in fighters))
 
     def _orders(self, state: AnyState, dice: Sequence[Die]) -> list[Block]:
         counts: dict[str, Counter[tuple[str, int]]] = defaultdict(Counter)

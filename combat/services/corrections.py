@@ -107,6 +107,7 @@ def correction_apply(*, plan: Plan, reason: str, user: AbstractBaseUser) -> Corr
 def _successor(encounter: Encounter, redone: Redone) -> Round:
     old = redone.old
     row = round_row(encounter, redone.new, words=old.words, pasted_posts=old.pasted_posts)
+    row.player_posts = old.player_posts
     if not redone.differs:
         row.posted, row.post_url = old.posted, old.post_url
     return row

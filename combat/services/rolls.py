@@ -20,14 +20,15 @@ def random_face(sides: int) -> int:
 
 
 def dice_roll_needed(
-    *, sheet: Worksheet, origin: str = "server", only: Callable[[Die], bool] = lambda die: True
+    *, sheet: Worksheet, origin_of: Callable[[Die], str | None] = lambda die: "server"
 ) -> None:
-    """Roll each empty die as the round comes to it, re-rolls included, and no other."""
+    """Roll each empty die that has an origin, as the round comes to it, re-rolls included."""
     if sheet.outcome is None:
         return
 
     def roll(die: Die) -> Roll | None:
-        return _roll(sheet.encounter, sheet.draft.number, die, origin) if only(die) else None
+        origin = origin_of(die)
+        return _roll(sheet.encounter, sheet.draft.number, die, origin) if origin else None
 
     dice = DraftDice(sheet.draft, sheet.dice.rolls, roll)
     # The page shows a refusal that these dice lead to; the rolls stand all the same.

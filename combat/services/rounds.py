@@ -1,6 +1,7 @@
 """Adding rounds to the log, and taking the last one back."""
 
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db.models import QuerySet
@@ -40,6 +41,9 @@ def round_row(
 def round_resolve(*, sheet: Worksheet) -> Round:
     encounter, draft, played = sheet.encounter, sheet.draft, sheet.played
     resolved = round_row(encounter, played, words=sheet.words, pasted_posts=draft.pasted_posts)
+    if draft.pk and encounter.players_act:
+        linked = draft.declarations.exclude(post_url="").order_by("pk")
+        resolved.player_posts = [list(each) for each in linked.values_list("fighter", "post_url")]
     resolved.save()
     if draft.pk:
         draft.delete()
@@ -111,6 +115,8 @@ def encounter_settle(*, encounter: Encounter, state: AnyState, fingerprint: str)
     """Bring the encounter into line with a log that now ends in `state`."""
     if encounter.finished or state.is_over:
         _record_results(encounter, state)
+    if state.rounds != encounter.round_count or state.is_over:
+        encounter.deadline = None if state.is_over else next_deadline(encounter.round_hours)
     encounter.current = state
     encounter.state = dump_state(state)
     encounter.fingerprint = fingerprint
@@ -118,6 +124,13 @@ def encounter_settle(*, encounter: Encounter, state: AnyState, fingerprint: str)
     encounter.finished = state.is_over
     encounter.moved_at = timezone.now()
     encounter_advance(encounter=encounter)
+
+
+def next_deadline(hours: int | None) -> datetime | None:
+    """On the next full hour, which reads better in a post."""
+    if hours is None:
+        return None
+    return timezone.now().replace(minute=0, second=0, microsecond=0) + timedelta(hours=hours + 1)
 
 
 def _record_results(encounter: Encounter, state: AnyState) -> None:

@@ -1,7 +1,7 @@
 """What a game system gives the shared pages, which never ask which system it is."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from combat.narration.narrator import BaseNarrator
@@ -34,6 +34,8 @@ class FightSystem:
     carried: frozenset[str] = frozenset()
     # In a system with turns: who went in what order, if the round's own events decided that.
     turn_order: Callable[[Sequence[Event]], Sequence[str]] = lambda events: ()
+    # What a fighter does whose player has missed the deadline.
+    idle: Answers = field(default_factory=dict)
     terms: tuple[Term, ...] = ()
 
 

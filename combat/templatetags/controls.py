@@ -76,7 +76,8 @@ def _control(control: Control) -> str:
                 f' autocomplete="off"{keyboard}>'
             )
     width = "narrow" if control.narrow or control.kind == "number" else control.kind
-    return f'<div class="control control-{width}"><label for="{name}">{label}</label>{widget}</div>'
+    caption = control.caption and f'<p class="controls-caption">{escape(control.caption)}</p>'
+    return f'{caption}<div class="control control-{width}"><label for="{name}">{label}</label>{widget}</div>'
 
 
 def _invalid(field: Control | DieField) -> str:

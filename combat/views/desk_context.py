@@ -2,9 +2,11 @@
 
 import json
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from combat.display import cards
@@ -13,12 +15,16 @@ from combat.display.tiles import characters_of, tiles
 from combat.forms.rulings import RULINGS
 from combat.models import Round
 from combat.narration import phrases
+from combat.pasting import PasteMatch
 from combat.posts import Parts, Posts
+from combat.roll_call import RollCall
 from combat.selectors import engagements
 from combat.views.lookup import edit_url, gm_context
+from combat.views.round_input import RoundInput
 from combat.worksheet import Worksheet
 
 ROUNDS_SHOWN = 5
+RECAP_AFTER = timedelta(hours=12)
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,7 @@ def form_context(
     """The round's form and the post beside it: all that changes as the GM types."""
     encounter = sheet.encounter
     correcting = sheet.draft.number <= encounter.round_count
+    call = RollCall(sheet)
     return gm_context(
         encounter,
         sheet=sheet,
@@ -44,13 +51,29 @@ def form_context(
         correcting=correcting,
         form_url=edit_url(encounter, sheet.draft.number),
         drawn=json.dumps(sheet.shown_values, ensure_ascii=False, separators=(",", ":")),
-        cards=cards.cards(sheet),
+        call=call,
+        late=call.names(call.late) if call.is_overdue else "",
+        awaited=call.names(call.undeclared),
+        unlinked=any(each not in call.linked for each in call.undeclared),
+        cards=cards.cards(call),
         pending=cards.pending(sheet),
         round_options_set=any(control.value for control in sheet.table.round.controls),
         so_far=cards.so_far(sheet),
         verdict=cards.verdict(sheet),
-        offers=_offers(request, sheet, last, correcting=correcting),
+        offers=_offers(request, call, last, correcting=correcting),
     )
+
+
+def paste_context(sheet: Worksheet, given: RoundInput) -> dict[str, Any]:
+    if not given.paste.strip():
+        return {}
+    match = PasteMatch(sheet, given.paste)
+    return {
+        "paste": given.paste,
+        "found": match.found,
+        "chosen": given.picks,
+        "paste_warnings": match.proposal.warnings,
+    }
 
 
 def page_context(request: HttpRequest, sheet: Worksheet) -> dict[str, Any]:
@@ -60,6 +83,7 @@ def page_context(request: HttpRequest, sheet: Worksheet) -> dict[str, Any]:
     return form_context(request, sheet, latest[0] if latest else None) | {
         "tiles": tiles(encounter, sheet.opening, for_gm=True, characters=characters),
         "log": [entry(stored, for_gm=True) for stored in latest],
+        "is_long_ago": timezone.now() - encounter.moved_at > RECAP_AFTER,
         "has_earlier": encounter.round_count > ROUNDS_SHOWN,
         "ending": phrases.plain(phrases.verdict(encounter.current)),
         "has_sheets": bool(characters),
@@ -72,23 +96,23 @@ def page_context(request: HttpRequest, sheet: Worksheet) -> dict[str, Any]:
 
 
 def _offers(
-    request: HttpRequest, sheet: Worksheet, last: Round | None, *, correcting: bool
+    request: HttpRequest, call: RollCall, last: Round | None, *, correcting: bool
 ) -> list[Offer]:
     """The first is shown, and the other folded away."""
-    encounter, number = sheet.encounter, sheet.draft.number
+    sheet, encounter, number = call.sheet, call.encounter, call.sheet.draft.number
     posts = Posts(request, encounter)
     if (sheet.draft.touched and not encounter.finished) or correcting:
-        if sheet.is_ready:
+        if sheet.is_ready and not call.undeclared:
             title = _("The post for round %(number)s") % {"number": number}
             return [Offer("preview", title, posts.round(sheet.played, sheet.words))]
-        return [] if correcting else [_request(posts, sheet)]
+        return [] if correcting else [_request(posts, call)]
     if last := last or encounter.log.last():
         title = _("The post for round %(number)s") % {"number": last.number}
         done = Offer("result", title, posts.resolved(last), last)
     else:
         done = Offer("opening", _("The opening post"), posts.opening())
-    return [done] if encounter.finished else [done, _request(posts, sheet)]
+    return [done] if encounter.finished else [done, _request(posts, call)]
 
 
-def _request(posts: Posts, sheet: Worksheet) -> Offer:
-    return Offer("request", _("Post: who must roll what"), posts.request(sheet))
+def _request(posts: Posts, call: RollCall) -> Offer:
+    return Offer("request", _("Post: who must roll what"), posts.request(call))

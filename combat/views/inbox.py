@@ -1,12 +1,54 @@
+"""The page after sign-in: everything that waits, in every forum of this GM's."""
+
+from dataclasses import dataclass
+
 from django.contrib.auth.decorators import login_required
+from django.db.models import Count, Min
 from django.http import HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from characters.models import Application
+from combat.models import Encounter, Round
+from combat.roll_call import Wait
+from combat.services.players import roll_call_of
 from forums.http import SignedInRequest
+from forums.models import Forum
+
+
+@dataclass(frozen=True)
+class Running:
+    encounter: Encounter
+    wait: Wait
 
 
 @require_safe
 @login_required
+@never_cache
 def inbox(request: SignedInRequest) -> HttpResponse:
-    return redirect("home")
+    forums = list(Forum.objects.run_by(request.user).order_by("pk"))
+    if not forums:
+        return redirect("forums:new")
+    fights = Encounter.objects.filter(forum__in=forums, finished=False).select_related("forum")
+    running = [Running(each, roll_call_of(each).wait) for each in fights.order_by("moved_at")]
+    unposted = (
+        Round.objects.filter(encounter__forum__in=forums, posted=False, superseded_by=None)
+        .values("encounter__public_id", "encounter__title")
+        .annotate(rounds=Count("pk"), first=Min("number"), since=Min("created_at"))
+        .order_by("-since")
+    )
+    applications = (
+        Application.objects.filter(forum__in=forums, status=Application.Status.WAITING)
+        .values("forum__public_id", "forum__name")
+        .annotate(waiting=Count("pk"))
+        .order_by("forum__name")
+    )
+    context = {
+        "forums": forums,
+        "for_me": [each for each in running if each.wait.for_gm],
+        "for_players": [each for each in running if not each.wait.for_gm],
+        "unposted": unposted[:50],
+        "applications": applications,
+    }
+    return render(request, "combat/inbox.html", context)

@@ -36,7 +36,7 @@ def whole(request: SignedInRequest, fight_id: str) -> HttpResponse:
                 rounds=fresh.log.filter(posted=False),
                 url=form.cleaned_data["post_url"],
             )
-        return redirect(encounter.desk_url)
+        return redirect("combat:inbox" if "from_inbox" in request.POST else encounter.desk_url)
     parts = Posts(request, encounter).whole()
     context = gm_context(encounter, title=_("The whole fight in one post"), parts=parts, form=form)
     return render(request, "combat/post.html", context)

@@ -9,4 +9,5 @@ fights = FightSystem(
     ask=declarations.ask_round,
     answers=declarations.answers,
     carried=declarations.CARRIED,
+    idle={"do": "idle"},
 )

@@ -9,5 +9,6 @@ fights = FightSystem(
     ask=declarations.ask_round,
     answers=answers.answers,
     carried=answers.CARRIED,
+    idle={"do": "nothing", "side": ""},
     turn_order=answers.rolled_order,
 )

@@ -1,0 +1,91 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from combat.display.declared import players_controls
+from combat.forms.rulings import ReasonField
+from combat.forms.small import LinkField
+from combat.questions import Control, Questionnaire, prefix_of
+from combat.worksheet import Worksheet
+
+LONGEST_ALLOWANCE = 24 * 365
+
+
+class DeclarationForm(forms.Form):
+    """One fighter's questions. It is given nobody else's answers, so it can show none."""
+
+    post_url = LinkField(label=_("Link to your post"))
+    roll_for_me = forms.BooleanField(
+        label=_("Roll for me"),
+        help_text=_("The server rolls your dice as soon as everyone has declared."),
+        required=False,
+    )
+
+    def __init__(
+        self, data: Any, *, sheet: Worksheet, fighter: str, initial: dict[str, Any]
+    ) -> None:
+        super().__init__(data, initial=initial)
+        self.sheet, self.fighter = sheet, fighter
+        own = f"{prefix_of(fighter)}-"
+        values = {name: value for name, value in sheet.draft.values.items() if name.startswith(own)}
+        self.controls, self.hints = self._ask(values)
+        if data is not None:
+            # A browser says nothing of a box that is not ticked.
+            values |= {control.name: "" for control in self.controls if control.kind == "flag"}
+            values |= {name: data[name] for name in data if name.startswith(own)}
+            self.controls, self.hints = self._ask(values)
+
+    @property
+    def open(self) -> list[Control]:
+        return [control for control in self.controls if control.place == "open"]
+
+    @property
+    def folded(self) -> list[Control]:
+        return [control for control in self.controls if control.place == "folded"]
+
+    @property
+    def fold_matters(self) -> bool:
+        return any(control.value != control.default for control in self.folded)
+
+    def is_valid(self) -> bool:
+        return super().is_valid() and not any(control.error for control in self.controls)
+
+    def values(self) -> dict[str, str]:
+        return {control.name: control.value for control in self.controls}
+
+    def _ask(self, values: Mapping[str, str]) -> tuple[list[Control], list[str]]:
+        table: Questionnaire[Any] = Questionnaire(self.sheet.opening, values)
+        self.sheet.encounter.system.ask(table)
+        ask = next(each for each in table.fighters if each.fighter.id == self.fighter)
+        return players_controls(ask), ask.hints
+
+
+class ReturnForm(forms.Form):
+    comment = ReasonField(label=_("What should the player change?"), help_text="")
+
+
+class DeadlineForm(forms.Form):
+    """Use it with the forum's time zone active."""
+
+    deadline = forms.DateTimeField(
+        label=_("Deadline for this round"),
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+    )
+    round_hours = forms.IntegerField(
+        label=_("Hours for each later round"),
+        help_text=_(
+            "With this, every new round gets its deadline by itself. Three days are 72 hours."
+        ),
+        min_value=1,
+        max_value=LONGEST_ALLOWANCE,
+        required=False,
+    )
+
+    def clean_deadline(self) -> Any:
+        deadline = self.cleaned_data["deadline"]
+        if deadline and not 2000 <= deadline.year <= 2200:
+            raise forms.ValidationError(_("Check the year."))
+        return deadline

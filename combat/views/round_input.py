@@ -1,0 +1,53 @@
+"""What a POST of the round's form says."""
+
+import json
+from collections.abc import Mapping
+from functools import cached_property
+
+from django.http import QueryDict
+
+from combat.services.drafts import FIELD_NAME
+from combat.worksheet import Worksheet
+
+
+class RoundInput:
+    def __init__(self, posted: QueryDict) -> None:
+        self.posted = posted
+        self.action, _colon, self.subject = posted.get("action", "").partition(":")
+        self.paste = "" if self.action == "forget_paste" else self.value("paste")
+
+    def value(self, name: str) -> str:
+        return self.posted.get(name, "").replace("\r\n", "\n").replace("\0", "")
+
+    @cached_property
+    def drawn(self) -> Mapping[str, object] | None:
+        """The fields as the page was drawn with them."""
+        try:
+            drawn = json.loads(self.posted.get("drawn", ""))
+        except (ValueError, RecursionError):
+            return None
+        return drawn if isinstance(drawn, dict) else None
+
+    @property
+    def changed(self) -> dict[str, str]:
+        """Only what this page changed, so that it wipes nothing entered on another device."""
+        drawn = dict.fromkeys(self.posted) if self.drawn is None else self.drawn
+        return {
+            name: self.value(name)
+            for name, was in drawn.items()
+            if self.value(name) != was and FIELD_NAME.fullmatch(name)
+        }
+
+    @property
+    def picks(self) -> list[str]:
+        return [self.value(name) for name in self.posted if name.startswith("pick-")]
+
+    def misses_changes(self, sheet: Worksheet) -> bool:
+        """Whether a player or another device has changed a field since this page was drawn."""
+        stored, shown = sheet.draft.values, sheet.shown_values
+        if self.drawn is None:
+            return False
+        return any(
+            self.value(name).strip() not in {stored[name].strip(), shown[name]}
+            for name in shown.keys() & stored.keys() & self.drawn.keys()
+        )
