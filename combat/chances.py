@@ -10,18 +10,18 @@ from django.utils.translation import gettext as _
 
 from combat import reckoning
 from combat.models import Encounter, Reckoning
+from combat.narration.phrases import side_names
 from combat.odds import fight, wording
 from combat.odds.effort import MILLISECOND, SECOND, Effort
 from combat.odds.results import Chances
 from combat.reckoning import has_odds
 from combat.rules.fingerprint import chained
+from combat.rules.state import AnyState
 from forums.markup.tree import Inlines, Line, Post, Words, fill, joined
 from forums.records import Json
 
-__all__ = ["Commentary", "Swing", "closing_lines", "commentary", "has_odds", "is_public"]
-
 MAX_STEPS = 48
-PRESENT_WORK = 2 * SECOND
+PRESENT_WORK = 1.5 * SECOND
 PAST_WORK = 0.7 * SECOND
 ADVICE_WORK = 100 * MILLISECOND
 CLOSING_WORK = 60 * MILLISECOND
@@ -45,11 +45,10 @@ class Swing:
         while last > MAX_STEPS * self.stride:
             self.stride *= 2
         rounds = encounter.log.filter(number__in=[*range(0, last, self.stride), last])
-        fingerprints = [
-            (0, chained("", encounter.setup)),
-            *rounds.values_list("number", "fingerprint"),
-        ]
-        self._keys = {number: f"{encounter.public_id}:{mark}" for number, mark in fingerprints}
+        self._rows: dict[int, int] = {}
+        self._keys = {0: f"{encounter.public_id}:{chained('', encounter.setup)}"}
+        for row, number, fingerprint in rounds.values_list("pk", "number", "fingerprint"):
+            self._rows[number], self._keys[number] = row, f"{encounter.public_id}:{fingerprint}"
         stored = dict(
             encounter.reckonings.filter(key__in=self._keys.values()).values_list("key", "result")
         )
@@ -78,10 +77,9 @@ class Swing:
         deadline, found = time.monotonic() + reckoning.SLICE_SECONDS, {}
         with suppress(reckoning.BusyError):
             for number in self.pending:
-                state, _fingerprint = self.encounter.before(number + 1)
                 limit = PRESENT_WORK if number == self.encounter.round_count else PAST_WORK
                 odds = reckoning.odds_of(self.encounter.referee)
-                found[number] = reckoning.work_out(odds, state, limit=limit)
+                found[number] = reckoning.work_out(odds, self._state(number), limit=limit)
                 if time.monotonic() > deadline:
                     break
         self._keep(found)
@@ -90,13 +88,18 @@ class Swing:
         """Only what is exact and instant, from the start of the fight."""
         effort, found = Effort(CLOSING_WORK), dict[int, Chances | None]()
         for number in reversed(self.pending):
-            state, _fingerprint = self.encounter.before(number + 1)
             odds = reckoning.odds_of(self.encounter.referee)
-            found[number] = reckoning.quick_chances(odds, state, effort)
-            if found[number] is None:
-                del found[number]
+            chances = reckoning.quick_chances(odds, self._state(number), effort)
+            if chances is None:
                 break
+            found[number] = chances
         self._keep(found)
+
+    def _state(self, number: int) -> AnyState:
+        """By row, not by number: the GM may correct the round while this is being worked out."""
+        if not number:
+            return self.encounter.start
+        return self.encounter.rounds.get(pk=self._rows[number]).after
 
     def _keep(self, found: dict[int, Chances | None]) -> None:
         self.known |= found
@@ -138,9 +141,11 @@ def _closing(swing: Swing) -> Iterator[Inlines]:
     points, encounter = swing.points, swing.encounter
     if 0 not in points:
         return
-    names = wording.side_names(encounter.current)
-    sides = (joined(" ", (names[side], _figure(points[0], side))) for side in encounter.start.sides)
-    yield fill(_("Odds before the fight: %(odds)s."), odds=joined(", ", sides))
+    names = side_names(encounter.current)
+    sides = (
+        joined(" — ", (names[side], _figure(points[0], side))) for side in encounter.start.sides
+    )
+    yield fill(_("Odds before the fight: %(odds)s."), odds=joined("; ", sides))
     winner = encounter.current.winner
     if winner is None or swing.stride > 1 or len(points) < swing.steps:
         return

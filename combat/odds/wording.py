@@ -2,12 +2,14 @@
 
 import math
 
+from combat.narration.phrases import side_names
 from combat.odds.results import Chances
 from combat.rules.state import AnyState
 from forums.phrases import gettext as _
 from forums.phrases import ngettext, pgettext
 
 ROUNDING_NOISE = 1e-12
+AGES = 10_000  # rounds past which the number no longer matters
 EVEN, FAVOURED, LOPSIDED = 0.1, 0.4, 0.8  # the lead of the favourite over the next side
 
 
@@ -28,18 +30,9 @@ def decimal(number: float) -> str:
 
 
 def length(rounds: float) -> str:
-    if rounds >= 10_000:
+    if rounds >= AGES:
         return _("over 10,000")
     return decimal(rounds) if rounds < 9.95 else str(round(rounds))
-
-
-def side_names(state: AnyState) -> dict[str, str]:
-    """A side of one goes by the fighter's name."""
-    names = {}
-    for side in state.sides:
-        first, *others = (fighter for fighter in state.fighters if fighter.side == side)
-        names[side] = first.name if not others else side
-    return names
 
 
 def method(chances: Chances) -> str:
@@ -59,7 +52,9 @@ def margin(error: float) -> str:
 def duration(chances: Chances) -> str:
     if chances.endless > 1 - ROUNDING_NOISE:
         return _("Fought this way, it never ends: nobody can deal the last blow.")
-    line = _("Rounds to go, on average: %(rounds)s.") % {"rounds": length(chances.rounds)}
+    rounds = max(round(chances.rounds), 1)
+    line = ngettext("About %(count)s round to go.", "About %(count)s rounds to go.", rounds)
+    line = line % {"count": rounds} if rounds < AGES else _("Over 10,000 rounds to go.")
     if chances.endless < 0.001:
         return line
     stall = _("In %(chance)s of fights it stalls for good, which counts as a draw.")

@@ -34,7 +34,10 @@ def odds(request: HtmxRequest, fight_id: str) -> HttpResponse:
             return HttpResponse()
         raise Http404
     swing, state = chances.Swing(encounter), encounter.current
-    swing.advance()
+    # Before a simulation, a page first gets the progress bar, which then asks for the work.
+    is_opening = request.htmx and request.htmx.trigger != "odds-progress"
+    if fight.is_solvable(state) or not is_opening:
+        swing.advance()
     present = swing.known.get(encounter.round_count)
     context = {
         "forum": encounter.forum,

@@ -5,6 +5,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.utils.translation import gettext as _
 
 from combat.files import REFUSED, replay_file
+from combat.narration.phrases import side_names
 from combat.odds import fight, wording
 from combat.odds.effort import SECOND, Effort, TooMuchWorkError
 from combat.odds.results import Chances
@@ -45,7 +46,7 @@ class Command(BaseCommand):
         if options["json"]:
             self.stdout.write(json.dumps(_summary(chances)))
             return
-        for side, name in wording.side_names(state).items():
+        for side, name in side_names(state).items():
             self.stdout.write(f"{name}: {wording.percent(chances.wins[side])}")
         self.stdout.write(f"{_('Draw')}: {wording.percent(chances.draw)}")
         if not state.is_over:

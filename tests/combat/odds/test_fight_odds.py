@@ -12,10 +12,10 @@ from combat.services.encounters import encounter_open
 from combat.services.rounds import round_row
 from combat.systems.base import referees
 from forums.markup.spans import plain_text
-from tests.combat.odds.fights import document, duellist
+from tests.combat.odds.fights import document, duellist, solved
 from tests.factories.characters import CharacterFactory
 
-HTMX = {"HX-Request": "true"}
+HTMX = {"HX-Request": "true", "HX-Trigger": "odds-progress"}
 FRAIL = duellist(0, 0, 0, health=-8)
 
 
@@ -78,6 +78,12 @@ def test_a_visitor_cannot_set_off_the_same_work_twice(client, forum, monkeypatch
     assert fragment(client, encounter).text == first
 
 
+def test_progress_is_shown_before_a_simulation_starts(gm_client, forum):
+    url = reverse("combat:odds", args=[stored(forum, document("duel", {}, {}, {})).public_id])
+
+    assert "Working it out: 0 of 1" in gm_client.get(url, headers={"HX-Request": "true"}).text
+
+
 def test_a_fight_too_large_is_tried_only_once(gm_client, forum, monkeypatch):
     monkeypatch.setattr(chances, "PRESENT_WORK", MILLISECOND)
     encounter = stored(forum, document("duel", {}, {}, {}))
@@ -105,8 +111,9 @@ def test_the_closing_post_tells_of_a_comeback(forum):
     lines = chances.closing_lines(stored(forum, COMEBACK, show_odds=True))
 
     opening, lowest = (plain_text(line.content) for line in lines)
-    assert opening == "Odds before the fight: a 48%, b 48%."
-    assert lowest.startswith("The winner's chance was lowest after round 1: 2")
+    assert opening == "Odds before the fight: a — 48%; b — 48%."
+    behind = solved("duel", duellist(0, 0, 0, health=-9), FRAIL).wins["a"]
+    assert lowest == f"The winner's chance was lowest after round 1: {behind:.0%}."
 
 
 def test_the_closing_post_never_simulates(forum):
@@ -131,6 +138,6 @@ def test_the_forecast_says_how_even_and_how_long(gm_client, outsider_client, for
     text = gm_client.post(url, form).text
 
     assert "An even fight." in text
-    assert "Rounds to go, on average: 30." in text
+    assert "About 30 rounds to go." in text
     assert gm_client.post(url, form | {"row2-who": "new"}).content == b""
     assert outsider_client.post(url, form).status_code == 404
