@@ -77,7 +77,8 @@ def _control(control: Control) -> str:
             )
     width = "narrow" if control.narrow or control.kind == "number" else control.kind
     caption = control.caption and f'<p class="controls-caption">{escape(control.caption)}</p>'
-    return f'{caption}<div class="control control-{width}"><label for="{name}">{label}</label>{widget}</div>'
+    labelled = f'<label for="{name}">{label}</label>{widget}'
+    return f'{caption}<div class="control control-{width}">{labelled}</div>'
 
 
 def _invalid(field: Control | DieField) -> str:

@@ -43,7 +43,7 @@ class Migration(migrations.Migration):
                 ('url', models.URLField(blank=True, verbose_name='Address of the forum')),
                 ('listed', models.BooleanField(default=True, verbose_name='Show on the front page')),
                 ('applications_open', models.BooleanField(default=True, verbose_name='Accept character applications')),
-                ('hide_declarations', models.BooleanField(default=False, verbose_name='Hide declarations until the round is resolved')),
+                ('hide_declarations', models.BooleanField(default=True, verbose_name='Hide declarations until all are in')),
             ],
             options={
                 'abstract': False,

@@ -51,7 +51,7 @@ class Forum(PublicModel):
     listed = models.BooleanField(_("Show on the front page"), default=True)
     applications_open = models.BooleanField(_("Accept character applications"), default=True)
     hide_declarations = models.BooleanField(
-        _("Hide declarations until the round is resolved"), default=False
+        _("Hide declarations until all are in"), default=True
     )
 
     objects = ForumQuerySet.as_manager()
