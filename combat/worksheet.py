@@ -92,7 +92,7 @@ class Worksheet:
         fields = [self._field(die, needed=die in missing, ahead=False) for die in reached]
         fields += [self._field(die, needed=False, ahead=True) for die in ahead]
         return sorted(
-            fields, key=lambda field: (purposes.index(field.die.purpose), field.die.index)
+            fields, key=lambda field: (field.die.index, purposes.index(field.die.purpose))
         )
 
     @cached_property

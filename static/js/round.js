@@ -58,6 +58,8 @@
     delete fight.dataset.resolved;
     const copy = fight.querySelector("#offers [data-copy]");
     copy?.focus({ preventScroll: true });
-    copy?.scrollIntoView({ block: "nearest" });
+    // At the foot of the screen, so that the post above it is in view.
+    const { top, bottom } = copy?.getBoundingClientRect() ?? {};
+    if (top < innerHeight / 2 || bottom > innerHeight) copy.scrollIntoView({ block: "end" });
   });
 })();
