@@ -53,6 +53,8 @@ class Worksheet:
 
         preamble = {"joins": draft.joins, "rulings": draft.rulings}
         self.declarations = {key: value for key, value in preamble.items() if value}
+        if draft.number == encounter.round_count:
+            ending = encounter.state["ending"]  # A correction does not undo an agreement.
         if ending is not None:
             self.declarations["ending"] = ending
         self.opening = self._opening()

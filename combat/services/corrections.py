@@ -7,7 +7,9 @@ from django.utils.translation import gettext as _
 
 from combat.models import Correction, Encounter, Round
 from combat.rules.fight_file import PlayedRound, replay_round
+from combat.rules.recorded import declarations_of, dice_of
 from combat.rules.referee import dump_events, dump_state
+from combat.rules.state import AnyState
 from combat.services.aftermath import aftermath_take_back
 from combat.services.drafts import draft_of, draft_save, draft_set_aside
 from combat.services.locking import encounter_advance
@@ -55,7 +57,7 @@ def correction_plan(sheet: Worksheet) -> Plan:
     redone = [Redone(first, sheet.played)]
     for position, old in enumerate(later):
         try:
-            redone.append(Redone(old, _played_again(old, after=redone[-1].new)))
+            redone.append(Redone(old, _played_again(old, redone[-1])))
         except Refusal as refusal:
             stranded = tuple(later[position:])
             return Plan(
@@ -64,9 +66,10 @@ def correction_plan(sheet: Worksheet) -> Plan:
     return Plan(sheet=sheet, redone=tuple(redone))
 
 
-def _played_again(old: Round, *, after: PlayedRound) -> PlayedRound:
-    referee = old.encounter.referee
+def _played_again(old: Round, previous: Redone) -> PlayedRound:
+    referee, after = old.encounter.referee, previous.new
     outcome = replay_round(referee, after.state, old.record)
+    _require_no_newcomer(old, was=previous.old.after, now=after.state)
     if outcome.needs:
         die = outcome.missing[0]
         fighter = outcome.state.by_id.get(die.fighter) or old.after.by_id[die.fighter]
@@ -77,6 +80,20 @@ def _played_again(old: Round, *, after: PlayedRound) -> PlayedRound:
         }
         raise Refusal(_("It lacks a die. %(name)s: %(purpose)s, d%(sides)s.") % details)
     return PlayedRound.of(old.record, outcome, after=after.fingerprint)
+
+
+def _require_no_newcomer(old: Round, *, was: AnyState, now: AnyState) -> None:
+    """Someone whom the correction keeps standing has no declaration in the rounds that follow."""
+    referee, dice = old.encounter.referee, dice_of(old.record)
+    orders = referee.load_orders(declarations_of(old.record))
+    declared = {fighter.id for fighter in referee.opening(was, orders, dice).able}
+    opening = referee.opening(now, orders, dice)
+    for fighter in () if opening.is_over else opening.able:
+        if fighter.id not in declared:
+            raise Refusal(
+                _("%(name)s is now in the fight, and has declared nothing.")
+                % {"name": fighter.name}
+            )
 
 
 def correction_apply(*, plan: Plan, reason: str, user: AbstractBaseUser) -> Correction:

@@ -50,9 +50,11 @@ def draft_from_record(encounter: Encounter, number: int, record: Json) -> Draft:
     for fighter, use in orders.moves.items():
         draft.values |= as_values(fighter, {"move": use.name, "move_target": use.target})
     dice = dice_of(record)
-    rolled = {(roll.fighter, roll.purpose, roll.index) for roll in dice.rolls}
+    rolled = {
+        (roll.fighter, roll.purpose, roll.index, roll.face, roll.origin) for roll in dice.rolls
+    }
     for slot, face, origin in dice.entries():
-        if slot not in rolled:
+        if (*slot, face, origin) not in rolled:
             draft.values[die_key(*slot)] = str(face)
             draft.origins[die_key(*slot)] = [face, origin]
     return draft
