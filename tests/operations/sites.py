@@ -11,6 +11,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlencode, urljoin
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+
 PASSWORD = "nine red foxes"
 ROOT = Path(__file__).resolve().parents[2]
 _INHERITED = ("FORUMFIGHT_", "DJANGO_", "DATABASE_URL", "PYTHONPATH", "LANG", "LC_")
@@ -76,7 +79,11 @@ class Answer:
     status: int
     url: str
     headers: object
-    text: str
+    body: bytes
+
+    @property
+    def text(self):
+        return self.body.decode(errors="replace")
 
 
 class Visitor:
@@ -100,6 +107,12 @@ class Visitor:
         own = {"X-CSRFToken": self._token(), "Origin": self.base}
         return self._open(path, urlencode(fields, doseq=True).encode(), own | (headers or {}))
 
+    def upload(self, path, name, content, fields=None):
+        files = {name: SimpleUploadedFile("upload", content)}
+        body = encode_multipart(BOUNDARY, (fields or {}) | files)
+        headers = {"X-CSRFToken": self._token(), "Content-Type": MULTIPART_CONTENT}
+        return self._open(path, body, headers | {"Origin": self.base})
+
     def sign_up(self, link, username="Хозяйка"):
         return self.post(link, {"username": username, "password1": PASSWORD, "password2": PASSWORD})
 
@@ -117,5 +130,4 @@ class Visitor:
         except urllib.error.HTTPError as refusal:
             response = refusal
         with response:
-            text = response.read().decode(errors="replace")
-            return Answer(response.status, response.url, response.headers, text)
+            return Answer(response.status, response.url, response.headers, response.read())

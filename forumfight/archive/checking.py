@@ -1,0 +1,123 @@
+"""Going through a whole archive before any of it is stored. It holds up no other writer."""
+
+from collections.abc import Collection, Iterator
+from typing import IO
+
+from django.utils.translation import gettext as _
+
+from characters.models import Entry
+from forumfight.archive import rows
+from forumfight.archive.fight_checks import FightCheck
+from forumfight.archive.lines import Line, check_whole, read_lines
+from forumfight.archive.sheet_checks import (
+    check_portrait,
+    check_sheet,
+    checked_entry,
+    checked_forum,
+)
+from forums.errors import Refusal, refusals_at
+from forums.records import Record
+
+# These are held in memory, for later lines to name.
+MAX_ENTRIES = 10_000
+MAX_CHARACTERS = 100_000
+MAX_PARTICIPANTS = 10_000
+MAX_CORRECTIONS = 100_000
+
+
+def check_archive(file: IO[bytes]) -> None:
+    check_whole(file)
+    lines = read_lines(file)
+    check = ForumCheck(lines)
+    for line in lines:
+        if isinstance(line.row, rows.FightRow):
+            check.close_fight()
+            check.fight_place = line.place
+        with refusals_at(line.place):
+            check.take(line.row)
+    check.close_fight()
+
+
+class ForumCheck:
+    def __init__(self, lines: Iterator[Line]) -> None:
+        first = next(lines, None)
+        if first is None or not isinstance(first.row, rows.ForumRow):
+            raise Refusal(_("The archive does not begin with a forum."))
+        with refusals_at(first.place):
+            self.sheets = checked_forum(first.row)
+        self.previous: Record = first.row
+        self.entries: dict[str, Entry] = {}
+        self.characters: set[str] = set()
+        self.fight: FightCheck | None = None
+        self.fight_place = ""
+
+    def take(self, row: Record) -> None:
+        match row, self.previous:
+            case rows.EntryRow(), _:
+                _require_room(row.public_id, self.entries, MAX_ENTRIES)
+                entry = checked_entry(row, self.sheets, key=len(self.entries) + 1)
+                self.entries[row.public_id] = entry
+            case rows.HolderRow(), _:
+                self._sheet(row)
+            case rows.ChangeRow(), rows.CharacterRow() | rows.ChangeRow():
+                pass
+            case rows.FightRow(), _:
+                self.fight = FightCheck(row, self.sheets)
+            case rows.DeclarationRow(), rows.DraftRow() | rows.DeclarationRow():
+                pass
+            case _:
+                self._part_of_fight(row)
+        self.previous = row
+
+    def close_fight(self) -> None:
+        if self.fight:
+            with refusals_at(self.fight_place):
+                self.fight.close()
+
+    def _sheet(self, row: rows.HolderRow) -> None:
+        for public_id in row.entries:
+            _require_known("entries", public_id, self.entries)
+        check_sheet(row, [self.entries[each] for each in dict.fromkeys(row.entries)], self.sheets)
+        if isinstance(row, rows.PersonaRow) and row.portrait:
+            check_portrait(row.portrait)
+        if isinstance(row, rows.ApplicationRow):
+            _require_known("character", row.character, self.characters)
+        if isinstance(row, rows.CharacterRow):
+            _require_room(row.public_id, self.characters, MAX_CHARACTERS)
+            self.characters.add(row.public_id)
+
+    def _part_of_fight(self, row: Record) -> None:
+        match row:
+            case rows.ParticipantRow() if self.fight:
+                _require_known("character", row.character, self.characters)
+                _require_room(row.fighter, self.fight.fighters, MAX_PARTICIPANTS)
+                self.fight.fighters.add(row.fighter)
+            case rows.CorrectionRow() if self.fight:
+                _require_below(self.fight.corrections, MAX_CORRECTIONS)
+                self.fight.corrections += 1
+            case rows.RollRow() if self.fight:
+                self.fight.roll(row)
+            case rows.RoundRow() if self.fight:
+                self.fight.round(row)
+            case rows.DraftRow() if self.fight:
+                self.fight.draft(row)
+            case _:
+                raise Refusal(_("this line is out of place"))
+
+
+def _require_known(place: str, public_id: str | None, known: Collection[str]) -> None:
+    if public_id is not None and public_id not in known:
+        raise Refusal(f"{place}: " + _("“%(id)s” is not in this archive") % {"id": public_id})
+
+
+def _require_room(key: str, known: Collection[str], limit: int) -> None:
+    if key in known:
+        raise Refusal(_("The key “%(key)s” is given twice.") % {"key": key})
+    _require_below(len(known), limit)
+
+
+def _require_below(count: int, limit: int) -> None:
+    if count >= limit:
+        raise Refusal(
+            _("there are more entries than the limit of %(max_length)s") % {"max_length": limit}
+        )

@@ -1,0 +1,112 @@
+"""Whether a fight's rows agree with each other. Every version of every round is played again."""
+
+import json
+from array import array
+from dataclasses import dataclass, fields
+
+from django.utils.translation import gettext as _
+
+from characters.sheets import Sheets
+from combat.rules.fight_file import PlayedRound, replay, replay_round
+from combat.rules.recorded import ServerRoll, dice_of
+from combat.rules.referee import dump_events, dump_state
+from combat.rules.state import AnyState
+from combat.services.drafts import FIELD_NAME
+from combat.systems.base import referees
+from forumfight.archive.rows import DraftRow, FightRow, RollRow, RoundRow
+from forumfight.archive.sheet_checks import impossible, require_one_of
+from forums.errors import Refusal, refusals_at
+
+
+@dataclass(frozen=True)
+class Step:
+    state: AnyState
+    fingerprint: str
+    is_current: bool
+
+
+class FightCheck:
+    def __init__(self, row: FightRow, sheets: Sheets) -> None:
+        self.row, self.sheets = row, sheets
+        with refusals_at("setup"):
+            require_one_of("system", str(row.setup.get("system")), [sheets.forum.system])
+            opening = replay(row.setup, referees())
+            if opening.setup != row.setup:
+                raise impossible("rounds", row.setup.get("rounds"))
+        self.referee = opening.referee
+        # The opening, then the latest version so far of each round.
+        self.steps = [Step(opening.start, opening.start_fingerprint, is_current=True)]
+        self.rolls = array("q")  # their hashes, since there may be a million
+        self.corrections = 0
+        self.fighters: set[str] = set()
+
+    def roll(self, row: RollRow) -> None:
+        if row.number != len(self.rolls) + 1 or row.number > self.row.roll_count:
+            raise Refusal(_("The numbers of the server's rolls have a gap or a repeat."))
+        if row.replaces is not None and not 0 < row.replaces < row.number:
+            raise impossible("replaces", row.replaces)
+        require_one_of("purpose", row.purpose, self.referee.purposes)
+        self.rolls.append(_hash(row))
+
+    def round(self, row: RoundRow) -> None:
+        if (row.superseded_by or 0) > self.corrections:
+            raise impossible("superseded_by", row.superseded_by)
+        is_current = row.superseded_by is None
+        if (
+            row.number > len(self.steps)
+            or any(step.is_current for step in self.steps[row.number : row.number + 1])
+            or (is_current and not self.steps[row.number - 1].is_current)
+        ):
+            raise Refusal(_("The numbers of the rounds have a gap or a repeat."))
+        del self.steps[row.number :]
+        before = self.steps[-1]
+        with refusals_at("record"):
+            outcome = replay_round(self.referee, before.state, row.record)
+        played = PlayedRound.of(row.record, outcome, after=before.fingerprint)
+        _require_same("fingerprint", row.fingerprint, played.fingerprint)
+        _require_same("number", row.number, played.state.rounds)
+        _require_same("events", row.events, dump_events(played.events))
+        _require_same("state", row.state, dump_state(played.state))
+        _require_same("unused_dice", sorted(row.unused_dice), sorted(played.unused))
+        for roll in dice_of(row.record).rolls:
+            if roll.number > len(self.rolls) or self.rolls[roll.number - 1] != _hash(roll):
+                raise Refusal(
+                    _("Round %(number)s: the dice do not match the server's rolls.")
+                    % {"number": row.number}
+                )
+        self.steps.append(Step(played.state, played.fingerprint, is_current))
+
+    def draft(self, row: DraftRow) -> None:
+        """A draft may hold mistakes, which its page points out. It must only be readable."""
+        for name in (*row.values, *row.origins):
+            if not FIELD_NAME.fullmatch(name):
+                raise impossible("values", name)
+        orders = self.referee.load_orders({"joins": row.joins, "rulings": row.rulings})
+        if not all(sheet.id for sheet in orders.joins):
+            raise Refusal("joins: " + _("A fighter needs an id."))
+        dice_of({"sums": row.sums})
+
+    def close(self) -> None:
+        row = self.row
+        last = next(step for step in reversed(self.steps) if step.is_current)
+        _require_same("round_count", row.round_count, last.state.rounds)
+        _require_same("fingerprint", row.fingerprint, last.fingerprint)
+        _require_same("state", row.state, dump_state(last.state))
+        _require_same("finished", row.finished, last.state.is_over)
+        _require_same("roll_count", row.roll_count, len(self.rolls))
+        for fighter, receipt in row.aftermath or ():
+            if fighter not in self.fighters or receipt.keys() != {"before", "after"}:
+                raise impossible("aftermath", fighter)
+            with refusals_at("aftermath"):
+                for build in receipt.values():
+                    self.sheets.load(build)
+
+
+def _hash(roll: ServerRoll) -> int:
+    return hash(tuple(getattr(roll, field.name) for field in fields(ServerRoll)))
+
+
+def _require_same(place: str, stored: object, worked_out: object) -> None:
+    # As JSON, because to Python 1, 1.0 and true are equal.
+    if json.dumps(stored, sort_keys=True) != json.dumps(worked_out, sort_keys=True):
+        raise Refusal(f"{place}: " + _("this does not follow from the fight's sheets and dice"))

@@ -1,0 +1,231 @@
+"""What an archive's lines hold. Each field is named after the model's field that it keeps.
+
+A row belongs to the forum, character, fight or draft above it, so it cannot name another forum's.
+A new field needs a default, for the sake of older archives, and a new `lines.FORMAT`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
+
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
+from pydantic import AfterValidator, AwareDatetime, Field
+
+from combat.forms.players import LONGEST_ALLOWANCE
+from combat.rules.recorded import Origin, ServerRoll
+from forums.errors import Refusal
+from forums.limits import MAX_FIGHTERS, MAX_NAME, MAX_ROUNDS
+from forums.phrases import gettext as _
+from forums.records import Count, Json, Label, Name, Record, Remark
+from forums.tokens import PUBLIC_ID_LENGTH
+
+
+def _web_address(url: str) -> str:
+    try:
+        if url:
+            URLValidator()(url)
+    except ValidationError:
+        raise Refusal(_("“%(found)s” is not a web address") % {"found": url[:MAX_NAME]}) from None
+    return url
+
+
+def _in_utc(moment: datetime) -> datetime:
+    # At the calendar's very ends, a change of time zone overflows.
+    if not 1 < moment.year < 9_999:
+        raise Refusal(_("Check the year."))
+    return moment.astimezone(UTC)
+
+
+PublicId = Annotated[str, Field(pattern=f"^[0-9A-Za-z]{{{PUBLIC_ID_LENGTH}}}$")]
+Link = Annotated[str, Field(max_length=500), AfterValidator(_web_address)]
+Moment = Annotated[AwareDatetime, AfterValidator(_in_utc)]
+Text = Annotated[str, Field(max_length=20_000)]
+Counter = Annotated[int, Field(ge=0, le=100_000_000)]
+RoundNumber = Annotated[int, Field(ge=1, le=MAX_ROUNDS + 1)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ForumRow(Record):
+    public_id: PublicId
+    name: Name
+    description: Remark
+    system: Name
+    language: Name
+    time_zone: Name
+    house_rules: Json
+    post_style: Json
+    url: Annotated[str, Field(max_length=200), AfterValidator(_web_address)]
+    listed: bool
+    applications_open: bool
+    hide_declarations: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class NamedRow(Record):
+    public_id: PublicId
+    name: Name
+    description: Text
+
+
+@dataclass(frozen=True, kw_only=True)
+class EntryRow(NamedRow):
+    kind: Name
+    numbers: Json
+    common: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class HolderRow(NamedRow):
+    build: Json
+    entries: list[PublicId]
+    version: Counter
+
+
+@dataclass(frozen=True, kw_only=True)
+class BeastRow(HolderRow):
+    hidden: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Portrait(Record):
+    stamp: Annotated[str, Field(pattern="^[0-9A-Za-z_]{1,60}$")]
+    webp: str  # in base64
+
+
+@dataclass(frozen=True, kw_only=True)
+class PersonaRow(HolderRow):
+    player_name: Label
+    profile_url: Link
+    portrait: Portrait | None
+    created: Moment
+
+
+@dataclass(frozen=True, kw_only=True)
+class CharacterRow(PersonaRow):
+    notes: Text
+    is_npc: bool
+    hidden: bool
+    archived: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChangeRow(Record):
+    created: Moment
+    author: Label
+    reason: Remark
+    wording: dict[str, list[str]]
+    private: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class ApplicationRow(PersonaRow):
+    status: Literal["waiting", "returned", "approved", "declined"]
+    wishes: Text
+    comment: Text
+    character: PublicId | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class FightRow(Record):
+    public_id: PublicId
+    title: Remark
+    thread_url: Link
+    notes: Text
+    show_odds: bool
+    revealed: bool
+    players_act: bool
+    deadline: Moment | None
+    round_hours: Annotated[int, Field(ge=1, le=LONGEST_ALLOWANCE)] | None
+    setup: Json
+    state: Json
+    fingerprint: str
+    round_count: Count
+    finished: bool
+    roll_count: Annotated[int, Field(ge=0, le=1_000_000)]
+    aftermath: Annotated[list[tuple[Name, dict[str, Json]]], Field(max_length=MAX_FIGHTERS)] | None
+    version: Counter
+    revision: Counter
+    created_at: Moment
+    moved_at: Moment
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParticipantRow(Record):
+    public_id: PublicId
+    fighter: Name
+    character: PublicId | None
+    result: Literal["", "won", "lost", "drawn"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CorrectionRow(Record):
+    number: RoundNumber
+    is_undo: bool
+    reason: Remark
+    needs_notice: bool
+    created_at: Moment
+
+
+@dataclass(frozen=True, kw_only=True)
+class RollRow(ServerRoll):
+    created_at: Moment
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoundRow(Record):
+    number: RoundNumber
+    record: Json
+    events: list[Any]
+    state: Json
+    unused_dice: list[tuple[str, str, int]]
+    fingerprint: str
+    words: Annotated[str, Field(max_length=200_000)]
+    pasted_posts: list[Label]
+    player_posts: list[tuple[Name, Link]]
+    created_at: Moment
+    posted: bool
+    post_url: Link
+    superseded_by: Annotated[int, Field(ge=1)] | None  # counting the fight's corrections
+
+
+@dataclass(frozen=True, kw_only=True)
+class DraftRow(Record):
+    number: RoundNumber
+    values: dict[str, Annotated[str, Field(max_length=200_000)]]
+    joins: list[Json]
+    rulings: list[Json]
+    sums: list[Json]
+    origins: dict[str, tuple[Count, Origin]]
+    pasted_posts: list[Label]
+    touched: bool
+    set_aside: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeclarationRow(Record):
+    fighter: Name
+    by_player: bool
+    post_url: Link
+    roll_for_me: bool
+    returned: bool
+    comment: Remark
+
+
+# A line's one key is its model's name.
+ROWS: Mapping[str, type[Record]] = {
+    "forum": ForumRow,
+    "entry": EntryRow,
+    "beast": BeastRow,
+    "character": CharacterRow,
+    "change": ChangeRow,
+    "application": ApplicationRow,
+    "encounter": FightRow,
+    "participant": ParticipantRow,
+    "correction": CorrectionRow,
+    "roll": RollRow,
+    "round": RoundRow,
+    "draft": DraftRow,
+    "declaration": DeclarationRow,
+}

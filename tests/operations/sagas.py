@@ -1,0 +1,194 @@
+"""A forum in which everything has happened once: every kind of row, and every kind of event."""
+
+import random
+from datetime import UTC, datetime
+from unittest import mock
+
+import characters.demo
+from characters.applications import application_review
+from characters.fighters import beast_fighter, character_fighter
+from characters.models import Application
+from characters.portraits import picture_bytes
+from characters.services import character_change, holder_store
+from characters.sheets import Sheets
+from combat.services import corrections, encounters, players, rolls, rounds
+from combat.services.aftermath import aftermath_enact, aftermath_forms
+from combat.services.drafts import draft_of, draft_save, draft_type
+from combat.services.encounters import Entrant
+from combat.worksheet import Worksheet
+from tests.factories.characters import ApplicationFactory
+from tests.factories.forums import ForumFactory
+
+THREAD = "https://forum.example.org/viewtopic.php?id=7"
+HOUSE_RULES = {"duel": {"block": "always"}}
+# Enough to outlast three rounds, whatever the dice.
+TOUGH = {
+    "duel": {"traits": [{"name": "Железная кожа", "health": 50}]},
+    "wolves": {"wounds": 10},
+    "shinobi": {"level": 20},
+}
+# What is declared in the first three rounds. A pasted sum stands for the dice in SUMS.
+DECLARED = {
+    "duel": [
+        {"f1-move": "Ласточкин хвост", "f1-agility": "2", "f2-no_dodge": "on"},
+        {"f2-do": "defend"},
+        {"f2-do": "attack"},
+    ],
+    "wolves": [
+        {"f1-move": "Прыжок с уступа"},
+        {"f2-horror": "on", "die-f1-age-0": "5", "die-f1-experience-0": "5"}
+        | {f"die-f2-{die}-0": "1" for die in ("age", "experience", "cunning", "horror")},
+        {},
+    ],
+    "shinobi": [
+        {"round-roll_order": "on", "f1-move": "Огненный лепесток", "f2-check": "agility"},
+        {
+            "f1-do": "wait",
+            "f1-order": "1",
+            "f1-trigger": "Она подойдёт",
+            "f1-then": "attack",
+            "f1-if": "Если ударят, подменюсь бревном",
+            "f2-order": "2",
+            "f2-side": "move",
+            "f2-wait_f1": "on",
+            "f2-if_f1": "on",
+        },
+        {"f1-do": "attack"},
+    ],
+}
+SUMS = {"wolves": [{"fighter": "f1", "dice": [["age", 0], ["experience", 0]], "total": 7}]}
+
+
+def make_saga(system, owner):
+    forum = ForumFactory(
+        owner=owner,
+        name=f"Летопись «{system}»",
+        description="Выдуманный форум.",
+        system=system,
+        language="ru",
+        time_zone="Europe/Moscow",
+        house_rules=HOUSE_RULES.get(system, {}),
+        post_style={"layout": "detailed", "footer": "[i]{forum}[/i]"},
+        url="https://forum.example.org/",
+    )
+    cast = characters.demo.populate(forum, owner)
+    character_change(
+        character=cast[0],
+        user=owner,
+        details={"notes": "Тайна\nв две строки", "profile_url": THREAD},
+    )
+    for extra in cast[2:]:  # One or two portraits keep a fixture small.
+        character_change(character=extra, user=owner, details={"portrait": b""})
+    _approve_an_application(forum, owner, picture_bytes(cast[0].portrait.name))
+    dice = random.Random(system)
+    with mock.patch.object(rolls, "random_face", lambda sides: dice.randint(1, sides)):
+        _eventful_fight(_start(forum, cast[0], cast[2], **TOUGH[system]), owner)
+        _fight_to_the_end(_start(forum, cast[3], cast[2]), owner)
+        _fight_on_links(_start(forum, cast[0], cast[1], **TOUGH[system]))
+    return forum
+
+
+def _approve_an_application(forum, owner, picture):
+    application = ApplicationFactory(forum=forum, token=f"{forum.public_id}approved")
+    dossier = Sheets(forum).read(application)
+    application_review(
+        application=application,
+        details={"name": "Новенький", "comment": "Добро пожаловать!"},
+        dossier=dossier,
+        status=Application.Status.APPROVED,
+        user=owner,
+        version=None,
+    )
+    holder_store(application, dossier, {"portrait": picture})
+
+
+def _start(forum, *fighters, **boons):
+    entrants = [
+        Entrant(character_fighter(character) | boons, str(side), character)
+        for side, character in enumerate(fighters, start=1)
+    ]
+    return encounters.encounter_create(forum=forum, entrants=entrants, thread_url=THREAD)
+
+
+def _sheet(fight, number=None):
+    return Worksheet(fight, draft_of(fight, number))
+
+
+def _play(fight, typed=(), *, sums=()):
+    draft = draft_of(fight)
+    draft.sums += sums
+    draft.pasted_posts = ["0123456789abcdef"] if sums else []
+    draft_type(draft=draft, typed={"words": "Ветер гонит пыль. 🐺", **dict(typed)})
+    rounds.round_roll_and_resolve(sheet=_sheet(fight))
+
+
+def _rule(fight, fighter, do, **details):
+    ruling = {"fighter": fighter, "do": do, "reason": "Обвал", **details}
+    encounters.ruling_add(encounter=fight, draft=draft_of(fight), ruling=ruling)
+
+
+def _eventful_fight(fight, owner):
+    forum = fight.forum
+    first, second, third = DECLARED[forum.system]
+    _play(fight, first, sums=SUMS.get(forum.system, []))
+    rounds.round_mark_posted(encounter=fight, rounds=fight.log, url=f"{THREAD}#p1")
+    _rule(fight, "f1", "roll", dice="2d6+1")
+    _play(fight, second, sums=[{"fighter": "f1", "dice": [["free", 0], ["free", 1]], "total": 9}])
+
+    roll = fight.rolls.filter(round=1).first()
+    rolls.roll_replace(encounter=fight, roll=roll, reason="Кубик упал со стола", face=roll.face)
+    plan = corrections.correction_plan(_sheet(fight, 1))
+    corrections.correction_apply(plan=plan, reason="Не тот бросок", user=owner)
+
+    bear = Entrant(beast_fighter(forum.beast_set.get(hidden=True)), "2")
+    encounters.fighters_join(encounter=fight, draft=draft_of(fight), entrants=[bear])
+    _rule(fight, "f2", "impose", effect={"kind": "lost_turn", "rounds": 3})
+    _rule(fight, "f3", "impose", effect={"kind": "lost_turn", "rounds": 1})
+    _play(fight, third)
+    rounds.round_undo(encounter=fight, user=owner)
+    _play(fight)
+
+    pool = next(iter(fight.current.fighters[0].pools))
+    _rule(fight, "f1", "change", pool=pool, amount=3)
+    _rule(fight, "f2", "lift", name="Обвал")
+    _rule(fight, "f3", "leave", how="fled")
+    rounds.fight_end(encounter=fight, winner="1", reason="По уговору")
+
+
+def _fight_to_the_end(fight, owner):
+    rounds.fight_roll_out(sheet=_sheet(fight))
+    aftermath_enact(encounter=fight, forms=aftermath_forms(fight, None), user=owner)
+
+
+def _fight_on_links(fight):
+    details = {
+        "players_act": True,
+        "deadline": datetime(2031, 5, 1, 18, tzinfo=UTC),
+        "round_hours": 72,
+        "notes": "Не забыть про засаду",
+        "show_odds": True,
+    }
+    encounters.encounter_describe(encounter=fight, details=details)
+    for participant in fight.participants.all():
+        players.player_link_issue(character=participant.character)
+    _declare(fight, "f1")
+    _declare(fight, "f2")
+    _play(fight)
+
+    # The present round is half entered, and a correction of the first is under way.
+    _declare(fight, "f1")
+    players.declaration_return(call=players.roll_call_of(fight), fighter="f1", comment="Уточните")
+    _rule(fight, "f2", "roll", dice="1d20")
+    rolls.dice_roll_fields(sheet=_sheet(fight), only=lambda die: die.purpose == "free")
+    draft = draft_of(fight)
+    field = next(field for field in _sheet(fight).die_fields if field.is_open)
+    draft.values[field.name], draft.origins[field.name] = "1", [1, "pasted"]
+    draft_save(draft=draft)
+    draft_save(draft=draft_of(fight, 1))
+
+
+def _declare(fight, fighter):
+    call = players.roll_call_of(fight)
+    players.player_declare(
+        call=call, fighter=fighter, values={}, post_url=f"{THREAD}#{fighter}", roll_for_me=True
+    )
