@@ -8,11 +8,12 @@ import argparse
 import os
 import platform
 import sys
+import tempfile
 from importlib import import_module
 
 import django
 
-BENCHMARKS = ["odds"]
+BENCHMARKS = ["pages", "growth", "server", "odds"]
 
 
 def main() -> int:
@@ -21,15 +22,25 @@ def main() -> int:
     names = parser.parse_args().names or BENCHMARKS
     if unknown := [name for name in names if name not in BENCHMARKS]:
         parser.error(f"no benchmark {', '.join(unknown)}; there are: {', '.join(BENCHMARKS)}")
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "forumfight.settings")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the `forumfight` command does
-    django.setup()
     print(f"Python {platform.python_version()}, {platform.platform()}, {os.cpu_count()} cores")
     met = []
-    for name in names:
-        print(f"\n== {name}")
-        met.append(import_module(f"bench.{name}").run())
+    with tempfile.TemporaryDirectory(prefix="forumfight-", ignore_cleanup_errors=True) as folder:
+        set_up(folder)
+        for name in names:
+            print(f"\n== {name}")
+            met.append(import_module(f"bench.{name}").run())
     return 0 if all(met) else 1
+
+
+def set_up(data_folder: str) -> None:
+    """The production defaults. Whatever the operator has set could lead to real data."""
+    for name in list(os.environ):
+        if name.startswith("FORUMFIGHT_") or name == "DATABASE_URL":
+            del os.environ[name]
+    os.environ["FORUMFIGHT_DATA"] = data_folder
+    os.environ["DJANGO_SETTINGS_MODULE"] = "forumfight.settings"
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the `forumfight` command does
+    django.setup()
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from forums.errors import Refusal
 from forums.limits import MAX_NUMBER, MAX_REMARK
 from forums.phrases import Phrase
 from forums.records import Json
+from forums.text import one_line
 
 Answers: TypeAlias = Mapping[str, str | int | bool | None]
 Options: TypeAlias = Mapping[str, Phrase]
@@ -122,7 +123,7 @@ class Questions:
         return int(self._clean(control, _NUMBER if signed else _COUNT) or 0)
 
     def text(self, name: str, label: Phrase, place: Place = "open") -> str:
-        return self._clean(self._add("text", name, label, "", place), _TEXT)
+        return one_line(self._clean(self._add("text", name, label, "", place), _TEXT))
 
     def dice(self, name: str, label: Phrase, *, default: str) -> str:
         control = self._add("text", name, label, default, "open")

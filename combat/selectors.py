@@ -26,7 +26,7 @@ def engagements(
     )
     others = running.exclude(encounter=besides) if besides else running
     return list(
-        others.select_related("character", "encounter").defer(
-            "encounter__setup", "encounter__state"
+        others.select_related("character", "encounter").only(
+            "character__name", "encounter__public_id", "encounter__title"
         )
     )

@@ -91,6 +91,16 @@ TEMPLATES = [
         },
     },
 ]
+# Pieces of pages. A key names all that its piece depends on, so nothing is ever invalidated, and
+# each process can keep its own.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends."
+        + ("dummy.DummyCache" if DEBUG else "locmem.LocMemCache"),
+        "TIMEOUT": None,
+        "OPTIONS": {"MAX_ENTRIES": 1_000},
+    },
+}
 CRISPY_ALLOWED_TEMPLATE_PACKS = ["bootstrap5"]
 CRISPY_TEMPLATE_PACK = "bootstrap5"
 MESSAGE_TAGS = {message_levels.ERROR: "danger"}

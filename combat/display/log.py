@@ -1,11 +1,12 @@
 """Rounds and rolls as the pages draw them. Veiled, they hold no number of a hidden fighter."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
+from django.core.cache import cache
+from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from combat.models import Encounter, Roll, Round
 from combat.narration.narrator import spoken
@@ -43,6 +44,7 @@ class Handful:
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:
+    stamp: str  # all that the telling depends on, besides `posted` and `post_url`
     number: int
     url: str
     outcome: str
@@ -69,14 +71,27 @@ class ShownRoll:
 
 
 def entry(stored: Round, *, for_gm: bool) -> Entry:
+    """A stored round never changes, so it is put into words once for each kind of reader."""
+    veiled = not (for_gm or stored.encounter.revealed)
+    stamp = (
+        f"{stored.encounter.public_id}:{stored.pk}:{stored.fingerprint}:{veiled}:{get_language()}"
+    )
+    told: Entry | None = cache.get(stamp)
+    if told is None:
+        told = _told(stored, stamp, veiled=veiled)
+        cache.set(stamp, told)
+    return replace(told, posted=stored.posted, post_url=stored.post_url)
+
+
+def _told(stored: Round, stamp: str, *, veiled: bool) -> Entry:
     encounter, played = stored.encounter, stored.played
-    veiled = not (for_gm or encounter.revealed)
     narrator = encounter.system.narrator(played.state, veiled=veiled, detailed=True)
 
     def lines(tell: Callable[[Event], Inlines]) -> list[str]:
         return [plain(line) for line in spoken(map(tell, played.events))]
 
     return Entry(
+        stamp=stamp,
         number=stored.number,
         url=stored.get_absolute_url(),
         outcome=" ".join(lines(narrator.headline)) or _("Nobody is hurt."),
@@ -97,7 +112,7 @@ def entry(stored: Round, *, for_gm: bool) -> Entry:
 
 def _handfuls(stored: Round, hides: Callable[[str], bool]) -> list[Handful]:
     referee, fighters = stored.encounter.referee, stored.after.by_id
-    purposes = referee.purposes
+    purposes = {purpose: str(label) for purpose, label in referee.purposes.items()}
     dice, unused = dice_of(stored.record), set(stored.played.unused)
     rolled = {(roll.fighter, roll.purpose, roll.index): roll.sides for roll in dice.rolls}
     groups: dict[tuple[str, str], list[ShownDie]] = {}
@@ -113,7 +128,7 @@ def _handfuls(stored: Round, hides: Callable[[str], bool]) -> list[Handful]:
         die = ShownDie(purpose=_("a sum"), face=lump.total, sides=None)
         groups.setdefault((lump.fighter, "pasted"), []).append(die)
     return [
-        Handful(fighter.name, label, [] if hides(fighter.id) else groups[fighter.id, origin])
+        Handful(fighter.name, str(label), [] if hides(fighter.id) else groups[fighter.id, origin])
         for fighter in fighters.values()
         for origin, label in ORIGINS.items()
         if (fighter.id, origin) in groups

@@ -34,7 +34,10 @@ class Tile:
 
 
 def characters_of(encounter: Encounter) -> dict[str, Character]:
-    participants = encounter.participants.select_related("character")
+    """With only the fields that a tile needs."""
+    participants = encounter.participants.select_related("character").only(
+        "encounter", "fighter", "character__public_id", "character__hidden", "character__portrait"
+    )
     return {each.fighter: each.character for each in participants if each.character}
 
 

@@ -53,7 +53,15 @@ class Encounter(PublicModel):
     moved_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = [models.Index(fields=["forum", "finished", "-moved_at"])]
+        indexes = [
+            models.Index(fields=["forum", "finished", "-moved_at"]),
+            models.Index(fields=["forum", "-moved_at"]),
+            models.Index(
+                fields=["forum", "moved_at"],
+                condition=models.Q(finished=False),
+                name="running_fights",
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.title
@@ -61,7 +69,7 @@ class Encounter(PublicModel):
     def get_absolute_url(self) -> str:
         return reverse("combat:fight", args=[self.public_id])
 
-    @property
+    @cached_property
     def desk_url(self) -> str:
         return reverse("combat:desk", args=[self.public_id])
 

@@ -47,7 +47,10 @@ class Round(models.Model):
 
     posted = models.BooleanField(default=False)
     post_url = models.URLField(max_length=500, blank=True)
-    superseded_by = models.ForeignKey(Correction, models.CASCADE, null=True, related_name="rounds")
+    # Given a full index, SQLite would look for current rounds among its NULLs: nearly every row.
+    superseded_by = models.ForeignKey(
+        Correction, models.CASCADE, null=True, related_name="rounds", db_index=False
+    )
 
     class Meta:
         indexes = [
@@ -55,7 +58,12 @@ class Round(models.Model):
                 fields=["encounter"],
                 condition=models.Q(posted=False, superseded_by=None),
                 name="unposted_rounds",
-            )
+            ),
+            models.Index(
+                fields=["superseded_by"],
+                condition=models.Q(superseded_by__isnull=False),
+                name="superseded_rounds",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(

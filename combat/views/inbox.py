@@ -1,9 +1,10 @@
 """The page after sign-in: everything that waits, in every forum of this GM's."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.db.models import Count, Min
+from django.db.models import Count, Exists, Min, OuterRef, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -15,6 +16,8 @@ from combat.roll_call import Wait
 from combat.services.players import roll_call_of
 from forums.http import SignedInRequest
 from forums.models import Forum
+
+MOST_UNPOSTED = 50
 
 
 @dataclass(frozen=True)
@@ -32,12 +35,6 @@ def inbox(request: SignedInRequest) -> HttpResponse:
         return redirect("forums:new")
     fights = Encounter.objects.filter(forum__in=forums, finished=False).select_related("forum")
     running = [Running(each, roll_call_of(each).wait) for each in fights.order_by("moved_at")]
-    unposted = (
-        Round.objects.filter(encounter__forum__in=forums, posted=False, superseded_by=None)
-        .values("encounter__public_id", "encounter__title")
-        .annotate(rounds=Count("pk"), first=Min("number"), since=Min("created_at"))
-        .order_by("-since")
-    )
     applications = (
         Application.objects.filter(forum__in=forums, status=Application.Status.WAITING)
         .values("forum__public_id", "forum__name")
@@ -48,7 +45,21 @@ def inbox(request: SignedInRequest) -> HttpResponse:
         "forums": forums,
         "for_me": [each for each in running if each.wait.for_gm],
         "for_players": [each for each in running if not each.wait.for_gm],
-        "unposted": unposted[:50],
+        "unposted": _unposted(forums),
         "applications": applications,
     }
     return render(request, "combat/inbox.html", context)
+
+
+def _unposted(forums: list[Forum]) -> QuerySet[Round, Any]:
+    """The fights are chosen first: a GM who never marks a post has years of such rounds."""
+    rounds = Round.objects.filter(posted=False, superseded_by=None)
+    fights = Encounter.objects.filter(
+        Exists(rounds.filter(encounter=OuterRef("pk"))), forum__in=forums
+    )
+    return (
+        rounds.filter(encounter__in=fights.order_by("-moved_at")[:MOST_UNPOSTED])
+        .values("encounter__public_id", "encounter__title")
+        .annotate(rounds=Count("pk"), first=Min("number"), since=Min("created_at"))
+        .order_by("-since")
+    )

@@ -1,0 +1,106 @@
+"""The requests that are timed through WSGI, and the timing of them."""
+
+from collections.abc import Callable
+from functools import cache
+from statistics import median
+
+from django.conf import settings
+from django.core.cache import cache as fragments
+
+from bench.browser import Answer, Browser, Transport, WrongAnswerError, through_wsgi
+from bench.desk import Desk
+from bench.world import Stage, collect_static
+from combat.models import Encounter
+from combat.views.desk_context import ROUNDS_SHOWN
+
+# Only the answer's own time counts, so a request may first prepare what it needs.
+Request = Callable[[], Answer]
+PREVIEW, RESOLVE, PAGE = "Live preview", "Resolving a round", "Encounter page"
+CHARACTER, POLL = "Public character page", "Unchanged poll"
+IN_A_ROW = 5
+FIGHTS_ON_RECORD = 5
+
+
+def medians(*requests: Request, turns: int) -> list[float]:
+    """In turns, so that a busy spell of the machine falls on all. The first turn only warms up."""
+    times: list[list[float]] = [[] for _request in requests]
+    for _turn in range(turns + 1):
+        for request, taken in zip(requests, times, strict=True):
+            # Straight after a heavy request the empty view is slow, which would flatter the rest.
+            taken.extend(request().seconds for _call in range(IN_A_ROW))
+    return [median(taken[IN_A_ROW:]) for taken in times]
+
+
+@cache
+def _transport() -> Transport:
+    collect_static()
+    settings.ROOT_URLCONF = "bench.urls"
+    return through_wsgi()
+
+
+def visiting(path: str, stage: Stage | None = None) -> Request:
+    """As a visitor, or as the GM of the stage."""
+    browser = Browser(_transport(), stage.cookies if stage else None)
+    return lambda: browser.open(path)
+
+
+def first_visit(request: Request) -> Request:
+    def visit() -> Answer:
+        fragments.clear()
+        return request()
+
+    return visit
+
+
+def one_on_one(stage: Stage) -> dict[str, Request]:
+    """The page has a full log. Rounds are resolved in whole fights, from first to last."""
+    for _fight in range(FIGHTS_ON_RECORD - 1):
+        desk = _desk(stage, stage.pair())
+        while not desk.is_over:
+            desk.resolve()
+    running = stage.pair(rounds=ROUNDS_SHOWN)
+    return {
+        PREVIEW: _desk(stage, stage.pair(2, rounds=1)).preview,
+        RESOLVE: _resolving(stage, lambda: stage.pair(2), rounds=100),
+        PAGE: _desk(stage, running).open,
+        CHARACTER: visiting(stage.characters[0].get_absolute_url()),
+        POLL: _polling(running),
+    }
+
+
+def at_the_desk(stage: Stage, fight: Callable[[], Encounter], *, rounds: int) -> dict[str, Request]:
+    """After so many `rounds` the resolving goes on in a new fight, to stay like the first."""
+    return {
+        PREVIEW: _desk(stage, fight()).preview,
+        RESOLVE: _resolving(stage, fight, rounds=rounds),
+        PAGE: _desk(stage, fight()).open,
+    }
+
+
+def _desk(stage: Stage, fight: Encounter) -> Desk:
+    return Desk(Browser(_transport(), stage.cookies), fight.desk_url)
+
+
+def _resolving(stage: Stage, fight: Callable[[], Encounter], *, rounds: int) -> Request:
+    desk = _desk(stage, fight())
+
+    def resolve() -> Answer:
+        nonlocal desk
+        if desk.is_over or desk.resolved == rounds:
+            desk = _desk(stage, fight())
+        return desk.resolve()
+
+    return resolve
+
+
+def _polling(fight: Encounter) -> Request:
+    browser = Browser(_transport())
+    [element] = browser.open(fight.get_absolute_url()).page.triggered_by("every")
+
+    def poll() -> Answer:
+        answer = browser.fetch(element)
+        if answer.status != 204:
+            raise WrongAnswerError("The fight has changed under the poll.")
+        return answer
+
+    return poll

@@ -1,0 +1,157 @@
+"""Databases, forums and fights to measure on, all inside the run's temporary data folder."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from functools import cache
+from itertools import cycle
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection, connections, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.test import Client
+from django.utils import translation
+
+import characters.demo
+from characters.fighters import character_fighter
+from characters.models import Character
+from combat.models import Encounter, Participant, Roll, Round
+from combat.services.drafts import draft_of
+from combat.services.encounters import Entrant, encounter_create
+from combat.services.locking import locked
+from combat.services.rounds import fight_end, round_roll_and_resolve
+from combat.worksheet import Worksheet
+from forumfight import environment
+from forums.limits import MAX_NUMBER
+from forums.models import Forum, User
+from forums.services.team import forum_create
+from forums.tokens import new_public_id
+
+CHARACTERS = 10_000
+OLD_FIGHTS, ROUNDS_EACH = 10_000, 10
+RUNNING_FIGHTS = 30
+
+
+class Stage:
+    """A Russian forum with the demo's characters, and its signed-in GM."""
+
+    def __init__(self, system: str) -> None:
+        user = User.objects.create_user(f"gm-{secrets.token_hex(4)}", secrets.token_urlsafe())
+        self.forum = Forum(name="Выдуманный форум", system=system, time_zone="Europe/Moscow")
+        with translation.override("ru"):
+            forum_create(forum=self.forum, owner=user)
+            self.characters = characters.demo.populate(self.forum, user)
+        client = Client()
+        client.force_login(user)
+        self.cookies = {name: cookie.value for name, cookie in client.cookies.items()}
+
+    def pair(self, first: int = 0, *, rounds: int = 0) -> Encounter:
+        """Two of the characters, whose fight is still undecided after so many rounds."""
+        return self._fight(self._entrants(self.characters[first : first + 2]), rounds)
+
+    def endless(self, *, rounds: int) -> Encounter:
+        """A duel between two who have health enough for thousands of rounds."""
+        entrants = self._entrants(self.characters[:2])
+        for entrant in entrants:
+            entrant.sheet["traits"] = [{"name": "Живучесть", "health": MAX_NUMBER}]
+        return self._fight([Entrant(each.sheet, each.side) for each in entrants], rounds)
+
+    def crowd(self, size: int) -> Encounter:
+        """Two sides of copies, one round in."""
+        models = cycle(self._entrants(self.characters[:2]))
+        chosen = (next(models) for _fighter in range(size))
+        return self._fight([Entrant(each.sheet, each.side) for each in chosen], 1)
+
+    def _entrants(self, chosen: Sequence[Character]) -> list[Entrant]:
+        return [
+            Entrant(character_fighter(character), str(side), character)
+            for side, character in enumerate(chosen, start=1)
+        ]
+
+    def _fight(self, entrants: Sequence[Entrant], rounds: int) -> Encounter:
+        while True:
+            with locked(encounter_create(forum=self.forum, entrants=entrants)) as fight:
+                while fight.round_count < rounds and not fight.finished:
+                    round_roll_and_resolve(sheet=Worksheet(fight, draft_of(fight)))
+            if not fight.finished:
+                return fight
+            fight.delete()
+
+
+@cache
+def collect_static() -> None:
+    call_command("collectstatic", interactive=False, verbosity=0)
+
+
+def new_database(name: str) -> BaseDatabaseWrapper:
+    """It lies in a folder of its own, which can be a real server's data folder."""
+    folder = settings.DATA_FOLDER / name
+    folder.mkdir()
+    database = connections.create_connection("default")
+    database.settings_dict = database.settings_dict | environment.database(folder)
+    with using(database):
+        call_command("migrate", interactive=False, verbosity=0)
+    return database
+
+
+@contextmanager
+def using(database: BaseDatabaseWrapper) -> Iterator[None]:
+    usual, connections["default"] = connections["default"], database
+    try:
+        yield
+    finally:
+        connections["default"] = usual
+
+
+@cache
+def big_server() -> tuple[BaseDatabaseWrapper, Stage]:
+    """The worst case: everything is in one forum, and no round was ever marked as posted."""
+    database = new_database("big")
+    with using(database), transaction.atomic():
+        stage = Stage("duel")
+        extras = Character.objects.bulk_create(
+            _copy_of_character(stage.characters[0], number) for number in range(CHARACTERS)
+        )
+        with locked(stage.endless(rounds=ROUNDS_EACH - 1)) as model:
+            fight_end(encounter=model, winner=None, reason="")
+        fights = Encounter.objects.bulk_create(_copy_of_fight(model) for _ in range(OLD_FIGHTS))
+        players = cycle(extras)
+        Participant.objects.bulk_create(
+            Participant(encounter=fight, fighter=fighter, character=next(players), result="drawn")
+            for fight in fights
+            for fighter in model.current.by_id
+        )
+        for table in (Round, Roll):
+            _copy_rows(table, model)
+        for _fight in range(RUNNING_FIGHTS):
+            stage.endless(rounds=2)
+    return database, stage
+
+
+def _copy_of_character(character: Character, number: int) -> Character:
+    made = copy(character)
+    made.pk, made.public_id = None, new_public_id()
+    made.name = made.name_key = f"статист {number}"
+    return made
+
+
+def _copy_of_fight(fight: Encounter) -> Encounter:
+    made = copy(fight)
+    made.pk, made.public_id = None, new_public_id()
+    return made
+
+
+def _copy_rows(table: type[Round | Roll], model: Encounter) -> None:
+    """Give every later fight the rows of this one. Through the ORM it would take a minute."""
+    names = [field.column for field in table._meta.concrete_fields]
+    columns = [f'"{name}"' for name in names if name not in {"id", "encounter_id"}]
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {table._meta.db_table} (encounter_id, {', '.join(columns)})"
+            f" SELECT fight.id, {', '.join(f'old.{column}' for column in columns)}"
+            f" FROM {Encounter._meta.db_table} fight CROSS JOIN {table._meta.db_table} old"
+            " WHERE fight.id > %s AND old.encounter_id = %s",
+            [model.pk, model.pk],
+        )
