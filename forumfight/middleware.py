@@ -1,14 +1,22 @@
+import re
 from collections.abc import Callable
+from urllib.parse import unquote_to_bytes
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.core.exceptions import TooManyFieldsSent
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import resolve_url
 from django.utils.cache import patch_vary_headers
+from django.utils.datastructures import MultiValueDict
 
 from forumfight import errors
 from forums.http import PRIVATE_PREFIX
 
 Handler = Callable[[HttpRequest], HttpResponse]
+
+LONG_FORM = 64 * 1024
+# A piece ends just before a percent sign, so no escape is cut in two.
+_PIECE = re.compile(rb".{1,8192}[^%]*", re.DOTALL)
 
 
 def private_links(get_response: Handler) -> Handler:
@@ -65,3 +73,28 @@ def wrong_method(get_response: Handler) -> Handler:
         return page
 
     return middleware
+
+
+def long_forms(get_response: Handler) -> Handler:
+    """Decode a long form in pieces. Python's own way takes 75 times its size for Russian text."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        is_form = request.content_type == "application/x-www-form-urlencoded"
+        if request.method == "POST" and is_form and len(request.body) > LONG_FORM:
+            pairs = request.body.split(b"&", settings.DATA_UPLOAD_MAX_NUMBER_FIELDS)
+            if len(pairs) > settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:
+                raise TooManyFieldsSent
+            fields = QueryDict(mutable=True)
+            for pair in filter(None, pairs):
+                name, _equals, value = pair.partition(b"=")
+                fields.appendlist(_unquoted(name), _unquoted(value))
+            # Without `_files`, the first look at request.FILES would decode it all again.
+            vars(request).update(_post=fields, _files=MultiValueDict())
+        return get_response(request)
+
+    return middleware
+
+
+def _unquoted(quoted: bytes) -> str:
+    pieces = _PIECE.findall(quoted.replace(b"+", b" "))
+    return b"".join(map(unquote_to_bytes, pieces)).decode(errors="replace")

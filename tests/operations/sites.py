@@ -46,7 +46,7 @@ class Site:
 
     def run(self, *arguments, **variables):
         return subprocess.run(
-            [*self.command, *arguments], capture_output=True, timeout=120, **self._place(variables)
+            [*self.command, *arguments], capture_output=True, timeout=120, **self.place(variables)
         )
 
     @contextmanager
@@ -55,7 +55,7 @@ class Site:
         with (
             self.log.open("a") as log,
             subprocess.Popen(
-                command, stdout=subprocess.PIPE, stderr=log, **self._place(variables)
+                command, stdout=subprocess.PIPE, stderr=log, **self.place(variables)
             ) as process,
         ):
             try:
@@ -68,7 +68,7 @@ class Site:
             finally:
                 process.terminate()
 
-    def _place(self, variables):
+    def place(self, variables):
         outer = {k: v for k, v in os.environ.items() if not k.startswith(_INHERITED)}
         own = {"FORUMFIGHT_DATA": str(self.data), "PYTHONUTF8": "1", **self.environment}
         return {"cwd": self.folder, "env": outer | own | variables, "encoding": "utf-8"}

@@ -1,0 +1,237 @@
+"""Every route as five kinds of people, and with ids that belong to another forum."""
+
+import gzip
+import re
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import pytest
+from django.conf import settings
+from django.db import connection, transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from characters.applications import application_relink
+from combat.models import Correction
+from combat.services.players import player_link_issue
+from forums.services.accounts import invitation_create, user_reset_path
+from tests.conftest import client_of
+from tests.factories.forums import MembershipFactory, UserFactory
+from tests.operations.archives import exported
+from tests.operations.routes import ANYONE, DESK, FORUM, GMS, ROUTES
+from tests.operations.sagas import make_saga
+
+SECRETS = ("Тайна", "Не забыть про засаду", "Тень с болот", "Боится огня")
+BOOKKEEPING = {"django_session", "forums_throttle", "combat_reckoning"}
+CSRF_TOKEN = "a" * 32
+
+
+def routes(patterns=None, prefix=""):
+    for each in get_resolver().url_patterns if patterns is None else patterns:
+        route = prefix + re.sub(r"<\w+:", "<", str(each.pattern))
+        yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
+
+
+class World:
+    """A forum with one of everything that a route can name."""
+
+    def __init__(self):
+        self.owner = UserFactory()
+        self.forum = forum = make_saga("wolves", self.owner)
+        self.helper = MembershipFactory(forum=forum)
+        self.fight = fight = forum.encounters.get(finished=False)
+        fight.show_odds = False
+        fight.save()
+        character = fight.participants.get(fighter="f1").character
+        application = forum.application_set.get(status="waiting")
+        application.portrait = character.portrait.name
+        application.save()
+        *_, user_code, reset, _end = user_reset_path(UserFactory()).split("/")
+        self.tokens = {
+            "join": invitation_create(forum=forum).split("/")[-2],
+            "reset": reset,
+            "application": application_relink(application=application),
+            "player": player_link_issue(character=character).split("/")[-2],
+        }
+        self.ids = {
+            "forum_id": forum.public_id,
+            "fight_id": fight.public_id,
+            "character_id": character.public_id,
+            "idle_id": forum.character_set.get(name="Новенький").public_id,
+            "application_id": application.public_id,
+            "entry_id": forum.entry_set.filter(common=False)[0].public_id,
+            "beast_id": forum.beast_set.all()[0].public_id,
+            "membership_id": self.helper.public_id,
+            "invitation_id": forum.invitations.get().public_id,
+            "correction_id": Correction.objects.create(encounter=fight, number=1).pk,
+            "stamp": character.portrait_stamp,
+            "uidb64": user_code,
+        }
+
+    def path(self, route, *, with_token=True, **instead):
+        values = self.ids | {"number": 1, "corrected": 1, "seen": 0, "prefix": "f1", "step": "age"}
+        values |= {"what": "characters", "extension": "csv"}
+        values["kind"] = "change" if "rulings" in route else "move"
+        if route.startswith("k/"):
+            values["token"] = self.tokens[route.split("/")[1]] if with_token else "b" * 28
+        return "/" + re.sub(r"<(\w+)>", lambda name: str((values | instead)[name[1]]), route)
+
+
+@pytest.fixture(scope="module")
+def worlds(django_db_setup, django_db_blocker):
+    """Built once, inside a transaction that is taken back."""
+    with django_db_blocker.unblock(), undone():
+        yield World(), World()
+
+
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+@dataclass
+class Tried:
+    response: object
+    written: set
+
+    @property
+    def verdict(self):
+        status = self.response.status_code
+        if status == 302 and self.response.url.startswith("/sign-in/?next="):
+            return "refused"
+        kinds = {200: "done", 204: "done", 302: "done", 403: "refused", 404: "refused"}
+        return kinds.get(status, status)
+
+
+def attempt(user, method, path, fields=None, *, csrf=True):
+    """One request in a browser of its own. What it writes is noted, then undone."""
+    written = set()
+
+    def note(run, sql, *rest):
+        result = run(sql, *rest)
+        table = re.match(r'(?:INSERT (?:OR IGNORE )?INTO|UPDATE|DELETE FROM) "(\w+)"', sql)
+        if table and (sql.startswith("INSERT") or rest[-1]["cursor"].rowcount):
+            written.add(table[1])
+        return result
+
+    client = Client(enforce_csrf_checks=True, raise_request_exception=False)
+    client.cookies[settings.CSRF_COOKIE_NAME] = CSRF_TOKEN
+    headers = {"X-CSRFToken": CSRF_TOKEN} if csrf else {}
+    with undone():
+        if user:
+            client.cookies.update(client_of(user).cookies)
+        with connection.execute_wrapper(note):
+            response = getattr(client, method.lower())(path, fields, headers=headers)
+            if response.streaming:
+                response.getvalue()
+    return Tried(response, written)
+
+
+def test_the_matrix_lists_every_route_and_no_other():
+    assert set(routes()) == set(ROUTES), "Say in tests/operations/routes.py who may use it."
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_route_serves_only_those_whom_the_matrix_names(db, worlds, route):
+    here, elsewhere = worlds
+    methods, readers, *writers = ROUTES[route]
+    users = {"outsider": elsewhere.owner, "co-GM": here.helper.user, "owner": here.owner}
+
+    for role in sorted(ANYONE):
+        path = here.path(route, with_token=role == "player")
+        for method in ("GET", "POST"):
+            tried, case = attempt(users.get(role), method, path), f"{method} by the {role}"
+            allowed = role in (writers[0] if writers and method == "POST" else readers)
+            if method in methods:
+                assert tried.verdict == ("done" if allowed else "refused"), case
+            else:
+                assert tried.verdict in {405, "refused"}, case
+            if method == "GET" or tried.verdict != "done":
+                assert tried.written <= BOOKKEEPING, case
+            if role == "outsider" and not allowed and method in methods and "_id>" in route:
+                assert tried.response.status_code == 404, case
+            if role not in GMS and not tried.response.streaming:
+                text = tried.response.content.decode(errors="replace")
+                assert not [secret for secret in SECRETS if secret in text], case
+            check_policy(tried.response)
+
+    unsigned = attempt(here.owner, "POST", here.path(route), csrf=False)
+    assert (unsigned.response.status_code, unsigned.written) == (403, set())
+    assert "The form was not accepted" in unsigned.response.text
+
+
+def check_policy(response):
+    policy = response["Content-Security-Policy"]
+    assert {"default-src 'self'", "frame-ancestors 'none'"} <= set(policy.split("; "))
+    assert "unsafe" not in policy
+    if response.get("Content-Type", "").startswith("text/html"):
+        inline = r"<style|<script(?![^>]*(?:\bsrc=|application/json))|<[^>]*\s(?:style|on\w+)="
+        assert not re.search(inline, response.text)
+
+
+def test_the_secrets_that_the_matrix_looks_for_exist(db, worlds):
+    text = gzip.decompress(exported(worlds[0].forum)).decode()
+
+    assert all(secret in text for secret in SECRETS)
+
+
+@pytest.mark.parametrize(
+    "route", [route for route in ROUTES if len(re.findall(r"_id>|<token>", route)) > 1]
+)
+def test_an_address_cannot_join_one_forum_to_anothers_id(db, worlds, route):
+    here, elsewhere = worlds
+    name = re.findall(r"<(\w+_id)>", route)[-1]
+
+    tried = attempt(here.owner, "POST", here.path(route, **{name: elsewhere.ids[name]}))
+
+    assert (tried.response.status_code, tried.written) == (404, set())
+
+
+PAIR = {"row": [1, 2], "row1-who": "{own}", "row1-side": "1", "row2-side": "2", "start": "1"}
+JOIN = {"row1-who": "{id}", "row1-side": "1", "start": "1", "version": "{version}"}
+PICK = {"name": "Пробный", "move": "{id}"}
+GIVE = {"name": "Пробный", "effects-TOTAL_FORMS": "0", "effects-INITIAL_FORMS": "0"}
+# The route, its fields, which id goes into them, and a table that only an accepted id changes.
+FORMS = [
+    (FORUM + "fights/new/", PAIR | {"row2-who": "{id}"}, "idle_id", "combat_encounter"),
+    (FORUM + "fights/new/", PAIR | {"row2-who": "{id}"}, "beast_id", "combat_encounter"),
+    (FORUM + "forecast/", PAIR | {"row2-who": "{id}"}, "idle_id", "combat_reckoning"),
+    (FORUM + "lab/?study=pair&ask=1&first={own}&second={id}", None, "idle_id", "combat_reckoning"),
+    (FORUM + "lab/?study=roster&ask=1&who={own}&who={id}", None, "beast_id", "combat_reckoning"),
+    (DESK + "join/", JOIN, "idle_id", "combat_participant"),
+    (DESK + "correct/1/join/", JOIN, "beast_id", "combat_participant"),
+    (DESK + "players/", {"issue": "{id}"}, "character_id", "combat_playerlink"),
+    (DESK + "players/", {"revoke": "{id}"}, "character_id", "combat_playerlink"),
+    (FORUM + "applications/", {"application": "{id}"}, "application_id", "characters_application"),
+    (FORUM + "catalogue/new/move/?for={id}", GIVE, "idle_id", "characters_character"),
+    (FORUM + "catalogue/new/move/?for={id}", GIVE, "application_id", "characters_application"),
+    (FORUM + "characters/new/", PICK, "entry_id", "characters_character"),
+    (FORUM + "catalogue/bestiary/new/", PICK, "entry_id", "characters_beast"),
+    ("c/<idle_id>/edit/", PICK, "entry_id", "characters_character"),
+    ("bestiary/<beast_id>/", PICK, "entry_id", "characters_beast"),
+    ("applications/<application_id>/", PICK, "entry_id", "characters_application"),
+]
+
+
+@pytest.mark.parametrize(("route", "fields", "name", "table"), FORMS)
+def test_a_form_takes_an_id_from_its_own_forum_only(db, worlds, route, fields, name, table):
+    here, elsewhere = worlds
+    # Even a GM of both forums must not be able to tie them together.
+    MembershipFactory(forum=elsewhere.forum, user=here.owner)
+
+    def send(world):
+        values = {"id": world.ids[name], "own": here.ids["character_id"]}
+        values |= {"version": here.fight.version}
+        path = here.path(route).format(**values)
+        if fields is None:
+            return attempt(here.owner, "GET", path)
+        filled = {key: v.format(**values) if isinstance(v, str) else v for key, v in fields.items()}
+        return attempt(here.owner, "POST", path, {"age": "3"} | filled)
+
+    own, foreign = send(here), send(elsewhere)
+
+    assert table in own.written
+    assert table not in foreign.written
+    assert foreign.verdict in {"done", "refused"}
