@@ -70,4 +70,16 @@ def _checked_rolls(replay: Replay) -> list[ServerRoll]:
     rolls.sort(key=lambda roll: roll.number)
     if [roll.number for roll in rolls] != list(range(1, len(rolls) + 1)):
         raise Refusal(_("The numbers of the server's rolls have a gap or a repeat."))
+    for roll in rolls:
+        if roll.purpose not in replay.referee.purposes or not _replaces_its_like(roll, rolls):
+            raise Refusal(
+                _("Roll no. %(number)s is not one that this fight could have made.")
+                % {"number": roll.number}
+            )
     return rolls
+
+
+def _replaces_its_like(roll: ServerRoll, rolls: list[ServerRoll]) -> bool:
+    if roll.replaces is None:
+        return True
+    return 1 <= roll.replaces < roll.number and rolls[roll.replaces - 1].die == roll.die
