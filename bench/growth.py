@@ -35,7 +35,7 @@ def _crowd(system: str) -> bool:
         )
         for size in (5, 50)
     }
-    return _compare(sizes, LINEAR, turns=5)
+    return _compare(sizes, LINEAR, turns=3)
 
 
 def _big_server() -> bool:

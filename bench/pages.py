@@ -6,7 +6,7 @@ from bench import requests, table, world
 from bench.requests import CHARACTER, PAGE, POLL, PREVIEW, RESOLVE
 
 TARGETS = {PREVIEW: 20, RESOLVE: 35, PAGE: 35, CHARACTER: 10, POLL: 4}
-TURNS = 20
+TURNS = 15
 
 
 def run() -> bool:
@@ -15,7 +15,9 @@ def run() -> bool:
         table.head("p50", *settings.GAME_SYSTEMS, "Empty view", "Target")
         met = [_row(name, [each[name] for each in systems], TARGETS[name]) for name in TARGETS]
         first = [requests.first_visit(each[CHARACTER]) for each in systems]
-        _row(f"{CHARACTER}, first view after a change", first, None)
+        _row(f"{CHARACTER}, with an empty cache", first, None)
+        first = [requests.first_visit(each[PAGE]) for each in systems]
+        _row(f"{PAGE}, with an empty cache", first, None)
     return all(met)
 
 

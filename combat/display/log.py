@@ -118,7 +118,7 @@ def _handfuls(stored: Round, hides: Callable[[str], bool]) -> list[Handful]:
     groups: dict[tuple[str, str], list[ShownDie]] = {}
     # PostgreSQL does not keep the order of a JSON object's keys.
     for slot, face, origin in sorted(
-        dice.entries(), key=lambda each: list(purposes).index(each[0][1])
+        dice.entries(), key=lambda each: (each[0][2], list(purposes).index(each[0][1]))
     ):
         fighter, purpose, _index = slot
         sides = rolled.get(slot) or referee.largest_face(fighters[fighter], purpose)

@@ -3,6 +3,7 @@ from typing import Any
 from django import template
 
 from characters.models import Character
+from combat.models import Participant
 from combat.selectors import with_tally
 
 register = template.Library()
@@ -13,9 +14,8 @@ LATEST = 20
 @register.inclusion_tag("combat/parts/record.html")
 def fight_record(character: Character) -> dict[str, Any]:
     fields = ("result", "encounter__public_id", "encounter__title")
-    fights = list(
-        character.participations.order_by("-pk").values_list(*fields, named=True)[:LATEST]
-    )
+    fought = Participant.objects.filter(character=character.pk).order_by("-pk")
+    fights = list(fought.values_list(*fields, named=True)[:LATEST])
     if len(fights) < LATEST:
         results = [fight.result for fight in fights]
         tally = {result: results.count(result) for result in ("won", "lost", "drawn")}

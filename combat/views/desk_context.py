@@ -13,12 +13,13 @@ from combat.display import cards
 from combat.display.log import entry
 from combat.display.tiles import characters_of, tiles
 from combat.forms.rulings import RULINGS
-from combat.models import Round
+from combat.models import Encounter, Round
 from combat.narration import phrases
 from combat.pasting import PasteMatch
 from combat.posts import Parts, Posts
 from combat.roll_call import RollCall
 from combat.selectors import engagements
+from combat.services.aftermath import aftermath_forms
 from combat.views.lookup import edit_url, gm_context
 from combat.views.round_input import RoundInput
 from combat.worksheet import Worksheet
@@ -86,13 +87,21 @@ def page_context(request: HttpRequest, sheet: Worksheet) -> dict[str, Any]:
         "is_long_ago": timezone.now() - encounter.moved_at > RECAP_AFTER,
         "has_earlier": encounter.round_count > ROUNDS_SHOWN,
         "ending": phrases.plain(phrases.verdict(encounter.current)),
-        "has_sheets": bool(characters),
+        "has_sheets": _changes_sheets(encounter),
         "rulings": {kind: form.title for kind, form in RULINGS.items()},
         "unannounced": encounter.corrections.filter(needs_notice=True).order_by("pk"),
         "elsewhere": []
         if encounter.finished
         else engagements(characters.values(), besides=encounter),
     }
+
+
+def _changes_sheets(encounter: Encounter) -> bool:
+    if not encounter.finished:
+        return False
+    if encounter.aftermath is not None:
+        return True
+    return any(form.fields or form.changes() for form in aftermath_forms(encounter, None).values())
 
 
 def _offers(
