@@ -5,19 +5,18 @@ from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from characters.models import Application, Character
-from characters.portraits import picture_bytes, portrait_discard
+from characters.portraits import picture_bytes
 from characters.services import (
     Details,
     character_create,
     forum_lock,
-    holder_refresh,
     holder_store,
     name_taken,
+    refresh_under_lock,
     version_check,
 )
 from characters.systems.values import Dossier
@@ -56,7 +55,7 @@ def application_amend(
 ) -> None:
     # The form took what only a GM may set from the version that was read before the lock.
     read = application.version
-    holder_refresh(application)
+    refresh_under_lock(application)
     if not application.is_open:
         raise Refusal(_("This application has already been decided."))
     version_check(application, read)
@@ -75,7 +74,7 @@ def application_review(
     user: AbstractBaseUser,
     version: int | None,
 ) -> None:
-    holder_refresh(application)
+    refresh_under_lock(application)
     if application.character:
         raise Refusal(_("This application has already been decided."))
     version_check(application, version)
@@ -110,10 +109,3 @@ def application_relink(*, application: Application) -> str:
     token = new_token()
     Application.objects.filter(pk=application.pk).update(token_digest=token_digest(token))
     return token
-
-
-@transaction.atomic
-def applications_delete(*, applications: QuerySet[Application]) -> None:
-    for application in applications:
-        portrait_discard(application.portrait)
-        application.delete()

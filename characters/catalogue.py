@@ -5,17 +5,19 @@ from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from characters.history import changes_by_time, differences, line
-from characters.models import Application, Beast, Change, Character, Entry, SheetHolder
+from characters.models import Application, Beast, Change, Character, Entry, Named, SheetHolder
 from characters.services import (
     Details,
+    Stale,
     change_record,
     character_change,
     forum_lock,
-    holder_refresh,
     holder_store,
+    refresh_under_lock,
     version_check,
 )
 from characters.sheets import Sheets
@@ -23,8 +25,6 @@ from characters.systems.values import Dossier
 from forums.errors import Refusal
 from forums.records import dump
 from forums.text import search_key
-
-OPEN = (Application.Status.WAITING, Application.Status.RETURNED)
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def entry_impacts(entry: Entry, edited: Entry | None) -> list[Impact]:
     holders: list[SheetHolder] = [
         *entry.character_set.prefetch_related("entries"),
         *entry.beast_set.prefetch_related("entries"),
-        *entry.application_set.filter(status__in=OPEN).prefetch_related("entries"),
+        *entry.application_set.filter(status__in=Application.OPEN).prefetch_related("entries"),
     ]
     impacts = []
     for holder in holders:
@@ -66,14 +66,34 @@ def _refuse_illegal(impacts: list[Impact]) -> None:
         )
 
 
+def _refuse_namesake(shelf: QuerySet[Any], named: Named, name: str) -> None:
+    if shelf.filter(name_key=search_key(name)).exclude(pk=named.pk).exists():
+        raise Refusal(_("The catalogue already has “%(name)s”.") % {"name": name})
+
+
+def _in_words(sheets: Sheets, entry: Entry) -> str:
+    return "; ".join([entry.name, *sheets.kinds[entry.kind].describe(entry)])
+
+
 @transaction.atomic
-def entry_save(*, entry: Entry, edited: Entry, user: AbstractBaseUser, reason: str = "") -> None:
+def entry_save(
+    *,
+    entry: Entry,
+    edited: Entry,
+    user: AbstractBaseUser,
+    reason: str = "",
+    version: int | None = None,
+) -> None:
     """Store `edited`, which is a changed copy of `entry`."""
-    forum_lock(entry.forum)
+    refresh_under_lock(entry)
     sheets = Sheets(entry.forum)
-    namesakes = entry.forum.entry_set.filter(kind=entry.kind, name_key=search_key(edited.name))
-    if namesakes.exclude(pk=entry.pk).exists():
-        raise Refusal(_("The catalogue already has “%(name)s”.") % {"name": edited.name})
+    # A second tap on Save is stale too, but asks for what is already there.
+    if version is not None and entry.version not in {version, edited.version}:
+        raise Stale(
+            _("This entry has changed since the page was opened. Save again to replace it: %(now)s")
+            % {"now": " · ".join(filter(None, [_in_words(sheets, entry), entry.description]))}
+        )
+    _refuse_namesake(entry.forum.entry_set.filter(kind=entry.kind), entry, edited.name)
     impacts = entry_impacts(entry, edited)
     _refuse_illegal(impacts)
     edited.save()
@@ -117,7 +137,7 @@ def _record(
         lines = differences(sheets, impact.before, impact.after)
         if edit:
             kind = sheets.kinds[edit[0].kind]
-            old, new = ("; ".join([each.name, *kind.describe(each)]) for each in edit)
+            old, new = (_in_words(sheets, each) for each in edit)
             if old != new:
                 lines.insert(0, line(str(kind.name), old, new))
         return lines
@@ -141,7 +161,7 @@ def entry_give(*, entry: Entry, holder: Character | Application, user: AbstractB
     if isinstance(holder, Character):
         character_change(character=holder, user=user, revise=revise)
     else:
-        holder_refresh(holder)
+        refresh_under_lock(holder)
         holder_store(holder, revise(sheets.read(holder)), {})
 
 
@@ -149,9 +169,7 @@ def entry_give(*, entry: Entry, holder: Character | Application, user: AbstractB
 def beast_save(
     *, beast: Beast, details: Details, dossier: Dossier[Any], version: int | None
 ) -> None:
-    holder_refresh(beast)
+    refresh_under_lock(beast)
     version_check(beast, version)
-    namesakes = beast.forum.beast_set.filter(name_key=search_key(details["name"]))
-    if namesakes.exclude(pk=beast.pk).exists():
-        raise Refusal(_("The catalogue already has “%(name)s”.") % {"name": details["name"]})
+    _refuse_namesake(beast.forum.beast_set.all(), beast, details["name"])
     holder_store(beast, dossier, details)

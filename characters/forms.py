@@ -153,6 +153,11 @@ class ReviewForm(PersonaForm):
         help_text=gettext_lazy("The player reads it at their private link."),
     )
 
+    @property
+    def about_fields(self) -> list[forms.BoundField]:
+        """Without the comment, which stands beside the verdicts."""
+        return [field for field in super().about_fields if field.name != "comment"]
+
     def clean_comment(self) -> str:
         comment: str = self.cleaned_data["comment"]
         if self.data.get("verdict") == "returned" and not comment:

@@ -1,13 +1,18 @@
 """Characters, the catalogue they draw on, their history, and applications for new ones."""
 
+import json
+import zlib
 from typing import Any
 
 from django.conf import settings
 from django.db import models
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import get_language, pgettext_lazy
 
+from characters.portraits import portrait_discard
 from forums.limits import MAX_NAME, MAX_REMARK
 from forums.models import Forum, PublicModel
 from forums.text import search_key
@@ -45,6 +50,12 @@ class Entry(Named):
         constraints = (
             models.UniqueConstraint(fields=("forum", "kind", "name_key"), name="entry_name_once"),
         )
+
+    @property
+    def version(self) -> int:
+        """A checksum of all that a GM edits, so that a form drawn before a change is noticed."""
+        content = [self.name, self.description, self.numbers, self.common]
+        return zlib.crc32(json.dumps(content, sort_keys=True).encode())
 
 
 class SheetHolder(Named):
@@ -171,6 +182,8 @@ class Application(Persona):
         APPROVED = "approved", pgettext_lazy("application", "Approved")
         DECLINED = "declined", pgettext_lazy("application", "Declined")
 
+    OPEN = (Status.WAITING, Status.RETURNED)
+
     token_digest = models.CharField(max_length=64, unique=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     wishes = models.TextField(blank=True)
@@ -185,4 +198,11 @@ class Application(Persona):
 
     @property
     def is_open(self) -> bool:
-        return self.status in {self.Status.WAITING, self.Status.RETURNED}
+        return self.status in self.OPEN
+
+
+# A signal, because these rows also go in a cascade, which calls none of our code.
+@receiver(post_delete, sender=Character)
+@receiver(post_delete, sender=Application)
+def _discard_portrait(instance: Persona, **_details: Any) -> None:
+    portrait_discard(instance.portrait)

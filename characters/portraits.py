@@ -19,10 +19,7 @@ FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP")
 
 def reencoded(upload: IO[bytes]) -> bytes:
     """A square WebP with nothing of the original but its pixels."""
-    from PIL import (
-        Image,
-        ImageOps,
-    )  # Here, because it takes megabytes that most requests never need.
+    from PIL import Image, ImageOps  # Here, because it takes megabytes that few requests need.
 
     saved = upload.read(MAX_PORTRAIT_BYTES + 1)
     if len(saved) > MAX_PORTRAIT_BYTES:

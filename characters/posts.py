@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import urljoin
 
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -14,6 +15,7 @@ from forums.markup.tree import (
     Block,
     Bold,
     Heading,
+    Image,
     Italic,
     Line,
     Link,
@@ -33,6 +35,8 @@ def sheet_post(
     with translation.override(sheets.forum.language):
         summary = sheets.summary(dossier)
         head: list[Block] = [Heading(inlines(character.name))]
+        if character.portrait and not character.hidden:
+            head.append(Image(urljoin(url, character.portrait_url)))
         if character.player_name:
             head.append(_labelled(_("Player"), character.player_name))
         if summary.standing.label:

@@ -9,8 +9,8 @@ from django.db.models import Count, ProtectedError, Sum
 from django.utils.translation import gettext as _
 
 from characters.history import changes_by_time, differences, in_every_language, line
-from characters.models import Change, Character, Entry, SheetHolder
-from characters.portraits import portrait_discard, portrait_replace
+from characters.models import Change, Character, Entry, Named, SheetHolder
+from characters.portraits import portrait_replace
 from characters.sheets import Sheets
 from characters.systems.forms import GrowthForm
 from characters.systems.values import Dossier
@@ -33,14 +33,14 @@ def forum_lock(forum: Forum) -> None:
     Forum.objects.select_for_update(no_key=True).values("pk").get(pk=forum.pk)
 
 
-def holder_refresh(holder: SheetHolder) -> None:
+def refresh_under_lock(row: Named) -> None:
     """Take the forum's lock, and read again what may have changed before it was ours."""
-    forum = holder.forum
+    forum = row.forum
     forum_lock(forum)
-    if not holder.pk:
+    if not row.pk:
         return
-    holder.refresh_from_db()
-    holder.forum = forum
+    row.refresh_from_db()
+    row.forum = forum
 
 
 def version_check(holder: SheetHolder, version: int | None) -> None:
@@ -116,7 +116,7 @@ def character_change(
     version: int | None = None,
 ) -> bool:
     """Apply `revise` to the sheet as it stands now. Tells whether anything changed."""
-    holder_refresh(character)
+    refresh_under_lock(character)
     sheets = Sheets(character.forum)
     before = sheets.read(character)
     revised = revise(before)
@@ -209,5 +209,4 @@ def character_remove(*, character: Character, user: AbstractBaseUser) -> bool:
     except ProtectedError:
         character_change(character=character, user=user, details={"archived": True})
         return False
-    portrait_discard(character.portrait)
     return True

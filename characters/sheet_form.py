@@ -116,6 +116,12 @@ class SheetForm(BuildForm):
         return self.shown([*first, *own, *(key for key in kinds if key not in first)])
 
     @property
+    def missing_kinds(self) -> list[EntryKind]:
+        """Those of which the catalogue has no entry to offer yet."""
+        stocked = {entry.kind for entry in self.catalogue.values()}
+        return [kind for kind in self.picked_kinds if kind.key not in stocked]
+
+    @property
     def rare_fields(self) -> list[forms.BoundField]:
         return self.shown(self.rare)
 

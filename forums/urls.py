@@ -16,6 +16,7 @@ urlpatterns = [
     path("forums/new/", forums.create, name="new"),
     path("f/<slug:forum_id>/rules/", rules.rules, name="rules"),
     path("f/<slug:forum_id>/settings/", forums.edit, name="settings"),
+    path("f/<slug:forum_id>/settings/delete/", forums.delete, name="delete"),
     path("f/<slug:forum_id>/posts/", post_style.post_style, name="post_style"),
     path("f/<slug:forum_id>/posts/test/", post_style.trial, name="test_post"),
     path("f/<slug:forum_id>/team/", include(team_urls)),

@@ -1,6 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
-from characters.rulebooks.common import EVERY_FIGHT, ruling
+from characters.rulebooks.common import EVERY_FIGHT, moves_chapter, ruling
 from characters.rules.duel import HouseRules
 from forums.systems import Chapter, HouseRule, Rule, Rulebook
 
@@ -99,6 +99,7 @@ REACTION = Chapter(
                 "tie. Any other attack needs no such check, which is also how one fights a crowd."
             )
         ),
+        Rule(_("Against several enemies you still attack only one in a round.")),
         Rule(
             _(
                 "Each lost check carries +1 to your next one, up to +3. A defence carries +3 on "
@@ -135,9 +136,21 @@ STRIKE = Chapter(
                 "least 1."
             )
         ),
+        Rule(_("A miss earns nothing for the next agility check.")),
+        ruling(_("The hits of a combo may land on different enemies.")),
         ruling(_("The combo is counted first and the block after it.")),
         ruling(_("All the strikes of a round land together, so two fighters can fell each other.")),
     ),
+)
+
+MOVES = moves_chapter(
+    _("Special moves"),
+    _(
+        "One move a round goes with your action. Its cost comes off your health before the checks, "
+        "even if you then lose them."
+    ),
+    _("A sure hit skips the agility check, but not the reaction check."),
+    _("On a lost turn you neither attack, defend nor use a move, but you still dodge."),
 )
 
 rulebook = Rulebook(
@@ -145,5 +158,5 @@ rulebook = Rulebook(
     summary=_("Strength, agility and reaction. Opposed d6 checks decide who strikes and who hits."),
     defaults=HouseRules(),
     house_rules=HOUSE_RULES,
-    chapters=(SHEET, ROUND, REACTION, STRIKE, EVERY_FIGHT),
+    chapters=(SHEET, ROUND, REACTION, STRIKE, MOVES, EVERY_FIGHT),
 )

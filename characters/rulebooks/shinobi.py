@@ -1,6 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
-from characters.rulebooks.common import EVERY_FIGHT, ruling
+from characters.rulebooks.common import EVERY_FIGHT, moves_chapter, ruling
 from characters.rules.shinobi import HouseRules
 from forums.systems import Chapter, HouseRule, Rule, Rulebook
 
@@ -40,8 +40,8 @@ SHEET = Chapter(
         ),
         Rule(
             _(
-                "You may shift a stat one grade up by shifting another down, so that the shifts "
-                "sum to 0. Your clan's bonus comes on top."
+                "You may shift a stat up, by one grade at most, if you shift another down: the "
+                "shifts sum to 0. Your clan's bonus comes on top."
             )
         ),
         ruling(_("A sheet with a grade below terrible or above magnificent is not accepted.")),
@@ -109,6 +109,12 @@ ATTACKS = Chapter(
     _("Rolls and attacks"),
     (
         Rule(_("A characteristic roll is d100 + the stat's modifier + 2 × level.")),
+        ruling(
+            _(
+                "It succeeds if it is above the GM's number, or above the opponent's roll. A tie "
+                "fails."
+            )
+        ),
         Rule(
             _(
                 "An attack hits when its total is above the target's AC. It is a characteristic "
@@ -162,6 +168,19 @@ TURN = Chapter(
         ),
         ruling(
             _(
+                "The GM may have the order rolled instead: everyone makes an agility roll, and the "
+                "highest goes first. Equal totals keep the GM's order."
+            )
+        ),
+        Rule(
+            _(
+                "A wait may turn into an attack, an all-out attack, a preparation or a side "
+                "action, whichever you named. It lasts until your next turn."
+            )
+        ),
+        ruling(_("A wait fires once, before the manoeuvre of whoever sets it off.")),
+        ruling(
+            _(
                 "The author names the all-out attack but does not describe it. Here it trades AC "
                 "for a bonus to the roll, by a house rule."
             )
@@ -193,10 +212,17 @@ TURN = Chapter(
     ),
 )
 
+TECHNIQUES = moves_chapter(
+    _("Techniques"),
+    _("A technique goes with your manoeuvre. Its chakra is paid even if the attack is cancelled."),
+    _("A sure hit needs no d100, but the damage is rolled as usual."),
+    _("A lost turn takes both the manoeuvre and the side action, and ends a wait."),
+)
+
 rulebook = Rulebook(
     name=_("Shinobi"),
     summary=_("A d100 against armour class, with levels, clans, techniques, health and chakra."),
     defaults=HouseRules(),
     house_rules=HOUSE_RULES,
-    chapters=(SHEET, NUMBERS, CONDITION, ATTACKS, TURN, EVERY_FIGHT),
+    chapters=(SHEET, NUMBERS, CONDITION, ATTACKS, TURN, TECHNIQUES, EVERY_FIGHT),
 )

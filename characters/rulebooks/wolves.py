@@ -1,7 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from characters.rulebooks.common import EVERY_FIGHT, ruling
+from characters.rulebooks.common import EVERY_FIGHT, moves_chapter, ruling
 from characters.rules.wolves import HouseRules
 from forums.systems import Chapter, HouseRule, Rule, Rulebook
 
@@ -132,6 +132,12 @@ UNDEAD = Chapter(
                 "the undead too, and whoever flees takes no wound."
             )
         ),
+        ruling(
+            _(
+                "Without the higher sum the exchange ends as usual. If both use the horror die, "
+                "the lower sum flees."
+            )
+        ),
         Rule(
             _(
                 "A living fighter felled by an undead rolls a d4, and on anything but 1 will rise "
@@ -144,10 +150,18 @@ UNDEAD = Chapter(
     ),
 )
 
+MOVES = moves_chapter(
+    _("Special moves"),
+    _("You may use one move a round. Its cost is taken in wounds, before the exchanges."),
+    _("A sure hit wounds without a roll. If both have one, they roll as usual."),
+    _("On a lost turn you still roll, but deal no wound and use no move or horror die."),
+    _("Healing closes wounds, but a lost die does not come back."),
+)
+
 rulebook = Rulebook(
     name=pgettext_lazy("game system", "Wolves"),
     summary=_("Three dice for age, experience and cunning. The higher sum deals a wound."),
     defaults=HouseRules(),
     house_rules=HOUSE_RULES,
-    chapters=(DICE, TITLES, FIGHT, UNDEAD, EVERY_FIGHT),
+    chapters=(DICE, TITLES, FIGHT, UNDEAD, MOVES, EVERY_FIGHT),
 )

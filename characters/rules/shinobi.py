@@ -82,7 +82,8 @@ class Sheet(BaseSheet):
             if not LOWEST_GRADE <= self.grade(stat) <= HIGHEST_GRADE:
                 raise Refusal(
                     _(
-                        "With the clan's bonus, %(stat)s comes to %(grade)s. Grades run from -2 to 3."
+                        "With the clan's bonus, %(stat)s comes to %(grade)s. "
+                        "Grades run from -2 to 3."
                     )
                     % {"stat": name, "grade": self.grade(stat)}
                 )

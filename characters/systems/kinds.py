@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy
 from characters.models import Entry
 from characters.rules.moves import Move
 from characters.systems.fields import LineField, TextField
+from characters.systems.values import Dossier
 from forums.phrases import Phrase
 from forums.records import Json
 
@@ -48,6 +49,10 @@ class EntryKind:
     def describe(self, entry: Entry) -> list[str]:
         """The entry's numbers, in words."""
         return []
+
+    def wanted_name(self, dossier: Dossier[Any]) -> str:
+        """The name of an entry that the sheet asks for and the catalogue lacks."""
+        return ""
 
     def move(self, entry: Entry) -> Move | None:
         """What the entry lets a fighter do, if it is a move."""

@@ -44,14 +44,18 @@ def catalogue(request: SignedInRequest, forum_id: str) -> HttpResponse:
 @login_required
 def entry_new(request: SignedInRequest, forum_id: str, kind: str) -> HttpResponse:
     forum = managed_forum(request, forum_id)
-    if kind not in Sheets(forum).kinds:
+    sheets = Sheets(forum)
+    if kind not in sheets.kinds:
         raise Http404
     wanted_by = one_line(request.GET.get("for", ""))
     holder = (
         forum.character_set.filter(public_id=wanted_by).first()
         or forum.application_set.filter(public_id=wanted_by).first()
     )
-    return _entry_page(request, Entry(forum=forum, kind=kind), holder)
+    entry = Entry(forum=forum, kind=kind)
+    if holder:
+        entry.name = sheets.kinds[kind].wanted_name(sheets.read(holder))
+    return _entry_page(request, entry, holder)
 
 
 @require_http_methods(["GET", "POST"])
@@ -65,17 +69,16 @@ def _entry_page(
 ) -> HttpResponse:
     kind = Sheets(entry.forum).kinds[entry.kind]
     form = kind.form(posted(request), kind=kind, entry=entry)
-    why = ReasonForm(posted(request))
+    why = ReasonForm(posted(request), initial={"version": entry.version} if entry.pk else None)
     edited = _edited(entry, form) if form.is_valid() else entry
     if is_saving(request) and form.is_valid() and why.is_valid():
         try:
             with transaction.atomic():
-                reason = why.cleaned_data["reason"]
-                entry_save(entry=entry, edited=edited, user=request.user, reason=reason)
+                entry_save(entry=entry, edited=edited, user=request.user, **why.cleaned_data)
                 if holder:
                     entry_give(entry=edited, holder=holder, user=request.user)
         except Refusal as refusal:
-            form.add_error(None, str(refusal))
+            why.refuse(refusal, version=entry.version)
         else:
             messages.success(request, _("Saved: %(name)s.") % {"name": edited.name})
             return redirect(holder or _shelf_url(entry.forum, entry.kind))

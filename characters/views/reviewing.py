@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from characters.applications import application_relink, application_review, applications_delete
+from characters.applications import application_relink, application_review
 from characters.forms import ReviewForm, holder_form
 from characters.models import Application
 from characters.views.access import managed
@@ -35,7 +35,7 @@ def queue(request: SignedInRequest, forum_id: str) -> HttpResponse:
             Forum.objects.filter(pk=forum.pk).update(applications_open=is_open)
         else:
             ticked = [one_line(public_id) for public_id in request.POST.getlist("application")]
-            applications_delete(applications=forum.application_set.filter(public_id__in=ticked))
+            forum.application_set.filter(public_id__in=ticked).delete()
         return redirect(request.path)
     # Those who wait come first, the longest-waiting on top; then the rest, newest first.
     waiting_since = Case(When(status=Application.Status.WAITING, then=F("created")))

@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from characters.models import Character
+from characters.models import Application, Character
 from characters.sheets import Sheets
 from characters.systems.values import Figure, Standing
 from forums.access import is_gm, public_forum
@@ -57,7 +57,7 @@ def roster(request: HtmxRequest, forum_id: str) -> HttpResponse:
     if for_gm:
         steps = sheets.system.growth
         context["growth"] = [(step.key, step.whole_forum) for step in steps if step.whole_forum]
-        context["waiting"] = forum.application_set.filter(status="waiting").count()
+        context["waiting"] = forum.application_set.filter(status=Application.Status.WAITING).count()
     return render(request, "characters/roster.html", context)
 
 

@@ -11,7 +11,7 @@ from forums.errors import Refusal
 from forums.models import Forum
 from forums.records import Json, dump, load
 from forums.systems import HouseRule, Rulebook, rulebook, system_keys
-from forums.text import one_line
+from forums.text import one_line, search_key
 
 _REGIONS = (
     "Africa/",
@@ -96,6 +96,20 @@ class ForumSettingsForm(ForumForm):
         return one_line(self.cleaned_data["description"])
 
 
+class DeleteForumForm(forms.Form):
+    name = forms.CharField(
+        label=_("Type the forum's name to confirm"), widget=forms.TextInput({"autocomplete": "off"})
+    )
+
+    def __init__(self, forum: Forum, data: Any = None) -> None:
+        super().__init__(data)
+        self.forum = forum
+
+    def clean_name(self) -> None:
+        if search_key(self.cleaned_data["name"]) != search_key(self.forum.name):
+            raise forms.ValidationError(_("That is not this forum's name, so nothing is deleted."))
+
+
 class HouseRulesForm(forms.Form):
     """A field for each house rule that the forum's rulebook lists."""
 
@@ -122,10 +136,20 @@ class HouseRulesForm(forms.Form):
 
 
 def _house_rule_field(rule: HouseRule, default: Any) -> forms.Field:
-    usual = gettext("Default: %(value)s.") % {"value": dict(rule.choices).get(default, default)}
-    shared: dict[str, Any] = {"label": rule.label, "help_text": f"{rule.help} {usual}"}
     if not rule.choices:
-        return forms.IntegerField(min_value=rule.minimum, max_value=rule.maximum, **shared)
-    values = {str(value): value for value, _label in rule.choices}
-    choices = [(str(value), label) for value, label in rule.choices]
-    return forms.TypedChoiceField(choices=choices, coerce=values.get, **shared)
+        usual = gettext("Default: %(value)s.") % {"value": default}
+        return forms.IntegerField(
+            label=rule.label,
+            help_text=f"{rule.help} {usual}",
+            min_value=rule.minimum,
+            max_value=rule.maximum,
+        )
+    labels = dict(rule.choices)
+    labels[default] = gettext("%(choice)s (default)") % {"choice": labels[default]}
+    return forms.TypedChoiceField(
+        label=rule.label,
+        help_text=rule.help,
+        choices=list(labels.items()),
+        coerce={str(value): value for value in labels}.get,
+        widget=forms.RadioSelect,  # A list on a phone would cut these sentences short.
+    )

@@ -1,8 +1,6 @@
 from dataclasses import replace
 from typing import Any
 
-from crispy_forms.helper import FormHelper
-from crispy_forms.layout import Fieldset, Layout
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
@@ -91,16 +89,6 @@ class PostStyleForm(forms.Form):
             "Only if pasted rolls are not read. Roll one die on the forum and divide the tag's"
             " first number by the face. 1936 and 1193 are known already."
         ),
-    )
-
-    helper = FormHelper()
-    helper.form_tag = False
-    helper.disable_csrf = True
-    helper.layout = Layout(
-        Fieldset(_("Your forum"), "dialect", "limit"),
-        Fieldset(_("The look"), "layout", "bars", "colours", css_class="mt-3"),
-        Fieldset(_("Your own wording"), "headline", "header", "footer", css_class="mt-3"),
-        Fieldset(_("Dice on the forum"), "roller", "dice_key", css_class="mt-3"),
     )
 
     def __init__(self, data: QueryDict | None, style: PostStyle) -> None:

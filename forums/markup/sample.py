@@ -1,4 +1,7 @@
-"""A made-up round, on which a GM sees a style before saving it."""
+"""A made-up round, on which a GM sees a style before saving it.
+
+It is written out because this app knows no fights. A test holds it to the post of a real round.
+"""
 
 from forums.markup.palette import side_colour
 from forums.markup.spans import plain_text
@@ -10,6 +13,7 @@ from forums.markup.tree import (
     Heading,
     Inlines,
     Line,
+    Link,
     Post,
     Spoiler,
     Table,
@@ -20,44 +24,57 @@ from forums.markup.tree import (
 from forums.markup.wording import frame, headline
 from forums.phrases import gettext as _
 
-_HEALTH = ((18, 18), (10, 14))
+FINGERPRINT = "1a2b-3c4d-5e6f-7a8b"
 
 
-def sample_post(style: PostStyle, forum_name: str) -> Post:
-    first, second = names = _("Oniwa"), _("Ryuga")
-    outcome = fill(_("%(first)s hits. %(second)s takes 4 damage."), first=first, second=second)
+def sample_post(style: PostStyle, forum_name: str, link: str) -> Post:
+    first, second = _("Oniwa"), _("Ryuga")
+    names = {"first": first, "second": second}
+    outcome = fill(_("%(first)s hits. %(second)s takes 4 damage."), **names)
     values = {
         "forum": forum_name,
         "fight": _("The fight at the bridge"),
         "round": "1",
         "outcome": plain_text(outcome),
-        "fighters": ", ".join(names),
+        "fighters": f"{first} — {second}",
     }
-    stock = fill(_("Round 1. %(outcome)s"), outcome=outcome)
-    rows = tuple(_row(style, side, name) for side, name in enumerate(names))
-    state: Post
-    if style.layout == "table":
-        state = (Table((fill(_("Fighter")), fill(_("Health"))), rows),)
-    else:
-        wording = _("%(name)s — health %(health)s")
-        state = tuple(Line(fill(wording, name=name, health=health)) for name, health in rows)
-    sums: Post = (
-        Line(fill(_("Reaction. %(first)s: 5 + 1 = 6. %(second)s: 2."), first=first, second=second)),
-        Line(fill(_("Damage: strength 4."))),
+    heading = Heading(headline(style, values, fill(_("Round 1. %(outcome)s"), outcome=outcome)))
+    left_out = style.headline and "{outcome}" not in style.headline
+    rows = (
+        _row(style, 0, first, Bar(18, 18), _("health 18/18, streak 1 of 3")),
+        _row(style, 1, second, Bar(10, 14), _("health 10/14, +1 to reaction on the next attempt")),
     )
+    state: Post = tuple(Line(joined(" — ", row)) for row in rows)
+    if style.layout == "table":
+        state = (Table((fill(_("Fighter")), fill(_("Condition"))), rows),)
+    sums = tuple(Line(fill(line, **names)) for line in _sums(style))
+    mark = fill(_("Fingerprint: %(digits)s"), digits=FINGERPRINT)
     post = (
-        Heading(headline(style, values, stock)),
+        heading,
+        *([Line(outcome)] if left_out else []),
         *state,
-        *(sums if style.layout == "detailed" else (Spoiler(_("The sums"), sums),)),
-        Line(fill(_("Round 2. Declare your action."))),
+        *(sums if style.layout == "detailed" else [Spoiler(_("The sums"), sums)]),
+        Line(fill(_("Round 2. Declare an action and spread your two points."))),
+        Line(joined(" · ", [mark, Link(link, fill(_("the fight's log")))])),
     )
     return frame(post, style, values)
 
 
-def _row(style: PostStyle, side: int, name: str) -> tuple[Inlines, Inlines]:
-    def tinted(content: Inlines) -> Inlines:
-        return (Coloured(side_colour(side), content),) if style.colours and content else content
+def _row(style: PostStyle, side: int, name: str, bar: Bar, state: str) -> tuple[Inlines, Inlines]:
+    bold: Inlines = (Bold((UserText(name),)),)
+    shown = (Coloured(side_colour(side), bold),) if style.colours else bold
+    return shown, joined(" ", [bar if style.bars else (), fill(state)])
 
-    left, most = _HEALTH[side]
-    bar = tinted((Bar(left, most),) if style.bars else ())
-    return (Bold(tinted((UserText(name),))),), joined(" ", (bar, fill(f"{left}/{most}")))
+
+def _sums(style: PostStyle) -> list[str]:
+    if style.layout == "detailed":
+        checks = [
+            _("Reaction. %(first)s: 5 + 1 (edge) = 6. %(second)s: 2. %(first)s strikes."),
+            _("Agility. %(first)s: 2 + 2 (edge) = 4. %(second)s: 2. A hit."),
+        ]
+    else:
+        checks = [
+            _("Reaction. %(first)s: 5 + 1 = 6. %(second)s: 2. %(first)s strikes."),
+            _("Agility. %(first)s: 2 + 2 = 4. %(second)s: 2. A hit."),
+        ]
+    return [*checks, _("Damage: strength 4.")]

@@ -31,5 +31,12 @@ def membership_end(*, membership: Membership) -> None:
     membership.delete()
 
 
+@transaction.atomic
+def forum_delete(*, forum: Forum) -> None:
+    _lock(forum)
+    forum.encounters.all().delete()  # First, because a fight protects its characters.
+    forum.delete()
+
+
 def _lock(forum: Forum) -> None:
     Forum.objects.select_for_update().get(pk=forum.pk)

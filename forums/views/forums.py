@@ -6,10 +6,10 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from forums.access import managed_forum
-from forums.forms.forums import ForumSettingsForm, HouseRulesForm, NewForumForm
+from forums.access import managed_forum, owned_forum
+from forums.forms.forums import DeleteForumForm, ForumSettingsForm, HouseRulesForm, NewForumForm
 from forums.http import SignedInRequest, posted
-from forums.services.team import forum_create
+from forums.services.team import forum_create, forum_delete
 
 
 @require_http_methods(["GET", "POST"])
@@ -18,7 +18,7 @@ def create(request: SignedInRequest) -> HttpResponse:
     form = NewForumForm(posted(request), initial={"language": get_language()})
     if form.is_valid():
         forum_create(forum=form.instance, owner=request.user)
-        messages.success(request, _("The forum is ready. Add two characters and start a fight."))
+        messages.success(request, _("The forum is ready."))
         return redirect("combat:list", form.instance.public_id)
     return render(request, "forums/create.html", {"form": form})
 
@@ -39,3 +39,15 @@ def edit(request: SignedInRequest, forum_id: str) -> HttpResponse:
         forum.refresh_from_db()  # Validation has put the unsaved values on it.
     context = {"forum": forum, "is_gm": True, "form": form, "rules_form": rules_form}
     return render(request, "forums/settings.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def delete(request: SignedInRequest, forum_id: str) -> HttpResponse:
+    forum = owned_forum(request, forum_id)
+    form = DeleteForumForm(forum, posted(request))
+    if form.is_valid():
+        forum_delete(forum=forum)
+        messages.success(request, _("Deleted: %(name)s.") % {"name": forum.name})
+        return redirect("home")
+    return render(request, "forums/delete.html", {"forum": forum, "is_gm": True, "form": form})

@@ -32,7 +32,7 @@ def post_style(request: SignedInRequest, forum_id: str) -> HttpResponse:
 
     style = form.style()
     with translation.override(forum.language):
-        sample = sample_post(style, forum.name)
+        sample = sample_post(style, forum.name, absolute_url(request, forum.get_absolute_url()))
     context = {
         "forum": forum,
         "is_gm": True,

@@ -10,7 +10,7 @@ def test_an_application_becomes_a_public_page(phone, desktop, sign_in, gm):
     clan = EntryFactory(forum=forum, kind="clan", name="Узумаки", numbers={"endurance": 2})
 
     phone.goto(forum.get_absolute_url())
-    phone.get_by_role("link", name="Подать заявку").click()
+    phone.get_by_role("link", name="Подать анкету").click()
     phone.get_by_label("Клан", exact=True).select_option(clan.public_id)
     phone.get_by_role("group", name="Выносливость").get_by_label("+1").check()
     numbers = phone.locator("#live")
@@ -26,7 +26,7 @@ def test_an_application_becomes_a_public_page(phone, desktop, sign_in, gm):
     phone.get_by_label("Пожелания мастеру").fill("Вихрь: режет издалека")
     assert phone.evaluate("document.documentElement.scrollWidth") <= 360
     phone.get_by_role("button", name="Отправить мастеру").click()
-    expect(phone.get_by_text("Ждёт мастера")).to_be_visible()
+    expect(phone.get_by_text("На проверке")).to_be_visible()
 
     sign_in(desktop, gm)
     desktop.goto(reverse("characters:applications", args=[forum.public_id]))
@@ -38,10 +38,10 @@ def test_an_application_becomes_a_public_page(phone, desktop, sign_in, gm):
     effect = desktop.get_by_role("group", name="Эффект 1", exact=True)
     effect.get_by_label("Что делает").select_option("bonus:armour_class")
     effect.get_by_label("Сколько", exact=True).fill("10")
-    expect(desktop.locator("#live")).to_contain_text("Себе: КБ +10")
+    expect(desktop.locator("#live")).to_contain_text("На себя: КБ +10")
     desktop.get_by_role("button", name="Сохранить").click()
-    desktop.get_by_role("button", name="Одобрить").click()
-    expect(desktop.get_by_text("Заявка одобрена")).to_be_visible()
+    desktop.get_by_role("button", name="Принять").click()
+    expect(desktop.get_by_text("Анкета принята")).to_be_visible()
 
     phone.reload()
     phone.get_by_role("link", name="Открыть страницу персонажа").click()

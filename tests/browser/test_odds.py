@@ -21,7 +21,7 @@ def test_the_lab_fills_in_its_heat_map_and_tries_a_house_rule(
     assert phone.evaluate(FITS)
 
     phone.fill("[name=step]", "2")
-    phone.get_by_text("Примерить другие домашние правила").click()
+    phone.get_by_text("Попробовать другие домашние правила").click()
     phone.fill("[name=rule-bonus_cap]", "1")
     phone.get_by_role("button", name="Рассчитать").click()
     expect(phone.locator(".lab-heat")).to_have_count(2, timeout=30_000)

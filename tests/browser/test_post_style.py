@@ -7,6 +7,7 @@ def test_a_gm_tunes_the_post_and_tries_it_on_their_board(phone, sign_in, gm, for
     sign_in(phone, gm)
     phone.goto(f"/f/{forum.public_id}/posts/")
     phone.get_by_label("Таблица: бойцы по строкам").check()
+    phone.get_by_text("Свой текст").click()
     phone.get_by_label("Над каждым постом").fill("[color=red]{fight}")
     preview = phone.locator(".post-preview")
     expect(preview.locator("font")).to_have_text("The fight at the bridge")
@@ -22,7 +23,7 @@ def test_a_gm_tunes_the_post_and_tries_it_on_their_board(phone, sign_in, gm, for
 
     phone.get_by_label("10. Таблица").uncheck()
     phone.get_by_role("button", name="Сохранить").click()
-    expect(preview).to_contain_text("Oniwa — Health: 18/18")
+    expect(preview).to_contain_text("Oniwa — Condition: health 18/18")
     phone.locator(".post-switch summary").click()
     phone.get_by_label("Движок форума").select_option("discourse")
     expect(phone.locator(".post-source")).to_have_value(re.compile(r"\| --- \|"))

@@ -101,3 +101,25 @@ def test_a_bear_goes_into_the_bestiary(gm_client, pack):
     gm_client.post(reverse("characters:new_beast", args=[pack.public_id]), typed)
     fighter = beast_fighter(Beast.objects.get())
     assert (fighter["wounds"], fighter["hidden"]) == (10, True)
+
+
+def test_a_stale_tab_is_told_what_it_would_replace_and_keeps_what_was_typed(gm_client, village):
+    clan = EntryFactory(forum=village, kind="clan", name="Reed", numbers={"agility": 1})
+    drawn = {"name": "Reed", "version": gm_client.get(edit(clan)).context["why"]["version"].value()}
+    for _tap in range(2):
+        assert gm_client.post(edit(clan), drawn | {"agility": 2}).status_code == 302
+
+    page = gm_client.post(edit(clan), drawn | {"strength": 1, "description": "Typed at length"})
+
+    assert "Save again to replace it: Reed; Agility +2" in page.text
+    assert "Typed at length" in page.text
+    assert Entry.objects.get().numbers == {"agility": 2}
+    gm_client.post(edit(clan), page.context["why"].data.dict())
+    assert Entry.objects.get().numbers == {"strength": 1}
+
+
+def test_an_entry_for_an_application_starts_from_what_the_player_wrote(gm_client, village):
+    application = ApplicationFactory(forum=village, build={"clan_name": "Crane"}, wishes="A gale")
+    page = gm_client.get(new(village, "clan"), {"for": application.public_id})
+    assert page.context["form"]["name"].value() == "Crane"
+    assert "A gale" in page.text

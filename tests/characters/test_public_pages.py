@@ -144,3 +144,10 @@ def test_the_demo_fills_a_forum_whose_pages_all_open(gm, gm_client, system):
         reverse("forums:rules", args=[forum.public_id]),
     ]
     assert {gm_client.get(url).status_code for url in urls} == {200}
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_the_sheets_post_has_the_portrait_if_readers_can_load_it(gm_client, forum, hidden):
+    character = CharacterFactory(forum=forum, hidden=hidden, portrait="portraits/face.webp")
+    [post] = gm_client.get(character.get_absolute_url()).context["sheet"].post
+    assert (f"[img]http://testserver{character.portrait_url}[/img]" in post.source) != hidden

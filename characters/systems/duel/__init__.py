@@ -40,6 +40,7 @@ class WeaponKind(TraitKind):
     name = gettext_lazy("Weapon")
     plural = pgettext_lazy("catalogue section", "Weapons")
     new = gettext_lazy("New weapon")
+    help = gettext_lazy("Adds to the damage or the stats of whoever carries it.")
 
 
 class DuelSheets(SheetSystem[Build]):

@@ -46,6 +46,11 @@ class ShinobiForm(BuildForm):
         "wind": ("воздух",),
     }
 
+    clan_name = LineField(
+        label=gettext_lazy("A clan of your own"),
+        required=False,
+        help_text=gettext_lazy("If the catalogue lacks it. The GM sets its bonuses."),
+    )
     level = WholeField(label=gettext_lazy("Level"), min_value=0, max_value=MAX_LEVEL)
     strength = pill_field(gettext_lazy("Strength"), SHIFTS)
     agility = pill_field(gettext_lazy("Agility"), SHIFTS)
@@ -56,11 +61,6 @@ class ShinobiForm(BuildForm):
         widget=CheckPills,
         required=False,
         help_text=gettext_lazy("One or two."),
-    )
-    clan_name = LineField(
-        label=gettext_lazy("Another clan"),
-        required=False,
-        help_text=gettext_lazy("If it is not in the catalogue. The GM sets its bonuses there."),
     )
     health = WholeField(
         label=gettext_lazy("Health now"), blank=None, help_text=gettext_lazy("Blank means full.")

@@ -3,11 +3,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from characters.models import Entry
+from characters.rules.growth.shinobi import Build
 from characters.rules.shinobi import STATS
 from characters.systems.kinds import EntryKind
 from characters.systems.moves import MoveKind
 from characters.systems.shinobi.forms import NATURES, ClanForm, TechniqueForm
-from characters.systems.values import signed
+from characters.systems.values import Dossier, signed
 
 
 class ClanKind(EntryKind):
@@ -26,6 +27,9 @@ class ClanKind(EntryKind):
             f"{name} {signed(numbers[key])}" for key, name in STATS.items() if key in numbers
         ]
         return [capfirst(", ".join(bonuses))] if bonuses else []
+
+    def wanted_name(self, dossier: Dossier[Build]) -> str:
+        return "" if dossier.entries_of(self.key) else dossier.build.clan_name
 
 
 class TechniqueKind(MoveKind):
