@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from django.test import Client
 from django.utils import translation
@@ -33,6 +35,17 @@ def outsider_client(db):
     outsider = UserFactory()
     ForumFactory(owner=outsider)
     return client_of(outsider)
+
+
+@pytest.fixture
+def server_faces(monkeypatch):
+    """The server rolls the faces put in this list, and after them seeded ones."""
+    faces, chance = [], random.Random(0)
+    monkeypatch.setattr(
+        "combat.services.rolls.random_face",
+        lambda sides: faces.pop(0) if faces else chance.randint(1, sides),
+    )
+    return faces
 
 
 def client_of(user):

@@ -33,6 +33,8 @@ def check_move(bout: AnyBout, fighter: str, use: MoveUse) -> None:
 
 def use_move(bout: AnyBout, fighter: str, use: MoveUse) -> Move:
     """Spend a use and set off the effects that come at once. The caller pays the cost."""
+    # Again, because a wait left over from last round may have spent the last use since.
+    check_move(bout, fighter, use)
     move = bout.moves_in_use[fighter] = move_named(bout[fighter], use.name)
     if move.uses is not None:
         bout.update(fighter, moves_used=(*bout[fighter].moves_used, move.name))
@@ -108,8 +110,9 @@ def end_round(bout: AnyBout) -> None:
         bout.update(fighter.id, effects=kept)
         # An effect that began in this very round needs no farewell.
         older = [lasting.name for lasting in fighter.effects if not _is_new(bout, lasting)]
+        staying = {lasting.name for lasting in kept}
         for name in dict.fromkeys(older):
-            if all(lasting.name != name for lasting in kept):
+            if name not in staying:
                 bout.tell(EffectEnded(fighter=fighter.id, name=name))
 
 

@@ -1,6 +1,7 @@
 """Reading a fight file, and replaying it."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -16,7 +17,10 @@ from forums.errors import Refusal, refusals_at
 from forums.limits import MAX_FIGHT_FILE_BYTES, MAX_NAME, MAX_ROUNDS
 from forums.phrases import gettext as _
 from forums.records import Json, load
-from forums.text import decode
+from forums.text import decode, one_line
+
+MAX_DEPTH = 20
+_ESCAPED_NUL = re.compile(r"(?<!\\)(?:\\\\)*+\\u0000")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,10 +92,12 @@ def read_document(saved: bytes) -> Json:
     if len(saved) > MAX_FIGHT_FILE_BYTES:
         megabytes = MAX_FIGHT_FILE_BYTES // 2**20
         raise Refusal(_("A fight file is at most %(limit)s MB.") % {"limit": megabytes})
-    # A file that has been through a forum or an editor gains no-break spaces.
-    text = decode(saved).replace("\N{NO-BREAK SPACE}", " ")
+    text = decode(saved)
+    if _ESCAPED_NUL.search(text):
+        raise Refusal(_("The file holds a NUL character, which cannot be stored."))
     try:
-        document = json.loads(text, object_pairs_hook=_without_repeats)
+        document = _parsed(text)
+        _check_depth(document)
     except json.JSONDecodeError as error:
         place = {"line": error.lineno, "column": error.colno}
         raise Refusal(_("Line %(line)s, column %(column)s: this is not JSON.") % place) from error
@@ -104,11 +110,36 @@ def read_document(saved: bytes) -> Json:
     return document
 
 
+def _parsed(text: str) -> object:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError:
+        # A forum or an editor indents with no-break spaces. In a sound file they are left alone,
+        # because inside a text they count towards the fingerprint.
+        spaced = text.replace("\N{NO-BREAK SPACE}", " ")
+        return json.loads(spaced, object_pairs_hook=_without_repeats)
+
+
+def _check_depth(document: object) -> None:
+    """What the parser only just managed would overflow the stack of whatever reads it next."""
+    level = [document]
+    for _depth in range(MAX_DEPTH):
+        level = [
+            child
+            for parent in level
+            if isinstance(parent, dict | list)
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+        ]
+    if level:
+        raise RecursionError
+
+
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
     found: Json = {}
     for key, value in pairs:
         if key in found:
-            raise Refusal(_("The key “%(key)s” is given twice.") % {"key": key[:MAX_NAME]})
+            cause = _("The key “%(key)s” is given twice.")
+            raise Refusal(cause % {"key": one_line(key[:MAX_NAME])})
         found[key] = value
     return found
 
@@ -157,7 +188,7 @@ def _referee_for(setup: Json, referees: Mapping[str, type[AnyReferee]]) -> AnyRe
     if type(version) is not int or version != FORMAT:
         raise Refusal("format: " + _("A fight file must say “format”: 1."))
     if not isinstance(system, str) or system not in referees:
-        found = json.dumps(system, ensure_ascii=False)[:MAX_NAME]
+        found = one_line(json.dumps(system, ensure_ascii=False)[:MAX_NAME])
         cause = _("%(found)s is not one of %(expected)s")
         raise Refusal("system: " + cause % {"found": found, "expected": ", ".join(referees)})
     return referees[system].from_json(setup)

@@ -79,4 +79,4 @@ class BaseOrders(Record):
     joins: tuple[BaseSheet, ...] = ()
     rulings: Annotated[tuple[Ruling, ...], Field(max_length=MAX_RULINGS)] = ()
     ending: Ending | None = None
-    moves: Mapping[str, MoveUse] = field(default_factory=dict)
+    moves: Mapping[Name, MoveUse] = field(default_factory=dict)

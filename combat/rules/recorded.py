@@ -1,6 +1,5 @@
 """A round's dice as the fight file holds them."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -19,6 +18,7 @@ from forums.records import Count, Json, Name, Record, Remark, Whole, load
 
 Origin = Literal["typed", "pasted", "server", "player"]
 Slot = tuple[str, str, int]
+RollNumber = Annotated[int, Field(ge=1, le=10_000_000)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +32,7 @@ class Sum(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class ServerRoll(Record):
-    number: Annotated[int, Field(ge=1, le=10_000_000)]
+    number: RollNumber
     round: Annotated[int, Field(ge=1, le=MAX_ROUNDS + 1)]
     fighter: Name
     purpose: Name
@@ -40,7 +40,7 @@ class ServerRoll(Record):
     sides: Annotated[int, Field(ge=1, le=MAX_SIDES)]
     face: Whole
     origin: Origin
-    replaces: int | None = None
+    replaces: RollNumber | None = None
     reason: Remark = ""
 
     def __post_init__(self) -> None:
@@ -53,8 +53,8 @@ class ServerRoll(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class RecordedDice(Record):
-    dice: Mapping[str, Mapping[str, tuple[int, ...]]] = field(default_factory=dict)
-    origins: Mapping[str, Mapping[str, tuple[Origin, ...]]] = field(default_factory=dict)
+    dice: Mapping[Name, Mapping[Name, tuple[Whole, ...]]] = field(default_factory=dict)
+    origins: Mapping[Name, Mapping[Name, tuple[Origin, ...]]] = field(default_factory=dict)
     sums: tuple[Sum, ...] = ()
     rolls: tuple[ServerRoll, ...] = ()
 
@@ -64,8 +64,9 @@ class RecordedDice(Record):
     def lumps(self, hand: Hand) -> Sequence[Lump]:
         places = {(die.purpose, die.index): die for die in hand}
         lumps = []
-        for entry in self._sums_by_fighter.get(hand[0].fighter, ()):
-            if len(set(entry.dice)) == len(entry.dice) and places.keys() >= set(entry.dice):
+        for die in hand:
+            entry = self._sums_by_first_die.get((die.fighter, die.purpose, die.index))
+            if entry and len(places.keys() & entry.dice) == len(entry.dice):
                 lumps.append(Lump(tuple(places.pop(place) for place in entry.dice), entry.total))
         return lumps
 
@@ -106,11 +107,8 @@ class RecordedDice(Record):
             check_face(face, Die(fighter, purpose, index, sides))
 
     @cached_property
-    def _sums_by_fighter(self) -> Mapping[str, list[Sum]]:
-        grouped = defaultdict(list)
-        for entry in self.sums:
-            grouped[entry.fighter].append(entry)
-        return grouped
+    def _sums_by_first_die(self) -> Mapping[Slot, Sum]:
+        return {(entry.fighter, *entry.dice[0]): entry for entry in reversed(self.sums)}
 
 
 @dataclass(frozen=True, kw_only=True)

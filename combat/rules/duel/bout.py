@@ -41,8 +41,9 @@ class Bout(BaseBout[Setup, Fighter, Orders]):
         for fighter, action in self.orders.actions.items():
             with refusals_at(f"actions.{fighter}"):
                 self.require_able(fighter)
+                if action.target:
+                    self.require_able(action.target)
                 if action.victim:
-                    self.require_able(action.victim)
                     self.require_enemies(fighter, action.victim)
 
     def play(self) -> None:

@@ -12,7 +12,7 @@ from combat.rules.orders import BaseOrders, BaseSetup
 from combat.rules.state import BaseFighter
 from forums.errors import Refusal
 from forums.phrases import gettext as _
-from forums.records import Json, Label, Record
+from forums.records import Json, Label, Name, Record
 
 FLOATING_POINTS = 2
 
@@ -78,7 +78,7 @@ class Action(Record):
 @dataclass(frozen=True, kw_only=True)
 class Orders(BaseOrders):
     joins: tuple[Sheet, ...] = ()
-    actions: Mapping[str, Action] = field(default_factory=dict)
+    actions: Mapping[Name, Action] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -45,11 +45,9 @@ class Bout(BaseBout[Setup, Fighter, Orders]):
         name = {"name": self[turn.fighter].name}
         if turn.fighter in self.turns:
             raise Refusal(_("%(name)s has only one turn in a round.") % name)
-        attacks = [
-            act for act in (turn.manoeuvre, turn.manoeuvre.then) if act and act.do in ATTACKS
-        ]
+        acts = filter(None, (turn.manoeuvre, turn.manoeuvre.then))
         opponent = turn.check.opponent if turn.check else None
-        others = [*(act.target for act in attacks), opponent, *turn.fires_waits]
+        others = [*(act.target for act in acts), opponent, *turn.fires_waits]
         for other in filter(None, (*others, *turn.fires_conditionals)):
             if self[other].id == turn.fighter:
                 raise Refusal(_("%(name)s cannot be their own target.") % name)
@@ -98,20 +96,20 @@ class Bout(BaseBout[Setup, Fighter, Orders]):
             self.tell(Manoeuvred(fighter=fighter, manoeuvre=manoeuvre, metres=metres))
         elif cancelled:
             self.tell(Attacked(attacker=fighter, target=target, hit=False, unrolled="cancelled"))
-        else:
+        elif self[target].status != "dead":  # the technique itself may have killed
             rolls.attack(self, fighter, target, manoeuvre)
         cost = manoeuvre.chakra + (move.cost if move else 0)
         effects.pay(self, fighter, cost, reason=move.name if move else manoeuvre.note)
 
     def _fire_wait(self, fighter: str) -> None:
+        if not self._can_act(fighter):
+            return
         wait = self[fighter].wait
         if wait is None:
             raise Refusal(
                 _("%(name)s is not waiting for anything at that moment.")
                 % {"name": self[fighter].name}
             )
-        if not self._can_act(fighter):
-            return
         self.update(fighter, wait=None)
         self.tell(WaitFired(fighter=fighter, trigger=wait.manoeuvre.trigger))
         if wait.manoeuvre.then_side_action:

@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import ClassVar
 
 from characters.rules.shinobi import Sheet
@@ -6,7 +6,7 @@ from combat.rules.dice import Die, numbered
 from combat.rules.referee import BaseReferee
 from combat.rules.shinobi import records
 from combat.rules.shinobi.bout import Bout
-from combat.rules.shinobi.orders import ATTACKS, Orders, Setup, Turn
+from combat.rules.shinobi.orders import ATTACKS, Manoeuvre, Orders, Setup, Turn
 from combat.rules.shinobi.records import Fighter
 from combat.rules.shinobi.sums import DIE
 from combat.rules.state import State
@@ -68,15 +68,27 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
             and not state.by_id[turn.fighter].in_force("lost_turn", state.rounds + 1)
         ]
         order = [(turn.fighter, "order", DIE) for turn in turns if orders.roll_order]
-        return numbered(order + [die for turn in turns for die in _dice_of(turn, state)])
+        return numbered([*order, *_dice_of(turns, state)])
 
 
-def _dice_of(turn: Turn, state: State[Fighter]) -> Iterator[tuple[str, str, int]]:
-    if turn.check:
-        for fighter in filter(None, (turn.fighter, turn.check.opponent)):
-            yield fighter, "check", DIE
-    if turn.manoeuvre.do in ATTACKS and turn.manoeuvre.target:
-        if state.by_id[turn.manoeuvre.target].able:
-            yield turn.fighter, "attack", DIE
-        for term in parse_expression(turn.manoeuvre.damage).dice:
-            yield from [(turn.fighter, "damage", term.sides)] * term.count
+def _dice_of(turns: Iterable[Turn], state: State[Fighter]) -> Iterator[tuple[str, str, int]]:
+    awaited = {each.id: each.wait.manoeuvre.then for each in state.able if each.wait}
+    for turn in turns:
+        awaited[turn.fighter] = turn.manoeuvre.then
+        for waiter in turn.fires_waits:
+            if manoeuvre := awaited.pop(waiter, None):
+                yield from _attack_dice(waiter, manoeuvre, state)
+        if turn.check:
+            for fighter in filter(None, (turn.fighter, turn.check.opponent)):
+                yield fighter, "check", DIE
+        yield from _attack_dice(turn.fighter, turn.manoeuvre, state)
+
+
+def _attack_dice(
+    fighter: str, manoeuvre: Manoeuvre, state: State[Fighter]
+) -> Iterator[tuple[str, str, int]]:
+    if manoeuvre.do in ATTACKS and manoeuvre.target:
+        if state.by_id[manoeuvre.target].able:
+            yield fighter, "attack", DIE
+        for term in parse_expression(manoeuvre.damage).dice:
+            yield from [(fighter, "damage", term.sides)] * term.count

@@ -69,7 +69,7 @@ class Exchange(Record):
 class Orders(BaseOrders):
     joins: tuple[Sheet, ...] = ()
     exchanges: Annotated[tuple[Exchange, ...], Field(max_length=MAX_EXCHANGES)] | None = None
-    drop: Mapping[str, tuple[DieName, ...]] = field(default_factory=dict)
+    drop: Mapping[Name, tuple[DieName, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

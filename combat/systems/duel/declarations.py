@@ -30,6 +30,7 @@ def _action(ask: FighterQuestions[Fighter]) -> Json:
         for stat, name in STATS.items()
         if (points := ask.select(stat, name.capitalize(), POINTS, narrow=True))
     }
+    ask.caption(_("Floating points"), controls=len(STATS))
     try:
         check_boost(sum(boost.values()))
     except Refusal as refusal:

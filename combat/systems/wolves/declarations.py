@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 
 from django.utils.translation import gettext as _
@@ -23,7 +23,7 @@ def ask_round(table: Questionnaire[Fighter]) -> Json:
     for ask in table.fighters:
         own = [exchange for exchange in exchanges if ask.fighter.id in exchange["between"]]
         if ask.fighter.has_horror and own and ask.flag("horror", _("Use the horror die")):
-            own[0].setdefault("horror", []).append(ask.fighter.id)
+            _exchange_of_horror(ask, own).setdefault("horror", []).append(ask.fighter.id)
         if dice := _dice_to_lose(ask, exchanges=len(own)):
             drop[ask.fighter.id] = dice
         ask.move(_("Special move"))
@@ -37,7 +37,7 @@ def _pairs(table: Questionnaire[Fighter]) -> list[tuple[str, str]]:
     pairs: list[tuple[str, str]] = []
     for ask in table.in_turn_order():
         fighter = ask.fighter.id
-        target = ask.enemy("target", _("Fights"), extra={NOBODY: _("Attacks nobody")})
+        target = ask.enemy("target", _("Opponent"), extra={NOBODY: _("Attacks nobody")})
         if target == NOBODY:
             continue
         # Two who go for each other have one exchange, not two.
@@ -53,6 +53,16 @@ def _further_targets(ask: Ask) -> Iterator[str]:
         if not (target := ask.pick(f"target{number}", _("One more exchange"), options, "gm")):
             return
         yield target
+
+
+def _exchange_of_horror(ask: Ask, own: Sequence[Json]) -> Json:
+    """The first with the enemy whom the undead chooses."""
+    by_enemy: dict[str, Json] = {}
+    for exchange in own:
+        [enemy] = set(exchange["between"]) - {ask.fighter.id}
+        by_enemy.setdefault(enemy, exchange)
+    enemies = names_of(ask.state.by_id[enemy] for enemy in by_enemy)
+    return by_enemy[ask.pick("horror_at", _("On whom"), enemies)]
 
 
 def _dice_to_lose(ask: Ask, *, exchanges: int) -> list[str]:
@@ -84,7 +94,10 @@ def answers(orders: Orders, fighter: str) -> Answers:
         for place, exchange in enumerate(orders.exchanges, start=1)
         if exchange.between[0] == fighter
     ]
-    given["horror"] = any(fighter in exchange.horror for exchange in orders.exchanges)
+    for exchange in orders.exchanges:
+        if fighter in exchange.horror:
+            [enemy] = set(exchange.between) - {fighter}
+            given |= {"horror": True, "horror_at": enemy}
     if not begun:
         # Answering an attacker adds no exchange, as long as the attacker goes first.
         attackers = [each.between[0] for each in orders.exchanges if each.between[1] == fighter]

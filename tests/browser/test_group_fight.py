@@ -1,0 +1,45 @@
+from playwright.sync_api import expect
+
+from tests.browser.fighting import fight_to_the_end, fits, resolve
+from tests.factories.characters import BeastFactory, CharacterFactory
+from tests.factories.forums import ForumFactory, UserFactory
+
+HERO = {"strength": 5, "agility": 4, "reaction": 3, "budget": 12}
+
+
+def test_two_against_three_with_an_early_round_corrected(phone, sign_in, server_faces):
+    gm = UserFactory()
+    forum = ForumFactory(owner=gm, language="ru")
+    for name in ("Берёза", "Ясень"):
+        CharacterFactory(forum=forum, name=name, build=HERO)
+    BeastFactory(forum=forum, name="Волк", build={"strength": 2})
+    sign_in(phone, gm)
+
+    phone.goto(f"/f/{forum.public_id}/fights/new/")
+    phone.locator("[name=row2-side]").select_option("1")
+    phone.locator("[name=add]").tap()
+    phone.locator("[name=row3-who]").select_option(label="Волк")
+    phone.locator("[name=row3-count]").fill("3")
+    phone.locator("[name=row3-side]").select_option("2")
+    phone.get_by_role("button", name="Начать бой").tap()
+    expect(phone.locator(".fighter legend")).to_have_text(
+        ["Берёза", "Ясень", "Волк 1", "Волк 2", "Волк 3"]
+    )
+    resolve(phone, 1)
+    resolve(phone, 2)
+    fight = forum.encounters.get()
+    before = fight.current.by_id["f3"].health
+
+    # In round 1 Берёза had put her two points into strength.
+    phone.locator(".entry").last.get_by_role("link", name="Исправить").tap()
+    phone.locator("#f1-strength").select_option("2")
+    phone.locator("#commit").tap()
+    expect(phone.locator(".difference")).to_have_count(2)
+    assert fits(phone)
+    phone.locator("[name=reason]").fill("Забытые очки")
+    phone.locator("form .btn-primary").tap()
+    expect(phone.locator("#round h2")).to_have_text("Раунд 3")
+    assert forum.encounters.get().current.by_id["f3"].health == before - 2
+
+    fight_to_the_end(phone, first_round=3)
+    expect(phone.locator(".finished h2")).to_contain_text("Берёза, Ясень")
