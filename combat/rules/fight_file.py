@@ -20,6 +20,8 @@ from forums.records import Json, load
 from forums.text import decode, one_line
 
 MAX_DEPTH = 20
+# More than a real fight has in a file of the largest size. Each takes far more memory than text.
+MAX_VALUES = 2_500_000
 _ESCAPED_NUL = re.compile(r"(?<!\\)(?:\\\\)*+\\u0000")
 
 
@@ -93,6 +95,8 @@ def read_document(saved: bytes) -> Json:
         megabytes = MAX_FIGHT_FILE_BYTES // 2**20
         raise Refusal(_("A fight file is at most %(limit)s MB.") % {"limit": megabytes})
     text = decode(saved)
+    if sum(map(text.count, "{[,")) > MAX_VALUES:
+        raise Refusal(_("A fight file holds at most %(limit)s values.") % {"limit": MAX_VALUES})
     if _ESCAPED_NUL.search(text):
         raise Refusal(_("The file holds a NUL character, which cannot be stored."))
     try:

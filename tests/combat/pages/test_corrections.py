@@ -55,6 +55,20 @@ def test_rounds_after_a_new_ending_are_set_aside_not_dropped(desk):
     assert MISS.items() <= desk.encounter.drafts.get(number=3).values.items()
 
 
+def test_a_ruling_that_a_correction_made_senseless_is_shown_and_can_be_withdrawn(desk):
+    desk.submit("ruling", "effect", fighter="f1", kind="sure_hit:", rounds="5", reason="Luck")
+    desk.resolve(SURE_HIT)
+    desk.submit("ruling", "lift", reason="It ran out")
+    desk.resolve(MISS)
+    desk.path = desk.url("correct", 4)
+    desk.reload()
+    desk.press("withdraw:ruling-0")
+    assert "is under no effect “Luck”" in desk.correct(4, {}).text
+    desk.press("withdraw:ruling-0")
+    desk.resolve({})
+    assert healths(desk) == [14, 10, 10, 6, 6]
+
+
 def test_adjusting_leaves_the_log_as_posted_and_makes_up_the_difference_now(desk):
     fingerprint = desk.encounter.fingerprint
     desk.correct(1, SURE_HIT, adjust="")

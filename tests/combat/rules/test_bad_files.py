@@ -107,6 +107,11 @@ def test_a_bad_file_is_refused_with_the_place_and_the_cause(document, cause):
         replayed(document)
 
 
+def test_millions_of_tiny_values_are_refused_before_they_fill_the_memory():
+    with pytest.raises(Refusal, match="at most 2500000 values"):
+        replayed(b'{"rounds": [' + b"{}," * 1_300_000 + b"{}]}")
+
+
 def test_a_file_over_the_limit_is_refused_unread():
     with pytest.raises(Refusal, match="at most 20 MB"):
         replayed(bytes(MAX_FIGHT_FILE_BYTES + 1))
