@@ -25,8 +25,12 @@ class EffectForm(forms.Form):
     )
     on = PickField(
         label=gettext_lazy("To whom"),
-        blank="self",
-        choices=[("self", gettext_lazy("to the user")), ("target", gettext_lazy("to the target"))],
+        choices=[
+            ("", gettext_lazy("as suits the effect")),
+            ("self", gettext_lazy("to the user")),
+            ("target", gettext_lazy("to the target")),
+        ],
+        help_text=gettext_lazy("Unless you choose, harm goes to the target and help to the user."),
     )
     when = PickField(
         label=gettext_lazy("When"),
@@ -66,6 +70,8 @@ class EffectForm(forms.Form):
         if to and amount in {"", "0"}:
             self.add_error("amount", _("Say how much."))
             return
+        harms = kind in {"damage", "lost_turn"} or (kind == "bonus" and amount.startswith("-"))
+        values["on"] = values["on"] or ("target" if harms else "self")
         try:
             effect = load(
                 Effect, {**values, "kind": kind, "to": to, "amount": amount if to else "0"}

@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from characters.forms import CharacterForm
 from characters.services import Details, character_create, forum_lock, name_taken
 from characters.sheet_form import sheet_form
-from characters.sheets import Sheets
-from characters.systems.values import Dossier, Figure
+from characters.sheets import Sheets, Summary
+from characters.systems.values import Dossier
 from characters.tables.columns import Column, columns_of, word_key
 from characters.tables.files import Grid, readings
 from forums.errors import Refusal
@@ -32,7 +32,7 @@ class Row:
     problems: list[str]
     details: Details = field(default_factory=dict)
     dossier: Dossier[Any] | None = None
-    figures: list[Figure] = field(default_factory=list)
+    summary: Summary | None = None
 
 
 @dataclass(frozen=True)
@@ -138,8 +138,8 @@ class TableReader:
             data, sheets=self.sheets, start=self.start, audience="gm", catalogue=self.catalogue
         )
         if form.is_valid():
-            figures = self.sheets.summary(form.dossier).stats
-            return Row(number, name, [], form.details(), form.dossier, figures)
+            summary = self.sheets.summary(form.dossier)
+            return Row(number, name, [], form.details(), form.dossier, summary)
         problems = [str(problem) for problem in form.non_field_errors()]
         for bound in form:
             found = f" ({bound.data})" if bound.errors and bound.data else ""

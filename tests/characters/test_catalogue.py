@@ -123,3 +123,20 @@ def test_an_entry_for_an_application_starts_from_what_the_player_wrote(gm_client
     page = gm_client.get(new(village, "clan"), {"for": application.public_id})
     assert page.context["form"]["name"].value() == "Crane"
     assert "A gale" in page.text
+
+
+@pytest.mark.parametrize(
+    ("typed", "on"),
+    [
+        ({"what": "damage:health", "amount": "1d4"}, "target"),
+        ({"what": "lost_turn:"}, "target"),
+        ({"what": "bonus:agility", "amount": "−1"}, "target"),
+        ({"what": "bonus:agility", "amount": "1"}, "self"),
+        ({"what": "healing:health", "amount": "2"}, "self"),
+        ({"what": "damage:health", "amount": "1", "on": "self"}, "self"),
+    ],
+)
+def test_harm_goes_to_the_target_unless_the_gm_says_otherwise(gm_client, forum, typed, on):
+    gm_client.post(new(forum, "move"), {"name": "Trick", "common": "on"} | effects(typed))
+    [move] = character_fighter(CharacterFactory(forum=forum))["moves"]
+    assert move["effects"][0]["on"] == on

@@ -164,3 +164,11 @@ def test_the_template_is_just_the_header(gm_client, forum):
     CharacterFactory(forum=forum)
     (header,) = download(gm_client, forum, "csv", "template").decode("utf-8-sig").splitlines()
     assert header.startswith('"Name","Player","Points granted","Strength"')
+
+
+def test_the_preview_shows_all_that_was_read(gm_client, village):
+    EntryFactory(forum=village, kind="clan", name="Reed house")
+    page = preview(gm_client, village, "Name,Level,Clan,Health now\nOak,12,reed house,-1").text
+    verdicts = page[page.index("Ready to add") : page.index("Add 1 character")]
+    for read in ("Level: 12", "Reed house", "Health: −1/16", "weakened"):
+        assert read in verdicts
