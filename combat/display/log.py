@@ -141,7 +141,8 @@ def shown_rolls(encounter: Encounter, rolls: Iterable[Roll], *, for_gm: bool) ->
     for roll in rolls:
         # A newcomer is not in the state until their first round is resolved.
         fighter = fighters.get(roll.fighter)
-        secret = (fighter is None or fighter.sheet.hidden) and not (for_gm or encounter.revealed)
+        hidden = fighter.sheet.hidden if fighter else roll.fighter in encounter.secret_newcomers
+        secret = hidden and not (for_gm or encounter.revealed)
         listed.append(
             ShownRoll(
                 number=roll.number,

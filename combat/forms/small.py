@@ -30,7 +30,7 @@ class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]  # generic only in
 
     def __init__(self, data: Any, *, instance: Encounter) -> None:
         super().__init__(data, instance=instance)
-        if not instance.revealed and not instance.has_secrets:
+        if not (instance.revealed or instance.has_secrets or instance.secret_newcomers):
             del self.fields["revealed"]
 
     def clean_title(self) -> str:

@@ -99,6 +99,12 @@ class Encounter(PublicModel):
             fighter["sheet"].get("hidden") for fighter in self.state["fighters"]
         )
 
+    @cached_property
+    def secret_newcomers(self) -> set[str]:
+        """Hidden fighters who are only in a draft so far. Their rolls are on record already."""
+        joins = () if self.revealed else self.drafts.values_list("joins", flat=True)
+        return {sheet["id"] for sheets in joins for sheet in sheets if sheet.get("hidden")}
+
     def before(self, number: int) -> tuple[AnyState, str]:
         """The state and the fingerprint from which a round starts."""
         if number == self.round_count + 1:

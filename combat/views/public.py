@@ -161,17 +161,12 @@ def _why_superseded(stored: Round) -> str:
 @require_safe
 def download(request: HttpRequest, fight_id: str) -> HttpResponse:
     encounter = public_encounter(fight_id)
-    document = fight_document(encounter)
-    # A spare roll may be a newcomer's, whose sheet is not in the log yet and may be hidden.
-    strangers = any(
-        roll["fighter"] not in encounter.current.by_id for roll in document.get("spare_rolls", ())
-    )
-    if (encounter.has_secrets or (strangers and not encounter.revealed)) and not is_gm(
+    if (encounter.has_secrets or encounter.secret_newcomers) and not is_gm(
         request, encounter.forum
     ):
         raise PermissionDenied(_("This fight has hidden stats, so only its GMs can download it."))
     return HttpResponse(
-        json.dumps(document, ensure_ascii=False, separators=(",", ":")),
+        json.dumps(fight_document(encounter), ensure_ascii=False, separators=(",", ":")),
         content_type="application/json; charset=utf-8",
         headers={"Content-Disposition": f'attachment; filename="fight-{encounter.public_id}.json"'},
     )

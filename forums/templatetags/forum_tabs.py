@@ -34,6 +34,11 @@ VISITOR_TABS = (
 )
 # A fight or a sheet has an address outside its forum, and belongs to its app's list.
 APP_TABS = {"combat": "combat:list", "characters": "characters:roster"}
+PAGE_TABS = {
+    "characters:entry": "characters:catalogue",
+    "characters:beast": "characters:catalogue",
+    "characters:review": "characters:applications",
+}
 
 
 class Tab(NamedTuple):
@@ -61,4 +66,5 @@ def _current_route(request: HttpRequest, urls: dict[str, str]) -> str | None:
     above = [route for route, url in urls.items() if request.path.startswith(url)]
     if above:
         return max(above, key=lambda route: len(urls[route]))
-    return APP_TABS.get(request.resolver_match.app_name) if request.resolver_match else None
+    match = request.resolver_match
+    return PAGE_TABS.get(match.view_name, APP_TABS.get(match.app_name)) if match else None

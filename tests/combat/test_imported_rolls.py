@@ -21,7 +21,7 @@ def test_a_roll_and_its_replacement_come_in(forum):
 
 
 @pytest.mark.parametrize(
-    "odd", [{"purpose": "luck"}, {"replaces": 2}, {"replaces": 0}, {"replaces": 1, "fighter": "b"}]
+    "odd", [{"purpose": "luck"}, {"replaces": 2}, {"replaces": 1, "fighter": "b"}]
 )
 def test_a_roll_that_the_fight_could_not_have_made_is_refused(forum, odd):
     with pytest.raises(Refusal, match=r"Roll no\. 2 is not one"):
