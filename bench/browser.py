@@ -2,6 +2,7 @@
 
 import gzip
 import http.client
+import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ from django.core.handlers.wsgi import WSGIHandler
 Headers = list[tuple[str, str]]
 Transport = Callable[[str, str, Mapping[str, str], bytes], tuple[int, Headers, bytes]]
 HOST = "127.0.0.1"
+# On Windows the CPU clock ticks only every 16 ms.
+_cpu_clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 class WrongAnswerError(Exception):
@@ -74,6 +77,7 @@ class Answer:
     headers: Mapping[str, str]
     body: bytes
     seconds: float
+    cpu_seconds: float  # of this thread, so the server's only through WSGI
 
     @cached_property
     def text(self) -> str:
@@ -119,15 +123,16 @@ class Browser:
             "Accept-Language": "ru-RU,ru;q=0.9,en-US;q=0.8,en;q=0.7",
             "Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.items()),
         }
-        started = time.perf_counter()
+        cpu_started, started = _cpu_clock(), time.perf_counter()
         status, received, content = self.transport(method, path, headers, body)
-        seconds = time.perf_counter() - started
+        seconds, cpu_seconds = time.perf_counter() - started, _cpu_clock() - cpu_started
         if status not in {200, 204}:
             raise WrongAnswerError(f"{method} {path}: status {status}")
         for name, value in received:
             if name.lower() == "set-cookie":
                 self.cookies |= {key: each.value for key, each in SimpleCookie(value).items()}
-        return Answer(status, {name.lower(): value for name, value in received}, content, seconds)
+        named = {name.lower(): value for name, value in received}
+        return Answer(status, named, content, seconds, cpu_seconds)
 
 
 def through_wsgi() -> Transport:

@@ -63,7 +63,7 @@ def _lists(stage: world.Stage) -> None:
     table.head("On the big server, with no target", "p50")
     for name, path in paths.items():
         [taken] = requests.medians(requests.visiting(path, stage), turns=2)
-        table.row(name, table.milliseconds(taken))
+        table.row(name, table.milliseconds(taken.seconds))
 
 
 def _on(database: BaseDatabaseWrapper, request: Request) -> Answer:
@@ -76,7 +76,7 @@ def _compare(cases: Mapping[str, Mapping[str, Request]], target: float, *, turns
     table.head("p50", *cases, "Ratio", "Target")
     met = []
     for name in small:
-        less, more = requests.medians(small[name], large[name], turns=turns)
+        (less, _cpu), (more, _cpu) = requests.medians(small[name], large[name], turns=turns)
         met.append(more / less <= target)
         ratio = table.judged(f"{more / less:.2f}×", met=met[-1])
         table.row(name, table.milliseconds(less), table.milliseconds(more), ratio, f"{target}×")

@@ -12,7 +12,7 @@ TURNS = 15
 def run() -> bool:
     with world.using(world.new_database("pages")):
         systems = [requests.one_on_one(world.Stage(system)) for system in settings.GAME_SYSTEMS]
-        table.head("p50", *settings.GAME_SYSTEMS, "Empty view", "Target")
+        table.head("p50", *settings.GAME_SYSTEMS, "Target", "Empty view", "Worst, CPU alone")
         met = [_row(name, [each[name] for each in systems], TARGETS[name]) for name in TARGETS]
         first = [requests.first_visit(each[CHARACTER]) for each in systems]
         _row(f"{CHARACTER}, with an empty cache", first, None)
@@ -23,10 +23,13 @@ def run() -> bool:
 
 def _row(name: str, subjects: list[requests.Request], target: int | None) -> bool:
     empty, *times = requests.medians(requests.visiting("/empty/"), *subjects, turns=TURNS)
-    met = [target is None or taken / empty <= target for taken in times]
+    ratios = [taken.seconds / empty.seconds for taken in times]
+    met = [target is None or ratio <= target for ratio in ratios]
     cells = (
-        table.judged(f"{taken / empty:.1f}× ({table.milliseconds(taken)})", met=is_met)
-        for taken, is_met in zip(times, met, strict=True)
+        table.judged(f"{ratio:.1f}× ({table.milliseconds(taken.seconds)})", met=is_met)
+        for taken, ratio, is_met in zip(times, ratios, met, strict=True)
     )
-    table.row(name, *cells, table.milliseconds(empty), f"{target}×" if target else "none")
+    cpu = max(taken.cpu_seconds for taken in times) / empty.cpu_seconds
+    goal = f"{target}×" if target else "none"
+    table.row(name, *cells, goal, table.milliseconds(empty.seconds), f"{cpu:.1f}×")
     return all(met)

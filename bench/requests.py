@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 from statistics import median
+from typing import NamedTuple
 
 from django.conf import settings
 from django.core.cache import cache as fragments
@@ -21,14 +22,20 @@ IN_A_ROW = 5
 FIGHTS_ON_RECORD = 5
 
 
-def medians(*requests: Request, turns: int) -> list[float]:
+class Timing(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+
+
+def medians(*requests: Request, turns: int) -> list[Timing]:
     """In turns, so that a busy spell of the machine falls on all. The first turn only warms up."""
-    times: list[list[float]] = [[] for _request in requests]
+    times: list[list[Timing]] = [[] for _request in requests]
     for _turn in range(turns + 1):
         for request, taken in zip(requests, times, strict=True):
             # Straight after a heavy request the empty view is slow, which would flatter the rest.
-            taken.extend(request().seconds for _call in range(IN_A_ROW))
-    return [median(taken[IN_A_ROW:]) for taken in times]
+            answers = (request() for _call in range(IN_A_ROW))
+            taken.extend(Timing(answer.seconds, answer.cpu_seconds) for answer in answers)
+    return [Timing(*map(median, zip(*taken[IN_A_ROW:], strict=True))) for taken in times]
 
 
 @cache
