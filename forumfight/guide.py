@@ -20,4 +20,5 @@ def guide(request: HttpRequest) -> HttpResponse:
 @cache
 def _html(language: str) -> SafeString:
     source = ASSETS / "docs" / ("guide.ru.md" if language == "ru" else "guide.md")
-    return mark_safe(MarkdownIt("js-default").render(source.read_text(encoding="utf-8")))
+    html: str = MarkdownIt("js-default").render(source.read_text(encoding="utf-8"))
+    return mark_safe(html)

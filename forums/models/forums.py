@@ -50,9 +50,7 @@ class Forum(PublicModel):
     url = models.URLField(_("Address of the forum"), blank=True)
     listed = models.BooleanField(_("Show on the front page"), default=True)
     applications_open = models.BooleanField(_("Accept character applications"), default=True)
-    hide_declarations = models.BooleanField(
-        _("Hide declarations until all are in"), default=True
-    )
+    hide_declarations = models.BooleanField(_("Hide declarations until all are in"), default=True)
 
     objects = ForumQuerySet.as_manager()
 

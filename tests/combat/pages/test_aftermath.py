@@ -77,6 +77,6 @@ def test_the_wins_table_and_a_characters_record_follow_the_results(won, client):
     assert table() == [("Ash", 1, 0), ("Birch", 0, 1)]
     record = text_of(client.get(ash.get_absolute_url()))
     assert desk.url("fight") in record
-    assert "Wins:&nbsp;<strong>1</strong>" in record
+    assert "Wins:\N{NO-BREAK SPACE}<strong>1</strong>" in record
     desk.undo()
     assert table() == []
