@@ -2,6 +2,7 @@
 
 import base64
 from dataclasses import dataclass
+from itertools import groupby
 from typing import IO, Any
 
 from django.core.files.base import ContentFile
@@ -81,8 +82,8 @@ class Builder:
             self.flush()
 
     def flush(self) -> None:
-        for model in (Change, Roll, Round):
-            model.objects.bulk_create(each for each in self.batch if isinstance(each, model))
+        for model, run in groupby(self.batch, type):
+            model.objects.bulk_create(run)
         self.batch, self.batch_bytes = [], 0
 
     def _store(self, row: Record) -> None:

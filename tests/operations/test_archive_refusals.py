@@ -179,3 +179,12 @@ def test_the_page_gives_the_cause_in_russian(gm_client):
 
     assert "Архив повреждён" in response.text
     assert response.request["PATH_INFO"] == reverse("archive:import")
+
+
+def test_a_draft_that_breaks_a_rule_is_kept_and_its_page_says_why(gm, gm_client):
+    rows = rows_of(newest("duel"))
+    every(rows, "draft")[-1]["rulings"][0]["fighter"] = "f9"
+
+    forum = forum_import(file=io.BytesIO(packed(rows)), owner=gm).forum
+
+    assert "“f9”" in gm_client.get(forum.encounters.get(finished=False).desk_url).text

@@ -38,13 +38,15 @@ def test_a_fight_file_replays_to_the_same_end(path):
 
 
 @kept("*.jsonl.gz")
-def test_an_archive_imports_whole_and_its_pages_open(path, gm, gm_client):
+def test_an_archive_imports_whole_and_its_pages_open(path, gm, gm_client, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path  # where the portraits' names are free
     forum = forum_import(file=io.BytesIO(path.read_bytes()), owner=gm).forum
 
     assert_nothing_lost(path.read_bytes(), exported(forum))
     open_every_page(gm_client, forum)
 
 
+@pytest.mark.hosting
 @kept("backup.zip")
 def test_a_database_migrates_to_the_same_forums(path, tmp_path):
     site = Site(tmp_path)  # on SQLite, whichever database the other tests use

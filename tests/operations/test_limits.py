@@ -40,16 +40,22 @@ def capped(new_site):
         assert gm.upload("/forums/import/", "file", newest("shinobi")).url.endswith("/fights/")
         assert gm.get(DESK).status == 200
         pid = server.process.pid
-        held = int(re.search(r"VmData:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) * 1024
-        resource.prlimit(pid, resource.RLIMIT_DATA, (held + SPARE_MEMORY, resource.RLIM_INFINITY))
 
-        def with_fresh_time():
+        def with_fresh_caps():
+            # For each request: the allocator keeps much of what an earlier one has freed.
+            held = (
+                int(re.search(r"VmData:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
+                * 1024
+            )
+            resource.prlimit(
+                pid, resource.RLIMIT_DATA, (held + SPARE_MEMORY, resource.RLIM_INFINITY)
+            )
             ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
             allowed = sum(map(int, ticks)) // 100 + PROCESSOR_SECONDS
             resource.prlimit(pid, resource.RLIMIT_CPU, (allowed, resource.RLIM_INFINITY))
             return gm
 
-        yield with_fresh_time
+        yield with_fresh_caps
 
 
 def fight_file(gm, content=None, **parts):
