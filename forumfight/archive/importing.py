@@ -82,7 +82,7 @@ class Builder:
             self.flush()
 
     def flush(self) -> None:
-        for model, run in groupby(self.batch, type):
+        for model, run in groupby(self.batch, lambda unsaved: unsaved._meta.model):
             model.objects.bulk_create(run)
         self.batch, self.batch_bytes = [], 0
 
