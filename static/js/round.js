@@ -1,10 +1,12 @@
 // Live forms: an update never wipes what is being typed, and the cursor moves on by itself.
 (() => {
   const DOUBLE_TAP_MS = 600;
+  const LONGEST_WORD = 20;
   const VALUE_ATTRIBUTES = new Set(["value", "checked", "selected"]);
   // The fields edited since the request whose answer is on its way.
   const edited = new Set();
   let resolvedAt = -Infinity;
+  let justPasted = false;
 
   Idiomorph.defaults.callbacks.beforeAttributeUpdated = (attribute, node, change) => {
     if (attribute === "open") return change !== "remove";
@@ -25,8 +27,10 @@
     dice.slice(dice.indexOf(die) + 1).find((next) => !next.value)?.focus();
   }
 
-  document.addEventListener("input", ({ target }) => {
+  document.addEventListener("input", ({ target, inputType, data }) => {
     edited.add(target.name);
+    // A phone's keyboard hands over its clipboard as one long piece of typing.
+    justPasted = inputType === "insertFromPaste" || data?.length > LONGEST_WORD;
     if (target.matches(".die-input")) moveOn(target);
     if (target.matches(".row-who select")) htmx.trigger("#rows", "redraw");
   });
@@ -49,6 +53,17 @@
     true,
   );
 
+  // The buttons stay at the foot of the screen, far from what the page has to say in answer.
+  document.addEventListener("htmx:afterSettle", () => {
+    const refusal = document.querySelector("[data-refusal]");
+    if (refusal) {
+      delete refusal.dataset.refusal;
+      (document.querySelector("#round .field-error") ?? refusal).scrollIntoView({ block: "center" });
+    } else if (document.activeElement.id === "paste" && justPasted) {
+      document.querySelector("#paste-result")?.scrollIntoView({ block: "nearest" });
+    }
+  });
+
   document.addEventListener("htmx:afterSwap", ({ target }) => {
     if (target.id === "stale") target.scrollIntoView();
     const fight = document.querySelector("#fight[data-resolved]");
@@ -57,9 +72,11 @@
     document.querySelector("#announcer").textContent = fight.dataset.resolved;
     delete fight.dataset.resolved;
     const copy = fight.querySelector("#offers [data-copy]");
-    copy?.focus({ preventScroll: true });
+    if (!copy) return;
+    copy.focus({ preventScroll: true });
     // At the foot of the screen, so that the post above it is in view.
-    const { top, bottom } = copy?.getBoundingClientRect() ?? {};
-    if (top < innerHeight / 2 || bottom > innerHeight) copy.scrollIntoView({ block: "end" });
+    const { top } = copy.closest(".offer").getBoundingClientRect();
+    const { bottom } = copy.getBoundingClientRect();
+    if (top < 0 || bottom > innerHeight) copy.scrollIntoView({ block: "end" });
   });
 })();
