@@ -119,4 +119,5 @@ def _deadline(encounter: Encounter) -> tuple[int, str] | None:
         return None
     when = encounter.deadline.astimezone(encounter.forum.zone)
     hours = (when.utcoffset() or timedelta()) / timedelta(hours=1)
-    return encounter.round_count + 1, f"{when:%d.%m.%Y, %H:%M} (UTC{hours:+g})"
+    zone = f"UTC{hours:+g}" if hours else "UTC"
+    return encounter.round_count + 1, f"{when:%d.%m.%Y, %H:%M} ({zone})"

@@ -68,6 +68,11 @@ class Control:
     caption: str = ""  # over this control and those that follow it
     error: str = ""
 
+    @property
+    def question(self) -> str:
+        """Its name without the fighter's prefix."""
+        return self.name.partition("-")[2]
+
 
 class Questions:
     """The controls of one fighter, or of the round as a whole."""

@@ -23,7 +23,6 @@ class Difference:
 class Comparison:
     differences: list[Difference]
     not_shown: int
-    unchanged: int
 
 
 def comparison(plan: Plan) -> Comparison:
@@ -41,7 +40,7 @@ def comparison(plan: Plan) -> Comparison:
                 [line for line in after if line not in before],
             )
         )
-    return Comparison(differences, len(changed) - len(shown), len(plan.redone) - len(changed))
+    return Comparison(differences, len(changed) - len(shown))
 
 
 def _lines(plan: Plan, played: PlayedRound) -> list[str]:

@@ -1,23 +1,33 @@
 """A declaration in words, for those who see it but cannot change it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from django.utils.translation import gettext as _
 
 from combat.questions import Control, Questions
+from forums.phrases import Phrase
 
 
 def players_controls(ask: Questions) -> list[Control]:
     return [control for control in ask.controls if control.place in {"open", "folded"}]
 
 
-def in_words(controls: Iterable[Control]) -> str:
-    said = []
-    for control in controls:
-        if control.kind == "flag" and control.value:
-            said.append(str(control.label))
-        elif control.kind == "buttons":
-            said.append(str(control.options[control.value]))
-        elif control.value:
-            said.append(f"{control.label}: {control.options.get(control.value, control.value)}")
-    return "; ".join(said) or _("fights on")
+def in_words(controls: Iterable[Control], wording: Mapping[str, Phrase]) -> str:
+    """“attack, target — Рюга, agility +2”"""
+    said = (_said(control, wording) for control in controls if control.value)
+    return ", ".join(said) or _("fights on")
+
+
+def _said(control: Control, wording: Mapping[str, Phrase]) -> str:
+    label = _in_mid_sentence(control.label)
+    answer = control.options.get(control.value, control.value)
+    if control.question in wording:
+        return str(wording[control.question]) % {"label": label, "answer": answer}
+    if control.kind == "buttons":
+        return _in_mid_sentence(answer)
+    return label if control.kind == "flag" else f"{label} — {answer}"
+
+
+def _in_mid_sentence(phrase: Phrase) -> str:
+    text = str(phrase)
+    return text[:1].lower() + text[1:]

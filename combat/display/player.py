@@ -73,7 +73,8 @@ def seat(call: RollCall, fighter: str) -> Seat:
 
 def declaration_of(call: RollCall, fighter: str) -> str:
     asks = (ask for ask in call.sheet.table.fighters if ask.fighter.id == fighter)
-    return in_words(control for ask in asks for control in players_controls(ask))
+    controls = (control for ask in asks for control in players_controls(ask))
+    return in_words(controls, call.encounter.system.wording)
 
 
 def is_secret(call: RollCall) -> bool:

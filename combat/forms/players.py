@@ -16,7 +16,7 @@ LONGEST_ALLOWANCE = 24 * 365
 class DeclarationForm(forms.Form):
     """One fighter's questions. It is given nobody else's answers, so it can show none."""
 
-    post_url = LinkField(label=_("Link to your post"))
+    post_url = LinkField(label=_("Link to your post, if you like"))
     roll_for_me = forms.BooleanField(
         label=_("Roll for me"),
         help_text=_("The server rolls your dice as soon as everyone has declared."),

@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 
 from django import forms
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext
 
+from characters.rules.fighter import BaseSheet
 from combat.narration.phrases import side_names
 from combat.rules.state import AnyState
 from forums.dice.notation import parse_expression
@@ -40,6 +41,14 @@ def _choice(label: Phrase, options: Mapping[str, Phrase], **others: Any) -> form
     return forms.ChoiceField(label=label, choices=list(options.items()), **others)
 
 
+def _loss_and_gain(sheet: BaseSheet, pool: str) -> tuple[str, str]:
+    """The first pool is the fighter's life, whatever a system calls it."""
+    if pool == next(iter(sheet.POOLS)):
+        return pgettext("a ruling", "damage"), pgettext("a ruling", "healing")
+    name = {"pool": sheet.POOLS[pool]}
+    return _("%(pool)s is drained") % name, _("%(pool)s is restored") % name
+
+
 class RulingForm(forms.Form):
     title: ClassVar[Phrase]
     reason_is_required: ClassVar[bool] = True
@@ -51,6 +60,10 @@ class RulingForm(forms.Form):
         present = {each.id: each.name for each in state.fighters if not each.left}
         self.fields = {"fighter": _choice(_("Fighter"), present), **self.own_fields()}
         self.fields["reason"] = ReasonField(required=self.reason_is_required)
+
+    @classmethod
+    def applies_to(cls, state: AnyState) -> bool:
+        return True
 
     def own_fields(self) -> dict[str, forms.Field]:
         raise NotImplementedError
@@ -68,9 +81,8 @@ class ChangeForm(RulingForm):
 
     def own_fields(self) -> dict[str, forms.Field]:
         changes: dict[str, Phrase] = {}
-        for pool, name in self.sheet.POOLS.items():
-            changes[f"-{pool}"] = _("harm: %(pool)s") % {"pool": name}
-            changes[f"+{pool}"] = _("restore: %(pool)s") % {"pool": name}
+        for pool in self.sheet.POOLS:
+            changes[f"-{pool}"], changes[f"+{pool}"] = _loss_and_gain(self.sheet, pool)
         amount = forms.IntegerField(label=_("How much"), min_value=1, max_value=MAX_NUMBER)
         return {"change": _choice(_("What happens"), changes), "amount": amount}
 
@@ -91,9 +103,11 @@ class ImposeForm(RulingForm):
             f"bonus:{to}": _("modifier: %(what)s") % {"what": name}
             for to, name in self.sheet.BONUSES.items()
         }
-        for pool, name in self.sheet.POOLS.items():
-            kinds[f"damage:{pool}"] = _("harm each round: %(pool)s") % {"pool": name}
-            kinds[f"healing:{pool}"] = _("restore each round: %(pool)s") % {"pool": name}
+        for pool in self.sheet.POOLS:
+            kinds[f"damage:{pool}"], kinds[f"healing:{pool}"] = (
+                _("%(effect)s each round") % {"effect": change}
+                for change in _loss_and_gain(self.sheet, pool)
+            )
         kinds |= {"sure_hit:": _("cannot miss"), "lost_turn:": _("loses turns")}
         return {
             "kind": _choice(_("What happens"), kinds),
@@ -137,6 +151,10 @@ class LiftForm(RulingForm):
         self.borne = {str(number): pair for number, pair in enumerate(dict.fromkeys(borne))}
         super().__init__(data, state=state)
         del self.fields["fighter"]
+
+    @classmethod
+    def applies_to(cls, state: AnyState) -> bool:
+        return any(fighter.effects for fighter in state.fighters)
 
     def own_fields(self) -> dict[str, forms.Field]:
         effects = {

@@ -38,6 +38,8 @@ from forums.phrases import gettext as _
 
 # More outcomes than this are a list, not a headline.
 HEADLINE_OUTCOMES = 4
+HEADLINE_OUTCOMES_OF_A_GROUP = 2
+PAIR = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,13 +95,18 @@ class Herald:
         rolls = [] if undeclared else self._rolls(state, needed, ahead)
         heading = _("Round %(number)s. Who rolls what") if rolls else _("Round %(number)s.")
         post: list[Block] = [Heading(fill(heading, number=number))]
-        if late:
-            template = _("A reminder: the round is waiting for you, %(names)s.")
-            post.append(Line(fill(template, names=self._names(state, late))))
-        if undeclared:
-            template = _("Declare on your private links: %(names)s.")
-            post.append(Line(fill(template, names=self._names(state, undeclared))))
-        post += rolls or [Line(fill(self.narrator(state).prompt()))]
+        awaited = self._names(state, late or undeclared)
+        address = (
+            _("A reminder: the round is waiting for you, %(names)s.")
+            if late
+            else _("%(names)s, it is your move.")
+        )
+        call = sentences(
+            fill(address, names=awaited) if awaited else (),
+            () if rolls else Words(self.narrator(state).prompt()),
+            Words(_("Declare on your private link.")) if undeclared else (),
+        )
+        post += [*map(Line, spoken([call])), *rolls]
         post += map(Line, spoken([self._deadline(state)]))
         return self._framed(tuple(post), state)
 
@@ -113,7 +120,7 @@ class Herald:
             action=said,
         )
         dice = fill(_("Dice: %(rolls)s."), rolls=joined(", ", map(Words, rolls))) if rolls else ()
-        return (Line(sentences(line, dice, Link(self.link, fill(_("the fight's log"))))),)
+        return (Line(sentences(line, dice, Link(self.link, fill(_("The log"))))),)
 
     def correction(
         self,
@@ -130,7 +137,11 @@ class Herald:
             post.append(Line(fill(_("Reason: %(reason)s."), reason=reason.rstrip("."))))
         if outdated:
             rounds = [Link(url, inlines(each)) if url else each for each, url in outdated.items()]
-            template = _("The posts about these rounds no longer hold: %(rounds)s.")
+            template = (
+                _("The post about round %(rounds)s no longer holds.")
+                if len(rounds) == 1
+                else _("The posts about these rounds no longer hold: %(rounds)s.")
+            )
             post.append(Line(fill(template, rounds=joined(", ", rounds))))
         post += [Line(fill(_("This is how things stand now."))), *self._standings(state)]
         return self._framed((*post, *self._close(state, fingerprint)), state)
@@ -153,7 +164,8 @@ class Herald:
     def _round(self, told: PlayedRound, words: str) -> Post:
         narrator, state = self.narrator(told.state), told.state
         outcomes = spoken(map(narrator.headline, told.events)) or [fill(_("Nobody is hurt."))]
-        brief = outcomes if len(outcomes) <= HEADLINE_OUTCOMES else []
+        most = HEADLINE_OUTCOMES if len(state.fighters) == PAIR else HEADLINE_OUTCOMES_OF_A_GROUP
+        brief = outcomes if len(outcomes) <= most else []
         stock = sentences(fill(_("Round %(number)s."), number=state.rounds), *brief)
         values = self._values(state) | {"outcome": phrases.plain(sentences(*brief))}
         post: list[Block] = [Heading(wording.headline(self.style, values, stock))]

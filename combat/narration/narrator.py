@@ -56,15 +56,13 @@ class BaseNarrator(ABC, Generic[FighterT]):
                 return self.say(_("%(name)s joins the fight."), event.fighter)
             case events.StatusChanged():
                 told = self.say(phrases.status_change(event.status), event.fighter)
-                return self._because(told, event.reason)
+                return _by(told, event.reason)
             case events.MoveUsed():
                 return self.say(_("%(name)s uses “%(move)s”."), event.fighter, move=event.name)
             case events.TurnLost():
-                return self._because(
-                    self.say(_("%(name)s loses the turn."), event.fighter), event.name
-                )
+                return _by(self.say(_("%(name)s loses the turn."), event.fighter), event.name)
             case events.Agreed():
-                return self._because(fill(_("The fight ends by agreement.")), event.ending.reason)
+                return _by(fill(_("The fight ends by agreement.")), event.ending.reason)
         return ()
 
     def aside(self, event: Event) -> Inlines:
@@ -79,12 +77,12 @@ class BaseNarrator(ABC, Generic[FighterT]):
                     event.fighter,
                     effect=self.effect(event.fighter, lasting),
                 )
-                return self._ruled(told) if event.by_gm else told
+                return _ruled(told) if event.by_gm else told
             case events.EffectEnded():
                 told = self.say(
                     _("%(name)s: the effect “%(effect)s” ends."), event.fighter, effect=event.name
                 )
-                return self._ruled(self._because(told, event.reason)) if event.by_gm else told
+                return _ruled(told, event.reason) if event.by_gm else told
             case events.RolledFreely():
                 told = self.say(
                     _("%(name)s rolls %(dice)s: %(sum)s."),
@@ -92,7 +90,7 @@ class BaseNarrator(ABC, Generic[FighterT]):
                     dice=Words(event.dice),
                     sum=self.arithmetic(event.throw),
                 )
-                return self._because(told, event.reason)
+                return _by(told, event.reason)
         return ()
 
     def sums(self, event: Event) -> Inlines:
@@ -173,18 +171,23 @@ class BaseNarrator(ABC, Generic[FighterT]):
                 change = fill(
                     _("%(change)s, rolled %(sum)s"), change=change, sum=self.arithmetic(event.throw)
                 )
-        told = self._because(
-            self.say("%(name)s: %(change)s.", fighter.id, change=change), event.reason
-        )
-        return self._ruled(told) if event.by_gm else told
+        told = self.say("%(name)s: %(change)s.", fighter.id, change=change)
+        return _ruled(told, event.reason) if event.by_gm else _by(told, event.reason)
 
-    def _because(self, told: Inlines, reason: str) -> Inlines:
-        if not reason:
-            return told
-        return joined(" ", [told, fill(_("Reason: %(reason)s."), reason=reason.rstrip("."))])
 
-    def _ruled(self, told: Inlines) -> Inlines:
-        return joined(" ", [Words(_("The GM rules.")), told])
+def _by(told: Inlines, cause: str) -> Inlines:
+    """“Name loses the turn (Rockfall).”"""
+    if not cause:
+        return told
+    *sentence, last = told
+    if isinstance(last, Words):
+        last = Words(last.text.removesuffix("."))
+    return (*sentence, last, *fill(" (%(cause)s).", cause=cause.rstrip(".")))
+
+
+def _ruled(told: Inlines, reason: str = "") -> Inlines:
+    why = fill(_("Reason: %(reason)s."), reason=reason.rstrip(".")) if reason else ()
+    return sentences(Words(_("The GM rules.")), told, why)
 
 
 def sentences(*parts: Filling) -> Inlines:

@@ -1,6 +1,6 @@
 """What a game system gives the shared pages, which never ask which system it is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -32,6 +32,9 @@ class FightSystem:
     answers: Callable[[Any, str], Answers]
     # The answers that next round starts with, and that a group can share.
     carried: frozenset[str] = frozenset()
+    # How an answer reads in a player's line, by the question's name: "against %(answer)s". One that
+    # is not here reads "label — answer".
+    wording: Mapping[str, Phrase] = field(default_factory=dict)
     # In a system with turns: who went in what order, if the round's own events decided that.
     turn_order: Callable[[Sequence[Event]], Sequence[str]] = lambda events: ()
     # What a fighter does whose player has missed the deadline.

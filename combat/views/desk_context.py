@@ -88,7 +88,9 @@ def page_context(request: HttpRequest, sheet: Worksheet) -> dict[str, Any]:
         "has_earlier": encounter.round_count > ROUNDS_SHOWN,
         "ending": phrases.plain(phrases.verdict(encounter.current)),
         "has_sheets": _changes_sheets(encounter),
-        "rulings": {kind: form.title for kind, form in RULINGS.items()},
+        "rulings": {
+            kind: form.title for kind, form in RULINGS.items() if form.applies_to(sheet.opening)
+        },
         "unannounced": encounter.corrections.filter(needs_notice=True).order_by("pk"),
         "elsewhere": []
         if encounter.finished

@@ -59,7 +59,7 @@ def _unposted(forums: list[Forum]) -> QuerySet[Round, Any]:
     )
     return (
         rounds.filter(encounter__in=fights.order_by("-moved_at")[:MOST_UNPOSTED])
-        .values("encounter__public_id", "encounter__title")
+        .values("encounter__public_id", "encounter__title", "encounter__forum__name")
         .annotate(rounds=Count("pk"), first=Min("number"), since=Min("created_at"))
         .order_by("-since")
     )

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
+from combat.display.log import shown_rolls
 from combat.forms.new_fight import MADE_UP, FighterRow, Roster
 from combat.forms.rulings import RULINGS, EndingForm
 from combat.forms.small import ReplacementForm
@@ -112,7 +113,14 @@ def replace_roll(request: SignedInRequest, fight_id: str, number: int) -> HttpRe
     def replace(fresh: Encounter) -> None:
         roll_replace(encounter=fresh, roll=roll, **form.cleaned_data)
 
-    details = {"round": roll.round, "sides": roll.sides, "face": roll.face}
+    [shown] = shown_rolls(encounter, [roll], for_gm=True)
+    details = {
+        "round": roll.round,
+        "name": shown.name,
+        "purpose": shown.die.purpose,
+        "sides": roll.sides,
+        "face": roll.face,
+    }
     return form_page(
         request,
         encounter,
@@ -120,7 +128,7 @@ def replace_roll(request: SignedInRequest, fight_id: str, number: int) -> HttpRe
         replace,
         back=edit_url(encounter, roll.round),
         title=_("Replace roll no. %(number)s") % {"number": roll.number},
-        lead=_("Round %(round)s: a d%(sides)s showed %(face)s.") % details,
+        lead=_("Round %(round)s. %(name)s, %(purpose)s: a d%(sides)s showed %(face)s.") % details,
         button=_("Replace the roll"),
     )
 

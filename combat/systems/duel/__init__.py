@@ -9,5 +9,6 @@ fights = FightSystem(
     ask=declarations.ask_round,
     answers=declarations.answers,
     carried=declarations.CARRIED,
+    wording=declarations.WORDING,
     idle={"do": "idle"},
 )

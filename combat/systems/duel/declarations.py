@@ -1,15 +1,21 @@
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
+from django.utils.translation import gettext_lazy, pgettext
 
 from characters.rules.duel import STATS
 from combat.questions import Answers, FighterQuestions, Questionnaire
 from combat.rules.duel.bout import IDLE
 from combat.rules.duel.records import FLOATING_POINTS, Fighter, Orders, check_boost
 from forums.errors import Refusal
+from forums.phrases import Phrase
 from forums.records import Json
 
 CARRIED = frozenset({"do", "target", *STATS})
 POINTS = {"": "0"} | {str(points): f"+{points}" for points in range(1, FLOATING_POINTS + 1)}
+WORDING: dict[str, Phrase] = {
+    **{str(stat): "%(label)s %(answer)s" for stat in STATS},
+    "move": gettext_lazy("the move “%(answer)s”"),
+    "move_target": gettext_lazy("aimed at %(answer)s"),
+}
 
 
 def ask_round(table: Questionnaire[Fighter]) -> Json:

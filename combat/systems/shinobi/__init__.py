@@ -1,6 +1,6 @@
 from combat.rules.shinobi.referee import Referee
 from combat.systems.base import FightSystem
-from combat.systems.shinobi import answers, declarations
+from combat.systems.shinobi import answers, declarations, terms
 from combat.systems.shinobi.narrator import Narrator
 
 fights = FightSystem(
@@ -9,6 +9,7 @@ fights = FightSystem(
     ask=declarations.ask_round,
     answers=answers.answers,
     carried=answers.CARRIED,
+    wording=terms.WORDING,
     idle={"do": "nothing", "side": ""},
     turn_order=answers.rolled_order,
 )

@@ -83,7 +83,7 @@ def _attack(ask: Ask, technique: Move | None) -> Attack:
     if (usual := ask.fighter.sheet.usual_attack) not in attacks.values():
         attacks["usual"] = usual
         options = {"usual": _("usual attack"), **options}
-    options = {key: f"{name}, {attacks[key].damage}" for key, name in options.items()}
+    options = {key: f"{name} ({attacks[key].damage})" for key, name in options.items()}
     default = next(key for key, attack in attacks.items() if attack == usual)
     weapon = ask.pick("weapon", _("With what"), options | {"custom": _("other…")}, default=default)
     if weapon in attacks:

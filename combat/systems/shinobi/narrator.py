@@ -109,7 +109,8 @@ class Narrator(BaseNarrator[Fighter]):
         }
         template = templates.get(manoeuvre.do, _("%(name)s acts"))
         detail = (manoeuvre.trigger or manoeuvre.note).rstrip(".")
-        told = joined(": ", [self.say(template, event.fighter, metres=event.metres), detail])
+        quoted = fill(_("“%(answer)s”"), answer=detail) if detail else ()
+        told = joined(": ", [self.say(template, event.fighter, metres=event.metres), quoted])
         return (*told, Words("."))
 
     def _aim(self, attack: records.Attacked) -> Inlines:

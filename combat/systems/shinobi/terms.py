@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from forums.phrases import Phrase
 
@@ -27,4 +27,20 @@ POSTURES: Mapping[str, Phrase] = {
     "crouching": pgettext_lazy("posture", "crouching"),
     "kneeling": pgettext_lazy("posture", "kneeling"),
     "prone": pgettext_lazy("posture", "prone"),
+}
+WORDING: Mapping[str, Phrase] = {
+    **dict.fromkeys(("do", "weapon", "stat", "then_side"), "%(answer)s"),
+    **dict.fromkeys(("side_posture", "then_side_posture"), "%(answer)s"),
+    **dict.fromkeys(("note", "side_note", "then_side_note"), gettext_lazy("“%(answer)s”")),
+    **dict.fromkeys(
+        ("chakra", "side_chakra", "then_side_chakra", "if_chakra"),
+        gettext_lazy("for %(answer)s chakra"),
+    ),
+    "trigger": gettext_lazy("until “%(answer)s”"),
+    "then": gettext_lazy("then %(answer)s"),
+    "damage": "%(label)s %(answer)s",
+    "move": gettext_lazy("the technique “%(answer)s”"),
+    "move_target": gettext_lazy("aimed at %(answer)s"),
+    "side": gettext_lazy("and also %(answer)s"),
+    "if": gettext_lazy("in reserve: “%(answer)s”"),
 }

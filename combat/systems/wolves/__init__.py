@@ -11,5 +11,6 @@ fights = FightSystem(
     ask=declarations.ask_round,
     answers=declarations.answers,
     carried=declarations.CARRIED,
+    wording=declarations.WORDING,
     terms=(Term("lethal", _("To the death"), default=True),),
 )

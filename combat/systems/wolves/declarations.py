@@ -2,6 +2,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext
 
 from characters.rules.wolves import DICE
 from combat.questions import ORDER, Answers, FighterQuestions, Questionnaire, names_of
@@ -12,6 +13,16 @@ from forums.records import Json
 
 CARRIED = frozenset({"target", ORDER})
 NOBODY = "-"
+WORDING: dict[str, Phrase] = {
+    "horror": gettext_lazy("uses the horror die"),
+    "horror_at": gettext_lazy("aimed at %(answer)s"),
+    **{
+        f"drop{number}": gettext_lazy("if a die is lost, it is %(answer)s")
+        for number in range(1, len(DICE) + 1)
+    },
+    "move": gettext_lazy("the move “%(answer)s”"),
+    "move_target": gettext_lazy("aimed at %(answer)s"),
+}
 
 Ask = FighterQuestions[Fighter]
 
@@ -37,7 +48,7 @@ def _pairs(table: Questionnaire[Fighter]) -> list[tuple[str, str]]:
     pairs: list[tuple[str, str]] = []
     for ask in table.in_turn_order():
         fighter = ask.fighter.id
-        target = ask.enemy("target", _("Opponent"), extra={NOBODY: _("Attacks nobody")})
+        target = ask.enemy("target", _("Opponent"), extra={NOBODY: pgettext("opponent", "none")})
         if target == NOBODY:
             continue
         # Two who go for each other have one exchange, not two.
