@@ -14,8 +14,9 @@ from combat.rules.dice import Die
 from combat.worksheet import Worksheet
 from forums.dice.matching import Assignment, Fighter, Proposal, Question, Slot, match_rolls
 from forums.dice.paste import read_paste
-from forums.dice.reading import describe
+from forums.dice.reading import Reading, describe
 from forums.errors import Refusal
+from forums.models import Forum
 
 # A pasted tie calls for dice that the round did not need before it, and those may tie too.
 MOST_PASSES = 4
@@ -44,15 +45,19 @@ class Found:
     options: dict[str, str]
 
 
+def reading_of(text: str, forum: Forum) -> Reading:
+    try:
+        return read_paste(text, dice_key=forum.style.dice_key)
+    except Refusal as refusal:
+        return Reading(warnings=(str(refusal),))
+
+
 class PasteMatch:
-    def __init__(self, sheet: Worksheet, text: str) -> None:
+    def __init__(self, sheet: Worksheet, reading: Reading) -> None:
         self.sheet = sheet
         self.dice: dict[str, Die] = {}
         self.proposal = Proposal((), (), ())
-        try:
-            self._match(text)
-        except Refusal as refusal:
-            self.proposal = Proposal((), (), (str(refusal),))
+        self._match(reading)
 
     @property
     def found(self) -> list[Found]:
@@ -77,9 +82,8 @@ class PasteMatch:
             raise Refusal(_("Two rolls are chosen for the same die. Leave one of them out."))
         return picks
 
-    def _match(self, text: str) -> None:
+    def _match(self, reading: Reading) -> None:
         encounter = self.sheet.encounter
-        reading = read_paste(text, dice_key=encounter.forum.style.dice_key)
         words, fighters = _purpose_words(self.sheet), _fighters(self.sheet)
         used = {*self.sheet.draft.pasted_posts}
         for digests in encounter.log.exclude(number=self.sheet.draft.number).values_list(

@@ -31,7 +31,7 @@ def desk(request: SignedInRequest, fight_id: str, number: int | None = None) -> 
         if number is not None:
             require_editable(encounter, number)
         return _page(request, encounter, number)
-    given = RoundInput(request.POST)
+    given = RoundInput(request.POST, encounter.forum)
     try:
         with locked_for(request, encounter) as encounter:
             require_editable(encounter, number or encounter.round_count + 1)

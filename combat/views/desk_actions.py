@@ -39,7 +39,7 @@ def act(sheet: Worksheet, given: RoundInput) -> None:
         case "roll":
             rolls.dice_roll_needed(sheet=sheet)
         case "take_paste":
-            put_in(sheet.draft, PasteMatch(sheet, given.paste).picks(given.picks))
+            put_in(sheet.draft, PasteMatch(sheet, given.reading).picks(given.picks))
             drafts.draft_save(draft=sheet.draft)
             given.paste = ""
         case "declare":

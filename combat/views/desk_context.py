@@ -68,7 +68,7 @@ def form_context(
 def paste_context(sheet: Worksheet, given: RoundInput) -> dict[str, Any]:
     if not given.paste.strip():
         return {}
-    match = PasteMatch(sheet, given.paste)
+    match = PasteMatch(sheet, given.reading)
     return {
         "paste": given.paste,
         "found": match.found,

@@ -1,12 +1,14 @@
 """The page after sign-in: everything that waits, in every forum of this GM's."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.db.models import Count, Exists, Min, OuterRef, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -24,6 +26,10 @@ MOST_UNPOSTED = 50
 class Running:
     encounter: Encounter
     wait: Wait
+
+    @property
+    def is_fresh(self) -> bool:
+        return timezone.now() - self.encounter.moved_at < timedelta(minutes=1)
 
 
 @require_safe

@@ -6,15 +6,20 @@ from functools import cached_property
 
 from django.http import QueryDict
 
+from combat.pasting import reading_of
 from combat.services.drafts import FIELD_NAME
 from combat.worksheet import Worksheet
+from forums.dice.reading import Reading
+from forums.models import Forum
 
 
 class RoundInput:
-    def __init__(self, posted: QueryDict) -> None:
+    def __init__(self, posted: QueryDict, forum: Forum) -> None:
         self.posted = posted
         self.action, _colon, self.subject = posted.get("action", "").partition(":")
         self.paste = "" if self.action == "forget_paste" else self.value("paste")
+        # Read here, before the fight is locked, because a long paste can take seconds.
+        self.reading = reading_of(self.paste, forum) if self.paste.strip() else Reading()
 
     def value(self, name: str) -> str:
         return self.posted.get(name, "").replace("\r\n", "\n").replace("\0", "")

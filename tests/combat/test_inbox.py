@@ -145,3 +145,9 @@ def test_with_links_the_default_action_stands_in_for_a_missing_declaration(
     sheet = send(gm_client, fight, action="default").context["sheet"]
     assert sheet.is_ready
     assert [action.do for action in sheet.orders.actions.values()] == ["attack", "idle"]
+
+
+@pytest.mark.parametrize(("hours", "said"), [(0, "just now"), (5, "waiting for 5\xa0hours")])
+def test_the_inbox_says_since_when_a_fight_waits(gm_client, fight, hours, said):
+    Encounter.objects.update(moved_at=timezone.now() - timedelta(hours=hours))
+    assert said in gm_client.get(reverse("combat:inbox")).text

@@ -114,16 +114,16 @@ def test_a_declaration_is_hidden_from_the_other_side_until_all_are_in(heron, mar
         (True, "")
     ]
     assert "f1-" not in before.text
-    assert "Defend" not in heron.look().context["parts"][0].source
+    assert "defend" not in heron.look().context["parts"][0].source
     marten.declare()
-    assert marten.look().context["seat"].others[0].declaration == "Defend; Agility: +2"
+    assert marten.look().context["seat"].others[0].declaration == "defend, agility +2"
 
 
 def test_a_forum_can_show_declarations_as_they_arrive(forum, heron, marten):
     forum.hide_declarations = False
     forum.save()
     heron.declare(do="defend")
-    assert marten.look().context["seat"].others[0].declaration == "Defend"
+    assert marten.look().context["seat"].others[0].declaration == "defend"
 
 
 def test_a_player_cannot_write_anything_but_their_own_declaration(fight, heron, marten):

@@ -9,10 +9,10 @@ NEWCOMER = {"row1-who": "new", "row1-sheet-name": "Ash", "row1-side": "2", "star
     ("kind", "form", "health", "told"),
     [
         ("change", {"change": "-health", "amount": "3"}, 7, "Рюга: health -3."),
-        ("effect", {"kind": "damage:health", "amount": "2"}, 8, "Рюга: health -2."),
+        ("effect", {"kind": "damage:health", "amount": "2"}, 8, "Рюга: health -2 (Mud)."),
         ("effect", {"fighter": "f1", "kind": "bonus:damage", "amount": "+1"}, 9, "4 + 1 (Mud) = 5"),
-        ("roll", {"dice": "2к6+1"}, 10, "Рюга rolls 2d6+1: 3 + 4 + 1 = 8."),
-        ("leave", {"how": "surrendered"}, 14, "Рюга surrenders."),
+        ("roll", {"dice": "2к6+1"}, 10, "Рюга rolls 2d6+1: 3 + 4 + 1 = 8 (Mud)."),
+        ("leave", {"how": "surrendered"}, 14, "Рюга surrenders (Mud)."),
     ],
 )
 def test_a_ruling_shows_with_its_reason_in_the_log_and_the_post(desk, kind, form, health, told):
