@@ -8,6 +8,8 @@ PAUSE_MS = 650
 
 def clipboard(page):
     """Read by pasting, which also works on plain http."""
+    # The browser writes to the clipboard after the tap has returned.
+    expect(page.locator("[data-copy].is-copied")).to_be_visible()
     page.evaluate("document.body.append(document.createElement('textarea'))")
     pad = page.locator("body > textarea")
     pad.press("Control+V")

@@ -47,4 +47,5 @@ def test_an_application_becomes_a_public_page(phone, desktop, sign_in, gm):
     phone.get_by_role("link", name="Открыть страницу персонажа").click()
     expect(phone.get_by_role("heading", name="Вихрь")).to_be_visible()
     phone.locator("#post").get_by_role("button", name="Копировать").click()
+    expect(phone.locator("[data-copy].is-copied")).to_be_visible()
     assert "[b]Чакра:[/b] 16" in phone.evaluate("navigator.clipboard.readText()")
