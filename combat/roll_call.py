@@ -84,7 +84,7 @@ class RollCall:
     def silent(self) -> list[str]:
         """The players of whom there is no sign in this round."""
         if self.uses_links:
-            return [each for each in self.undeclared if each not in self.npcs]
+            return self._played(self.undeclared)
         fields = self.sheet.die_fields
         heard = {field.die.fighter for field in fields if not field.is_open}
         asked = {field.die.fighter for field in fields}
@@ -93,9 +93,7 @@ class RollCall:
     @property
     def late(self) -> list[str]:
         owing = [] if self.undeclared else self.owing_dice
-        return list(
-            dict.fromkeys([*self.silent, *(each for each in owing if each not in self.npcs)])
-        )
+        return list(dict.fromkeys([*self.silent, *self._played(owing)]))
 
     @property
     def is_overdue(self) -> bool:
@@ -116,29 +114,22 @@ class RollCall:
         if sheet.has_errors:
             return Wait(True, _("Mend the round: something in it is wrong."))
         if self.is_overdue:
-            return Wait(
-                True,
-                _("The deadline has passed. Late: %(names)s.") % {"names": self.names(self.late)},
-            )
+            return self._wait(_("The deadline has passed. Late: %(names)s."), self.late, gm=True)
         if own := [each for each in self.undeclared if each not in self.linked]:
-            return Wait(True, _("Declare for: %(names)s.") % {"names": self.names(own)})
+            return self._wait(_("Declare for: %(names)s."), own, gm=True)
         if self.undeclared:
-            return Wait(
-                False,
-                _("Waiting for declarations: %(names)s.") % {"names": self.names(self.undeclared)},
-            )
+            return self._wait(_("Waiting for declarations: %(names)s."), self.undeclared)
         if not sheet.draft.touched and not self.uses_links:
-            return Wait(
-                False,
-                _("Waiting for posts: %(names)s.")
-                % {
-                    "names": self.names(
-                        [each for each in self.acting if each not in self.npcs] or self.acting
-                    )
-                },
-            )
+            posting = self._played(self.acting) or self.acting
+            return self._wait(_("Waiting for posts: %(names)s."), posting)
         if sheet.is_ready:
             return Wait(True, _("Everything is in. Confirm the round."))
-        if players := [each for each in self.owing_dice if each not in self.npcs]:
-            return Wait(False, _("Waiting for dice: %(names)s.") % {"names": self.names(players)})
-        return Wait(True, _("Roll for: %(names)s.") % {"names": self.names(self.owing_dice)})
+        if rolling := self._played(self.owing_dice):
+            return self._wait(_("Waiting for dice: %(names)s."), rolling)
+        return self._wait(_("Roll for: %(names)s."), self.owing_dice, gm=True)
+
+    def _wait(self, template: str, fighters: list[str], *, gm: bool = False) -> Wait:
+        return Wait(gm, template % {"names": self.names(fighters)})
+
+    def _played(self, fighters: list[str]) -> list[str]:
+        return [each for each in fighters if each not in self.npcs]

@@ -26,7 +26,6 @@ class DieField:
     label: str
     value: str
     error: str
-    origin: str
     roll: Roll | None
     is_needed: bool  # the round cannot go on without it
     is_ahead: bool  # the round has not come to it yet
@@ -34,10 +33,6 @@ class DieField:
     @property
     def is_open(self) -> bool:
         return not self.value and self.roll is None
-
-    @property
-    def digits(self) -> int:
-        return len(str(self.die.sides))
 
 
 class Worksheet:
@@ -167,7 +162,6 @@ class Worksheet:
             label=f"{label} {die.index + 1}" if die.index else label,
             value=self.dice.typed(die),
             error=self.dice.error(die),
-            origin=self.dice.origin(die),
             roll=self.dice.rolled.get(die),
             is_needed=needed,
             is_ahead=ahead,
