@@ -1,22 +1,35 @@
 """Match the rolls of a paste to the dice that a round is waiting for. Ask; never guess."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from heapq import nsmallest
 from itertools import islice
 
-from forums.dice.owners import Fighter, Owners
+from forums.dice.owners import Fighter, nick_key
 from forums.dice.paste import shortened
+from forums.dice.pieces import Piece, pieces_of
 from forums.dice.reading import Reading, Roll, describe
-from forums.dice.slots import Purpose, Purposes, Slot, places_for
+from forums.dice.slots import Slot
 from forums.phrases import gettext as _
 
-__all__ = ["Assignment", "Fighter", "Proposal", "Question", "Slot", "match_rolls"]
+__all__ = ["Assignment", "Fighter", "Proposal", "Question", "Slot", "match_rolls", "nick_key"]
 
 MOST_FACES = 500
 
+Place = tuple[Slot, ...]  # one slot for a face, or several for a sum
+
+
+@dataclass(frozen=True, kw_only=True)
+class Line:
+    """What the GM needs to give a face or a sum to another die, or to leave it out."""
+
+    key: str = ""  # unique in the proposal, and the same whatever else is pasted
+    alternatives: tuple[tuple[str, ...], ...] = ()  # anybody's slots that it fits, likeliest first
+    stranger: str = ""  # the author's nick, if it matches no fighter
+
 
 @dataclass(frozen=True)
-class Assignment:
+class Assignment(Line):
     """A face for one slot, or a sum for several."""
 
     roll: Roll
@@ -25,7 +38,7 @@ class Assignment:
 
 
 @dataclass(frozen=True)
-class Question:
+class Question(Line):
     """The GM picks one of the options, or none. Several questions may offer the same slot."""
 
     roll: Roll
@@ -39,18 +52,7 @@ class Proposal:
     assignments: tuple[Assignment, ...]
     questions: tuple[Question, ...]
     warnings: tuple[str, ...]  # the reading's own come first
-
-
-@dataclass(frozen=True)
-class _Piece:
-    """One face of a roll, or its sum."""
-
-    place: int
-    roll: Roll
-    value: int
-    fighters: frozenset[str]
-    purposes: frozenset[Purpose]  # those that its label allows; none when it has no label
-    ask: str = ""
+    left_over: tuple[Question, ...] = ()  # with no options: left out unless the GM says otherwise
 
 
 def match_rolls(
@@ -66,120 +68,174 @@ def match_rolls(
     `closed_words` name the purposes that have no open slot, so that a second roll for reaction is
     left over and not taken for an unlabelled one.
     """
-    warnings = list(reading.warnings)
     rolls = [*reading.rolls, *reading.doubtful]
-    warnings += [_used_warning(roll) for roll in rolls if roll.post.digest in used]
-    purposes = Purposes({slot.words for slot in slots} | {(word,) for word in closed_words})
-    pieces = list(islice(_pieces(rolls, Owners(fighters), slots, purposes, used), MOST_FACES + 1))
+    warnings = [*reading.warnings, *(_used_warning(r) for r in rolls if r.post.digest in used)]
+    rolls = nsmallest(MOST_FACES + 1, rolls, key=lambda roll: (roll.post.number, roll.place))
+    pieces = list(islice(pieces_of(rolls, fighters, slots, used, closed_words), MOST_FACES + 1))
     if len(pieces) > MOST_FACES:
         warnings.append(_("Only the first %(limit)s dice were matched.") % {"limit": MOST_FACES})
         pieces.pop()
 
+    pieces = [_fitted(piece, slots) for piece in pieces]
+    given, asks = _place(pieces, slots)
+    taken = {slot for place in given.values() for slot in place}
+    free = [slot for slot in slots if slot not in taken]
+    assignments, questions, left_over = [], [], []
+    for piece in pieces:
+        options = [given[piece.key]] if piece.key in given else _options(piece, free)
+        places = _likeliest_first(piece, slots, options, taken)
+        line = vars(
+            Line(key=piece.key, alternatives=(*map(_keys, places),), stranger=piece.claim.stranger)
+        )
+        if piece.key in given:
+            assignments.append(Assignment(piece.roll, piece.value, _keys(options[0]), **line))
+        elif options:
+            offered = map(_keys, sorted(options, key=lambda option: not option[0].needed))
+            questions.append(
+                Question(piece.roll, piece.value, asks[piece.key], (*offered,), **line)
+            )
+            taken.update(places[0])  # so that the next question leads with another die
+        elif places:
+            why = piece.outranked or _not_placed(piece, free)
+            left_over.append(Question(piece.roll, piece.value, why, (), **line))
+        elif not piece.outranked:
+            warnings.append(_about(piece.roll, _not_placed(piece, free)))
+    return Proposal((*assignments,), (*questions,), shortened(warnings), (*left_over,))
+
+
+def _fitted(piece: Piece, slots: Sequence[Slot]) -> Piece:
+    """Hold the label against the round: «атака» beside a d6 does not make it a d100."""
+    purposes = piece.purposes
+    fitting = {place[0].words for place in _options(piece, slots)}
+    if len(piece.aim.named) > 1 and len(fitting) > 1:
+        return replace(piece, ask=piece.ask or _("Which die is this?"))
+    is_wanted = any(piece.may_own(slot) and slot.words in purposes for slot in slots)
+    if is_wanted and not fitting and piece.roll.sides and piece.roll.faces:
+        bare = replace(piece, aim=replace(piece.aim, named=()))
+        if _options(bare, slots):
+            return replace(bare, ask=piece.ask or _("Which die is this?"))
+    return piece
+
+
+def _place(pieces: list[Piece], slots: Sequence[Slot]) -> tuple[dict[str, Place], dict[str, str]]:
+    """By the pieces' keys: where the certain ones go, and what to ask about the others."""
     free = list(slots)
-    assigned: dict[int, Assignment] = {}
-    unplaced: list[_Piece] = []
+    given: dict[str, Place] = {}
+    asks: dict[str, str] = {}
+    unsure: list[Piece] = []
     # Labelled rolls go first, so that the others fill only what is left.
     for piece in sorted(pieces, key=lambda piece: not piece.purposes):
         options = [] if piece.ask else _options(piece, free)
-        piece = replace(piece, ask=piece.ask or _unclear(piece, options, free, unplaced))
-        if options and not piece.ask:
-            assigned[piece.place] = Assignment(piece.roll, piece.value, _keys(options[0]))
-            free = [slot for slot in free if slot.key not in assigned[piece.place].slots]
+        ask = piece.ask or (_unclear(piece, options, slots, free, unsure) if options else "")
+        if len(options) == 1 and not piece.ask and _has_twin(piece, pieces, slots):
+            ask = _("The post has more dice than the round needs. Which one counts?")
+        if options and not ask:
+            given[piece.key] = options[0]
+            free = [slot for slot in free if slot not in options[0]]
         else:
-            unplaced.append(piece)
-
-    questions = []
-    for piece in sorted(unplaced, key=lambda piece: piece.place):
-        options = sorted(_options(piece, free), key=lambda option: not option[0].needed)
-        if options:
-            questions.append(Question(piece.roll, piece.value, piece.ask, (*map(_keys, options),)))
-        else:
-            warnings.append(_not_placed(piece, free))
-    assignments = tuple(assigned[place] for place in sorted(assigned))
-    return Proposal(assignments, tuple(questions), shortened(warnings))
+            asks[piece.key] = ask
+            unsure += [piece] if options else []
+    return given, asks
 
 
-def _pieces(
-    rolls: list[Roll],
-    owners: Owners,
-    slots: Sequence[Slot],
-    purposes: Purposes,
-    used: Collection[str],
-) -> Iterator[_Piece]:
-    waiting = {slot.fighter for slot in slots}
-    place = 0
-    for roll, candidates in zip(rolls, owners.of_each(rolls, waiting), strict=True):
-        mentions = purposes.named_by(roll)
-        ask = roll.doubt
-        if roll.post.digest in used and roll.post.distinctive:
-            ask = _("This post was already used. Count its roll again?")
-        elif len(candidates) != 1:
-            ask = ask or _("Whose roll is this?")
-        values = roll.faces or (roll.total or 0,)
-        for index, value in enumerate(values):
-            # "Reaction and agility" over two faces names them in order.
-            meant = [mentions[index]] if len(mentions) == len(values) else mentions
-            allowed = frozenset(words for mention in meant for words in mention)
-            piece = _Piece(place, roll, value, frozenset(candidates or waiting), allowed, ask)
-            fitting = {option[0].words for option in _options(piece, slots)} if meant[1:] else set()
-            if len(fitting) > 1:
-                piece = replace(piece, ask=ask or _("Which die is this?"))
-            yield piece
-            place += 1
+def _own_slots(piece: Piece, slots: Sequence[Slot]) -> list[Slot]:
+    purposes = piece.purposes
+    return [s for s in slots if piece.may_own(s) and (not purposes or s.words in purposes)]
 
 
-def _own_slots(piece: _Piece, slots: Sequence[Slot]) -> list[Slot]:
-    return [
-        slot
-        for slot in slots
-        if slot.fighter in piece.fighters and (not piece.purposes or slot.words in piece.purposes)
-    ]
-
-
-def _options(piece: _Piece, free: Sequence[Slot]) -> list[tuple[Slot, ...]]:
-    return places_for(piece.roll, piece.value, _own_slots(piece, free))
+def _options(piece: Piece, free: Sequence[Slot]) -> list[Place]:
+    return [] if piece.outranked else piece.places(_own_slots(piece, free))
 
 
 def _unclear(
-    piece: _Piece, options: list[tuple[Slot, ...]], free: list[Slot], unplaced: list[_Piece]
+    piece: Piece, options: list[Place], slots: Sequence[Slot], free: list[Slot], unsure: list[Piece]
 ) -> str:
-    """Faces of an unnamed die go in order. Once one does not fit, the order proves nothing."""
+    """Unlabelled faces go in order. Once one of them is in doubt, the order proves nothing."""
     roll = piece.roll
-    if not options:
-        return ""
-    if roll.faces and roll.sides is None:
-        is_next = options[0][0] == _own_slots(piece, free)[0]
-        if not is_next or (unplaced and unplaced[-1].roll is roll):
-            return _("Which die is this?")
     if not roll.faces and not (roll.sides and roll.count):
         return _("Which dice is this the sum of?")
+    if roll.faces and roll.sides is None and options[0][0] != _own_slots(piece, free)[0]:
+        return _("Which die is this?")
+    if piece.purposes:
+        return ""
+    hinted = piece.aim.hinted
+    is_against_hint = options[0][0].words not in hinted and any(
+        place[0].words in hinted for place in _options(piece, slots)
+    )
+    if is_against_hint or any(_are_alike(piece, other) for other in unsure):
+        return _("Which die is this?")
     return ""
 
 
-def _keys(option: tuple[Slot, ...]) -> tuple[str, ...]:
-    return tuple(slot.key for slot in option)
+def _are_alike(piece: Piece, other: Piece) -> bool:
+    """Whether only their order tells two pieces apart."""
+    return (
+        other.roll.post is piece.roll.post
+        and other.claim.fighters == piece.claim.fighters
+        and other.roll.sides == piece.roll.sides
+        and not (piece.purposes or other.purposes)
+    )
+
+
+def _has_twin(piece: Piece, pieces: list[Piece], slots: Sequence[Slot]) -> bool:
+    """Two bare dice for one slot: the first may have been meant for a roll that is not needed."""
+    rivals = _options(piece, slots) if piece.roll.sides else _own_slots(piece, slots)
+    if piece.purposes or len(rivals) > 1:
+        return False
+    return any(
+        other is not piece and not (other.ask or other.outranked) and _are_alike(piece, other)
+        for other in pieces
+    )
+
+
+def _likeliest_first(
+    piece: Piece, slots: Sequence[Slot], options: list[Place], taken: set[Slot]
+) -> list[Place]:
+    offered, purposes = set(options), piece.purposes or piece.aim.hinted
+    fighters = {slot.fighter: None for slot in slots}
+    turn = {fighter: number for number, fighter in enumerate(fighters)}
+
+    def rank(place: Place) -> tuple[int, ...]:
+        slot = place[0]
+        return (
+            place not in offered,
+            not piece.may_own(slot),
+            slot.fighter in piece.claim.unlikely,
+            slot.words not in purposes,
+            slot in taken,
+            turn[slot.fighter],
+            not slot.needed,
+        )
+
+    return sorted(piece.places(slots), key=rank)
+
+
+def _keys(place: Place) -> tuple[str, ...]:
+    return tuple(slot.key for slot in place)
+
+
+def _about(roll: Roll, warning: str) -> str:
+    return f"{roll.author}: {warning}" if roll.author else warning
 
 
 def _used_warning(roll: Roll) -> str:
     if roll.post.distinctive:
-        warning = _("This post was already used in this fight.")
-    else:
-        warning = _("The same short text was pasted before. Make sure that this is a new roll.")
-    return f"{roll.author}: {warning}" if roll.author else warning
+        return _about(roll, _("This post was already used in this fight."))
+    warning = _("The same short text was pasted before. Make sure that this is a new roll.")
+    return _about(roll, warning)
 
 
-def _not_placed(piece: _Piece, free: list[Slot]) -> str:
+def _not_placed(piece: Piece, free: list[Slot]) -> str:
     roll, own = piece.roll, _own_slots(piece, free)
     shown = replace(roll, faces=(piece.value,), count=None) if roll.faces else roll
     wanted = dict.fromkeys(f"d{slot.sides}" for slot in own if slot.needed or piece.purposes)
-    values = {"roll": describe(shown), "dice": ", ".join(wanted)}
     if not roll.faces and any(roll.sides in {None, s.sides} and not s.sum_group for s in own):
-        warning = _(
+        reason = _(
             "“%(roll)s” is only a sum, and the round needs each face. "
             "Paste the source of the post, or type the faces."
         )
     elif wanted:
-        warning = _("“%(roll)s” is the wrong die: the round needs %(dice)s.")
+        reason = _("“%(roll)s” is the wrong die: the round needs %(dice)s.")
     else:
-        warning = _("“%(roll)s” is left over: the round has no place for it.")
-    return f"{roll.author}: {warning % values}" if roll.author else warning % values
+        reason = _("“%(roll)s” is left over: the round has no place for it.")
+    return reason % {"roll": describe(shown), "dice": ", ".join(wanted)}

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import count
 
 from forums.dice import labels
 from forums.dice.cleaning import clean, words_of
@@ -13,7 +14,7 @@ from forums.dice.posts import PostText, split_posts
 from forums.dice.quotes import OwnWords, PageQuote, PageQuotes, own_words
 from forums.dice.readers import general, mybb, sites, typed
 from forums.dice.readers.finds import TAKEN, Find, before
-from forums.dice.reading import Post, Reading, Roll, describe
+from forums.dice.reading import Form, Post, Reading, Roll, describe
 from forums.errors import Refusal
 from forums.limits import MAX_PASTE_BYTES
 from forums.phrases import gettext as _
@@ -21,6 +22,7 @@ from forums.text import one_line, search_key
 
 _MOST_WARNINGS = 30
 _LONGEST_LEAD = 5_000
+_LONGEST_TAIL = 300
 _DISTINCTIVE_WORDS = 3
 _DIGIT = re.compile(r"[0-9]")
 _VERB = re.compile(r"rolled|threw", re.I)
@@ -82,28 +84,29 @@ def shortened(warnings: list[str]) -> tuple[str, ...]:
 
 def _finds(text: str, dice_key: int | None) -> list[Find]:
     """Run the readers from the strictest to the loosest, each on what the others left."""
-    readers: tuple[Callable[[str], Iterator[Find]], ...] = (
-        sites.requests,
-        partial(mybb.tags, dice_key=dice_key),
-        mybb.page_text,
-        sites.struck_out,
-        sites.forumotion,
-        sites.xenforo,
-        sites.rpol,
-        sites.orokos,
-        sites.total_first,
-        sites.faces_beside_dice,
-        typed.die_named_after,
-        general.notation_and_result,
-        typed.die_not_named,
+    readers: tuple[tuple[Callable[[str], Iterator[Find]], Form], ...] = (
+        (sites.requests, Form.ROLLER),
+        (partial(mybb.tags, dice_key=dice_key), Form.ROLLER),
+        (mybb.page_text, Form.ROLLER),
+        (sites.struck_out, Form.ROLLER),
+        (sites.forumotion, Form.ROLLER),
+        (sites.xenforo, Form.ROLLER),
+        (sites.rpol, Form.ROLLER),
+        (sites.orokos, Form.ROLLER),
+        (sites.total_first, Form.ROLLER),
+        (sites.faces_beside_dice, Form.NOTATION),
+        (typed.die_named_after, Form.WORDS),
+        (general.notation_and_result, Form.NOTATION),
+        (typed.die_not_named, Form.WORDS),
     )
     finds: list[Find] = []
-    for reader in readers if _DIGIT.search(text) or "'" in text else ():
+    for reader, form in readers if _DIGIT.search(text) or "'" in text else ():
         pieces, position = [], 0
         for find in reader(text):
             if find.start >= position:
                 pieces += [text[position : find.start], TAKEN * (find.end - find.start)]
                 position = find.end
+                find.form = form
                 finds.append(find)
         text = "".join(pieces) + text[position:]
     return sorted(finds, key=lambda find: find.start)
@@ -149,7 +152,7 @@ def _post(number: int, source: PostText, text: str, finds: list[Find]) -> Post:
 
 def _rolls(post: Post, text: str, finds: list[Find], quotes: list[PageQuote]) -> Iterator[Roll]:
     quote_ends = [quote.end for quote in quotes if quote.end]
-    position = 0
+    position, places = 0, count()
     for index, find in enumerate(finds, start=1):
         quoted = bisect_right(quote_ends, find.start)
         position = max(
@@ -166,7 +169,17 @@ def _rolls(post: Post, text: str, finds: list[Find], quotes: list[PageQuote]) ->
         label = labels.joined(labels.label_before(named), find.label, after)
         for dice in find.groups:
             yield Roll(
-                **vars(dice), post=post, author=author, label=label, lead=lead, doubt=find.doubt
+                **vars(dice),
+                post=post,
+                author=author,
+                label=label,
+                lead=lead,
+                doubt=find.doubt,
+                place=next(places),
+                form=find.form,
+                reason=find.label,
+                after=after,
+                tail=text[position : min(limit, position + _LONGEST_TAIL)],
             )
             lead = ""
 

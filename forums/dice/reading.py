@@ -1,6 +1,16 @@
 """What was found in a paste."""
 
 from dataclasses import dataclass
+from enum import IntEnum
+
+
+class Form(IntEnum):
+    """How a roll is written, from the weakest sign that dice were thrown to the strongest."""
+
+    NOTE = 1  # реакция 5
+    WORDS = 2  # выпало 5
+    NOTATION = 3  # 1d6 = 5
+    ROLLER = 4  # a dice tag, or a known roller's own wording
 
 
 @dataclass(frozen=True)
@@ -16,6 +26,7 @@ class Post:
     digest: str
     distinctive: bool
     edited: bool
+    account: str = ""  # who posted it, when the author is a mask
 
 
 @dataclass(frozen=True)
@@ -36,6 +47,11 @@ class Roll(Dice):
     label: str  # the reason given to the roller, or the few words beside the roll
     lead: str  # the text between the post's previous roll and this one
     doubt: str = ""  # why the GM must be asked about it
+    place: int = 0  # among the post's rolls
+    form: Form = Form.NOTATION
+    reason: str = ""  # the part of the label that is inside the roll itself
+    after: str = ""  # the part of the label that follows the roll
+    tail: str = ""  # the start of the text between that and the next roll
 
 
 @dataclass(frozen=True)

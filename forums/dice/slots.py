@@ -1,13 +1,11 @@
 """The dice that a round is waiting for, and which of them a roll can fill."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from forums.dice.cleaning import stems_of
 from forums.dice.reading import Roll
 
 Purpose = tuple[str, ...]  # slots that have the same words have the same purpose
-_MOST_WORDS_IN_CAPTION = 3
 
 
 @dataclass(frozen=True)
@@ -20,25 +18,6 @@ class Slot:
     words: tuple[str, ...] = ()  # what a player may call its purpose, in any language
     needed: bool = True  # False when it can only be rolled ahead
     sum_group: str = ""  # shared by a fighter's slots of which the rules need only the sum
-
-
-class Purposes:
-    def __init__(self, purposes: Collection[Purpose]) -> None:
-        self._spellings = [
-            (_stemmed(word), purpose) for purpose in purposes for word in purpose if stems_of(word)
-        ]
-
-    def named_by(self, roll: Roll) -> list[frozenset[Purpose]]:
-        """What each telling word of the label may mean, in the label's order."""
-        return self._named_in(roll.label) or self._named_in(_caption(roll.lead))
-
-    def _named_in(self, label: str) -> list[frozenset[Purpose]]:
-        said = _stemmed(label)
-        by_place: dict[int, set[Purpose]] = {}
-        for spelling, purpose in self._spellings:
-            if spelling in said:
-                by_place.setdefault(said.index(spelling), set()).add(purpose)
-        return list(dict.fromkeys(frozenset(by_place[place]) for place in sorted(by_place)))
 
 
 def places_for(roll: Roll, value: int, slots: Sequence[Slot]) -> list[tuple[Slot, ...]]:
@@ -63,13 +42,3 @@ def _summed(roll: Roll, group: list[Slot]) -> tuple[Slot, ...]:
             wanted.remove(slot.sides if slot.sides in wanted else None)
             taken.append(slot)
     return () if wanted else tuple(taken)
-
-
-def _caption(lead: str) -> str:
-    """A line such as «Реакция:» just above the roll."""
-    line = lead.rstrip().rpartition("\n")[2]
-    return line if line.endswith(":") or len(line.split()) <= _MOST_WORDS_IN_CAPTION else ""
-
-
-def _stemmed(text: str) -> str:
-    return f" {' '.join(stems_of(text))} "

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from forums.dice.notation import Expression, parse_expression
-from forums.dice.reading import Dice
+from forums.dice.reading import Dice, Form
 from forums.dice.results import Verdict
 from forums.errors import Refusal
 from forums.phrases import gettext as _
@@ -37,7 +37,7 @@ _SUPPOSED = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Find:
     start: int
     end: int
@@ -46,6 +46,7 @@ class Find:
     author: str = ""
     doubt: str = ""
     problem: str = ""  # why nothing was taken from it
+    form: Form = Form.NOTATION
 
 
 def judged(

@@ -123,7 +123,13 @@ def test_one_face_with_two_purposes_is_asked():
 def test_a_second_roll_for_one_purpose_is_left_over():
     proposal = propose(page_post(1, "Весна", tag(1, "реакция") + tag(6, "реакция")))
     assert filled(proposal) == {"m-reaction": 1}
-    assert proposal.warnings == ("Весна: “d6: 6” is left over: the round has no place for it.",)
+    (spare,) = proposal.left_over
+    assert (spare.text, spare.options) == (
+        "“d6: 6” is left over: the round has no place for it.",
+        (),
+    )
+    assert spare.alternatives == (("m-reaction",), ("m-agility",), ("o-reaction",), ("o-agility",))
+    assert not proposal.warnings
 
 
 def test_a_roll_for_a_purpose_that_is_done_fills_no_other():

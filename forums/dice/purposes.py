@@ -1,0 +1,175 @@
+"""What is each die for? By its reason, or by a caption that is nothing but a caption."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from forums.dice.cleaning import stems_of
+from forums.dice.reading import Roll
+from forums.dice.slots import Purpose
+from forums.dice.vocabulary import CAPTION, OTHER_NAMES
+
+Mention = frozenset[Purpose]  # all that one word may mean
+
+_WORD = r"[^\W\d]{2,30}"
+_AND_ANOTHER = rf"(?: (?:и|and) (?:(?:в|к|to|into) )?{_WORD}(?!\w| ?:))?"
+_DECLARED = re.compile(
+    rf"(?:(?<![0-9])[-+] ?[0-9]{{1,2}}(?: очк\w{{1,2}}| points?)?(?: (?:в|во|к|на|to|into|in|on))?"
+    rf"|\b(?:очк\w{{1,2}}|points?|бонус|вкладываю|вложу)(?: ?[-—:])? (?:в|во|к|на|to|into|in|on)"
+    rf"|\b(?:в|во|into|отда\w{{1,3}}|сбрасываю|теряю|жертвую|без|не|drop|give up|no|not))"
+    rf" {_WORD}{_AND_ANOTHER}"
+    r"|\b(?:очки|статы|бонусы?|points|boosts?|stats) ?[-—:][^.;\n]{0,60}",
+    re.I,
+)
+_BONUS = re.compile(r"[-+] ?[0-9]|[^\W\d] [0-9]{1,2}\W*\Z")
+_CLAUSE_END = re.compile(r"[.!?…;|,:()\[\]—]| - ")
+_LONGEST_CAPTION = 200
+_MOST_WORDS_IN_HINT = 6
+
+
+@dataclass(frozen=True)
+class Aim:
+    """What one face is said to be for. With neither field, it takes the next die in order."""
+
+    named: tuple[Mention, ...] = ()
+    hinted: Mention = frozenset()  # too weak to choose a die, but enough to doubt the order
+
+
+class Purposes:
+    def __init__(self, purposes: Collection[Purpose], names: Collection[str]) -> None:
+        self._spellings: dict[tuple[str, ...], set[Purpose]] = defaultdict(set)
+        for purpose in purposes:
+            for word in purpose:
+                self._spellings[stems_of(word)].add(purpose)
+        self._spellings.pop((), None)
+        proper = dict(self._spellings)
+        for name, others in OTHER_NAMES.items():
+            meant = proper.get(stems_of(name), set())
+            for other in others if meant else ():
+                if (other,) not in proper:
+                    self._spellings[other,] |= meant
+        self._lengths = sorted({len(spelling) for spelling in self._spellings}, reverse=True)
+        self._idle = CAPTION.union(*map(stems_of, names), {"за", "s", ""})
+
+    def is_caption(self, text: str) -> bool:
+        """Whether the text holds only purposes, names, numbers and words about rolling."""
+        return self._read(text)[1]
+
+    def of_each(self, rolls: Sequence[Roll]) -> Iterator[list[Aim]]:
+        """For each roll, the aim of each of its faces."""
+        for _post, of_post in groupby(rolls, key=lambda roll: roll.post):
+            runs = _runs(list(of_post))
+            for run, (before, after) in zip(runs, self._captions(runs), strict=True):
+                yield from self._aims(run, before, after)
+
+    def _captions(self, runs: list[list[Roll]]) -> Iterator[tuple[str, str]]:
+        """The words before and after each run. Words between two runs go to only one of them."""
+        trailing = [""] * (len(runs) + 1)
+        for index in reversed(range(len(runs))):
+            last = runs[index][-1]
+            words, _end, rest = last.tail.lstrip().partition("\n")
+            ends_line = not last.tail.lstrip(" ").startswith("\n") and "\n" in last.tail
+            heads_next = index + 1 < len(runs) and not ends_line and not rest.strip()
+            if last.after:
+                trailing[index] = last.after
+            elif ":" not in words and not re.search(r"[0-9]", words) and self._caption(words):
+                trailing[index] = words if trailing[index + 1] or not heads_next else ""
+        taken, passed = False, ""
+        for run, after in zip(runs, trailing, strict=False):
+            lead = run[0].lead.lstrip().partition("\n")[2] if taken else run[0].lead
+            before = _last_line(lead if lead.strip() or "\n" in lead else passed)
+            is_named = bool(self._caption(before) or self._reason(run[-1]).named)
+            yield before, "" if is_named else after
+            taken = bool(after) and not is_named and not run[-1].after
+            passed = run[-1].after if is_named else ""
+
+    def _aims(self, run: list[Roll], before: str, after: str) -> Iterator[list[Aim]]:
+        sizes = [len(roll.faces) or 1 for roll in run]
+        opening = self._caption(before)
+        mentions = opening or self._caption(after)
+        # "Reaction and agility" over two faces names them in order.
+        in_order = iter(mentions) if len(mentions) == sum(sizes) else None
+        hint = self._hint(before) | self._hint(after) if sum(sizes) == 1 else frozenset()
+        for roll, size in zip(run, sizes, strict=True):
+            own = self._reason(roll)
+            shared = [Aim((next(in_order),)) for _face in range(size)] if in_order else []
+            if len(own.named) == size:
+                yield [Aim((mention,)) for mention in own.named]
+            elif own.named or (own.hinted and not shared):
+                yield [own] * size
+            elif shared:
+                yield shared
+            elif len(mentions) == 1 and (roll is not run[0 if opening else -1] or _doubted(before)):
+                yield [Aim(hinted=mentions[0])] * size
+            else:
+                yield [Aim(mentions, hint)] * size
+
+    def _reason(self, roll: Roll) -> Aim:
+        reason = roll.reason[:_LONGEST_CAPTION]
+        if named := self._read(_DECLARED.sub(",", reason))[0]:
+            return Aim(named)
+        is_bonus = _DECLARED.fullmatch(reason.strip())  # «+1 к реакции» may well name its die
+        return Aim(hinted=frozenset().union(*self._read(reason)[0] if is_bonus else ()))
+
+    def _caption(self, line: str) -> tuple[Mention, ...]:
+        """The purposes in those last clauses of the line that tell no story."""
+        clauses = _CLAUSE_END.split(_DECLARED.sub(",", line))
+        mentions: tuple[Mention, ...] = ()
+        for clause in reversed(clauses):
+            named, is_plain = self._read(clause)
+            if not is_plain:
+                # «бью, ловкость +2» spends points, where «бью, ловкость +2:» heads a roll.
+                is_declared = _BONUS.search(line) and not line.rstrip().endswith(":")
+                return () if is_declared else mentions or self._rolled_for(clause)
+            mentions = (*named, *mentions)
+        return tuple(dict.fromkeys(mentions))
+
+    def _rolled_for(self, clause: str) -> tuple[Mention, ...]:
+        """The end of «ухожу вбок и кидаю на ловкость»."""
+        said = re.search(r"\b(?:кида|кин|брос|куб|дайс|roll)\w* (?:на|for) .*", clause, re.I)
+        return self._read(said[0])[0] if said else ()
+
+    def _hint(self, line: str) -> Mention:
+        line = _DECLARED.sub(",", line)
+        is_short = len(line.split()) <= _MOST_WORDS_IN_HINT or line.rstrip().endswith(":")
+        near = line if is_short else " ".join(line.split()[-2:])
+        if _BONUS.search(near) or line.rstrip().endswith((".", "!", "?", "…")):
+            return frozenset()
+        return frozenset().union(*self._read(near)[0])
+
+    def _read(self, text: str) -> tuple[tuple[Mention, ...], bool]:
+        """The purposes in the text's order, and whether its other words are all idle."""
+        stems = stems_of(text)
+        mentions, is_plain, index = [], True, 0
+        while index < len(stems):
+            spellings = (stems[index : index + length] for length in self._lengths)
+            spelling = next((each for each in spellings if each in self._spellings), ())
+            if spelling:
+                mentions.append(frozenset(self._spellings[spelling]))
+            elif stems[index] not in self._idle and not re.search(r"[0-9]", stems[index]):
+                is_plain = False
+            index += len(spelling) or 1
+        return tuple(dict.fromkeys(mentions)), is_plain
+
+
+def _runs(rolls: list[Roll]) -> list[list[Roll]]:
+    """Rolls with no words between them share their caption."""
+    runs: list[list[Roll]] = []
+    for roll in rolls:
+        is_apart = re.search(r"[^\W\d]", re.sub(r"\b(?:и|and)\b", "", roll.lead))
+        if runs and not is_apart and not runs[-1][-1].after:
+            runs[-1].append(roll)
+        else:
+            runs.append([roll])
+    return runs
+
+
+def _last_line(lead: str) -> str:
+    return lead.rstrip()[-_LONGEST_CAPTION:].rpartition("\n")[2]
+
+
+def _doubted(caption: str) -> bool:
+    """«Ловкость +2» over several dice may be points spent."""
+    return bool(_BONUS.search(caption)) and not caption.rstrip().endswith(":")

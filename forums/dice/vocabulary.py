@@ -1,0 +1,41 @@
+"""The words that players put beside their dice, as stems."""
+
+from forums.dice.cleaning import stems_of
+
+
+def _stems(words: str) -> frozenset[str]:
+    return frozenset(stems_of(words))
+
+
+# What players may call each of the usual purposes. A word may serve two, in different systems.
+_NAMES = {
+    "reaction": "реакция реакц реак react инициатива иниц initiative init",
+    "agility": "ловкость ловк лов agi agil dex dexterity уворот уклонение dodge evasion "
+    "попадание hit",
+    "initiative": "инициатива иниц init очерёдность",
+    "attack": "атака atk попадание меткость hit",
+    "damage": "урон дамаг повреждения dmg",
+    "age": "возраст",
+    "experience": "опыт exp",
+    "cunning": "хитрость хитр",
+    "horror": "хоррор",
+}
+OTHER_NAMES = {purpose: _stems(f"{purpose} {names}") for purpose, names in _NAMES.items()}
+USUAL_PURPOSES = frozenset[str]().union(*OTHER_NAMES.values())
+
+ROLLING = _stems(
+    "бросок броски бросаю бросает бросил бросила кидаю кидает кидаем кинул кинула кину кидок "
+    "переброс перебрасываю докидываю куб кубы кубик кубики дайс дайсы ролл выпало выпал "
+    "roll rolls rolled rolling reroll dice die"
+)
+OUT_OF_CHARACTER = _stems("офф оф оффтоп офтоп оос ooc off")
+# All that a caption such as «а теперь кидаю на ловкость» holds besides its purpose.
+CAPTION = (
+    ROLLING
+    | OUT_OF_CHARACTER
+    | _stems(
+        "на для и или а вот это мой моя мои свою теперь сначала потом затем ещё сразу заодно также "
+        "тоже я первый второй третий проверка проверяю чек боевой результат "
+        "for to on and or then now my the a an i first second third check test result"
+    )
+)
