@@ -1,6 +1,5 @@
 """Portraits: read from an upload, written afresh, and kept in the default storage."""
 
-import io
 import secrets
 from typing import IO
 
@@ -10,44 +9,50 @@ from django.db import transaction
 from django.db.models.fields.files import FieldFile
 from django.utils.translation import gettext as _
 
+from characters.unpacking.job import Declined
+from characters.unpacking.worker import unpack
 from forums.errors import Refusal
-from forums.limits import MAX_PORTRAIT_BYTES, MAX_PORTRAIT_PIXELS
+from forums.limits import (
+    MAX_PORTRAIT_BYTES,
+    MAX_PORTRAIT_LENGTH,
+    MAX_PORTRAIT_PIXELS,
+    PORTRAIT_SIDE,
+)
 
-SIDE = 480
-FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP")
+SIDE = PORTRAIT_SIDE
 
 
 def reencoded(upload: IO[bytes]) -> bytes:
-    """A square WebP with nothing of the original but its pixels."""
-    from PIL import Image, ImageOps  # Here, because it takes megabytes that few requests need.
-
+    """A square WebP with nothing of the original but its pixels. Call it outside any lock."""
     saved = upload.read(MAX_PORTRAIT_BYTES + 1)
     if len(saved) > MAX_PORTRAIT_BYTES:
         raise Refusal(
             _("A portrait is at most %(limit)s MB.") % {"limit": MAX_PORTRAIT_BYTES >> 20}
         )
-    too_large = Refusal(
-        _("A portrait is at most %(limit)s megapixels.") % {"limit": MAX_PORTRAIT_PIXELS // 10**6}
-    )
     try:
-        with Image.open(io.BytesIO(saved), formats=FORMATS) as image:
-            if image.width * image.height > MAX_PORTRAIT_PIXELS:
-                raise too_large
-            image.thumbnail((4 * SIDE, 4 * SIDE))
-            upright = ImageOps.exif_transpose(image).convert("RGBA")
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
-        raise too_large from error
-    except Refusal:
-        raise
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise Refusal(_("This file is not a whole JPEG, PNG, WebP or GIF picture.")) from error
-    side = min(SIDE, *upright.size)
-    # Faces are usually above the middle of a tall picture.
-    square = ImageOps.fit(upright, (side, side), Image.Resampling.LANCZOS, centering=(0.5, 0.25))
-    square.info.clear()
-    written = io.BytesIO()
-    square.save(written, "WEBP", quality=85)
-    return written.getvalue()
+        return unpack("pictures", saved)
+    except Declined as declined:
+        raise Refusal(_why(declined)) from declined
+
+
+def _why(declined: Declined) -> str:
+    match declined.cause:
+        case "pixels":
+            megapixels = MAX_PORTRAIT_PIXELS // 10**6
+            return _("A portrait is at most %(limit)s megapixels.") % {"limit": megapixels}
+        case "length":
+            return _("A portrait is at most %(limit)s pixels long.") % {
+                "limit": MAX_PORTRAIT_LENGTH
+            }
+        case "kind":
+            return _(
+                "A picture in this format is at most %(limit)s megapixels. "
+                "Make it smaller, or send a screenshot of it."
+            ) % {"limit": declined.limit}
+        case "heavy":
+            return _("This picture takes too much to open. Send a screenshot of it instead.")
+        case _:
+            return _("This file is not a whole JPEG, PNG, WebP or GIF picture.")
 
 
 def portrait_replace(portrait: FieldFile, picture: bytes) -> None:

@@ -1,0 +1,160 @@
+"""From any accepted picture to a portrait's pixels."""
+
+import io
+from contextlib import suppress
+
+from PIL import ExifTags, Image, ImageCms
+from PIL.WebPImagePlugin import WebPImageFile
+
+from characters.unpacking.job import Declined, serve
+from forums.limits import MAX_PORTRAIT_LENGTH, MAX_PORTRAIT_PIXELS, PORTRAIT_SIDE
+
+FORMATS = ("JPEG", "PNG", "GIF", "BMP")  # and WebP
+MAX_DECODER_BYTES = 120_000_000
+WEBP_COST = 13  # bytes a pixel: libwebp's two canvases, the frame and its transparency
+STRIP = 8  # rows of the shrunk picture that are made at a time
+
+# By EXIF orientation: the turn that stands a picture up, and where its square is cut as it lies.
+# Faces are usually above the middle of a tall picture.
+ORIENTATIONS = {
+    1: (None, 0.5, 0.25),
+    2: (Image.Transpose.FLIP_LEFT_RIGHT, 0.5, 0.25),
+    3: (Image.Transpose.ROTATE_180, 0.5, 0.75),
+    4: (Image.Transpose.FLIP_TOP_BOTTOM, 0.5, 0.75),
+    5: (Image.Transpose.TRANSPOSE, 0.25, 0.5),
+    6: (Image.Transpose.ROTATE_270, 0.25, 0.5),
+    7: (Image.Transpose.TRANSVERSE, 0.75, 0.5),
+    8: (Image.Transpose.ROTATE_90, 0.75, 0.5),
+}
+MODE_BY_COLOUR_SPACE = {"RGB": "RGB", "GRAY": "L", "CMYK": "CMYK"}
+
+
+class FirstWebPFrame(WebPImageFile):
+    def load_prepare(self) -> None:
+        """Let go of libwebp's canvases before Pillow makes its own copy of the frame."""
+        vars(self).pop("_decoder", None)
+        super().load_prepare()
+
+
+def square_webp(saved: bytes) -> bytes:
+    """An upright sRGB square, with nothing of the original but its pixels."""
+    square, turn, profile = _cut(saved)
+    side = min(PORTRAIT_SIDE, square.width)
+    square = _in_srgb(square.resize((side, side), Image.Resampling.LANCZOS), profile)
+    if turn is not None:
+        square = square.transpose(turn)
+    square.info.clear()
+    written = io.BytesIO()
+    square.save(written, "WEBP", quality=85)
+    return written.getvalue()
+
+
+def _cut(saved: bytes) -> tuple[Image.Image, Image.Transpose | None, bytes | None]:
+    """The square, its turn and its colour profile. The whole picture is freed on return."""
+    image = _opened(saved)
+    if max(image.size) > MAX_PORTRAIT_LENGTH:
+        raise Declined("length")
+    image.draft(None, (PORTRAIT_SIDE, PORTRAIT_SIDE))  # A JPEG is decoded at down to an eighth.
+    image.load()
+    turn, across, down = ORIENTATIONS[_orientation(image)]
+    return _shrunk_square(image, across, down), turn, image.info.get("icc_profile")
+
+
+def _opened(saved: bytes) -> Image.Image:
+    if saved[8:12] == b"WEBP":  # libwebp claims its canvases as the file is opened.
+        _check_pixels(_webp_pixels(saved), WEBP_COST)
+        return FirstWebPFrame(io.BytesIO(saved))
+    try:
+        image = Image.open(io.BytesIO(saved), formats=FORMATS)
+    except Image.DecompressionBombError as error:
+        raise Declined("pixels") from error
+    _check_pixels(image.width * image.height, _cost(image))
+    return image
+
+
+def _check_pixels(pixels: int, cost: float) -> None:
+    if pixels > MAX_PORTRAIT_PIXELS:
+        raise Declined("pixels")
+    if pixels * cost > MAX_DECODER_BYTES:
+        raise Declined("kind", str(int(MAX_DECODER_BYTES / cost / 10**6)))
+
+
+def _cost(image: Image.Image) -> float:
+    """The bytes that the decoder holds for each pixel."""
+    if image.info.get("progressive"):
+        # Two bytes a sample, however small the result. Colour usually has fewer samples than light.
+        samples = [across * down for _id, across, down, _table in getattr(image, "layer", ())]
+        return float(2 * sum(samples) / max(samples))
+    return 4
+
+
+def _webp_pixels(saved: bytes) -> int:
+    """The size that the first chunk states, in each of the format's three layouts."""
+
+    def bits(offset: int, skip: int, count: int) -> int:
+        return (int.from_bytes(saved[offset : offset + 6], "little") >> skip) % (1 << count)
+
+    match saved[12:16]:
+        case b"VP8X":
+            return (bits(24, 0, 24) + 1) * (bits(24, 24, 24) + 1)
+        case b"VP8L":
+            return (bits(21, 0, 14) + 1) * (bits(21, 14, 14) + 1)
+        case _:
+            return bits(26, 0, 14) * bits(26, 16, 14)
+
+
+def _orientation(image: Image.Image) -> int:
+    with suppress(Exception):  # Damaged EXIF raises anything, and the pixels are still good.
+        if (stated := image.getexif().get(ExifTags.Base.Orientation)) in ORIENTATIONS:
+            return int(stated)
+    return 1
+
+
+def _shrunk_square(image: Image.Image, across: float, down: float) -> Image.Image:
+    """Shrink by a whole factor, strip by strip, so that no second full-size copy is made."""
+    factor = max(1, min(image.size) // PORTRAIT_SIDE)
+    shrunk = min(image.size) // factor
+    side = shrunk * factor
+    left, top = round((image.width - side) * across), round((image.height - side) * down)
+    square = Image.new("CMYK" if image.mode == "CMYK" else "RGBA", (shrunk, shrunk))
+    for row in range(0, shrunk, STRIP):
+        end = min(row + STRIP, shrunk)
+        strip = image.crop((left, top + row * factor, left + side, top + end * factor))
+        square.paste(_eight_bit(strip).convert(square.mode).reduce(factor), (0, row))
+    return square
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    """Pillow would clip 16-bit grey to white instead of scaling it."""
+    if not image.mode.startswith("I"):
+        return image
+    grey = image.convert("I").point(lambda level: level / 257 + 0.5).convert("L")
+    if isinstance(clear := grey.info.get("transparency"), int):
+        grey.info["transparency"] = round(clear / 257)
+    return grey
+
+
+def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    plain = image.convert("RGBA")
+    if not profile:
+        return plain
+    # A profile that is damaged, or is for another kind of picture, is ignored, as browsers do.
+    with suppress(OSError, KeyError, ValueError, ImageCms.PyCMSError):
+        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        mode = MODE_BY_COLOUR_SPACE[source.profile.xcolor_space.strip()]
+        if (mode == "CMYK") == (image.mode == "CMYK") and (mode != "L" or _is_grey(plain)):
+            srgb = ImageCms.createProfile("sRGB")
+            converted = ImageCms.buildTransform(source, srgb, mode, "RGB").apply(
+                image.convert(mode)
+            )
+            converted.putalpha(plain.getchannel("A"))
+            return converted
+    return plain
+
+
+def _is_grey(image: Image.Image) -> bool:
+    return len({image.getchannel(band).tobytes() for band in "RGB"}) == 1
+
+
+if __name__ == "__main__":
+    serve(square_webp)
