@@ -11,6 +11,8 @@ import bbcode
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from tests import engine_checks
+
 JOINER = "\u2060"
 
 _COMMON = "b i color url img quote"
@@ -45,13 +47,15 @@ _REPLACED = re.compile(
 # Discourse takes these lines for itself before Markdown sees them.
 _OWN_LINE = re.compile(r'^(\[/?(?:details|quote)(?:="[^"\n]*")?\])$', re.MULTILINE)
 _ADDRESS = re.compile(r"https?://[^\s\]>)]+")
+# A name's "://" is always parted, so an address that is whole is one that we meant.
+_OUR_LINK = re.compile(r"https?://[^\s\[\]]+")
 
 _SIGNS = r"""
     [b] [/b] [i] [/spoiler] [/td] [/table] [/quote] [/color] [/details] [hr] [*] [0] [x]
     [you] [code] [url=http://x.test] [img] [quote="a"] [dice=1936-16] [ ] [/ b ="
     :D :P ;) :( 8) 8-) B) =) (c) (tm) ??? O0 <_< :skull: 1:100:2 /me &#91; &amp; @all
     " ' \ < > <script> & : ; = ( ) 8 - ! | * ** _ ` ~~ # $ 1. 1) --- {round} %(x)s
-    Онива Ryuga ё 🐺 é www.x.test http://x.test
+    Онива Ryuga ё 🐺 é www.x.test http://x.test ftp.x.test Dr.No a@x.test tel:1 /slap . com
 """
 _SHOWING = (*_SIGNS.split(), "[ b]")
 AWKWARD_PIECES = (*_SHOWING, *" \n\t\u200b\u202e\u00ad\u00a0\u2060")
@@ -70,8 +74,11 @@ awkward_names = st.randoms(use_true_random=False).map(awkward_name)
 def check_post(part, dialect, *, also=()):
     """`also` names the tags that the GM switched on or typed."""
     source = part.source
-    assert part.length <= part.limit
     assert not part.problems
+    check_accepted(part, dialect)
+    if dialect in engine_checks.ENGINES:
+        text = _OUR_LINK.sub(" ", source)
+        assert not engine_checks.links_made_by(dialect, text), source
     assert not re.search(rf"[^\W_]{JOINER}[^\W_]", source), source
     _check_tags(_tags_and_text(source, dialect), STOCK_TAGS[dialect] | set(also), dialect)
     if dialect == "discourse":
@@ -83,6 +90,16 @@ def check_post(part, dialect, *, also=()):
         # What is left of the source without its tags is what the preview shows.
         left = "".join(_data(token) for token in _tokens(source))
         assert "".join(left.split()) == "".join(shown_text(part.html, titles=False).split()), source
+
+
+def check_accepted(part, dialect):
+    """The engine takes the post and shows none of its own tags raw. Holds for a GM's markup too."""
+    assert part.length <= part.limit
+    if dialect in engine_checks.ENGINES:
+        assert engine_checks.length_on(dialect, part.source) == part.length, part.source
+        assert not engine_checks.tag_faults(dialect, part.source), part.source
+    if dialect == "mybb":
+        assert engine_checks.images_on_mybb(part.source) <= 10, part.source
 
 
 def _check_tags(source, allowed, dialect):

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from forums.markup.style import Escaping
 
@@ -19,26 +19,35 @@ _UNSEEN = frozenset({"Cc", "Cf", "Co", "Cn", "Cs"})
 # The first character of something that a stock board replaces.
 _TRIGGER = re.compile(
     r"""
-      [:;] (?=[^\s\d\u2060])         # :D  ;)  :skull:
-    | = (?=[^\s\w\u2060]|[DPOop]\b)  # =)  =D
-    | : (?<!\d:) (?=\d) | : (?=\w+:) # :3  1:100:2, but not 12:30
-    | [8B-] (?=\))                   # 8)  B)  8-)
-    | \( (?=(?i:c|r|tm)\))           # (c)
-    | [<>^-] (?=_) | \^ (?=\^)       # <_<  ^^
-    | \? (?=\?)                      # ???
-    | [&@] (?=[\#\w])                # entities, mentions and addresses
-    | \. (?<=(?i:www)\.) (?=\w)      # a link without a scheme
-    | / (?<!./) (?=me\b)             # an action line
+      [:;] (?=[^\s\d\u2060])            # :D  ;)  :skull:
+    | = (?=[^\s\w\u2060]|D|[POop]\b)    # =)  =D
+    | : (?<!\d:) (?=\d) | : (?=\w+:)    # :3  1:100:2, but not 12:30
+    | [8B-] (?=\))                      # 8)  B)  8-)
+    | \( (?=(?i:c|r|tm)\))              # (c)
+    | [<>^-] (?=_) | \^ (?=\^)          # <_<  ^^
+    | \? (?=\?)                         # ???
+    | [&@] (?=[\#\w])                   # entities, mentions and addresses
+    | \. (?<=(?i:www|ftp)\.) (?=\S)     # a link without a scheme
+    | \. (?<=[^\s.]\.) (?=[^\W\d_]{2})  # a bare domain, as SMF sees in Dr.No
+    | / (?<!\S/) (?=(?i:me|slap)\b)     # an action line
     """,
     re.VERBOSE,
 )
 # Admins add smilies of their own, so where it costs nothing to see we part more than we must.
 _SUSPECT = re.compile(r"[:;=(?^&](?=\S)|/(?=[^\s\d])")
+# phpBB and SMF take a joiner after these for part of an address, so one comes before the sign too.
+_LINK_START = re.compile(
+    r"(?:www|ftp)(?=\.\S)"
+    r"|\b(?:about|callto|file|geo|gg|magnet|mailto|maps|news|nih?|service|skype|sms|tel|tv)(?=:\S)",
+    re.IGNORECASE | re.ASCII,
+)
 _AFRO = re.compile(r"\bO(?=0)")
 _AFTER_A_BRACKET = re.compile(r"\[\u2060[^\[\]]*")
 _QUOTED_VALUE = re.compile(r"""=[^"'=]*(?:"[^"]*"|'[^']*')""")
 _CURLY = str.maketrans("\"'", "”’")
 _ADDRESS = re.compile(r"https?://\S", re.IGNORECASE)
+_HOST = re.compile(r"(?<=://)[\w.%:@-]+")
+_ENCODED_LETTERS = re.compile(r"(?:%[89a-f][0-9a-f])+", re.IGNORECASE)
 
 
 def visible(text: str) -> str:
@@ -67,7 +76,10 @@ def defused(text: str, escaping: Escaping) -> str:
     if "O0" in text:
         # SMF drops a joiner that stands between two letters or digits.
         text = _AFRO.sub(JOINER + "O" if escaping == "invisible" else "O ", text)
-    return _TRIGGER.sub(_with_joiner if escaping == "invisible" else _with_space, text)
+    if escaping != "invisible":
+        return _TRIGGER.sub(_with_space, text)
+    text = _TRIGGER.sub(_with_joiner, text)
+    return _LINK_START.sub(_with_joiner, text) if JOINER in text else text
 
 
 def alone(text: str, escaping: Escaping) -> str:
@@ -97,7 +109,17 @@ def gap(escaping: Escaping) -> str:
 def address(url: str) -> str:
     """The address in a form that cannot end its tag, or "" if it is not a web address."""
     url = visible(url)
-    return quote(url, safe="/:?&=#%@+,") if _ADDRESS.match(url) else ""
+    return readable_hosts(quote(url, safe="/:?&=#%@+,")) if _ADDRESS.match(url) else ""
+
+
+def readable_hosts(text: str) -> str:
+    """phpBB makes no link of a host like форум.рф once its letters are percent-encoded."""
+
+    def decoded(match: re.Match[str]) -> str:
+        letters = unquote(match[0])
+        return letters if letters.isalnum() else match[0]
+
+    return _HOST.sub(lambda host: _ENCODED_LETTERS.sub(decoded, host[0]), text)
 
 
 def _with_joiner(match: re.Match[str]) -> str:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Literal, NamedTuple
 
+from forums.markup.dialects import Dialect
 from forums.markup.literal import without_open_values
 from forums.markup.markdown import MarkdownWriter
 from forums.markup.preview import preview
@@ -43,14 +45,16 @@ def publish(sections: Sequence[Post], style: PostStyle) -> tuple[Published, ...]
         room = style.longest - _piece(_number(99_999, 99_999), writer).length - _gap(style)
         cut = (small for piece in pieces for small in _cut(piece, room, writer))
         parts = list(_packed(cut, room, style))
+    notes: list[str] = []
     if len(parts) > 1:
+        notes += _why_split(pieces, style.engine)
         for number, part in enumerate(parts, 1):
             part.insert(0, _piece(_number(number, len(parts)), writer))
     return tuple(
         published(
             without_open_values(BETWEEN_SECTIONS.join(piece.source for piece in part)),
             style,
-            (problem for piece in part for problem in _prose_problems(piece.post, style)),
+            chain(notes, *(_prose_problems(piece.post, style) for piece in part)),
         )
         for part in parts
     )
@@ -64,11 +68,13 @@ def published(source: str, style: PostStyle, problems: Iterable[str] = ()) -> Pu
         found.append(
             _("This is longer than the forum allows and cannot be split further. Shorten the text.")
         )
-    if engine.most_images and _images(source) > engine.most_images:
+    if engine.most_images and engine.images(source) > engine.most_images:
         found.append(
             _("This post has more images than the forum usually allows (%(most)s).")
             % {"most": engine.most_images}
         )
+        if engine.smilies(source):
+            found.append(_smilies_count(engine))
     unit: Literal["bytes", "characters"] = "bytes" if engine.encoding else "characters"
     return Published(source, preview(source, style), length, limit, unit, tuple(found))
 
@@ -79,11 +85,20 @@ def writer_for(style: PostStyle) -> Writer:
 
 def _piece(post: Post, writer: Writer) -> _Piece:
     source = without_open_values(writer.post(post))
-    return _Piece(post, source, writer.engine.length(source), _images(source))
+    return _Piece(post, source, writer.engine.length(source), writer.engine.images(source))
 
 
-def _images(source: str) -> int:
-    return source.count("[/img]") + source.count("[/IMG]")
+def _why_split(pieces: Sequence[_Piece], engine: Dialect) -> Iterator[str]:
+    """A short post in two parts would puzzle a GM who has put no picture in it."""
+    too_many = sum(piece.images for piece in pieces) > (engine.most_images or 0)
+    if too_many and any(engine.smilies(piece.source) for piece in pieces):
+        yield _smilies_count(engine)
+
+
+def _smilies_count(engine: Dialect) -> str:
+    return _("This forum counts smilies as images, and one post may hold %(most)s in all.") % {
+        "most": engine.most_images
+    }
 
 
 def _fits(length: int, images: int, room: int, style: PostStyle) -> bool:
@@ -135,9 +150,9 @@ def _halves(post: Post, style: PostStyle) -> tuple[Post, ...]:
     return ()
 
 
-def _prose_problems(post: Post, style: PostStyle) -> Iterator[str]:
+def _prose_problems(post: Post, style: PostStyle, *, folded: bool = False) -> Iterator[str]:
     for block in post:
         if isinstance(block, Prose):
-            yield from mended(block.source, style).problems
+            yield from mended(block.source, style, folded=folded).problems
         elif isinstance(block, Spoiler):
-            yield from _prose_problems(block.content, style)
+            yield from _prose_problems(block.content, style, folded=True)

@@ -29,6 +29,7 @@ _BOXES = {
     "li": "item",
     "paragraph": "paragraph",
     "heading": "heading",
+    "h": "heading",
     "block": "left",
 }
 _SPANS = {"strike": "struck", "img": "image", "tt": "mono", "ispoiler": "blurred"}
@@ -78,7 +79,7 @@ def _element(tag: Tag, style: PostStyle) -> tuple[str, str]:
     name, value = tag.name, tag.value
     if name in _SAME_IN_HTML:
         return f"<{name}>", f"</{name}>"
-    if name == "color" and _COLOUR.fullmatch(value):
+    if name in {"color", "colour"} and _COLOUR.fullmatch(value):
         # The policy forbids style attributes. The span lets the theme keep the colour readable.
         return f'<font color="{value}"><span>', "</span></font>"
     if name in _FOLDS:

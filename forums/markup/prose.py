@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from forums.markup import literal
 from forums.markup.dialects import DIALECTS, FEATURE_TAGS
+from forums.markup.repairs import Repairs
 from forums.markup.style import PostStyle
-from forums.markup.tags import TAG, Tag, paired, tokens
+from forums.markup.tags import TAG, Tag, Token, paired, tokens, with_forgotten_slashes
 from forums.phrases import gettext as _
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
@@ -23,29 +24,18 @@ class Mended(NamedTuple):
     problems: tuple[str, ...]
 
 
-def mended(typed: str, style: PostStyle) -> Mended:
-    """Close what was left open and disarm what closes nothing, and say so."""
+def mended(typed: str, style: PostStyle, *, folded: bool = False) -> Mended:
+    """The text as the board will accept it, and what the GM should know about it."""
     source = _CONTROLS.sub("", typed.replace("\r\n", "\n").replace("\r", "\n")).strip()
-    problems = list(_foreign_tags(source, style.tags))
+    repairs = Repairs(style, folded=folded)
     if style.engine.markdown and (fence := _open_fence(source)):
         source += "\n" + fence
-        problems.append(_unclosed(fence))
-    pieces = []
-    for token in paired(tokens(source, style.tags)):
-        if isinstance(token, str):
-            pieces.append(token)
-        elif token.role == "stray":
-            pieces.append(literal.alone(token.source, style.escaping))
-            problems.append(
-                _("%(tag)s in your text closes nothing, so it will show as text.")
-                % {"tag": f"[/{token.name}]"}
-            )
-        elif token.source:
-            pieces.append(token.source)
-        else:
-            pieces.append(_closer(token, style))
-            problems.append(_unclosed(f"[{token.name}]"))
-    return Mended("".join(pieces), tuple(dict.fromkeys(problems)))
+        repairs.unclosed(fence)
+    if style.engine.grammar:
+        source = literal.readable_hosts(source)
+    written = "".join(map(_source, repairs.of(_read(source, style))))
+    problems = (*_foreign_tags(source, style.tags), *repairs.problems)
+    return Mended(written, tuple(dict.fromkeys(problems)))
 
 
 def prose_halves(source: str, style: PostStyle) -> tuple[str, ...]:
@@ -55,28 +45,25 @@ def prose_halves(source: str, style: PostStyle) -> tuple[str, ...]:
     source = source.strip()
     cuts: dict[str, list[int]] = {"\n": [], " ": []}
     position = depth = 0
-    for token in paired(tokens(source, style.tags)):
+    for token in _read(source, style):
         if isinstance(token, Tag):
             depth += {"open": 1, "close": -1}.get(token.role, 0)
         elif not depth:
             for space in _SPACE.finditer(token):
                 cuts[space[0]].append(position + space.start())
-        position += len(token if isinstance(token, str) else token.source)
+        position += len(_source(token))
     if not (places := cuts["\n"] or cuts[" "]):
         return ()
     cut = min(places, key=lambda place: abs(place - len(source) // 2))
     return source[:cut], source[cut:]
 
 
-def _unclosed(tag: str) -> str:
-    return _("%(tag)s in your text is not closed. The post closes it for you: check where.") % {
-        "tag": tag
-    }
+def _read(source: str, style: PostStyle) -> Iterator[Token]:
+    return paired(with_forgotten_slashes(tokens(source, style.tags)))
 
 
-def _closer(tag: Tag, style: PostStyle) -> str:
-    on_its_own_line = style.engine.markdown and tag.name in {"details", "quote", "code"}
-    return f"\n[/{tag.name}]" if on_its_own_line else f"[/{tag.name}]"
+def _source(token: Token) -> str:
+    return token if isinstance(token, str) else token.source
 
 
 def _foreign_tags(source: str, known: frozenset[str]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Reading BBCode: finding a board's tags in a text, and pairing them."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -14,6 +14,10 @@ TAG = re.compile(
 )
 LONE = frozenset({"hr", "*", "you", "add"})
 VERBATIM = frozenset({"code", "img", "plain", "noparse", "nobbc", "html", "dohtml"})
+INLINE = frozenset(
+    {"b", "i", "u", "s", "sup", "sub", "color", "colour", "size", "font", "url", "email"}
+)
+PARENTS = {"tr": "table", "td": "tr", "th": "tr", "li": "list"}
 
 
 class Tag(NamedTuple):
@@ -21,6 +25,10 @@ class Tag(NamedTuple):
     name: str
     value: str = ""
     source: str = ""  # as it was typed; empty for a closing tag that `paired` had to supply
+
+    @property
+    def opens_verbatim(self) -> bool:
+        return self.role == "open" and self.name in VERBATIM
 
 
 Token: TypeAlias = str | Tag
@@ -45,9 +53,28 @@ def tokens(source: str, known: frozenset[str]) -> Iterator[Token]:
             yield source[position : match.start()]
         yield tag
         position = match.end()
-        verbatim = tag.name if tag.role == "open" and tag.name in VERBATIM else ""
+        verbatim = tag.name if tag.opens_verbatim else ""
     if position < len(source):
         yield source[position:]
+
+
+def with_forgotten_slashes(stream: Iterable[Token]) -> list[Token]:
+    """In "[b]Ash[b]", where nothing closes either tag, the second is taken to close the first."""
+    found = list(stream)
+    unclosed: defaultdict[str, list[tuple[int, Tag]]] = defaultdict(list)
+    for place, token in enumerate(found):
+        if isinstance(token, Tag) and token.name not in PARENTS:
+            if token.role == "open":
+                unclosed[token.name].append((place, token))
+            elif unclosed[token.name]:
+                unclosed[token.name].pop()
+    for name, tags in unclosed.items():
+        is_open = False
+        for place, tag in tags:
+            is_open = not (is_open and tag.source.lower() == f"[{name}]")
+            if not is_open:
+                found[place] = tag._replace(role="close")
+    return found
 
 
 def paired(stream: Iterable[Token]) -> Iterator[Token]:

@@ -15,8 +15,8 @@ PLACEHOLDERS = ("forum", "fight", "round", "outcome", "fighters")
 
 _PLACEHOLDER = re.compile(r"\{(" + "|".join(PLACEHOLDERS) + r")\}")
 _LIKE_A_PLACEHOLDER = re.compile(r"\{+[^{}\n;]{0,40}\}+")
-# The ends of a template's text and of a value that could meet in a smiley or an entity.
-_RISKY_SEAM = re.compile(r"[:;=&@][^\s\[]|[8B-]\)")
+# The ends of a template's text and of a value that could meet in a smiley, an entity or a link.
+_RISKY_SEAM = re.compile(r"[:;=&@][^\s\[]|[8B-]\)|\.[^\W\d_]")
 
 
 def check_placeholders(template: str) -> None:

@@ -53,7 +53,7 @@ class Writer:
             case Table():
                 return self.table(block, folded=folded)
             case Prose(source):
-                return mended(source, self.style).source
+                return mended(source, self.style, folded=folded).source
             case Image(url):
                 url = literal.address(url)
                 return url and (
