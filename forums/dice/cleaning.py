@@ -5,6 +5,8 @@ import unicodedata
 
 from forums.text import search_key
 
+PIPS = "⚀⚁⚂⚃⚄⚅"
+
 _INVISIBLE = re.compile(
     r"\x1b\[[0-9;]{0,20}[mM]|"  # a terminal's colours
     r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff\ud800-\udfff]"
@@ -15,6 +17,9 @@ _STYLING = re.compile(
     r"\[/?(?:[biu]|url|color|size|font|align|center|left|right|spoiler|hide|blockquote|ooc|sup|sub"
     r"|table|tr|td|indent|mark|abbr)(?:=[^\[\]\n]{0,300})?\]|\*\*|__|`",
     re.I,
+)
+_TITLED_DICE = re.compile(
+    r"\[spoiler=\"?([^\[\]\n\"]{1,60})\"?\](?=\s{0,2}(?:\[dice=|[0-9]{0,3}[dкд][0-9]))", re.I
 )
 _WORD = re.compile(r"\w+")
 _ENDING = re.compile(
@@ -89,7 +94,8 @@ _REWRITES = [
 
 def clean(text: str) -> str:
     text = unicodedata.normalize("NFC", _without_mark_runs("\n".join(text.splitlines())))
-    text = _STYLING.sub("", _INVISIBLE.sub("", text)).translate(_LOOKALIKES)
+    text = _TITLED_DICE.sub(r"\n\1: ", _INVISIBLE.sub("", text))
+    text = _STYLING.sub("", text).translate(_LOOKALIKES)
     text = "\n".join(line.strip() for line in _SPACES.sub(" ", text).split("\n"))
     text = re.sub(r"\n{3,}", "\n\n", text).strip()
     for pattern in _WORDED_DICE_PATTERNS if re.search("гран|-sided", text, re.I) else ():

@@ -13,15 +13,18 @@ _AFTER = re.compile(
     re.I,
 )
 _ROLLER_NAMES = re.compile(
-    r"(?:^|: )(?:🎲 ?)?(?P<name>[^\s:,.]{1,40}(?: [^\s:,.]{1,40}){0,2}?) "
-    r"(?:rolled|threw|request:)[ \[]*\Z",
+    r"(?:^|: )(?:🎲 ?)?(?P<name>[^\s:,.]{1,40}+(?: [^\s:,.]{1,40}){0,2}?) "
+    r"(?:rolled|rolls|threw|выбрасывает|request:)[ \[]*\Z",
     re.I,
 )
 _NOT_NAMES = frozenset(
     {"i", "we", "he", "she", "they", "you", "it", "and", "then", "just", "have", "has", "also"}
+    | {"я", "он", "она", "и", "а", "но", "затем", "потом", "кубик", "dice", "die"}
 )
 _STOCK_WORDS = re.compile(
-    r"\b(?:результат броска|dice roll|rolled|request|result|roll)\b|[!/]r\b|\A[ ,]*и\b", re.I
+    r"\b(?:результат броска|dice roll|roll the dice|rolled|request|result|roll)\b"
+    r"|[!/]r\b|\A[ ,]*и\b",
+    re.I,
 )
 _EDGES = " \n:;,.-—=/|([{}])\"'"
 _MOST_WORDS = 5
@@ -47,7 +50,7 @@ def label_before(lead: str) -> str:
 
 def roller_named(lead: str) -> str:
     """The name in `Name rolled`, given the text up to and including that verb."""
-    said = _ROLLER_NAMES.search(lead[-200:].rpartition("\n")[2])
+    said = _ROLLER_NAMES.search(lead[-200:].rpartition("\n")[2].lstrip(". "))
     return said["name"] if said and _NOT_NAMES.isdisjoint(words_of(said["name"])) else ""
 
 

@@ -159,10 +159,11 @@ def _unclear(
     if piece.purposes:
         return ""
     hinted = piece.aim.hinted
-    is_against_hint = options[0][0].words not in hinted and any(
-        place[0].words in hinted for place in _options(piece, slots)
-    )
-    if is_against_hint or any(_are_alike(piece, other) for other in unsure):
+    sizes = {slot.sides for slot in _own_slots(piece, slots) if slot.words in hinted}
+    chosen = options[0][0]
+    is_against_hint = hinted and chosen.words not in hinted and (chosen.sides in sizes or not sizes)
+    is_after_gap = not roll.is_in_order and len(options) > 1
+    if is_against_hint or is_after_gap or any(_are_alike(piece, other) for other in unsure):
         return _("Which die is this?")
     return ""
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise, starmap
 
 from forums.dice.cleaning import clean, stems_of, words_of
 from forums.dice.reading import Form, Roll
@@ -12,7 +13,8 @@ from forums.text import search_key
 _CLAUSE_END = re.compile(r"[.!?…,;:()\[\]\"—\n]| - ")
 _SENTENCE_END = re.compile(r"[.!?…\n]")
 _SPEAKER = re.compile(r"(?P<name>[^\W_][^:,.!?\"]{0,79}?)(?: ?:(?! ?[\"—-])|\Z)")
-_ON_BEHALF = re.compile(r"\b(?:за|for) ", re.I)
+_ON_BEHALF = re.compile(r"\b(?:за|у|for) ", re.I)
+_OWN_DIE = re.compile(r"\b(?:реакция|ловкость|инициатива|бросок|броски|кубики?) ", re.I)
 _INSTRUMENTAL = re.compile(r"(?:[оеы]м|[ое]й)\Z")  # «за Кузнецом» is a chase
 # The nominative of other Russian names differs from their other cases, and so marks the doer.
 _NEVER_DECLINED = re.compile(r"[^а-я]\Z|[еиоуэю]\Z")
@@ -22,7 +24,7 @@ _SOMEBODY_ELSE = re.compile(
     r"\b(?:я|меня|мне|мной|мо[йяеёию]|мо(?:его|ему|ей|им|их|ими|[её]м)|мы|нас|нам|ты|тебя|тебе"
     r"|он|она|ему|ей|но|а|однако|зато|пришлось|прид[её]тся|приходится|удалось|надо|нужно|пора"
     r"|\w{2,20}(?:[аяе]ю|[ую]сь)|бью"
-    r"|i|me|my|we|us|our|you|your|he|she|him|but|yet|however)\b"
+    r"|i|me|my|we|us|our|you|your|he|she|him|but|yet|however|(?:at|on|to) her|her(?! \w))\b"
     r"|[,—] (?:и )?\w{2,20}[ую]\b",
     re.I,
 )
@@ -70,17 +72,26 @@ class Owners:
         self._lengths = sorted({len(alias) for alias in self._names}, reverse=True)
 
     def of_each(self, rolls: Sequence[Roll], waiting: set[str]) -> Iterator[Claim]:
-        claim, previous = Claim(), None
-        for roll, sequel in zip(rolls, _sequels(rolls), strict=True):
+        claim = Claim()
+        chained = [False, *starmap(self._follows_on, pairwise(rolls))][: len(rolls)]
+        for roll, follows_on, sequel in zip(rolls, chained, _sequels(rolls, chained), strict=True):
             authors, stranger = self._authors_of(roll)
             if named := self._named(roll, authors, sequel):
                 claim = Claim(frozenset(named))
-            elif not _follows_on(roll, previous):
+            elif not follows_on:
                 # Of one player's two fighters, perhaps only one has dice to roll.
                 owners = frozenset((authors & waiting) or authors)
                 claim = Claim(owners, frozenset() if owners else self._opponents(roll.lead))
-            previous = roll
             yield replace(claim, stranger=stranger)
+
+    def _follows_on(self, previous: Roll, roll: Roll) -> bool:
+        """Whether a roll that names nobody is the same fighter's as the one before it."""
+        if (roll.post, roll.author) != (previous.post, previous.author):
+            return False
+        if "\n\n" in roll.lead and not roll.author:  # perhaps another player's post begins here
+            return False
+        line, _end, below = roll.lead.partition("\n")
+        return self._is_caption(below) and (self._is_caption(line) or not re.search("[.!?]", line))
 
     def _by_author(self, author: str) -> set[str]:
         return self._authors.get(nick_key(author)) or self._by_name(author)
@@ -100,10 +111,12 @@ class Owners:
         return named, "" if named else roll.author
 
     def _named(self, roll: Roll, authors: set[str], sequel: str) -> set[str]:
-        signed = self._signed(roll)
+        if len(authors) > 1 and roll.author != roll.post.author:
+            return authors
+        signed = self._signed(roll, by_stranger=bool(roll.author) and not authors)
         if authors and signed:
             return (signed & authors) or (signed | authors)
-        if len(authors) > 1 and roll.author == roll.post.author:
+        if len(authors) > 1:
             lead = roll.lead.removeprefix(roll.author)
             caption = self._mentioned(roll.label) if self._is_caption(roll.label) else set()
             return (caption or self._heading(lead) or self._acting(lead)) & authors
@@ -114,22 +127,28 @@ class Owners:
             return self._heading(roll.lead, alone=True)
         return self._heading(roll.lead) or self._hero(roll.lead, sequel)
 
-    def _signed(self, roll: Roll) -> set[str]:
+    def _signed(self, roll: Roll, *, by_stranger: bool) -> set[str]:
         """Those whose name is put to the roll: «за Мшанку», «Мшанка: реакция»."""
-        line = roll.lead[-200:].rpartition("\n")[2]
+        line = re.split(r"[.!?…] ", roll.lead[-200:].rpartition("\n")[2])[-1].lstrip(" ,;")
+        # A name alone in a stranger's reason may be the target's.
+        reason = "" if by_stranger and self._by_name(roll.reason) else roll.reason[:200]
         signed: set[str] = set()
-        for text in (re.split(r"[.!?…] ", line)[-1], roll.reason[:200], roll.after):
-            for clause in _CLAUSE_END.split(text):
-                opening, *rest = _ON_BEHALF.split(clause, maxsplit=1)
-                if rest and self._is_caption(opening):
-                    words = words_of(rest[0])
-                    length, named = self._name_at(stems_of(rest[0]), 0, self._declined)
-                    if named and not _INSTRUMENTAL.search(words[length - 1]):
-                        signed |= named
+        for text in filter(None, (line, reason, roll.after)):
+            signed = signed.union(*map(self._rolled_for, _CLAUSE_END.split(text)))
             if not signed and self._is_caption(text):
                 signed |= self._name_at(tuple(words_of(text)), 0, self._names)[1]
-        speaker = _SPEAKER.match(line.lstrip(" ,;"))
-        return signed or (self._by_author(speaker["name"]) if speaker else set())
+        speaker = _SPEAKER.match(line)
+        if not signed and speaker and self._is_caption(line[speaker.end() :]):
+            return self._by_author(speaker["name"])
+        return signed
+
+    def _rolled_for(self, clause: str) -> set[str]:
+        mark = _ON_BEHALF.search(clause) or (self._is_caption(clause) and _OWN_DIE.search(clause))
+        if not mark or not self._is_caption(clause[: mark.start()]):
+            return set()
+        name = clause[mark.end() :]
+        length, named = self._name_at(stems_of(name), 0, self._declined)
+        return named if named and not _INSTRUMENTAL.search(words_of(name)[length - 1]) else set()
 
     def _heading(self, lead: str, *, alone: bool = False) -> set[str]:
         """A name on its own line, or before a colon, heads that fighter's words."""
@@ -186,25 +205,15 @@ class Owners:
         return 1, set()
 
 
-def _sequels(rolls: Sequence[Roll]) -> list[str]:
+def _sequels(rolls: Sequence[Roll], chained: list[bool]) -> list[str]:
     """For each roll, how its story goes on after the dice."""
     sequels: list[str] = []
     following = None
-    for roll in reversed(rolls):
-        if following and _follows_on(following, roll):
+    for roll, goes_on in zip(reversed(rolls), reversed([*chained[1:], False]), strict=False):
+        if goes_on:
             sequels.append(f"{roll.tail[:100]}\n{sequels[-1][:300]}")
         else:
             may_be_next_post = following and following.post is roll.post and "\n\n" not in roll.tail
             sequels.append(roll.tail.partition("\n" if may_be_next_post else "\n\n")[0])
         following = roll
     return sequels[::-1]
-
-
-def _follows_on(roll: Roll, previous: Roll | None) -> bool:
-    """Whether a roll that names nobody is the same fighter's as the one before it."""
-    if previous is None or (roll.post, roll.author) != (previous.post, previous.author):
-        return False
-    if "\n\n" in roll.lead and not roll.author:  # perhaps another player's post begins here
-        return False
-    above = roll.lead.rpartition("\n")[0].strip()
-    return not words_of(above) or (above.endswith(":") and "\n" not in above)

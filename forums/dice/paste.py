@@ -6,13 +6,13 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import count
+from itertools import count, pairwise
 
 from forums.dice import labels
-from forums.dice.cleaning import clean, words_of
-from forums.dice.posts import PostText, split_posts
+from forums.dice.cleaning import PIPS, clean, words_of
+from forums.dice.posts import PostText, split_posts, without_mask
 from forums.dice.quotes import OwnWords, PageQuote, PageQuotes, own_words
-from forums.dice.readers import general, mybb, sites, typed
+from forums.dice.readers import general, mybb, notes, sites, typed, unnamed
 from forums.dice.readers.finds import TAKEN, Find, before
 from forums.dice.reading import Form, Post, Reading, Roll, describe
 from forums.errors import Refusal
@@ -23,9 +23,10 @@ from forums.text import one_line, search_key
 _MOST_WARNINGS = 30
 _LONGEST_LEAD = 5_000
 _LONGEST_TAIL = 300
+_LONGEST_CAPTION = 25
 _DISTINCTIVE_WORDS = 3
-_DIGIT = re.compile(r"[0-9]")
-_VERB = re.compile(r"rolled|threw", re.I)
+_SIGN_OF_DICE = re.compile(f"[0-9'{PIPS}]")
+_VERB = re.compile(r"roll(?:ed|s)|threw|выбрасывает", re.I)
 _TAMPERED = re.compile(
     r"\b(?:roll|dice)\b[^\n]{0,40}\b(?:tampered|(?:was|been) (?:modified|altered|edited))"
     r"|\bброс[^\n]{0,40}поддела",
@@ -42,13 +43,19 @@ def read_paste(text: str, *, dice_key: int | None = None) -> Reading:
     warnings: list[str] = []
     page_quotes = PageQuotes()
     seen: set[str] = set()
-    for number, source in enumerate(split_posts(text), start=1):
-        own = own_words(source.text)
-        finds = list(typed.only_numbers(text)) if number == 1 else []
+    sources = split_posts(text, has_rolls=lambda words: bool(_finds(words, dice_key)))
+    for number, source in enumerate(sources, start=1):
+        written = own_words(source.text)
+        mask, unmasked = without_mask(written.text)
+        own = replace(written, text=unmasked) if unmasked is not written.text else written
+        is_whole = source.author or source.text == text
+        finds = list(typed.only_numbers(own.text)) if is_whole else []
         finds = finds or _finds(own.text, dice_key)
         quotes = page_quotes.find(own.text, source.author)
         kept = list(_unquoted(finds, own, quotes))
-        post = _post(number, source, own.text, finds)
+        post = _post(number, source, written.text, finds)
+        if mask and (source.author or _are_together(finds)):
+            post = replace(post, author=mask, account=source.author)
         found = list(_rolls(post, own.text, kept, quotes))
         if source.identity and post.digest in seen and found:
             warnings.append(_about(post, _("This post is in the paste twice. It counts once.")))
@@ -84,6 +91,8 @@ def shortened(warnings: list[str]) -> tuple[str, ...]:
 
 def _finds(text: str, dice_key: int | None) -> list[Find]:
     """Run the readers from the strictest to the loosest, each on what the others left."""
+    if not _SIGN_OF_DICE.search(text):
+        return []
     readers: tuple[tuple[Callable[[str], Iterator[Find]], Form], ...] = (
         (sites.requests, Form.ROLLER),
         (partial(mybb.tags, dice_key=dice_key), Form.ROLLER),
@@ -94,13 +103,17 @@ def _finds(text: str, dice_key: int | None) -> list[Find]:
         (sites.rpol, Form.ROLLER),
         (sites.orokos, Form.ROLLER),
         (sites.total_first, Form.ROLLER),
+        (unnamed.pictures, Form.NOTATION),
+        (unnamed.value_and_range, Form.NOTATION),
         (sites.faces_beside_dice, Form.NOTATION),
         (typed.die_named_after, Form.WORDS),
         (general.notation_and_result, Form.NOTATION),
         (typed.die_not_named, Form.WORDS),
+        (notes.purposes_and_faces, Form.NOTE),
+        (notes.names_and_faces, Form.NOTE),
     )
     finds: list[Find] = []
-    for reader, form in readers if _DIGIT.search(text) or "'" in text else ():
+    for reader, form in readers:
         pieces, position = [], 0
         for find in reader(text):
             if find.start >= position:
@@ -108,7 +121,10 @@ def _finds(text: str, dice_key: int | None) -> list[Find]:
                 position = find.end
                 find.form = form
                 finds.append(find)
-        text = "".join(pieces) + text[position:]
+        if pieces:
+            text = "".join(pieces) + text[position:]
+            if not _SIGN_OF_DICE.search(text):
+                break
     return sorted(finds, key=lambda find: find.start)
 
 
@@ -140,6 +156,11 @@ def _unquoted(finds: list[Find], own: OwnWords, quotes: list[PageQuote]) -> Iter
             yield find
 
 
+def _are_together(finds: list[Find]) -> bool:
+    """Rolls with a story between them may be of two posts, if no header tells."""
+    return all(second.start - first.end <= _LONGEST_CAPTION for first, second in pairwise(finds))
+
+
 def _post(number: int, source: PostText, text: str, finds: list[Find]) -> Post:
     ends = [0, *(find.end for find in finds)]
     prose = " ".join(text[end : find.start] for end, find in zip(ends, finds, strict=False))
@@ -152,7 +173,7 @@ def _post(number: int, source: PostText, text: str, finds: list[Find]) -> Post:
 
 def _rolls(post: Post, text: str, finds: list[Find], quotes: list[PageQuote]) -> Iterator[Roll]:
     quote_ends = [quote.end for quote in quotes if quote.end]
-    position, places = 0, count()
+    position, places, is_in_order = 0, count(), True
     for index, find in enumerate(finds, start=1):
         quoted = bisect_right(quote_ends, find.start)
         position = max(
@@ -162,6 +183,7 @@ def _rolls(post: Post, text: str, finds: list[Find], quotes: list[PageQuote]) ->
         limit = finds[index].start if index < len(finds) else len(text)
         after, position = labels.label_after(text, find.end, limit)
         if not find.groups:
+            is_in_order = is_in_order and not find.problem
             continue
         verb = _VERB.match(text, find.start)
         named = lead + verb[0] if verb else lead
@@ -176,12 +198,14 @@ def _rolls(post: Post, text: str, finds: list[Find], quotes: list[PageQuote]) ->
                 lead=lead,
                 doubt=find.doubt,
                 place=next(places),
+                is_in_order=is_in_order,
                 form=find.form,
                 reason=find.label,
                 after=after,
                 tail=text[position : min(limit, position + _LONGEST_TAIL)],
             )
             lead = ""
+        is_in_order = is_in_order and not find.doubt
 
 
 def _warnings(post: Post, text: str, finds: list[Find], rolls: list[Roll]) -> Iterator[str]:

@@ -15,12 +15,15 @@ from forums.dice.vocabulary import OUT_OF_CHARACTER, ROLLING
 from forums.phrases import gettext as _
 
 _BYGONE = re.compile(
-    r"\b(?:(?:поза)?прошл\w{2,3}|предыдущ\w{2,3}|в тот раз|в том раунде|вчера|раньше|тогда|до этого"
-    r"|у (?:него|не[её]|тебя|вас|противника|соперника)|(?:ему|тебе|ты)"
-    r"|last (?:time|round|turn|post)|previous(?:ly)?|earlier|yesterday|you|your)\b",
+    r"\b(?:(?:поза)?прошл\w{2,3}|предыдущ\w{2,3}|в тот раз|в том раунде|вчера|раньше|до этого"
+    r"|у (?:него|не[её]|тебя|вас|противника|соперника)"
+    r"|last (?:time|round|turn|post)|previous(?:ly)?|earlier|yesterday)\b"
+    r"|\b(?:ему|тебе|ты|you) \0",
     re.I,
 )
-_STAGE_PROPS = re.compile(r"\b(?:кост(?:и|ей|ях)|стол\w{0,2}|карт\w{0,2}|table|cards)\b", re.I)
+_STAGE_PROPS = re.compile(
+    r"(?:л|ла|ет) кости\b|\b(?:стол[еу]?|трактир\w?|таверн\w|table|tavern|gambl\w{1,4})\b", re.I
+)
 _MOST_WORDS_BEFORE_ROLL = 4
 
 
@@ -124,7 +127,7 @@ def _is_bygone(roll: Roll) -> bool:
     clause = re.split(r"[;(]|, (?:а|но|but|and) |\b(?:теперь|сейчас|now)\b", _sentence(roll))[-1]
     afterwards = re.split(r"[.!?…\n,;()]", roll.tail)[0]
     is_told = roll.form <= Form.WORDS or len(clause.split()) <= _MOST_WORDS_BEFORE_ROLL + 1
-    return is_told and bool(_BYGONE.search(f"{clause} {afterwards}"))
+    return is_told and bool(_BYGONE.search(f"{clause}\0{afterwards}"))
 
 
 def _is_in_story(roll: Roll) -> bool:

@@ -1,15 +1,22 @@
 """Split a paste into its posts."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
 from forums.dice.quotes import outer_quotes
+from forums.limits import MAX_NAME
+from forums.text import one_line
 
 _DAY = r"(?:[0-9]{4}-[0-9]{2}-[0-9]{2}|(?:[0-9]{2}[-./]){2}[0-9]{4}|сегодня|вчера|today|yesterday)"
 _TIME = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?: ?[ap]m)?"
 _WHEN = rf"{_DAY},?(?: at| в)? {_TIME}"
-_NAME = r"[^\W\d_][^\n:,!?\[\]\0]{0,79}"
+_AGO = (
+    r"(?:(?:[0-9]{1,2} |an? |less than an? |меньше |менее )?[^\W\d]{3,8}\.? (?:назад|ago)"
+    r"|только что|just now|a moment ago)"
+)
+_NAME = r"(?:[_~*.@†★☆]{1,3} ?|[0-9]{1,4})?[^\W\d_][^\n:,!?\[\]\0]{0,79}"
 # mybb.ru glues the post's number to its date, and names the author on the next line.
 _MYBB_HEADER = re.compile(
     rf"^(?:(?:поделиться\s?)?#?(?P<number>[0-9]{{1,6}}?) ?{_DAY} (?P<time>{_TIME})"
@@ -18,11 +25,14 @@ _MYBB_HEADER = re.compile(
 )
 _NAMED_HEADERS = (
     rf"(?P<telegram>{_NAME}), \[[0-9./ :]{{8,20}}(?:[ap]m)?\]",
-    rf"(?P<discord>{_NAME}) — {_WHEN}",
-    rf"(?:(?:post ?)?by|сообщение) (?P<phpbb>{_NAME}?) \" [^\n]{{0,30}}{_TIME}",
-    rf"(?![^\n]{{0,80}}[ =][0-9])(?P<above>{_NAME})(?<!\.)\n{_WHEN}",
+    rf"(?P<discord>{_NAME})(?: —|,) {_WHEN}",
+    r"(?:(?:unread |new )?(?:post ?)?by|(?:непрочитанное |новое )?сообщение:?(?: от)?|автор:?) "
+    rf"(?P<phpbb>[^\n\"]{{1,80}}?) \" (?:[^\n]{{0,40}}{_TIME}|{_AGO}|{_DAY})",
+    rf"(?![^\n]{{0,80}}[ =][0-9])(?P<above>{_NAME})(?<!\.)\n(?:{_WHEN}|{_AGO})",
 )
-_NAMED_HEADER = re.compile(rf"^(?:{'|'.join(_NAMED_HEADERS)})$", re.I | re.M)
+_CHAT_LINE = rf"\[(?:{_WHEN}|[0-9]{{2}}[./][0-9]{{2}},? {_TIME})\] (?P<chat>{_NAME}):"
+_NAMED_HEADER = re.compile(rf"^(?:(?:{'|'.join(_NAMED_HEADERS)})$|{_CHAT_LINE})", re.I | re.M)
+_NAMED_KINDS = ("telegram", "discord", "phpbb", "above", "chat")
 # Some boards show only the number. It is then told by what stands before and after it.
 _NUMBER_ALONE = re.compile(
     r"(?:\A|^(?:0|[-+][0-9]{1,4}|сообщений [0-9]{1,6} страница [^\n]{1,20})\n{1,2})"
@@ -35,6 +45,13 @@ _EDITED = re.compile(
     r"|последний раз редактировалось|\W{0,2}last edit(?:ed)?\b|edited by\b|dernière édition)"
     r"|\((?:edited|изменено|ред\.)\)",
     re.I | re.M,
+)
+# A mask replaces the author's profile in one post, so that one account can play several parts.
+_MASK = re.compile(
+    r"\[(?P<tag>nick?|sta(?:tus)?|ava|icon|sgn|sign|lz|info|fld[0-9])\]"
+    r"(?P<text>(?:[^\[]|\[(?!/?(?P=tag)\]|dice=|nick?\]|sta|ava|icon|sgn|sign|lz|info|fld)){0,2000}+)"
+    r"\[/(?P=tag)\]",
+    re.I,
 )
 _MOST_WORDS_IN_NAME = 4
 
@@ -51,8 +68,8 @@ class PostText:
         return bool(_EDITED.search(self.text))
 
 
-def split_posts(text: str) -> list[PostText]:
-    if quoted := outer_quotes(text):
+def split_posts(text: str, has_rolls: Callable[[str], bool]) -> list[PostText]:
+    if quoted := outer_quotes(text, has_rolls):
         return [PostText(body, author, identity) for author, identity, body in quoted]
     kinds = (list(kind.finditer(text)) for kind in (_MYBB_HEADER, _NAMED_HEADER, _NUMBER_ALONE))
     headers = next(filter(None, kinds), [])
@@ -64,11 +81,16 @@ def split_posts(text: str) -> list[PostText]:
     return posts
 
 
+def without_mask(text: str) -> tuple[str, str]:
+    """The name on the post's mask, and the text with the mask blanked out."""
+    tags = (tag for tag in _MASK.finditer(text) if tag["tag"].lower().startswith("nic"))
+    names = {one_line(tag["text"])[:MAX_NAME] for tag in tags}
+    return names.pop() if len(names) == 1 else "", _MASK.sub(lambda tag: " " * len(tag[0]), text)
+
+
 def _post(header: re.Match[str], body: str) -> PostText:
     parts = {name: value for name, value in header.groupdict().items() if value}
-    author = next(
-        (parts[key] for key in ("telegram", "discord", "phpbb", "above") if key in parts), ""
-    )
+    author = next((parts[key] for key in _NAMED_KINDS if key in parts), "")
     if not author and (line := _AUTHOR.match(body)):
         is_name = len(line["name"].split()) <= _MOST_WORDS_IN_NAME
         if is_name and not re.search(r"[0-9]*[dкд][0-9]|выпал|написал\(", line["name"], re.I):

@@ -9,7 +9,7 @@ from itertools import groupby
 from forums.dice.cleaning import stems_of
 from forums.dice.reading import Roll
 from forums.dice.slots import Purpose
-from forums.dice.vocabulary import CAPTION, OTHER_NAMES
+from forums.dice.vocabulary import CAPTION, OTHER_NAMES, OUT_OF_CHARACTER, USUAL_PURPOSES
 
 Mention = frozenset[Purpose]  # all that one word may mean
 
@@ -17,7 +17,8 @@ _WORD = r"[^\W\d]{2,30}"
 _AND_ANOTHER = rf"(?: (?:и|and) (?:(?:в|к|to|into) )?{_WORD}(?!\w| ?:))?"
 _DECLARED = re.compile(
     rf"(?:(?<![0-9])[-+] ?[0-9]{{1,2}}(?: очк\w{{1,2}}| points?)?(?: (?:в|во|к|на|to|into|in|on))?"
-    rf"|\b(?:очк\w{{1,2}}|points?|бонус|вкладываю|вложу)(?: ?[-—:])? (?:в|во|к|на|to|into|in|on)"
+    rf"|\b(?:очк\w{{1,2}}|points?|бонус|вкладываю|вложу|[12])"
+    r"(?: ?[-—:])? (?:в|во|к|на|to|into|in|on)"
     rf"|\b(?:в|во|into|отда\w{{1,3}}|сбрасываю|теряю|жертвую|без|не|drop|give up|no|not))"
     rf" {_WORD}{_AND_ANOTHER}"
     r"|\b(?:очки|статы|бонусы?|points|boosts?|stats) ?[-—:][^.;\n]{0,60}",
@@ -55,7 +56,7 @@ class Purposes:
 
     def is_caption(self, text: str) -> bool:
         """Whether the text holds only purposes, names, numbers and words about rolling."""
-        return self._read(text)[1]
+        return self._read(text, USUAL_PURPOSES)[1]
 
     def of_each(self, rolls: Sequence[Roll]) -> Iterator[list[Aim]]:
         """For each roll, the aim of each of its faces."""
@@ -87,8 +88,7 @@ class Purposes:
 
     def _aims(self, run: list[Roll], before: str, after: str) -> Iterator[list[Aim]]:
         sizes = [len(roll.faces) or 1 for roll in run]
-        opening = self._caption(before)
-        mentions = opening or self._caption(after)
+        mentions = self._caption(before) or self._caption(after)
         # "Reaction and agility" over two faces names them in order.
         in_order = iter(mentions) if len(mentions) == sum(sizes) else None
         hint = self._hint(before) | self._hint(after) if sum(sizes) == 1 else frozenset()
@@ -101,7 +101,7 @@ class Purposes:
                 yield [own] * size
             elif shared:
                 yield shared
-            elif len(mentions) == 1 and (roll is not run[0 if opening else -1] or _doubted(before)):
+            elif len(mentions) == 1 and (len(run) > 1 or _is_doubtful(before, size)):
                 yield [Aim(hinted=mentions[0])] * size
             else:
                 yield [Aim(mentions, hint)] * size
@@ -115,14 +115,15 @@ class Purposes:
 
     def _caption(self, line: str) -> tuple[Mention, ...]:
         """The purposes in those last clauses of the line that tell no story."""
+        if _has_bonus(line) and not OUT_OF_CHARACTER.isdisjoint(stems_of(line)[:1]):
+            return ()
         clauses = _CLAUSE_END.split(_DECLARED.sub(",", line))
         mentions: tuple[Mention, ...] = ()
         for clause in reversed(clauses):
             named, is_plain = self._read(clause)
             if not is_plain:
                 # «бью, ловкость +2» spends points, where «бью, ловкость +2:» heads a roll.
-                is_declared = _BONUS.search(line) and not line.rstrip().endswith(":")
-                return () if is_declared else mentions or self._rolled_for(clause)
+                return () if _has_bonus(line) else mentions or self._rolled_for(clause)
             mentions = (*named, *mentions)
         return tuple(dict.fromkeys(mentions))
 
@@ -135,11 +136,11 @@ class Purposes:
         line = _DECLARED.sub(",", line)
         is_short = len(line.split()) <= _MOST_WORDS_IN_HINT or line.rstrip().endswith(":")
         near = line if is_short else " ".join(line.split()[-2:])
-        if _BONUS.search(near) or line.rstrip().endswith((".", "!", "?", "…")):
+        if line.rstrip().endswith((".", "!", "?", "…")):
             return frozenset()
         return frozenset().union(*self._read(near)[0])
 
-    def _read(self, text: str) -> tuple[tuple[Mention, ...], bool]:
+    def _read(self, text: str, also_idle: Collection[str] = ()) -> tuple[tuple[Mention, ...], bool]:
         """The purposes in the text's order, and whether its other words are all idle."""
         stems = stems_of(text)
         mentions, is_plain, index = [], True, 0
@@ -148,8 +149,8 @@ class Purposes:
             spelling = next((each for each in spellings if each in self._spellings), ())
             if spelling:
                 mentions.append(frozenset(self._spellings[spelling]))
-            elif stems[index] not in self._idle and not re.search(r"[0-9]", stems[index]):
-                is_plain = False
+            elif is_plain and stems[index] not in self._idle and stems[index] not in also_idle:
+                is_plain = bool(re.search(r"[0-9]", stems[index]))
             index += len(spelling) or 1
         return tuple(dict.fromkeys(mentions)), is_plain
 
@@ -170,6 +171,10 @@ def _last_line(lead: str) -> str:
     return lead.rstrip()[-_LONGEST_CAPTION:].rpartition("\n")[2]
 
 
-def _doubted(caption: str) -> bool:
-    """«Ловкость +2» over several dice may be points spent."""
-    return bool(_BONUS.search(caption)) and not caption.rstrip().endswith(":")
+def _has_bonus(line: str) -> bool:
+    return bool(_BONUS.search(line)) and not line.rstrip().endswith(":")
+
+
+def _is_doubtful(caption: str, faces: int) -> bool:
+    """«Ловкость +2» over several dice may be points spent, and «Ловкость!» may be a cry."""
+    return (faces > 1 and _has_bonus(caption)) or caption.rstrip().endswith(("!", "?", "…"))

@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from forums.dice.cleaning import words_of
+from forums.dice.cleaning import PIPS, words_of
 from forums.text import search_key
 
 _TAG = re.compile(
@@ -39,6 +39,7 @@ _LINE = re.compile(r"[^\n]+")
 _MOST_COMPARED_QUOTES = 100
 _MOST_REMEMBERED_POSTS = 50
 _LONGEST_REST = 3_000
+_MOST_WORDS_BETWEEN_POSTS = 12
 
 
 class _Line(NamedTuple):
@@ -70,21 +71,29 @@ class PageQuote:
         return last_line in self.rest or " отредактировано " in self.rest
 
 
-def outer_quotes(text: str) -> list[tuple[str, str, str]]:
+def outer_quotes(text: str, has_rolls: Callable[[str], bool]) -> list[tuple[str, str, str]]:
     """The author, identity and text of each post, if the paste came from the Quote button."""
-    posts, position = [], 0
+    posts, gaps, position = [], [], 0
     for opening, closing in _blocks(text):
         if not (opening and closing) or opening["name"].lower() != "quote":
             return []
-        if text[position : opening.start()].strip():
-            return []
+        gaps.append(text[position : opening.start()])
         about = opening["about"] or ""
         named, post_id = _AUTHOR.match(about), _POST_ID.search(about)
         author = (named["double"] or named["single"] or named["bare"] or "") if named else ""
         body = text[opening.end() : closing.start()].strip()
         posts.append((author.strip(), f"p{post_id[1]}" if post_id else "", body))
         position = closing.end()
-    return [] if text[position:].strip() else posts
+    gaps.append(text[position:])
+    if not posts or not re.search(rf"[\w{PIPS}]", "".join(gaps)):
+        return posts
+    # The GM may put a few words among the posts. Words under a lone quote are a reply to it.
+    is_reply = len(posts) == 1 and words_of(gaps[-1])
+    are_short = all(len(gap.split()) <= _MOST_WORDS_BETWEEN_POSTS for gap in gaps)
+    are_signed = all(author for author, _identity, _body in posts)
+    return (
+        posts if are_short and are_signed and not (is_reply or has_rolls("\n".join(gaps))) else []
+    )
 
 
 def own_words(text: str) -> OwnWords:

@@ -48,6 +48,7 @@ class Roll(Dice):
     lead: str  # the text between the post's previous roll and this one
     doubt: str = ""  # why the GM must be asked about it
     place: int = 0  # among the post's rolls
+    is_in_order: bool = True  # False after a roll of its post that is unread or in doubt
     form: Form = Form.NOTATION
     reason: str = ""  # the part of the label that is inside the roll itself
     after: str = ""  # the part of the label that follows the roll

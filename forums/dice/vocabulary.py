@@ -39,3 +39,9 @@ CAPTION = (
         "for to on and or then now my the a an i first second third check test result"
     )
 )
+# Words after which numbers are stats or points.
+SHEET = _stems(
+    "очки очко статы характеристики параметры бонус бонусы штраф итог распределяю распределение "
+    "заявка вкладываю база базовая сила здоровье хп чакра уровень раны сообщений "
+    "points stats boost bonus penalty base strength health hp chakra level wounds posts"
+)

@@ -23,7 +23,8 @@ from forums.limits import MAX_DICE
 from forums.phrases import gettext as _
 
 FELL = (
-    r"(?:выпал[аои]?|выбросила?|выкинула?|rolled|(?:i|and) got|came up)(?: ?[:—]| -)? ?"
+    r"(?:выпал[аои]?|выбр(?:осила?|асывает)|выки(?:нула?|дывает)|roll(?:ed|s(?! ?:))|i got"
+    r"|and (?:got|gets|achieved)|came up)(?: ?[:—]| -)? ?"
     r"(?:an? )?(?:nat(?:ural)? )?"
 )
 # What may follow the number. Anything else makes it a count: "выпало 5 сантиметров".
@@ -35,7 +36,9 @@ ENDS_A_RESULT = re.compile(
     re.I,
 )
 _SAID = re.compile(
-    rf"\b(?:{FELL}|(?:бросок|кубики?|дайсы?|roll|dice)(?: на [^\W\d]{{1,30}})? ?: ?)(?=[0-9])", re.I
+    rf"\b(?:{FELL}"
+    r"|(?:бросок|кубики?|кубы|дайсы?|roll|dice)(?: (?P<purpose>на [^\W\d]{1,30}))? ?: ?)(?=[0-9])",
+    re.I,
 )
 _DIE_AFTER = re.compile(
     rf"(?: (?:на|on|with|using)(?: кубик\w{{1,2}}| an?| the| my)? |,? \()(?P<dice>{EXPRESSION})"
@@ -85,12 +88,12 @@ def die_not_named(text: str) -> Iterator[Find]:
         if not ENDS_A_RESULT.match(text, end) or re.fullmatch(r"[0-9]+-[0-9]+", found[0]):
             continue
         lead = before(text, said.start())
-        purpose = _PURPOSE_AFTER.match(text, end)
+        purpose = None if said["purpose"] else _PURPOSE_AFTER.match(text, end)
         find = judged(
             said.start(),
             purpose.end() if purpose else end,
             partial(_on_unknown_die, result_of(found), lead),
-            label=purpose[1] if purpose else "",
+            label=said["purpose"] or (purpose[1] if purpose else ""),
         )
         if (
             _SUMMED.search(lead)

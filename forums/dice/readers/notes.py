@@ -1,0 +1,115 @@
+"""Faces jotted down with no word of dice. Stats and spent points look the same, so be wary."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from forums.dice.cleaning import stems_of
+from forums.dice.notation import DiceTerm, Expression
+from forums.dice.readers.finds import TAKEN, Find, before, judged, only_supposed
+from forums.dice.results import Result, Verdict, explain, items_of
+from forums.dice.vocabulary import OUT_OF_CHARACTER, ROLLING, SHEET, USUAL_PURPOSES
+from forums.phrases import gettext as _
+
+_INITIALS = "".join(sorted({stem[0] for stem in USUAL_PURPOSES}))
+_PURPOSE = rf"(?=[{_INITIALS}])(?:{'|'.join(sorted(USUAL_PURPOSES)).replace('е', '[её]')})"
+_PURPOSE += r"(?:[аеиуыяюь]|ью|ию|ия|ии|ие|s)?\b"
+_FACE = r"[0-9]{1,3}+(?![\w%/+]|[-.,:—][0-9]| ?\(?[-+*=] ?[0-9]| ?\([0-9])"
+_NAME_FIRST = (
+    rf"(?:на |for )?(?P<purpose>{_PURPOSE})(?: ?[:=—] ?| - | )"
+    rf"(?P<faces>{_FACE}(?:(?:, | и | and ){_FACE}(?! \w)){{0,9}})"
+)
+_FACE_FIRST = rf"(?P<faces>{_FACE}) (?:на |for )?(?P<purpose>{_PURPOSE})"
+_JOINT = r"(?:[,;.]?\n{1,2}|,? (?:и|а|and) | ?[/|] ?|[,;.]? )"
+_NOTES = [re.compile(note, re.I) for note in (_NAME_FIRST, _FACE_FIRST)]
+_LISTS = [
+    re.compile(rf"(?<![-+\w]){note}(?:{_JOINT}{note}){{0,30}}", re.I)
+    for note in (re.sub(r"\?P<\w+>", "?:", each.pattern) for each in _NOTES)
+]
+_ENDS_A_LIST = re.compile(r"(?![^\w\n]{0,3}\0|:? ?\n\0)(?: ?[.,;!()\]\n]|\Z)")
+_OTHER_BEFORE = re.compile(r"([^\W\d]{2,30})[ :=—-]{1,3}[-+]?[0-9/]{1,7}\W{1,3}\Z")
+_OTHER_AFTER = re.compile(r"\W{1,3}([^\W\d]{2,30})[ :=—-]{1,3}[-+]?[0-9]")
+_NO_STATS = USUAL_PURPOSES | ROLLING | {*stems_of("раунд ход round turn")}
+_IN_PROFILES = frozenset(stems_of("возраст опыт age experience exp"))
+_MOST_POINTS = 2
+_NAMED_FACES = re.compile(
+    r"(?P<name>[^\W\d][^\n\0:,.0-9]{0,79}?)(?::| —| -) "
+    r"(?P<faces>[0-9]{1,3}(?:(?:, | и | and | )[0-9]{1,3}){0,20})\.?(?:\n+|\Z)",
+    re.I,
+)
+
+
+def purposes_and_faces(text: str) -> Iterator[Find]:
+    """`реакция 5, ловкость 3`, or `5 на реакцию, 3 на ловкость`."""
+    if not re.search(r"[^\W\d][ :=—-]{1,3}[0-9]|[0-9] [^\W\d]", text):
+        return
+    lists = [
+        (said, note)
+        for pattern, note in zip(_LISTS, _NOTES, strict=True)
+        for said in pattern.finditer(text)
+        if _ENDS_A_LIST.match(text, said.end())
+    ]
+    has_dice, read_to = TAKEN in text, 0
+    are_small = all(_is_small(said) for said, _note in lists)
+    for said, note in sorted(lists, key=lambda each: each[0].start()):
+        if said.start() >= read_to:
+            read_to = said.end()
+            yield from _listed(said, list(note.finditer(text, *said.span())), has_dice, are_small)
+
+
+def names_and_faces(text: str) -> Iterator[Find]:
+    """A paste that is only lines such as `Журавль: 5, 3`."""
+    lines, position = [], 0
+    while line := _NAMED_FACES.match(text, position):
+        lines.append(line)
+        position = line.end()
+    for line in lines if position == len(text) else ():
+        if SHEET.isdisjoint(stems := stems_of(line["name"])) and _NO_STATS.isdisjoint(stems):
+            judge = partial(_faces, line["faces"])
+            find = judged(*line.span("faces"), judge, author=line["name"])
+            yield replace(find, doubt=_maybe_stats()) if line["faces"].isdigit() else find
+
+
+def _listed(
+    said: re.Match[str], notes: list[re.Match[str]], has_dice: bool, are_small: bool
+) -> Iterator[Find]:
+    text, (start, end) = said.string, said.span()
+    lead = before(text, start)
+    above, _newline, line = lead.rpartition("\n")
+    clause = re.split(r"[.!?…(\0]", line)[-1].strip()
+    heading = above.rpartition("\n")[2] if above.endswith(":") and not clause else ""
+    stems = set(stems_of(f"{heading} {clause}"))
+    is_rolled = not ROLLING.isdisjoint(stems)
+    others = filter(None, (_OTHER_BEFORE.search(lead[-45:]), _OTHER_AFTER.match(text, end)))
+    is_among_stats = any(_NO_STATS.isdisjoint(stems_of(other[1])) for other in others)
+    if only_supposed(text, start) or (not is_rolled and (is_among_stats or stems & SHEET)):
+        return
+    is_headed = clause.endswith((":", "—", "-")) or not line.strip(" (")
+    if not is_rolled and len(notes) == 1:
+        is_count = re.fullmatch(r"[0-9]+ \w+", said[0])  # «3 урона»
+        is_profile = not clause and stems_of(notes[0]["purpose"])[0] in _IN_PROFILES
+        if is_count or is_profile or not is_headed:
+            return
+    doubt = ""
+    if not is_rolled and _is_small(said):
+        if has_dice or not is_headed or stems & OUT_OF_CHARACTER:
+            return
+        doubt = _maybe_stats() if are_small or not clause else ""
+    for note in notes:
+        find = judged(*note.span(), partial(_faces, note["faces"]), label=note["purpose"])
+        yield replace(find, doubt=doubt) if doubt else find
+
+
+def _is_small(said: re.Match[str]) -> bool:
+    """Whether the numbers could be a round's points."""
+    return sum(map(int, re.findall(r"[0-9]+", said[0]))) <= _MOST_POINTS
+
+
+def _faces(listed: str) -> Verdict:
+    items = items_of(listed)
+    return explain(Expression((DiceTerm(len(items), 0),)), Result(items))
+
+
+def _maybe_stats() -> str:
+    return _("These numbers may be points or stats, and not dice.")
