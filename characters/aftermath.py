@@ -1,17 +1,19 @@
 """What a finished fight does to the sheets, and taking it back when the fight is reopened."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
+from django.utils.translation import gettext as _
 
-from characters.history import differences
+from characters.history import differences_until_today
 from characters.models import Character
 from characters.services import character_change
 from characters.sheets import Sheets
 from characters.systems.forms import AftermathForm
-from characters.systems.values import Dossier, Outcome
-from forums.records import Json, dump
+from characters.systems.values import Dossier, Outcome, Receipt
+from forums.records import Json, dump, load
 
 __all__ = ["Aftermath", "Outcome", "aftermath_apply", "aftermath_form", "aftermath_revert"]
 
@@ -25,8 +27,8 @@ class Aftermath(AftermathForm):
         super().__init__(*args, dossier=self.sheets.read(character), **options)
 
     def changes(self) -> list[str]:
-        after = self.sheets.dossier(self.left(self.dossier), self.dossier.entries)
-        return differences(self.sheets, self.dossier, after)
+        after = self.dossier.with_build(self.left(self.dossier))
+        return differences_until_today(self.sheets, self.dossier, after)
 
 
 @cache
@@ -41,29 +43,55 @@ def aftermath_form(
     return form(data, prefix=prefix, character=character, outcome=outcome)
 
 
-def aftermath_apply(*, form: Aftermath, user: AbstractBaseUser, reason: str) -> Json:
-    """Change the sheet, and return the receipt with which `aftermath_revert` takes it back."""
+def aftermath_apply(
+    *, form: Aftermath, user: AbstractBaseUser, reason: str, others: Iterable[Json] = ()
+) -> Json:
+    """Change the sheet, and return the receipt with which `aftermath_revert` takes it back.
+
+    `others` are the receipts that the character's other fights hold.
+    """
     receipt: Json = {}
 
     def revise(dossier: Dossier[Any]) -> Dossier[Any]:
-        left = form.left(dossier)
-        receipt.update(before=dump(dossier.build, brief=True), after=dump(left, brief=True))
-        return dossier.with_build(left)
+        left = dossier.with_build(form.left(dossier))
+        made = Receipt(
+            before=dump(dossier.build, brief=True),
+            after=dump(left.build, brief=True),
+            outcome=Outcome(form.outcome.status),
+            pools=form.sheets.system.pool_changes(dossier, left, _loaded(others)),
+        )
+        receipt.update(dump(made, brief=True))
+        return left
 
-    character_change(character=form.character, user=user, reason=reason, revise=revise)
+    character_change(character=form.character, user=user, reason=reason, revise=revise, carry=False)
     return receipt
 
 
 def aftermath_revert(
-    *, character: Character, receipt: Json, user: AbstractBaseUser, reason: str
+    *,
+    character: Character,
+    receipt: Json,
+    user: AbstractBaseUser,
+    reason: str,
+    outcome: Outcome | None = None,
+    others: Iterable[Json] = (),
 ) -> None:
-    sheets = Sheets(character.forum)
-    # Both as they would be today, so that a rising which has since come due is taken back too.
-    before, after = (
-        sheets.system.as_of(sheets.load(receipt[key]), sheets.today) for key in ("before", "after")
-    )
+    """Given the `outcome`, the sheet remembers whatever part of it can no longer be taken back."""
+    system = Sheets(character.forum).system
 
     def revise(dossier: Dossier[Any]) -> Dossier[Any]:
-        return dossier.with_build(sheets.system.reverted(dossier.build, before=before, after=after))
+        build = system.taken_back(dossier, load(Receipt, receipt), outcome, _loaded(others))
+        return dossier.with_build(build)
 
-    character_change(character=character, user=user, reason=reason, revise=revise)
+    character_change(
+        character=character,
+        user=user,
+        reason=reason,
+        revise=revise,
+        carry=False,
+        headline=lambda: _("The outcome is taken back, and later changes stay"),
+    )
+
+
+def _loaded(receipts: Iterable[Json]) -> list[Receipt]:
+    return [load(Receipt, receipt) for receipt in receipts]

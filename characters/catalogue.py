@@ -1,6 +1,8 @@
 """Writes to a forum's catalogue and bestiary, and what they do to the sheets that use them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -8,12 +10,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from characters.history import changes_by_time, differences, line
-from characters.models import Application, Beast, Change, Character, Entry, Named, SheetHolder
+from characters.history import differences, line
+from characters.models import Application, Beast, Character, Entry, Named, SheetHolder
+from characters.rewrites import Rewrite, rewrite_of, rewrites_store
 from characters.services import (
     Details,
     Stale,
-    change_record,
     character_change,
     forum_lock,
     holder_store,
@@ -23,7 +25,6 @@ from characters.services import (
 from characters.sheets import Sheets
 from characters.systems.values import Dossier
 from forums.errors import Refusal
-from forums.records import dump
 from forums.text import search_key
 
 
@@ -52,7 +53,7 @@ def entry_impacts(entry: Entry, edited: Entry | None) -> list[Impact]:
     for holder in holders:
         before = sheets.read(holder)
         swapped = (edited if each == entry else each for each in before.entries)
-        after = replace(before, entries=tuple(filter(None, swapped)))
+        after = sheets.carried(before, replace(before, entries=tuple(filter(None, swapped))))
         lines = differences(sheets, before, after)
         impacts.append(Impact(holder, before, after, lines, sheets.problems(after)))
     return impacts
@@ -99,8 +100,7 @@ def entry_save(
     edited.save()
     if edited.common and not entry.common:
         _check_room_for_common_moves(sheets)
-    for impact in impacts:
-        _record(sheets, impact, user, reason, (entry, edited))
+    rewrites_store(_rewrites(sheets, impacts, user, reason, (entry, edited)))
 
 
 def _check_room_for_common_moves(sheets: Sheets) -> None:
@@ -117,23 +117,18 @@ def entry_delete(*, entry: Entry, user: AbstractBaseUser, reason: str = "") -> N
     forum_lock(entry.forum)
     impacts = entry_impacts(entry, None)
     _refuse_illegal(impacts)
-    for impact in impacts:
-        _record(Sheets(entry.forum), impact, user, reason)
+    rewrites_store(_rewrites(Sheets(entry.forum), impacts, user, reason))
     entry.delete()
 
 
-def _record(
+def _rewrites(
     sheets: Sheets,
-    impact: Impact,
+    impacts: list[Impact],
     user: AbstractBaseUser,
     reason: str,
     edit: tuple[Entry, Entry] | None = None,
-) -> None:
-    character = impact.holder
-    if not isinstance(character, Character):
-        return
-
-    def words() -> list[str]:
+) -> Iterator[Rewrite]:
+    def words(impact: Impact) -> list[str]:
         lines = differences(sheets, impact.before, impact.after)
         if edit:
             kind = sheets.kinds[edit[0].kind]
@@ -142,11 +137,17 @@ def _record(
                 lines.insert(0, line(str(kind.name), old, new))
         return lines
 
-    Change.objects.bulk_create(changes_by_time(sheets, character, impact.before))
-    character.build = dump(impact.before.build, brief=True)
-    character.version += 1
-    character.save(update_fields=["build", "version"])
-    change_record(character, words, user, reason)
+    for impact in impacts:
+        # A character's version rises in any case, since its page is cached under it.
+        if isinstance(impact.holder, Character) or impact.before.build != impact.after.build:
+            yield rewrite_of(
+                sheets,
+                impact.holder,
+                impact.after,
+                words=partial(words, impact),
+                author=user.get_username(),
+                reason=reason,
+            )
 
 
 @transaction.atomic
@@ -162,7 +163,8 @@ def entry_give(*, entry: Entry, holder: Character | Application, user: AbstractB
         character_change(character=holder, user=user, revise=revise)
     else:
         refresh_under_lock(holder)
-        holder_store(holder, revise(sheets.read(holder)), {})
+        before = sheets.read(holder)
+        holder_store(holder, sheets.carried(before, revise(before)), {})
 
 
 @transaction.atomic
@@ -172,4 +174,5 @@ def beast_save(
     refresh_under_lock(beast)
     version_check(beast, version)
     _refuse_namesake(beast.forum.beast_set.all(), beast, details["name"])
-    holder_store(beast, dossier, details)
+    sheets = Sheets(beast.forum)
+    holder_store(beast, sheets.carried(sheets.read(beast), dossier), details)

@@ -1,5 +1,6 @@
 """All that a fight needs from the sheets."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import QuerySet
@@ -25,18 +26,22 @@ def bestiary(forum: Forum) -> QuerySet[Beast]:
     return forum.beast_set.all()
 
 
-def character_fighter(character: Character) -> Json:
-    return _fighter(character)
+def character_fighter(character: Character, rules: Any = None) -> Json:
+    """`rules` are the house rules of the fight to be entered, if they may not be the forum's."""
+    return _fighter(character, rules)
 
 
-def beast_fighter(entry: Beast) -> Json:
-    return _fighter(entry)
+def beast_fighter(entry: Beast, rules: Any = None) -> Json:
+    return _fighter(entry, rules)
 
 
-def _fighter(holder: Character | Beast) -> Json:
+def _fighter(holder: Character | Beast, rules: Any) -> Json:
     sheets = Sheets(holder.forum)
+    dossier = sheets.read(holder)
+    if rules is not None:
+        dossier = sheets.carried(dossier, replace(dossier, rules=rules))
     return sheets.fighter(
-        sheets.read(holder), name=holder.name, hidden=holder.hidden, common=sheets.common_moves()
+        dossier, name=holder.name, hidden=holder.hidden, common=sheets.common_moves()
     )
 
 

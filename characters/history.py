@@ -12,6 +12,8 @@ from django.utils.translation import gettext as _
 from characters.models import Change, Character
 from characters.sheets import Sheets
 from characters.systems.values import Dossier
+from forums.limits import MAX_REMARK
+from forums.text import one_line
 
 
 def in_every_language(words: Callable[[], list[str]]) -> dict[str, list[str]]:
@@ -22,20 +24,54 @@ def in_every_language(words: Callable[[], list[str]]) -> dict[str, list[str]]:
     return wording
 
 
+def change_worded(
+    character: Character,
+    words: Callable[[], list[str]],
+    *,
+    author: str,
+    reason: str = "",
+    private: bool = False,
+) -> list[Change]:
+    """An unsaved line of history, or none if there is nothing to say."""
+    wording = in_every_language(words)
+    if not any(wording.values()):
+        return []
+    reason = one_line(reason)[:MAX_REMARK]
+    return [
+        Change(character=character, author=author, reason=reason, wording=wording, private=private)
+    ]
+
+
 def differences(sheets: Sheets, before: Dossier[Any], after: Dossier[Any]) -> list[str]:
     old, new = _facts(sheets, before), _facts(sheets, after)
+    entry_lines = []
+    for kind in sheets.kinds.values():
+        had, has = before.entries_of(kind.key), after.entries_of(kind.key)
+        label = str(kind.name)
+        gained = [entry.name for entry in has if entry not in had]
+        lost = [entry.name for entry in had if entry not in has]
+        if kind.single:
+            # It shares a line with the figure of its name, such as a clan of the player's own.
+            old[label] = ", ".join(lost) or old.get(label, "")
+            new[label] = ", ".join(gained) or new.get(label, "")
+        else:
+            entry_lines += [line(label, "", name) for name in gained]
+            entry_lines += [line(label, name, "") for name in lost]
     lines = [
         line(label, old.get(label, ""), new.get(label, ""))
         for label in old | new
         if old.get(label, "") != new.get(label, "")
     ]
-    for entry in after.entries:
-        if entry not in before.entries:
-            lines.append(line(str(sheets.kinds[entry.kind].name), "", entry.name))
-    for entry in before.entries:
-        if entry not in after.entries:
-            lines.append(line(str(sheets.kinds[entry.kind].name), entry.name, ""))
-    return lines
+    return lines + entry_lines
+
+
+def differences_until_today(
+    sheets: Sheets, before: Dossier[Any], revised: Dossier[Any]
+) -> list[str]:
+    """The change, and then what it brings due at once: a death, and a rising set for today."""
+    after = sheets.dossier(revised.build, revised.entries)
+    due = differences(sheets, revised, after) if after.build != revised.build else []
+    return differences(sheets, before, revised) + due
 
 
 def line(label: str, old: str, new: str) -> str:

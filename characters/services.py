@@ -1,6 +1,8 @@
 """Every write to a character. Each leaves a line in its history."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -8,17 +10,16 @@ from django.db import transaction
 from django.db.models import Count, ProtectedError, Sum
 from django.utils.translation import gettext as _
 
-from characters.history import changes_by_time, differences, in_every_language, line
+from characters.history import change_worded, changes_by_time, differences_until_today, line
 from characters.models import Change, Character, Entry, Named, SheetHolder
 from characters.portraits import portrait_replace
+from characters.rewrites import Rewrite, rewrite_of, rewrites_store
 from characters.sheets import Sheets
 from characters.systems.forms import GrowthForm
 from characters.systems.values import Dossier
 from forums.errors import Refusal
-from forums.limits import MAX_REMARK
 from forums.models import Forum
 from forums.records import dump
-from forums.text import one_line
 
 Details = Mapping[str, Any]  # values for the model's own fields; a portrait is its bytes, or b""
 Revision = Callable[[Dossier[Any]], Dossier[Any]]
@@ -30,7 +31,9 @@ class Stale(Refusal):
 
 def forum_lock(forum: Forum) -> None:
     """Sheets and the catalogue are checked against each other, so their writers take turns."""
-    Forum.objects.select_for_update(no_key=True).values("pk").get(pk=forum.pk)
+    locked = Forum.objects.select_for_update(no_key=True).values_list("house_rules", flat=True)
+    # Pools mean what the stored rules make of them, and those may have changed a moment ago.
+    forum.house_rules = locked.get(pk=forum.pk)
 
 
 def refresh_under_lock(row: Named) -> None:
@@ -73,14 +76,10 @@ def change_record(
     *,
     private: bool = False,
 ) -> None:
-    wording = in_every_language(words)
-    if any(wording.values()):
-        character.history.create(
-            author=user.get_username(),
-            reason=one_line(reason)[:MAX_REMARK],
-            wording=wording,
-            private=private,
-        )
+    author = user.get_username()
+    Change.objects.bulk_create(
+        change_worded(character, words, author=author, reason=reason, private=private)
+    )
 
 
 @transaction.atomic
@@ -114,12 +113,19 @@ def character_change(
     revise: Revision = lambda dossier: dossier,
     details: Details | None = None,
     version: int | None = None,
+    headline: Callable[[], str] = str,
+    carry: bool = True,
 ) -> bool:
-    """Apply `revise` to the sheet as it stands now. Tells whether anything changed."""
+    """Apply `revise` to the sheet as it stands now. Tells whether anything changed.
+
+    New maximums change no condition, unless `carry` is off because `revise` sees to the pools.
+    """
     refresh_under_lock(character)
     sheets = Sheets(character.forum)
     before = sheets.read(character)
-    revised = revise(before)
+    revised = replace(revise(before), rules=sheets.rules)
+    if carry:
+        revised = sheets.carried(before, revised)
     after = sheets.dossier(revised.build, revised.entries)
     old = {name: getattr(character, name) for name in details or {}}
     new = {name: value for name, value in (details or {}).items() if _differs(old[name], value)}
@@ -133,13 +139,19 @@ def character_change(
     holder_store(character, after, new)
 
     def words() -> list[str]:
-        lines = [*_detail_lines(old, new), *differences(sheets, before, after)]
+        lines = [*_detail_lines(old, new), *_lines(sheets, before, revised, headline)]
         return lines or ([_("The sheet is corrected")] if before.build != after.build else [])
 
     change_record(character, words, user, reason)
     if "notes" in new:
         change_record(character, lambda: [_("The GMs' notes are changed")], user, private=True)
     return True
+
+
+def _lines(
+    sheets: Sheets, before: Dossier[Any], revised: Dossier[Any], headline: Callable[[], str]
+) -> list[str]:
+    return list(filter(None, [headline(), *differences_until_today(sheets, before, revised)]))
 
 
 def _differs(old: Any, new: Any) -> bool:
@@ -171,12 +183,18 @@ def character_grow(
     reason: str = "",
     version: int | None = None,
 ) -> bool:
-    def revise(dossier: Dossier[Any]) -> Dossier[Any]:
-        return dossier.with_build(form.grown(dossier)) if form.suits(dossier) else dossier
-
     return character_change(
-        character=character, user=user, reason=reason, revise=revise, version=version
+        character=character,
+        user=user,
+        reason=reason,
+        revise=partial(_grown, form),
+        version=version,
+        headline=form.headline,
     )
+
+
+def _grown(form: GrowthForm, dossier: Dossier[Any]) -> Dossier[Any]:
+    return dossier.with_build(form.grown(dossier)) if form.suits(dossier) else dossier
 
 
 def roster_version(forum: Forum) -> int:
@@ -185,20 +203,40 @@ def roster_version(forum: Forum) -> int:
     return int(totals["sum"] or 0) + int(totals["count"])
 
 
-@transaction.atomic
 def roster_grow(
     *, forum: Forum, form: GrowthForm, user: AbstractBaseUser, reason: str, version: int
 ) -> int:
     """Do it to everyone outside the archive. Tells how many changed."""
-    forum_lock(forum)
+    _roster_check(forum, version)
+    # Before the lock, since wording two thousand histories takes seconds.
+    rewrites = list(_roster_grown(Sheets(forum), form, user.get_username(), reason))
+    with transaction.atomic():
+        forum_lock(forum)
+        _roster_check(forum, version)
+        rewrites_store(rewrites)
+    return len(rewrites)
+
+
+def _roster_check(forum: Forum, version: int) -> None:
     if version != roster_version(forum):
         raise Stale(
             _("Sheets have changed since the page was opened. Check that this is not already done.")
         )
-    return sum(
-        character_grow(character=character, form=form, user=user, reason=reason)
-        for character in forum.character_set.filter(archived=False)
-    )
+
+
+def _roster_grown(sheets: Sheets, form: GrowthForm, author: str, reason: str) -> Iterator[Rewrite]:
+    common = sheets.common_moves()
+    roster = sheets.forum.character_set.filter(archived=False).defer("description", "notes")
+    for character in roster.prefetch_related("entries"):
+        before = sheets.read(character)
+        revised = sheets.carried(before, _grown(form, before))
+        after = sheets.dossier(revised.build, revised.entries)
+        if after.build == before.build:
+            continue
+        if problems := sheets.problems(after, common):
+            raise Refusal(f"{character.name}: {problems[0]}")
+        words = partial(_lines, sheets, before, revised, form.headline)
+        yield rewrite_of(sheets, character, after, words=words, author=author, reason=reason)
 
 
 @transaction.atomic

@@ -77,6 +77,10 @@ class Sheets:
     def read(self, holder: SheetHolder) -> Dossier[Any]:
         return self.dossier(self.load(holder.build), holder.entries.all() if holder.pk else ())
 
+    def carried(self, before: Dossier[Any], after: Dossier[Any]) -> Dossier[Any]:
+        """`after`, in the condition of `before` whatever has become of the maximums."""
+        return after.with_build(self.system.carried(before, after))
+
     def fighter(
         self,
         dossier: Dossier[Any],

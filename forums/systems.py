@@ -1,5 +1,6 @@
 """The game systems that `settings.GAME_SYSTEMS` registers, and how each describes itself."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,10 @@ class HouseRule:
     minimum: int = 0
     maximum: int = 100
 
+    def worded(self, house_rules: object) -> str:
+        value = getattr(house_rules, self.name)
+        return str(dict(self.choices).get(value, value))
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -39,7 +44,21 @@ class Rulebook:
     summary: Phrase
     defaults: Any
     house_rules: tuple[HouseRule, ...]
-    chapters: tuple[Chapter, ...]
+    chapters: tuple[Chapter, ...]  # as they read under the defaults
+    reworded: Callable[[Any], tuple[Chapter, ...]] | None = None  # as under any house rules
+
+    def chapters_under(self, house_rules: object) -> tuple[Chapter, ...]:
+        return self.reworded(house_rules) if self.reworded else self.chapters
+
+
+def house_rule_changes(book: Rulebook, house_rules: object, *, since: object = None) -> list[str]:
+    """A line for each house rule that differs from the defaults, or from the rules `since`."""
+    usual = book.defaults if since is None else since
+    return [
+        f"{rule.label} — {rule.worded(house_rules)}"
+        for rule in book.house_rules
+        if getattr(house_rules, rule.name) != getattr(usual, rule.name)
+    ]
 
 
 def system_keys() -> tuple[str, ...]:

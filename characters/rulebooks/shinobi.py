@@ -1,3 +1,4 @@
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from characters.rulebooks.common import EVERY_FIGHT, moves_chapter, ruling
@@ -28,6 +29,39 @@ HOUSE_RULES = (
     ),
 )
 
+POOLS = {
+    "formula": (
+        Rule(
+            _(
+                "Health is 10 + level / 2, changed by the mean of the strength and endurance "
+                "modifiers as a percentage."
+            )
+        ),
+        Rule(_("Chakra is 10 + level, changed by the endurance modifier as a percentage.")),
+    ),
+    "example": (
+        ruling(
+            _(
+                "Health is 10 + 2 × level, changed by the mean of the strength and endurance "
+                "modifiers as a percentage."
+            )
+        ),
+        ruling(_("Chakra is 10 + 2 × level, changed by the endurance modifier as a percentage.")),
+    ),
+}
+EXAMPLE = {
+    "formula": _(
+        "The author's example contradicts these formulas. At level 100 it gives AC 250, "
+        "health 273 and chakra 336, where they give 200, 78 and 176. The 273 and 336 come "
+        "out if both pools start from 10 + 2 × level, so a house rule offers that. The 250 "
+        "leaves out agility, and we take it for a slip."
+    ),
+    "example": _(
+        "These pools follow the author's example, which at level 100 gives health 273 and chakra "
+        "336. Its AC of 250 leaves out agility, and we take it for a slip: here that AC is 200."
+    ),
+}
+
 SHEET = Chapter(
     _("The sheet"),
     (
@@ -54,33 +88,23 @@ SHEET = Chapter(
     ),
 )
 
-NUMBERS = Chapter(
-    _("Health, chakra and AC"),
-    (
-        Rule(
-            _(
-                "Health is 10 + level / 2, changed by the mean of the strength and endurance "
-                "modifiers as a percentage."
-            )
+
+def _numbers(rules: HouseRules) -> Chapter:
+    return Chapter(
+        _("Health, chakra and AC"),
+        (
+            *POOLS[rules.growth],
+            Rule(
+                _(
+                    "Armour class (AC) is 50 + 2 × level, changed by the agility modifier as a "
+                    "percentage."
+                )
+            ),
+            ruling(_("Each of the three is rounded down, once, at the end.")),
+            ruling(EXAMPLE[rules.growth]),
         ),
-        Rule(_("Chakra is 10 + level, changed by the endurance modifier as a percentage.")),
-        Rule(
-            _(
-                "Armour class (AC) is 50 + 2 × level, changed by the agility modifier as a "
-                "percentage."
-            )
-        ),
-        ruling(_("Each of the three is rounded down, once, at the end.")),
-        ruling(
-            _(
-                "The author's example contradicts these formulas. At level 100 it gives AC 250, "
-                "health 273 and chakra 336, where they give 200, 78 and 176. The 273 and 336 come "
-                "out if both pools start from 10 + 2 × level, so a house rule offers that. The 250 "
-                "leaves out agility, and we take it for a slip."
-            )
-        ),
-    ),
-)
+    )
+
 
 CONDITION = Chapter(
     _("Condition and rest"),
@@ -139,78 +163,88 @@ ATTACKS = Chapter(
     ),
 )
 
-TURN = Chapter(
-    _("A turn"),
-    (
-        Rule(
-            _(
-                "A round lasts about three seconds and gives you one manoeuvre and one side "
-                "action. The GM may allow others than those below."
-            )
+
+def _turn(rules: HouseRules) -> Chapter:
+    return Chapter(
+        _("A turn"),
+        (
+            Rule(
+                _(
+                    "A round lasts about three seconds and gives you one manoeuvre and one side "
+                    "action. The GM may allow others than those below."
+                )
+            ),
+            Rule(
+                _(
+                    "Manoeuvres: attack (a shove or a grapple too), prepare something, run up to "
+                    "16 m, do nothing, or wait for an event and name what you will do then."
+                )
+            ),
+            Rule(
+                _(
+                    "Side actions: move up to 8 m, change posture, talk, or do something quick, "
+                    "such as drawing a blade."
+                )
+            ),
+            ruling(
+                _(
+                    "The GM sets the order of turns, and each takes effect at once, side action "
+                    "first. The unconscious and the dead lose their turns."
+                )
+            ),
+            ruling(
+                _(
+                    "The GM may have the order rolled instead: everyone makes an agility roll, and "
+                    "the highest goes first. Equal totals keep the GM's order."
+                )
+            ),
+            Rule(
+                _(
+                    "A wait may turn into an attack, an all-out attack, a preparation or a side "
+                    "action, whichever you named. It lasts until your next turn."
+                )
+            ),
+            ruling(_("A wait fires once, before the manoeuvre of whoever sets it off.")),
+            ruling(
+                format_lazy(
+                    _(
+                        "The author names the all-out attack but does not describe it. Here it "
+                        "adds {bonus} to the roll, and takes {bonus} from your AC until your next "
+                        "turn."
+                    ),
+                    bonus=rules.all_out,
+                )
+            ),
+            Rule(
+                _(
+                    "Crouching, kneeling or prone, you move half as far and have −20 to ranged "
+                    "attacks and to defence, but are harder to hit from afar."
+                )
+            ),
+            ruling(
+                format_lazy(
+                    _(
+                        "That −20 comes off your AC against any attack. Low and weakened at once, "
+                        "you move a quarter as far. Ranged attack rolls against you lose {cover}."
+                    ),
+                    cover=rules.low_cover,
+                )
+            ),
+            Rule(
+                _(
+                    "You may declare an action on a condition, such as swapping places with a log "
+                    "if attacked."
+                )
+            ),
+            ruling(
+                _(
+                    "The GM judges whether the condition is met. The action can then cost chakra "
+                    "and cancel the attack."
+                )
+            ),
         ),
-        Rule(
-            _(
-                "Manoeuvres: attack (a shove or a grapple too), prepare something, run up to 16 m, "
-                "do nothing, or wait for an event and name what you will do then."
-            )
-        ),
-        Rule(
-            _(
-                "Side actions: move up to 8 m, change posture, talk, or do something quick, such "
-                "as drawing a blade."
-            )
-        ),
-        ruling(
-            _(
-                "The GM sets the order of turns, and each takes effect at once, side action first. "
-                "The unconscious and the dead lose their turns."
-            )
-        ),
-        ruling(
-            _(
-                "The GM may have the order rolled instead: everyone makes an agility roll, and the "
-                "highest goes first. Equal totals keep the GM's order."
-            )
-        ),
-        Rule(
-            _(
-                "A wait may turn into an attack, an all-out attack, a preparation or a side "
-                "action, whichever you named. It lasts until your next turn."
-            )
-        ),
-        ruling(_("A wait fires once, before the manoeuvre of whoever sets it off.")),
-        ruling(
-            _(
-                "The author names the all-out attack but does not describe it. Here it trades AC "
-                "for a bonus to the roll, by a house rule."
-            )
-        ),
-        Rule(
-            _(
-                "Crouching, kneeling or prone, you move half as far and have −20 to ranged attacks "
-                "and to defence, but are harder to hit from afar."
-            )
-        ),
-        ruling(
-            _(
-                "That −20 comes off your AC against any attack. Low and weakened at once, you move "
-                "a quarter as far. A house rule sets the cover."
-            )
-        ),
-        Rule(
-            _(
-                "You may declare an action on a condition, such as swapping places with a log if "
-                "attacked."
-            )
-        ),
-        ruling(
-            _(
-                "The GM judges whether the condition is met. The action can then cost chakra and "
-                "cancel the attack."
-            )
-        ),
-    ),
-)
+    )
+
 
 TECHNIQUES = moves_chapter(
     _("Techniques"),
@@ -219,10 +253,16 @@ TECHNIQUES = moves_chapter(
     _("A lost turn takes both the manoeuvre and the side action, and ends a wait."),
 )
 
+
+def _chapters(rules: HouseRules) -> tuple[Chapter, ...]:
+    return (SHEET, _numbers(rules), CONDITION, ATTACKS, _turn(rules), TECHNIQUES, EVERY_FIGHT)
+
+
 rulebook = Rulebook(
     name=_("Shinobi"),
     summary=_("A d100 against armour class, with levels, clans, techniques, health and chakra."),
     defaults=HouseRules(),
     house_rules=HOUSE_RULES,
-    chapters=(SHEET, NUMBERS, CONDITION, ATTACKS, TURN, TECHNIQUES, EVERY_FIGHT),
+    chapters=_chapters(HouseRules()),
+    reworded=_chapters,
 )

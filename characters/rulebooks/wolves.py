@@ -20,6 +20,20 @@ HOUSE_RULES = (
     ),
 )
 
+TIE = {
+    "nothing": _("On equal sums nobody is wounded."),
+    "both": _("On equal sums each takes a wound."),
+}
+RISING = {
+    "death": _(
+        "A living fighter slain by an undead rolls a d4, and on anything but 1 will rise as undead."
+    ),
+    "defeat": _(
+        "A living fighter slain or knocked out by an undead rolls a d4, and on anything but 1 "
+        "will rise as undead."
+    ),
+}
+
 DICE = Chapter(
     _("The three dice"),
     (
@@ -62,93 +76,99 @@ TITLES = Chapter(
     ),
 )
 
-FIGHT = Chapter(
-    _("Exchanges and wounds"),
-    (
-        Rule(
-            _(
-                "In an exchange two enemies each add up their remaining dice. The lower sum takes "
-                "a wound. The fight may go round by round, or be rolled whole for one post."
-            )
-        ),
-        ruling(
-            _(
-                "In a larger fight the GM pairs the fighters. Exchanges go in order, and one whose "
-                "fighter is already out is skipped."
-            )
-        ),
-        Rule(
-            _(
-                "A wolf bears 5 wounds. For other beasts the GM sets the number, such as 10 for a "
-                "bear."
-            )
-        ),
-        Rule(
-            _(
-                "The second wound and the fourth each cost a wolf one die of its choice, until the "
-                "fight ends."
-            )
-        ),
-        ruling(
-            _(
-                "Other beasts lose dice at two fifths and four fifths of their wounds, rounded up, "
-                "unless the GM says otherwise."
-            )
-        ),
-        ruling(
-            _(
-                "If you name no die, the smallest goes; among equals age goes first, then "
-                "experience."
-            )
-        ),
-        Rule(
-            _(
-                "The last wound kills. In a fight that is not to the death it only knocks out, and "
-                "the winner may show mercy."
-            )
-        ),
-    ),
-)
 
-UNDEAD = Chapter(
-    _("The undead"),
-    (
-        Rule(
-            _(
-                "The undead keep all their dice and bear a fifth fewer wounds: 4 for a wolf. None "
-                "can be a skilled fighter or a champion."
-            )
+def _fight(rules: HouseRules) -> Chapter:
+    return Chapter(
+        _("Exchanges and wounds"),
+        (
+            Rule(
+                _(
+                    "In an exchange two enemies each add up their remaining dice. The lower sum "
+                    "takes a wound. The fight may go round by round, or be rolled whole for one "
+                    "post."
+                )
+            ),
+            ruling(TIE[rules.tie]),
+            ruling(
+                _(
+                    "In a larger fight the GM pairs the fighters. Exchanges go in order, and one "
+                    "whose fighter is already out is skipped."
+                )
+            ),
+            Rule(
+                _(
+                    "A wolf bears 5 wounds. For other beasts the GM sets the number, such as 10 "
+                    "for a bear."
+                )
+            ),
+            Rule(
+                _(
+                    "The second wound and the fourth each cost a wolf one die of its choice, until "
+                    "the fight ends."
+                )
+            ),
+            ruling(
+                _(
+                    "Other beasts lose dice at two fifths and four fifths of their wounds, rounded "
+                    "up, unless the GM says otherwise."
+                )
+            ),
+            ruling(
+                _(
+                    "If you name no die, the smallest goes; among equals age goes first, then "
+                    "experience."
+                )
+            ),
+            Rule(
+                _(
+                    "The last wound kills. In a fight that is not to the death it only knocks out, "
+                    "and the winner may show mercy."
+                )
+            ),
         ),
-        ruling(_("Their wounds are rounded to the nearest whole number.")),
-        Rule(
-            _(
-                "Once a fight an undead may add the horror die, a d6. If its sum is then the "
-                "higher, the enemy flees and cannot return."
-            )
+    )
+
+
+def _undead(rules: HouseRules) -> Chapter:
+    return Chapter(
+        _("The undead"),
+        (
+            Rule(
+                _(
+                    "The undead keep all their dice and bear a fifth fewer wounds: 4 for a wolf. "
+                    "None can be a skilled fighter or a champion."
+                )
+            ),
+            ruling(_("Their wounds are rounded to the nearest whole number.")),
+            Rule(
+                _(
+                    "Once a fight an undead may add the horror die, a d6. If its sum is then the "
+                    "higher, the enemy flees and cannot return."
+                )
+            ),
+            ruling(
+                _(
+                    "The horror die is declared before the roll and is spent either way. It "
+                    "frightens the undead too, and whoever flees takes no wound."
+                )
+            ),
+            ruling(
+                _(
+                    "Without the higher sum the exchange ends as usual. If both use the horror "
+                    "die, the lower sum flees."
+                )
+            ),
+            Rule(RISING[rules.rise_on]),
+            ruling(
+                _(
+                    "The GM names the day of rising. One who is a skilled fighter or a champion "
+                    "for good rises as a warrior; such a title held as a prize or by office just "
+                    "ends."
+                )
+            ),
         ),
-        ruling(
-            _(
-                "The horror die is declared before the roll and is spent either way. It frightens "
-                "the undead too, and whoever flees takes no wound."
-            )
-        ),
-        ruling(
-            _(
-                "Without the higher sum the exchange ends as usual. If both use the horror die, "
-                "the lower sum flees."
-            )
-        ),
-        Rule(
-            _(
-                "A living fighter felled by an undead rolls a d4, and on anything but 1 will rise "
-                "as undead."
-            )
-        ),
-        ruling(
-            _("The GM names the day of rising. A skilled fighter or a champion rises as a warrior.")
-        ),
-    ),
-)
+    )
+
 
 MOVES = moves_chapter(
     _("Special moves"),
@@ -158,10 +178,16 @@ MOVES = moves_chapter(
     _("Healing closes wounds, but a lost die does not come back."),
 )
 
+
+def _chapters(rules: HouseRules) -> tuple[Chapter, ...]:
+    return (DICE, TITLES, _fight(rules), _undead(rules), MOVES, EVERY_FIGHT)
+
+
 rulebook = Rulebook(
     name=pgettext_lazy("game system", "Wolves"),
     summary=_("Three dice for age, experience and cunning. The higher sum deals a wound."),
     defaults=HouseRules(),
     house_rules=HOUSE_RULES,
-    chapters=(DICE, TITLES, FIGHT, UNDEAD, MOVES, EVERY_FIGHT),
+    chapters=_chapters(HouseRules()),
+    reworded=_chapters,
 )

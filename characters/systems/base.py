@@ -1,18 +1,27 @@
 """The interface between a game system and the shared pages about characters."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
 from typing import Any, Generic
 
 from django.utils.translation import gettext_lazy
 
 from characters.rules.fighter import BaseSheet
+from characters.rules.growth.pools import PoolChange
 from characters.systems.forms import AftermathForm, BuildForm, GrowthForm
 from characters.systems.kinds import EntryKind
 from characters.systems.moves import MoveKind
-from characters.systems.values import B, Dossier, Figure, Standing
+from characters.systems.values import (
+    B,
+    Dossier,
+    Figure,
+    Outcome,
+    Receipt,
+    Standing,
+    untouched_restored,
+)
 from forums.phrases import Phrase
+from forums.records import load
 
 
 class SheetSystem(Generic[B]):
@@ -66,11 +75,31 @@ class SheetSystem(Generic[B]):
         """The build once the turning days up to today have passed."""
         return build
 
+    def carried(self, before: Dossier[B], after: Dossier[B]) -> B:
+        """The build of `after`, with its pools moved so that new maximums change no condition."""
+        return after.build
+
+    def pool_changes(
+        self, before: Dossier[B], after: Dossier[B], others: Sequence[Receipt]
+    ) -> dict[str, PoolChange]:
+        """What an outcome did to the pools that last between fights, for its receipt."""
+        return {}
+
+    def taken_back(
+        self,
+        dossier: Dossier[B],
+        receipt: Receipt,
+        outcome: Outcome | None,
+        others: Sequence[Receipt],
+    ) -> Any:
+        """The build without an outcome. `others` are the receipts of other fights."""
+        shape: Any = self.build or self.sheet
+        before, after = (
+            self.as_of(load(shape, build), dossier.today)
+            for build in (receipt.before, receipt.after)
+        )
+        return self.reverted(dossier.build, before=before, after=after)
+
     def reverted(self, build: Any, *, before: Any, after: Any) -> Any:
-        """Take back a fight's aftermath, but keep what the GM has changed since."""
-        untouched = {
-            name: value
-            for name, value in vars(before).items()
-            if name in before.__dataclass_fields__ and getattr(build, name) == getattr(after, name)
-        }
-        return replace(build, **untouched)
+        """`taken_back` for a system that needs only the builds. It keeps what has changed since."""
+        return untouched_restored(build, before=before, after=after)

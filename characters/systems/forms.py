@@ -56,6 +56,10 @@ class GrowthForm(forms.Form):
         """The new build. It may raise `Refusal`."""
         raise NotImplementedError
 
+    def headline(self) -> str:
+        """The first line in the history, where the numbers do not tell what happened."""
+        return ""
+
 
 class AftermathForm(forms.Form):
     """What a fight does to a sheet; its fields are the GM's choices. By default, nothing."""
@@ -64,6 +68,11 @@ class AftermathForm(forms.Form):
         super().__init__(*args, **options)
         self.dossier = dossier
         self.outcome = outcome
+
+    @property
+    def partly_counted(self) -> bool:
+        """Whether some of this fight's outcome stayed on the sheet when the fight was reopened."""
+        return False
 
     def choice(self, name: str) -> Any:
         """What the GM chose, or what the form proposes until they have."""

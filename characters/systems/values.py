@@ -6,6 +6,8 @@ from datetime import date
 from typing import Any, Generic, Literal, TypeVar
 
 from characters.models import Entry
+from characters.rules.growth.pools import PoolChange
+from forums.records import Json, Record
 
 B = TypeVar("B")
 
@@ -51,12 +53,43 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Outcome(Record):
     """How a fight left one fighter."""
 
     status: str
     pools: Mapping[str, int] = field(default_factory=dict)
     rises: bool | None = None
+    fight: str = ""  # its public id
+    # The pools that the fighter came in with, and their maximums by the fight's own rules.
+    entered: Mapping[str, int] = field(default_factory=dict)
+    maximums: Mapping[str, int] = field(default_factory=dict)
+
+    def change(self, pool: str) -> int:
+        return self.pools[pool] - self.entered[pool] if pool in self.entered else 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Receipt(Record):
+    """What an outcome did to a sheet. Those of version 0.1.0 have only the two builds."""
+
+    before: Json
+    after: Json
+    outcome: Outcome | None = None
+    pools: dict[str, PoolChange] = field(default_factory=dict)
+
+    @property
+    def was_fatal(self) -> bool:
+        return self.outcome is not None and self.outcome.status == "dead"
+
+
+def untouched_restored(build: Any, *, before: Any, after: Any) -> Any:
+    """The build, with every field that is still as in `after` put back as in `before`."""
+    untouched = {
+        name: value
+        for name, value in vars(before).items()
+        if name in before.__dataclass_fields__ and getattr(build, name) == getattr(after, name)
+    }
+    return replace(build, **untouched)
 
 
 def signed(number: int) -> str:

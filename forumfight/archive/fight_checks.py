@@ -14,7 +14,7 @@ from combat.rules.state import AnyState
 from combat.services.drafts import FIELD_NAME
 from combat.systems.base import referees
 from forumfight.archive.rows import DraftRow, FightRow, RollRow, RoundRow
-from forumfight.archive.sheet_checks import impossible, require_one_of
+from forumfight.archive.sheet_checks import check_receipt, impossible, require_one_of
 from forums.errors import Refusal, refusals_at
 
 
@@ -95,11 +95,10 @@ class FightCheck:
         _require_same("finished", row.finished, last.state.is_over)
         _require_same("roll_count", row.roll_count, len(self.rolls))
         for fighter, receipt in row.aftermath or ():
-            if fighter not in self.fighters or receipt.keys() != {"before", "after"}:
+            if fighter not in self.fighters or fighter not in last.state.by_id:
                 raise impossible("aftermath", fighter)
             with refusals_at("aftermath"):
-                for build in receipt.values():
-                    self.sheets.load(build)
+                check_receipt(receipt, self.sheets)
 
 
 def _hash(roll: ServerRoll) -> int:

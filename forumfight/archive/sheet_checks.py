@@ -13,12 +13,13 @@ from characters.models import Entry
 from characters.portraits import SIDE
 from characters.rules.moves import Move
 from characters.sheets import Sheets
+from characters.systems.values import Receipt
 from forumfight.archive.rows import EntryRow, ForumRow, HolderRow, Portrait
 from forums.dice.rollers import ROLLERS
 from forums.errors import Refusal, refusals_at
 from forums.limits import MAX_NAME
 from forums.models import Forum
-from forums.records import dump
+from forums.records import Json, dump, load
 from forums.systems import system_keys
 
 
@@ -67,6 +68,18 @@ def check_sheet(row: HolderRow, entries: list[Entry], sheets: Sheets) -> None:
     """A sheet that a later house rule has made illegal is kept, as long as it can be shown."""
     with refusals_at("build"):
         sheets.summary(sheets.dossier(sheets.load(row.build), entries))
+
+
+def check_receipt(stored: Json, sheets: Sheets) -> None:
+    receipt = load(Receipt, stored)
+    before, after = (
+        sheets.dossier(sheets.load(build), ()) for build in (receipt.before, receipt.after)
+    )
+    if (
+        receipt.pools
+        and receipt.pools.keys() != sheets.system.pool_changes(before, after, ()).keys()
+    ):
+        raise impossible("pools", list(receipt.pools))
 
 
 def check_portrait(portrait: Portrait) -> None:

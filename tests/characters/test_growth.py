@@ -1,12 +1,15 @@
 from datetime import date, timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from characters.fighters import character_fighter
 from characters.models import Character
 from characters.rules.growth import shinobi, wolves
-from characters.services import roster_version
+from characters.services import Stale, character_change, roster_grow, roster_version
+from characters.systems.wolves.growth import GrowOlder
 from forums.models import Forum
 from tests.factories.characters import CharacterFactory
 from tests.factories.combat import make_fight_of_characters
@@ -77,7 +80,56 @@ def test_the_slain_rise_on_the_named_day_without_their_title():
     day = date(2030, 5, 1)
     slain = wolves.Build(experience="patrol", office="herald", dead=True, rising=True, rises_on=day)
     assert wolves.as_of(slain, day - timedelta(days=1)) == slain
-    assert wolves.as_of(slain, day) == wolves.Build(experience="warrior", undead=True)
+    assert wolves.as_of(slain, day) == wolves.Build(experience="patrol", undead=True)
+
+
+@pytest.mark.parametrize(
+    ("held", "rank"),
+    [
+        ({"experience_prize": "champion", "experience_until": date(2030, 5, 2)}, "omega"),
+        ({"experience": "skilled_fighter"}, "warrior"),
+        ({"experience": "champion", "office": "herald"}, "warrior"),
+    ],
+)
+def test_only_a_title_held_for_good_rises_as_a_warrior(held, rank):
+    assert wolves.risen(wolves.Build(dead=True, **held)).current_experience == rank
+
+
+def test_a_death_whose_rising_is_today_is_in_the_history(gm_client, pack):
+    wolf = CharacterFactory(forum=pack)
+    grow(gm_client, wolf, "death", rises_on=pack.today())
+    died, rose = (line for line in wolf.history.get().lines if line.startswith("Condition"))
+    assert died.startswith("Condition: slain")
+    assert rose.endswith("→ undead")
+
+
+def test_ageing_everyone_makes_as_many_queries_for_many_as_for_few(gm_client, pack):
+    def queries(more):
+        CharacterFactory.create_batch(more, forum=pack)
+        url = reverse("characters:grow_everyone", args=[pack.public_id, "age"])
+        typed = {"years": 1, "version": roster_version(pack), "reason": "Spring"}
+        with CaptureQueriesContext(connection) as made:
+            gm_client.post(url, typed)
+        return len(made)
+
+    assert queries(3) == queries(60)
+    change = pack.character_set.latest("pk").history.get()
+    assert (change.lines[0], change.reason) == ("Age: 2 years (d2) → 3 years (d3)", "Spring")
+
+
+def test_a_sheet_saved_while_everyone_is_being_aged_is_not_overwritten(gm, pack):
+    wolf = CharacterFactory(forum=pack)
+
+    class Interrupted(GrowOlder):
+        def grown(self, dossier):
+            character_change(character=wolf, user=gm, details={"name": "Renamed"})
+            return super().grown(dossier)
+
+    form = Interrupted({"years": 1})
+    assert form.is_valid()
+    with pytest.raises(Stale):
+        roster_grow(forum=pack, form=form, user=gm, reason="", version=roster_version(pack))
+    assert Character.objects.get().build == {}
 
 
 def test_a_prize_that_lapsed_before_the_rising_makes_no_warrior():
@@ -110,6 +162,7 @@ def test_hours_restore_chakra_and_only_sleep_restores_health(gm_client, village)
     assert character.build == {"health": 2, "chakra": 5}
     grow(gm_client, character, "sleep")
     assert character.build == {}
+    assert [change.lines[0] for change in character.history.all()] == ["Sleep", "Rest: 2 hours"]
 
 
 def test_sleep_does_not_wake_the_dead(gm_client, village):

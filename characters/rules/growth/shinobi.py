@@ -1,10 +1,12 @@
 """A shinobi between fights: level, natures, and what is left in the pools."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from characters.rules.growth.pools import Pool
 from characters.rules.shinobi import Condition, HouseRules, Sheet, condition
 from forums.limits import MAX_LEVEL
 from forums.records import Label, Record, Whole
@@ -13,6 +15,16 @@ Nature = Literal["fire", "water", "wind", "earth", "lightning"]
 
 MAX_NATURES = 2
 HOURS_TO_REFILL = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kept(Record):
+    """Part of a reopened fight's outcome that stayed, because the sheet had been set anew since."""
+
+    fight: Label
+    what: Label  # a pool's name, or "death"
+    counted: int = 0  # the fight's own change to the pool, which is not to be added again
+    changed: int = 0  # what it had come to on the sheet
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +42,20 @@ class Build(Record):
     chakra_fifths: Annotated[int, Field(ge=0, lt=HOURS_TO_REFILL)] = 0
     # Stored, or a later rise in the maximum would bring the dead back.
     dead: bool = False
+    kept: tuple[Kept, ...] = ()
+
+    def kept_of(self, fight: str) -> dict[str, Kept]:
+        return {each.what: each for each in self.kept if each.fight == fight}
+
+    def keeping(self, kept: Kept) -> "Build":
+        earlier = self.kept_of(kept.fight).get(kept.what)
+        if earlier:
+            kept = replace(
+                kept,
+                counted=max(kept.counted, earlier.counted, key=abs),
+                changed=kept.changed + earlier.changed,
+            )
+        return replace(self, kept=(*(each for each in self.kept if each != earlier), kept))
 
 
 @dataclass(frozen=True)
@@ -47,6 +73,13 @@ class Pools:
         return cls(health, max_health, chakra, max_chakra)
 
     @property
+    def by_name(self) -> dict[str, Pool]:
+        return {
+            "health": Pool(self.health, self.max_health),
+            "chakra": Pool(self.chakra, self.max_chakra),
+        }
+
+    @property
     def condition(self) -> Condition:
         return condition(
             health=self.health,
@@ -56,13 +89,14 @@ class Pools:
         )
 
 
-def with_pools(build: Build, pools: Pools) -> Build:
+def with_pools(build: Build, pools: Pools, changed: Mapping[str, Pool]) -> Build:
+    """The build, whose pools are `pools`, with the `changed` ones in their place."""
+    health, chakra = ((pools.by_name | dict(changed))[name] for name in ("health", "chakra"))
     return replace(
         build,
-        health=pools.health if pools.health < pools.max_health else None,
-        chakra=pools.chakra if pools.chakra < pools.max_chakra else None,
-        chakra_fifths=0,
-        dead=pools.condition == "dead",
+        health=None if health.is_full else health.left,
+        chakra=None if chakra.is_full else chakra.left,
+        chakra_fifths=build.chakra_fifths if chakra.left == pools.chakra else 0,
     )
 
 

@@ -15,7 +15,7 @@ from characters.rules.wolves import (
     Experience,
     Wounds,
 )
-from forums.records import Record
+from forums.records import Label, Record
 
 Office = Literal["right_paw", "left_paw", "herald"]
 
@@ -25,6 +25,15 @@ MAX_YEARS = 10_000
 LATEST_DAY = date(9000, 1, 1)
 
 Day = Annotated[date, Field(le=LATEST_DAY)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kept(Record):
+    """What the sheet remembers of a reopened fight, for when its outcome comes again."""
+
+    fight: Label
+    fate: bool = False  # its death or rising stayed, because the wolf's story had gone on since
+    rises_on: Day | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +54,13 @@ class Build(Record):
     rises_on: Day | None = None
     wounds: Wounds = WOLF_WOUNDS
     lose_dice_at: tuple[Wounds, Wounds] | None = None
+    kept: tuple[Kept, ...] = ()
+
+    def kept_of(self, fight: str) -> Kept | None:
+        return next((each for each in self.kept if each.fight == fight), None)
+
+    def keeping(self, kept: Kept) -> "Build":
+        return replace(self, kept=(*(each for each in self.kept if each.fight != kept.fight), kept))
 
     @property
     def current_experience(self) -> Experience:
@@ -80,8 +96,8 @@ def _on_morning(build: Build, day: date) -> Build:
 
 
 def risen(build: Build) -> Build:
-    """Undead from now on. A title that the undead cannot hold leaves a warrior."""
-    barred = build.current_experience in BARRED_TO_UNDEAD
+    """Undead from now on. A barred title held for good leaves a warrior; a lent one just ends."""
+    barred = build.experience in BARRED_TO_UNDEAD
     return replace(
         build,
         experience="warrior" if barred else build.experience,

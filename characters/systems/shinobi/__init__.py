@@ -1,7 +1,5 @@
 """Sheets for the shinobi: a level, shifts, a clan, natures, techniques and two pools."""
 
-from dataclasses import replace
-
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
@@ -9,10 +7,11 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 from characters.rules.growth.shinobi import Build, Pools
 from characters.rules.shinobi import STATS, Sheet, Stat
 from characters.systems.base import SheetSystem
+from characters.systems.shinobi.aftermath import ShinobiAftermath, pool_changes, taken_back
 from characters.systems.shinobi.forms import NATURES, ShinobiForm
-from characters.systems.shinobi.growth import LevelUp, Rest, ShinobiAftermath, Sleep
+from characters.systems.shinobi.growth import LevelUp, Rest, Sleep
 from characters.systems.shinobi.kinds import ClanKind, TechniqueKind
-from characters.systems.shinobi.sheet import condition, draft, pools
+from characters.systems.shinobi.sheet import carried, condition, draft, pools
 from characters.systems.values import Dossier, Figure, Standing, signed
 
 GRADES = {
@@ -32,6 +31,9 @@ class ShinobiSheets(SheetSystem[Build]):
     kinds = (ClanKind(), TechniqueKind(Sheet))
     growth = (LevelUp, Rest, Sleep)
     aftermath = ShinobiAftermath
+    carried = staticmethod(carried)
+    pool_changes = staticmethod(pool_changes)
+    taken_back = staticmethod(taken_back)
     wishes_help = gettext_lazy(
         "Name a couple of starting techniques and say what each does. The GM sets the numbers."
     )
@@ -89,10 +91,6 @@ class ShinobiSheets(SheetSystem[Build]):
             "unconscious": Standing(_("unconscious"), can_fight=False),
             "dead": Standing(_("slain"), can_fight=False),
         }[condition(dossier)]
-
-    def reverted(self, build: Build, *, before: Build, after: Build) -> Build:
-        restored: Build = super().reverted(build, before=before, after=after)
-        return replace(restored, level=max(0, build.level - (after.level - before.level)))
 
 
 def _stat(sheet: Sheet, stat: Stat) -> Figure:

@@ -1,14 +1,13 @@
-"""What happens to shinobi: levels, rest, and what a fight leaves in the pools."""
+"""What happens to shinobi: levels, rest and sleep."""
 
 from dataclasses import replace
-from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
-from characters.rules.growth.shinobi import Build, rested, slept, with_pools
-from characters.systems.forms import AftermathForm, GrowthForm
+from characters.rules.growth.shinobi import Build, rested, slept
+from characters.systems.forms import GrowthForm
 from characters.systems.shinobi.sheet import condition, pools
 from characters.systems.values import Dossier
 from forums.errors import Refusal
@@ -56,6 +55,11 @@ class Rest(GrowthForm):
     def grown(self, dossier: Dossier[Build]) -> Build:
         return rested(dossier.build, pools(dossier), self.cleaned_data["hours"])
 
+    def headline(self) -> str:
+        hours = self.cleaned_data["hours"]
+        words = ngettext("Rest: %(count)s hour", "Rest: %(count)s hours", hours)
+        return words % {"count": hours}
+
 
 class Sleep(GrowthForm):
     key = "sleep"
@@ -70,25 +74,5 @@ class Sleep(GrowthForm):
     def grown(self, dossier: Dossier[Build]) -> Build:
         return slept(dossier.build)
 
-
-class ShinobiAftermath(AftermathForm):
-    level_up = forms.BooleanField(label=gettext_lazy("Gains a level"), required=False, initial=True)
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        build = self.dossier.build
-        if self.outcome.status == "dead" or build.dead or build.level >= MAX_LEVEL:
-            del self.fields["level_up"]
-
-    def left(self, dossier: Dossier[Build]) -> Build:
-        before = pools(dossier)
-        after = replace(
-            before,
-            health=self.outcome.pools.get("health", before.health),
-            chakra=self.outcome.pools.get("chakra", before.chakra),
-        )
-        return replace(
-            with_pools(dossier.build, after),
-            level=min(dossier.build.level + bool(self.choice("level_up")), MAX_LEVEL),
-            dead=dossier.build.dead or self.outcome.status == "dead",
-        )
+    def headline(self) -> str:
+        return str(self.title)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from characters.rules.growth.shinobi import Build, Pools
+from characters.rules.growth.shinobi import Build, Pools, with_pools
 from characters.rules.shinobi import Condition, Grades, Sheet
 from characters.systems.values import Dossier
 
@@ -29,6 +29,18 @@ def draft(dossier: Dossier[Build]) -> DraftSheet:
 
 def pools(dossier: Dossier[Build]) -> Pools:
     return Pools.of(draft(dossier), dossier.rules)
+
+
+def carried(before: Dossier[Build], after: Dossier[Build]) -> Build:
+    """A pool that the change itself sets is meant for the new maximum, and is left as it is."""
+    old, new = pools(before), pools(after)
+    moved = {
+        name: old.by_name[name].under(pool.maximum)
+        for name, pool in new.by_name.items()
+        if pool.maximum != old.by_name[name].maximum
+        and getattr(before.build, name) == getattr(after.build, name)
+    }
+    return with_pools(after.build, new, moved) if moved else after.build
 
 
 def condition(dossier: Dossier[Build]) -> Condition:

@@ -11,8 +11,9 @@ from characters.rules.growth.wolves import TITLES, Build
 from characters.rules.wolves import BARRED_TO_UNDEAD, Sheet
 from characters.systems.base import SheetSystem
 from characters.systems.values import Dossier, Figure, Standing
+from characters.systems.wolves.aftermath import WolfAftermath, taken_back
 from characters.systems.wolves.forms import WolfForm
-from characters.systems.wolves.growth import Die, GrantTitle, GrowOlder, Rise, WolfAftermath
+from characters.systems.wolves.growth import Die, GrantTitle, GrowOlder, Rise
 from characters.systems.wolves.words import OFFICES, RANKS, age_in_words
 
 
@@ -22,6 +23,7 @@ class WolfSheets(SheetSystem[Build]):
     form = WolfForm
     growth = (GrantTitle, GrowOlder, Die, Rise)
     aftermath = WolfAftermath
+    taken_back = staticmethod(taken_back)
     wishes_help = gettext_lazy("A title, a gamma's office or another beast: only the GM sets them.")
 
     def fighter(self, dossier: Dossier[Build]) -> Sheet:

@@ -1,7 +1,6 @@
 """What happens to wolves: titles, age, death and rising."""
 
 from dataclasses import replace
-from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
@@ -9,7 +8,7 @@ from django.utils.translation import gettext_lazy
 
 from characters.rules.growth.wolves import RANK_BY_OFFICE, TITLES, Build, aged, risen
 from characters.systems.fields import DayField, PickField, WholeField
-from characters.systems.forms import AftermathForm, GrowthForm
+from characters.systems.forms import GrowthForm
 from characters.systems.values import Dossier
 from characters.systems.wolves.words import EXPERIENCE, OFFICES, RANKS
 from forums.errors import Refusal
@@ -113,21 +112,3 @@ class Rise(GrowthForm):
     def grown(self, dossier: Dossier[Build]) -> Build:
         day = self.cleaned_data["rises_on"]
         return replace(dossier.build, rising=True, rises_on=day) if day else risen(dossier.build)
-
-
-class WolfAftermath(AftermathForm):
-    rises_on = DayField(
-        label=gettext_lazy("Day of rising"),
-        help_text=gettext_lazy("You can also name it later, on the character's page."),
-    )
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        if not self.outcome.rises:
-            del self.fields["rises_on"]
-
-    def left(self, dossier: Dossier[Build]) -> Build:
-        build = replace(dossier.build, dead=dossier.build.dead or self.outcome.status == "dead")
-        if self.outcome.rises and not build.undead:
-            return replace(build, rising=True, rises_on=self.choice("rises_on") or build.rises_on)
-        return build
