@@ -2,7 +2,6 @@
 
 import os
 import sys
-import tempfile
 
 import django
 from django.conf import settings
@@ -11,10 +10,12 @@ from django.core.management import execute_from_command_line
 from django.db import DatabaseError, connection
 from django.utils import translation
 
+from forumfight import data_folder, environment
+
 # These run anywhere: with no database, and with no data folder.
 STAND_ALONE = {"replay", "odds", "read_dice", "help", "version"}
 USAGE = """\
-usage: forumfight COMMAND [options]
+usage: {program} COMMAND [options]
 
   serve         start the server (--host, --port, --demo)
   backup        save everything to one file; safe while serving
@@ -24,14 +25,14 @@ usage: forumfight COMMAND [options]
   odds          work out the chances of a fight
   read-dice     find the dice in pasted forum posts
 
-`forumfight COMMAND --help` explains one. `forumfight help` lists all, Django's included.
+`{program} COMMAND --help` explains one. `{program} help` lists all, Django's included.
 """
 
 
 def main() -> None:
     name, *options = sys.argv[1:] or ["--help"]
     if name in {"-h", "--help"}:
-        print(USAGE, end="")
+        print(USAGE.format(program=environment.command_name()), end="")
         return
     name = "version" if name == "--version" else name.replace("-", "_")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "forumfight.settings")
@@ -41,8 +42,8 @@ def main() -> None:
         django.setup()
         translation.activate(_terminal_language())
         if name not in STAND_ALONE and "--help" not in options:
-            _prepare_data_folder()
-        execute_from_command_line(["forumfight", name, *options])
+            data_folder.prepare()
+        execute_from_command_line([environment.command_name(), name, *options])
     except ImproperlyConfigured as wrong:
         sys.exit(f"forumfight: {wrong}")
     except DatabaseError as error:
@@ -56,15 +57,3 @@ def _terminal_language() -> str:
     chosen = filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")))
     code = next(chosen, "")[:2]
     return code if code in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
-
-
-def _prepare_data_folder() -> None:
-    try:
-        settings.DATA_FOLDER.mkdir(mode=0o700, parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=settings.DATA_FOLDER).close()
-    except OSError as error:
-        raise ImproperlyConfigured(
-            f"FORUMFIGHT_DATA must be a folder that this user can write to, "
-            f"and {settings.DATA_FOLDER} is not: {error.strerror}."
-        ) from error
-    str(settings.SECRET_KEY)  # A wrong key is refused now, not at somebody's sign-in.

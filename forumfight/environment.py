@@ -19,6 +19,13 @@ ASSETS = PACKAGE if INSTALLED else PACKAGE.parent
 SHORTEST_KEY = 50
 
 
+def command_name() -> str:
+    """A checkout has no `forumfight` command, and Windows has no `python3`."""
+    if INSTALLED:
+        return "forumfight"
+    return "py run.py" if os.name == "nt" else "python3 run.py"
+
+
 def text(name: str) -> str:
     return os.environ.get(name, "").strip()
 

@@ -30,6 +30,9 @@ def forget(key: str) -> None:
 def client_address(request: HttpRequest) -> str:
     """Who is asking. The server has already believed the trusted proxy's header, and no other."""
     remote: str = request.META.get("REMOTE_ADDR", "")
+    # Waitress takes the end of a forwarded "::ffff:203.0.113.5" for a port.
+    if "." in (rest := str(request.META.get("REMOTE_PORT", ""))):
+        remote = f"{remote}:{rest}"
     try:
         address = ipaddress.IPv6Address(remote)
     except ValueError:

@@ -73,6 +73,21 @@ def test_backup_overwrites_no_file_and_saves_no_empty_server(saved, site):
 
 
 @pytest.mark.hosting
+@pytest.mark.parametrize("target", ["safe/", "safe/x.zip"])
+def test_backup_names_a_missing_folder_and_uses_it_once_it_is_there(saved, tmp_path, target):
+    site, folder = saved[0], tmp_path / "safe"
+
+    refused = site.run("backup", f"{tmp_path}/{target}")
+    assert (refused.returncode, folder.exists()) == (1, False)
+    assert f"There is no folder {folder}." in refused.stderr
+
+    folder.mkdir()
+    printed = site.run("backup", f"{tmp_path}/{target}").stdout
+    (backup,) = folder.glob("*.zip")
+    assert (printed, backup.stat().st_mode & 0o777) == (f"{backup}\n", 0o600)
+
+
+@pytest.mark.hosting
 def test_a_migration_is_preceded_by_a_backup_that_undoes_it(saved, site):
     site.run("restore", saved[1])
 

@@ -1,11 +1,12 @@
 import json
 import re
 import socket
+import sys
 
 import pytest
 
 from tests.operations.conftest import POSTGRES
-from tests.operations.sites import Visitor
+from tests.operations.sites import ROOT, Visitor
 
 pytestmark = pytest.mark.hosting
 
@@ -26,6 +27,54 @@ def test_a_first_start_leads_to_a_forum_that_outlives_a_restart(site):
         assert "/k/join/" not in server.printed
     assert site.log.read_text() == ""
     assert not (site.data / "backups").exists()
+
+
+def open_to_others(folder):
+    return sorted(path.name for path in folder.iterdir() if path.stat().st_mode & 0o077)
+
+
+def test_what_the_server_writes_is_private_even_in_an_open_folder(site):
+    site.data.mkdir()
+    site.data.chmod(0o755)
+
+    with site.serving() as server:
+        Visitor(server.url).sign_up(server.first_link)
+        site.run("backup")
+
+        assert (site.data / "backups").exists()
+        assert POSTGRES or (site.data / "forumfight.sqlite3-wal").exists()
+        assert open_to_others(site.data) == []
+    assert site.data.stat().st_mode & 0o777 == 0o755
+
+
+@pytest.mark.parametrize(
+    "start",
+    [(ROOT / "manage.py", "check"), ("-c", "import forumfight.wsgi")],
+    ids=["command", "wsgi"],
+)
+def test_a_start_closes_what_was_open_and_leaves_other_files_alone(site, start):
+    for name in ("media", "backups"):
+        (site.data / name).mkdir(parents=True)
+    for name in ("forumfight.sqlite3", "forumfight.sqlite3-wal", "notes.txt"):
+        (site.data / name).touch()
+    (site.data / "secret-key").write_text("a key")
+    for path in site.data.iterdir():
+        path.chmod(0o755)
+    site.command = (sys.executable,)
+
+    assert site.run(*start, PYTHONPATH=str(ROOT)).returncode == 0
+
+    assert open_to_others(site.data) == ["notes.txt"]
+
+
+def test_a_reset_link_leads_to_the_port_that_the_server_took(site):
+    with site.serving() as server:
+        Visitor(server.url).sign_up(server.first_link)
+
+        link = site.run("reset-link", "Хозяйка").stdout.strip()
+
+        assert link.startswith(f"{server.url}/")
+        assert 'name="new_password1"' in Visitor(server.url).get(link).text
 
 
 def test_a_busy_port_is_named(site):

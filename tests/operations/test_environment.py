@@ -1,12 +1,16 @@
 import re
+import subprocess
 import tomllib
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.db.backends.sqlite3.base import DatabaseWrapper
+from django.template import Context, Template
 from packaging.requirements import Requirement
+from waitress.proxy_headers import parse_proxy_headers
 
 from forumfight import environment
+from forums.throttle import client_address
 from tests.operations.sites import ROOT
 
 READERS = {
@@ -76,6 +80,63 @@ def test_sqlite_syncs_every_commit_to_disk(monkeypatch, tmp_path):
     assert database.execute("PRAGMA synchronous").fetchone() == (full,)
     assert database.execute("PRAGMA journal_mode").fetchone() == ("wal",)
     database.close()
+
+
+@pytest.mark.parametrize(("installed", "name"), [(True, "forumfight"), (False, "python3 run.py")])
+def test_a_page_can_name_the_command_that_this_copy_has(monkeypatch, installed, name):
+    monkeypatch.setattr(environment, "INSTALLED", installed)
+
+    assert Template("{% load hosting %}{% command_name %}").render(Context()) == name
+
+
+@pytest.mark.parametrize(
+    ("forwarded", "counted"),
+    [
+        ("::ffff:203.0.113.5", "203.0.113.5"),
+        ("[::ffff:203.0.113.5]:4711", "203.0.113.5"),
+        ("::ffff:cb00:7105", "203.0.113.5"),
+        ("192.0.2.9, ::ffff:203.0.113.5", "203.0.113.5"),
+        ("203.0.113.5:4711", "203.0.113.5"),
+        ("2001:db8::5", "2001:db8::/64"),
+    ],
+)
+def test_a_forwarded_address_is_counted_whole(rf, forwarded, counted):
+    request = rf.get("/", headers={"X-Forwarded-For": forwarded})
+
+    parse_proxy_headers(request.META, 1, {"x-forwarded-for"})
+
+    assert client_address(request) == counted
+
+
+def run_the_manuals_wrapper(settings_file):
+    """With `env` in place of the command, so that it prints what Forumfight would get."""
+    manual = (ROOT / "docs/hosting.md").read_text(encoding="utf-8")
+    script = re.search(r"```sh\n(#!/bin/sh\n.*?)```", manual, re.S)[1]
+    script = script.replace("/etc/forumfight.env", str(settings_file))
+    script = re.sub("(?m)^exec .*", "exec env", script)
+    return subprocess.run(["sh", "-c", script], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("quote", ["", '"', "'"])
+def test_the_manuals_wrapper_hands_over_each_setting_as_it_is_written(tmp_path, quote):
+    values = {
+        "DATABASE_URL": "postgres:///fights?sslmode=require&connect_timeout=5",
+        "FORUMFIGHT_DATA": "/srv/my fights",
+        "FORUMFIGHT_SECRET_KEY": "a$b(c;d#e*f=",
+    }
+    lines = [f"{name}={quote}{value}{quote}" for name, value in values.items()]
+    (tmp_path / "env").write_text("\n".join(["# FORUMFIGHT_DEBUG=1", "", *lines]))
+
+    printed = run_the_manuals_wrapper(tmp_path / "env").stdout
+
+    assert {f"{name}={value}" for name, value in values.items()} <= set(printed.splitlines())
+    assert "FORUMFIGHT_DEBUG=1" not in printed
+
+
+def test_the_manuals_wrapper_stops_if_it_cannot_read_the_settings(tmp_path):
+    result = run_the_manuals_wrapper(tmp_path / "missing")
+
+    assert (result.returncode > 0, result.stdout) == (True, "")
 
 
 def test_every_dependency_is_pinned_to_a_version_that_the_package_allows():

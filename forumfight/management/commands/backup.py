@@ -1,3 +1,4 @@
+import os
 import sqlite3
 from pathlib import Path
 from typing import Any
@@ -19,24 +20,35 @@ class Command(BaseCommand):
         parser.add_argument(
             "target",
             nargs="?",
-            type=Path,
             help="a new file, or a folder to put one in (default: backups/ in the data folder)",
         )
 
-    def handle(self, *, target: Path | None, **options: Any) -> None:
+    def handle(self, *, target: str | Path | None, **options: Any) -> None:
         if not connection.introspection.table_names():
             raise CommandError(
                 _("Nothing to save. Check FORUMFIGHT_DATA (%(folder)s) and DATABASE_URL.")
                 % {"folder": settings.DATA_FOLDER}
             )
         try:
-            if target is None or target.is_dir():
-                target = backup_path("forumfight", target)
-            if target.exists():
-                raise Refusal(_("%(file)s already exists.") % {"file": target})
-            backup_save(target)
+            path = backup_path("forumfight") if target is None else _chosen_path(target)
+            backup_save(path)
         except OSError as error:
             raise CommandError(f"{target or error.filename}: {error.strerror}") from error
         except (sqlite3.Error, Refusal) as error:
             raise CommandError(error) from error
-        self.stdout.write(str(target))
+        self.stdout.write(str(path))
+
+
+def _chosen_path(target: str | Path) -> Path:
+    path = Path(target)
+    if path.is_dir():
+        return backup_path("forumfight", path)
+    # Path forgets a final slash. A missing folder is not made, as it may be an unmounted disk.
+    folder = path if str(target).endswith(("/", os.sep)) else path.parent
+    if not folder.is_dir():
+        raise Refusal(
+            _("There is no folder %(folder)s. Make it, or choose another.") % {"folder": folder}
+        )
+    if path.exists():
+        raise Refusal(_("%(file)s already exists.") % {"file": path})
+    return path

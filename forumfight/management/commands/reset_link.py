@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils.translation import gettext as _
 
+from forumfight import data_folder
 from forumfight.management.commands.serve import DEFAULT_HOST, DEFAULT_PORT
 from forums.models import User
 from forums.services.accounts import user_reset_path
@@ -19,5 +20,6 @@ class Command(BaseCommand):
         user = User.objects.named(" ".join(nickname)).first()
         if user is None:
             raise CommandError(_("Nobody here has this nickname."))
-        address = settings.PUBLIC_URL or f"http://{DEFAULT_HOST}:{DEFAULT_PORT}"
+        local = data_folder.last_address() or f"http://{DEFAULT_HOST}:{DEFAULT_PORT}"
+        address = settings.PUBLIC_URL or local
         self.stdout.write(address + user_reset_path(user))

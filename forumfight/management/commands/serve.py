@@ -15,6 +15,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils.translation import gettext as _
 from waitress.server import create_server
 
+from forumfight import data_folder
 from forumfight.backups.schema import from_the_future
 from forums.services.accounts import invitation_create, server_has_host
 
@@ -53,6 +54,7 @@ class Command(BaseCommand):
             link = address + invitation_create(forum=None)
             self.stdout.write(_("Create the first account: %(link)s") % {"link": link})
         connection.close()
+        data_folder.remember_address(local)
 
         server = create_server(get_wsgi_application(), sockets=[listener], **_server_options())
         # Waitress lets running requests finish when it meets SystemExit.
