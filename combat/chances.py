@@ -14,9 +14,8 @@ from combat.narration.phrases import side_names
 from combat.odds import fight, wording
 from combat.odds.effort import MILLISECOND, SECOND, Effort
 from combat.odds.results import Chances
+from combat.positions import Position, past_position, public_position
 from combat.reckoning import has_odds
-from combat.rules.fingerprint import chained
-from combat.rules.state import AnyState
 from forums.markup.tree import Inlines, Line, Post, Words, fill, joined
 from forums.records import Json
 
@@ -24,7 +23,8 @@ MAX_STEPS = 48
 PRESENT_WORK = 1.5 * SECOND
 PAST_WORK = 0.7 * SECOND
 ADVICE_WORK = 100 * MILLISECOND
-CLOSING_WORK = 60 * MILLISECOND
+CLOSING_WORK = 100 * MILLISECOND
+KEPT_OF_THE_PRESENT = 40  # rows, since every change of a declaration makes new ones
 
 
 def is_public(encounter: Encounter) -> bool:
@@ -34,21 +34,26 @@ def is_public(encounter: Encounter) -> bool:
 class Swing:
     """The chances after each round, or after evenly spaced rounds of a long fight.
 
-    A fingerprint stands for the sheets, the house rules and every round so far, so chances that
-    are stored under it never go stale, and an undone round that comes back finds them again.
+    A past round's chances follow what was declared for the round after it. That round's
+    fingerprint stands for all of this, so they never go stale. The present's are stored under
+    everything that they depend on, so a visitor never gets figures that followed the GM's draft.
     """
 
-    def __init__(self, encounter: Encounter) -> None:
-        self.encounter = encounter
+    def __init__(self, encounter: Encounter, present: Position) -> None:
+        self.encounter, self.present = encounter, present
         last, self.stride = encounter.round_count, 1
         # By doubling, so that the rounds already worked out stay on the chart as the fight grows.
         while last > MAX_STEPS * self.stride:
             self.stride *= 2
-        rounds = encounter.log.filter(number__in=[*range(0, last, self.stride), last])
-        self._rows: dict[int, int] = {}
-        self._keys = {0: f"{encounter.public_id}:{chained('', encounter.setup)}"}
-        for row, number, fingerprint in rounds.values_list("pk", "number", "fingerprint"):
-            self._rows[number], self._keys[number] = row, f"{encounter.public_id}:{fingerprint}"
+        rounds = encounter.log.filter(number__in=range(1, last + 1, self.stride))
+        self._next = {row[0] - 1: row[1] for row in rounds.values_list("number", "fingerprint")}
+        self._keys = {
+            number: f"{encounter.public_id}:{reckoning.digest(fingerprint)}"
+            for number, fingerprint in self._next.items()
+        }
+        facts = [encounter.fingerprint, present.facts]
+        self.present_key = _present_prefix(encounter) + reckoning.digest(facts)
+        self._keys[last] = self.present_key
         stored = dict(
             encounter.reckonings.filter(key__in=self._keys.values()).values_list("key", "result")
         )
@@ -72,34 +77,37 @@ class Swing:
     def points(self) -> dict[int, Chances]:
         return {number: found for number in self._keys if (found := self.known.get(number))}
 
-    def advance(self) -> None:
-        """Work for one slice of time."""
-        deadline, found = time.monotonic() + reckoning.SLICE_SECONDS, {}
+    def advance(self, *, quick: bool = False) -> None:
+        """Work for one slice of time. `quick` stops at the first position that needs long work."""
+        deadline, found = time.monotonic() + reckoning.SLICE_SECONDS, dict[int, Chances | None]()
         with suppress(reckoning.BusyError):
-            for number in self.pending:
+            for number, position in self._positions(self.pending):
                 limit = PRESENT_WORK if number == self.encounter.round_count else PAST_WORK
-                odds = reckoning.odds_of(self.encounter.referee)
-                found[number] = reckoning.work_out(odds, self._state(number), limit=limit)
-                if time.monotonic() > deadline:
+                odds, state = position.odds, position.state
+                if not quick:
+                    found[number] = reckoning.work_out(odds, state, limit=limit)
+                elif chances := reckoning.quick_chances(odds, state, Effort(reckoning.QUICK)):
+                    found[number] = chances
+                if number not in found or time.monotonic() > deadline:
                     break
         self._keep(found)
 
-    def advance_quickly(self) -> None:
-        """Only what is exact and instant, from the start of the fight."""
+    def advance_for_post(self) -> None:
+        """Only what is exact and instant, from the start of the fight, and by no clock."""
         effort, found = Effort(CLOSING_WORK), dict[int, Chances | None]()
-        for number in reversed(self.pending):
-            odds = reckoning.odds_of(self.encounter.referee)
-            chances = reckoning.quick_chances(odds, self._state(number), effort)
+        for number, position in self._positions(self.pending[::-1]):
+            chances = reckoning.quick_chances(position.odds, position.state, effort)
             if chances is None:
                 break
             found[number] = chances
         self._keep(found)
 
-    def _state(self, number: int) -> AnyState:
-        """By row, not by number: the GM may correct the round while this is being worked out."""
-        if not number:
-            return self.encounter.start
-        return self.encounter.rounds.get(pk=self._rows[number]).after
+    def _positions(self, numbers: list[int]) -> Iterator[tuple[int, Position]]:
+        for number in numbers:
+            if number not in self._next:
+                yield number, self.present
+            elif position := past_position(self.encounter, number, then=self._next[number]):
+                yield number, position
 
     def _keep(self, found: dict[int, Chances | None]) -> None:
         self.known |= found
@@ -109,18 +117,16 @@ class Swing:
 
 @dataclass(frozen=True)
 class Commentary:
-    plan: str
     checks: list[str]
     advice: list[str]
 
 
-def commentary(encounter: Encounter) -> Commentary:
-    key = f"{encounter.public_id}:{encounter.fingerprint}:{get_language()}"
+def commentary(swing: Swing) -> Commentary:
+    encounter, key = swing.encounter, f"{swing.present_key}:{get_language()}"
     result = reckoning.recall(key)
     if result is None:
-        odds, state = reckoning.odds_of(encounter.referee), encounter.current
+        odds, state = swing.present.odds, swing.present.state
         result = {
-            "plan": fight.plan(odds, state),
             "checks": [*fight.next_checks(odds, state)],
             "advice": [*fight.advice(odds, state, reckoning.polite(ADVICE_WORK))],
         }
@@ -132,8 +138,8 @@ def closing_lines(encounter: Encounter) -> Post:
     """In the active language. Empty unless the odds are public and known without long work."""
     if not (is_public(encounter) and has_odds(encounter.setup["system"])):
         return ()
-    swing = Swing(encounter)
-    swing.advance_quickly()
+    swing = Swing(encounter, public_position(encounter))
+    swing.advance_for_post()
     return tuple(Line(content) for content in _closing(swing))
 
 
@@ -145,7 +151,10 @@ def _closing(swing: Swing) -> Iterator[Inlines]:
     sides = (
         joined(" — ", (names[side], _figure(points[0], side))) for side in encounter.start.sides
     )
-    yield fill(_("Odds before the fight: %(odds)s."), odds=joined("; ", sides))
+    line = _("Odds before the fight: %(odds)s.")
+    if swing.present.odds.plan:
+        line = _("Odds before the fight, going by the first round's declarations: %(odds)s.")
+    yield fill(line, odds=joined("; ", sides))
     winner = encounter.current.winner
     if winner is None or swing.stride > 1 or len(points) < swing.steps:
         return
@@ -161,6 +170,10 @@ def _figure(chances: Chances, side: str) -> Words:
     return Words(wording.percent(chances.wins[side]) + margin)
 
 
+def _present_prefix(encounter: Encounter) -> str:
+    return f"{encounter.public_id}:now:"
+
+
 def _store(encounter: Encounter, results: dict[str, Json]) -> None:
     rows = [
         Reckoning(forum_id=encounter.forum_id, encounter=encounter, key=key, result=result)
@@ -168,3 +181,8 @@ def _store(encounter: Encounter, results: dict[str, Json]) -> None:
     ]
     # Two requests may have done the same work, and both have the same answer.
     Reckoning.objects.bulk_create(rows, ignore_conflicts=True)
+    prefix = _present_prefix(encounter)
+    if any(key.startswith(prefix) for key in results):
+        kept = encounter.reckonings.filter(key__startswith=prefix)
+        oldest = kept.order_by("-pk").values_list("pk", flat=True)[KEPT_OF_THE_PRESENT:]
+        kept.filter(pk__in=list(oldest)).delete()

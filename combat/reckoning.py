@@ -21,10 +21,11 @@ from forums.models import Forum
 from forums.records import Json, dump, load
 from forums.systems import system_part
 
-QUICK = 30 * MILLISECOND
+QUICK = 80 * MILLISECOND
 SLICE_SECONDS = 0.7  # after which a request answers with what it has, and the page asks again
 WIDEST_ERROR = 0.25
 KEPT_BY_A_FORUM = 100
+EDITION = 2  # of the solvers and plans: what an earlier one stored is not found again
 
 _long_work = Lock()
 # Sleeping for no time hands the interpreter to a thread that is resolving a round.
@@ -64,9 +65,8 @@ def long_work(*, patience: float = 0) -> Iterator[None]:
 
 
 def quick_chances(odds: AnyOdds, state: AnyState, effort: Effort) -> Chances | None:
-    if state.is_over or fight.is_solvable(state):
-        with suppress(TooMuchWorkError):
-            return fight.exact(odds, state, effort)
+    with suppress(TooMuchWorkError):
+        return fight.exact(odds, state, effort)
     return None
 
 
@@ -89,9 +89,12 @@ def unpacked(result: Json) -> Chances | None:
     return load(Chances, result) if result else None
 
 
+def digest(question: object) -> str:
+    return hashlib.sha256(json.dumps([EDITION, question], sort_keys=True).encode()).hexdigest()
+
+
 def question_key(forum: Forum, question: object) -> str:
-    digest = hashlib.sha256(json.dumps(question, sort_keys=True).encode()).hexdigest()
-    return f"{forum.public_id}:{digest}"
+    return f"{forum.public_id}:{digest(question)}"
 
 
 def recall(key: str) -> Json | None:

@@ -127,6 +127,22 @@ class PairForm(StudyForm):
         ]
 
 
+class TacticForm(forms.Form):
+    """It has no field in a system whose lab knows one way of fighting."""
+
+    def __init__(self, lab: SystemLab, query: QueryDict) -> None:
+        super().__init__(query if "tactic" in query else None)
+        self.default = next(iter(lab.TACTICS), "")
+        if lab.TACTICS:
+            choices = [(key, tactic.label) for key, tactic in lab.TACTICS.items()]
+            self.fields["tactic"] = forms.ChoiceField(label=_("How they fight"), choices=choices)
+
+    @property
+    def chosen(self) -> str:
+        tactic: str = self.cleaned_data.get("tactic", "") if self.is_valid() else self.default
+        return tactic
+
+
 STUDY_FORMS: dict[str, type[StudyForm]] = {
     "builds": BuildsForm,
     "pair": PairForm,

@@ -22,6 +22,7 @@ def findings_post(report: Report, *, subject: str, legend: str) -> list[Post]:
         Heading(fill(_("Balance. %(subject)s"), subject=Words(subject))),
         *(Line((Words(line),)) for line in [legend] if line),
         *(Line(fill(_("On trial. %(rule)s"), rule=Words(rule))) for rule in report.changed_rules),
+        *(Line((Words(line),)) for line in [report.trial_note] if line),
     )
     listings = [_listing(listing) for listing in (report.standings, *report.worth)]
     return [opening, *listings, (Line((Italic((Words(report.assumptions),)),)),)]

@@ -1,5 +1,6 @@
 """A finished study in words and figures, for the page and for the post alike."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,12 +30,26 @@ class Listing:
     note: str = ""
 
 
+def _are_alike(splits: Sequence[Split]) -> bool:
+    """Whether the matches under the second set of rules end as those under the first."""
+    half = len(splits) // 2
+    return all(
+        math.isclose(now, tried, abs_tol=wording.ROUNDING_NOISE)
+        for pair in zip(splits[:half], splits[half:], strict=True)
+        for now, tried in zip(*pair, strict=True)
+    )
+
+
 class Report:
     """In the language that is active when it is made."""
 
     def __init__(self, study: Study, splits: Sequence[Split]) -> None:
         self.study = study
         self.findings = study.findings(splits)
+        # Two columns of the same figures would read as proof that the rule does not matter.
+        self.is_untested = len(self.findings) > 1 and _are_alike(splits)
+        if self.is_untested:
+            del self.findings[1:]
         self.is_trial = len(self.findings) > 1
         field = self.findings[0].against_field
         self.order = list(range(len(field)))
@@ -49,7 +64,9 @@ class Report:
     @property
     def assumptions(self) -> str:
         part = self.study.part
-        lines = [_("Exact."), _("Everyone starts rested."), str(part.bind.PAIR_PLAN)]
+        tactic = part.lab.TACTICS.get(self.study.tactic)
+        plan = str(tactic.plan if tactic else part.bind.PAIR_PLAN)
+        lines = [_("The figures hold for this plan only."), _("Everyone starts rested."), plan]
         turns = [_("Each goes first in half of the fights.")] * part.lab.TAKES_TURNS
         return " ".join(lines + turns)
 
@@ -58,14 +75,24 @@ class Report:
         book = rulebook(self.study.system)
         rule_sets = self.study.rule_sets
         now, tried = (dump(book.defaults) | rules for rules in (rule_sets[0], rule_sets[-1]))
-        lines = []
+        lines, caveats = [], self.study.part.lab.caveats(self.study.tactic)
         for rule in book.house_rules:
             old, new = (
                 dict(rule.choices).get(one[rule.name], one[rule.name]) for one in (now, tried)
             )
             if now[rule.name] != tried[rule.name]:
-                lines.append(f"{rule.label}: {old} → {new}")
+                line = f"{rule.label}: {old} → {new}"
+                lines.append(f"{line}. {caveats[rule.name]}" if rule.name in caveats else line)
         return lines
+
+    @property
+    def trial_note(self) -> str:
+        if not self.is_untested:
+            return ""
+        return _(
+            "With these fighters and this plan the change never decides anything, so there is "
+            "nothing to compare. In other fights it may matter."
+        )
 
     @cached_property
     def standings(self) -> Listing:
@@ -113,18 +140,20 @@ class Report:
     def _worth(self) -> Iterator[Listing]:
         if not self.study.is_pair:
             note = _("Percentage points added to the chance of beating one's own twin, on average.")
+            note = f"{note} {self.study.part.lab.STEP_NOTE}".strip()
             gains = [found.mean_gains for found in self.findings]
             yield self._gains(_("What one step up is worth"), gains, note)
             return
         for build, name in enumerate(self.names):
             title = _("%(name)s: what one step up is worth") % {"name": name}
             note = _("Percentage points added to the chance to win this fight.")
+            note = f"{note} {self.study.part.lab.STEP_NOTE}".strip()
             yield self._gains(title, [found.gains[build] for found in self.findings], note)
 
     def _gains(self, title: str, gains: list[dict[str, float]], note: str) -> Listing:
         rows = [
             Row(
-                label[:1].upper() + label[1:],
+                label,
                 [wording.change(each[label]) for each in gains],
                 [f"{max(each[label], 0):.1%}" for each in gains],
             )

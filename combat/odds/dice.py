@@ -3,8 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from operator import sub
+from typing import TypeVar
 
 from combat.rules.dice import Die, Hand
+
+T = TypeVar("T")
 
 BATCH = 4_096
 
@@ -54,6 +57,9 @@ class SeededDice:
 
     def below(self, limit: int) -> int:
         return int(next(self._fractions) * limit)
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[self.below(len(options))]
 
     def face(self, die: Die) -> int:
         return self.below(die.sides) + 1

@@ -2,16 +2,18 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import combinations, islice
 from typing import Any
 
+from combat.odds import first_round
 from combat.odds.dice import SeededDice
 from combat.odds.effort import SECOND, Effort, TooMuchWorkError
 from combat.odds.results import Chances
 from combat.odds.system import AnyOdds
 from combat.rules.state import AnyState
+from forums.errors import Refusal
 from forums.limits import MAX_ROUNDS
 
 SEED = 1
@@ -23,31 +25,57 @@ STALL_CHECK_ROUNDS = 10
 MAX_PAIRS_SHOWN = 6
 
 
+class NotSolvableError(TooMuchWorkError):
+    """No amount of work would give exact odds."""
+
+
 def is_solvable(state: AnyState) -> bool:
     return len(state.able) == 2 and not state.is_over and not _has_effects(state)
 
 
+def is_likely_exact(odds: AnyOdds, state: AnyState) -> bool:
+    """Short of trying: a move in the coming round may still leave an effect behind."""
+    if not _has_ending(odds, state):
+        return False
+    steps = [odds.plan.step(one, first=True) for one in state.able] if odds.plan else []
+    return not any(step.move and step.move.effects for step in steps)
+
+
 def chances(odds: AnyOdds, state: AnyState, effort: Effort, *, seed: int = SEED) -> Chances:
     """Raises `TooMuchWorkError` if `effort` is not enough even for one simulated fight."""
-    if not (state.is_over or is_solvable(state)):
-        return simulate(odds, state, effort, seed=seed)
     try:
         return exact(odds, state, effort)
+    except NotSolvableError:
+        return simulate(odds, state, effort, seed=seed)
     except TooMuchWorkError:
         again = Effort(min(effort.limit, SECOND_TRY), effort.pause)
         return simulate(odds, state, again, seed=seed, solve_endings=False)
 
 
 def exact(odds: AnyOdds, state: AnyState, effort: Effort) -> Chances:
-    """For a fight that is over or solvable."""
-    wins = dict.fromkeys(state.sides, 0.0)
-    if state.is_over:
-        won = {} if state.winner is None else {state.winner: 1.0}
-        return Chances(wins=wins | won, draw=float(not won))
-    first, second = state.able
-    split = odds.solve(first, second, effort)
-    wins |= {first.side: min(split.first, 1.0), second.side: min(split.second, 1.0)}
-    return Chances(wins=wins, draw=min(split.draw, 1.0), endless=split.endless, rounds=split.rounds)
+    """For a fight that is over, or of two whose rounds after the coming one are all alike."""
+    if not (odds.plan and _starts_differently(odds, state)):
+        return _ending(odds, state, effort)
+    if len(state.able) > 2:
+        raise NotSolvableError
+    orders = odds.plan.orders(state, SeededDice(SEED), first=True)
+    ahead: dict[AnyState, float] = {}
+    try:
+        for after, chance in first_round.positions(odds, state, orders, effort):
+            if not _has_ending(odds, after):
+                raise NotSolvableError
+            ahead[after] = ahead.get(after, 0) + chance
+    except Refusal:
+        raise NotSolvableError from None
+    endings = [(chance, _ending(odds, after, effort)) for after, chance in ahead.items()]
+    return Chances(
+        wins={
+            side: _mean((chance, end.wins[side]) for chance, end in endings) for side in state.sides
+        },
+        draw=_mean((chance, end.draw) for chance, end in endings),
+        endless=_mean((chance, end.endless) for chance, end in endings),
+        rounds=1 + sum(chance * end.rounds for chance, end in endings),
+    )
 
 
 def simulate(
@@ -67,10 +95,10 @@ def simulate(
         while trials < max_trials:
             last = _play(odds, state, dice, effort, solve_endings=solve_endings)
             if last.is_over:
-                ending = exact(odds, last, effort)
-            elif solve_endings and is_solvable(last):
+                ending = _ending(odds, last, effort)
+            elif solve_endings and _has_ending(odds, last):
                 key = tuple(last.able)
-                ending = solved.get(key) or solved.setdefault(key, exact(odds, last, effort))
+                ending = solved.get(key) or solved.setdefault(key, _ending(odds, last, effort))
             else:
                 ending = Chances(wins={}, draw=1, endless=1)
                 cut_short += last.rounds >= MAX_ROUNDS
@@ -91,36 +119,75 @@ def simulate(
     )
 
 
-def plan(odds: AnyOdds, state: AnyState) -> str:
-    return str(odds.PAIR_PLAN if len(state.able) == 2 else odds.GROUP_PLAN)
-
-
 def next_checks(odds: AnyOdds, state: AnyState) -> Iterator[str]:
     if state.is_over or state.rounds >= MAX_ROUNDS:
         return
     enemies = (pair for pair in combinations(state.able, 2) if pair[0].side != pair[1].side)
-    for first, second in islice(enemies, MAX_PAIRS_SHOWN):
-        yield from odds.next_checks(state, first, second)
+    meetings = filter(None, (odds.next_checks(state, *pair) for pair in enemies))
+    for lines in islice(meetings, MAX_PAIRS_SHOWN):
+        yield from lines
 
 
 def advice(odds: AnyOdds, state: AnyState, effort: Effort) -> Iterator[str]:
-    if is_solvable(state):
+    if not state.is_over and _has_ending(odds, state):
+        first, second = _in_order(odds, state)
         with suppress(TooMuchWorkError):
-            yield from odds.advice(state.able[0], state.able[1], effort)
+            yield from odds.advice(first, second, effort)
+
+
+def _ending(odds: AnyOdds, state: AnyState, effort: Effort) -> Chances:
+    wins = dict.fromkeys(state.sides, 0.0)
+    if state.is_over:
+        won = {} if state.winner is None else {state.winner: 1.0}
+        return Chances(wins=wins | won, draw=float(not won))
+    if not _has_ending(odds, state):
+        raise NotSolvableError
+    first, second = _in_order(odds, state)
+    split = odds.solve(first, second, effort)
+    wins |= {first.side: min(split.first, 1.0), second.side: min(split.second, 1.0)}
+    return Chances(wins=wins, draw=min(split.draw, 1.0), endless=split.endless, rounds=split.rounds)
 
 
 def _play(
     odds: AnyOdds, state: AnyState, dice: SeededDice, effort: Effort, *, solve_endings: bool
 ) -> AnyState:
+    if odds.plan and _starts_differently(odds, state):
+        effort.spend(odds.round_work(state))
+        state = odds.play(state, odds.plan.orders(state, dice, first=True), dice).state
     while not state.is_over and state.rounds < MAX_ROUNDS:
-        if solve_endings and is_solvable(state):
+        if solve_endings and _has_ending(odds, state):
             break
-        effects = sum(len(fighter.effects) for fighter in state.able)
-        effort.spend(odds.TURN_WORK * (len(state.able) + effects / 4 + 0.5))
-        state = odds.referee.resolve(state, odds.orders(state, dice), dice).state
-        if not (state.rounds % STALL_CHECK_ROUNDS or effects) and odds.is_stalled(state):
+        effort.spend(odds.round_work(state))
+        state = odds.play(state, odds.orders(state, dice), dice).state
+        if not state.rounds % STALL_CHECK_ROUNDS and _is_stalled(odds, state):
             break
     return state
+
+
+def _starts_differently(odds: AnyOdds, state: AnyState) -> bool:
+    goes_on = not state.is_over and state.rounds < MAX_ROUNDS
+    return goes_on and odds.plan is not None and odds.plan.starts_differently(state)
+
+
+def _has_ending(odds: AnyOdds, state: AnyState) -> bool:
+    """Whether the end is known, or the solver can find it."""
+    return state.is_over or (is_solvable(state) and _is_plain(odds, state))
+
+
+def _is_stalled(odds: AnyOdds, state: AnyState) -> bool:
+    return not _has_effects(state) and _is_plain(odds, state) and odds.is_stalled(state)
+
+
+def _is_plain(odds: AnyOdds, state: AnyState) -> bool:
+    return odds.plan is None or odds.plan.is_plain(state)
+
+
+def _in_order(odds: AnyOdds, state: AnyState) -> list[Any]:
+    return odds.plan.in_order(state.able) if odds.plan else [*state.able]
+
+
+def _mean(weighted: Iterable[tuple[float, float]]) -> float:
+    return min(sum(weight * chance for weight, chance in weighted), 1.0)
 
 
 def _has_effects(state: AnyState) -> bool:

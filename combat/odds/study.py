@@ -59,6 +59,7 @@ class Study:
     rule_sets: Sequence[Json]
     # Two players can choose one build, but a character never fights themselves.
     twins_meet: bool = False
+    tactic: str = ""  # one of the lab's, or none for the standard plan
 
     @property
     def is_pair(self) -> bool:
@@ -93,7 +94,10 @@ class Study:
         referee = self.referee.from_json(
             {"format": FORMAT, "system": self.system, "rules": match.rules, "fighters": sheets}
         )
-        odds, (first, second) = self.part.bind(referee), referee.start().fighters
+        odds, state = self.part.bind(referee), referee.start()
+        if self.tactic:
+            odds, state = self.part.lab.arrange(odds, state, self.tactic)
+        first, second = state.fighters
         split = odds.solve(first, second, effort)
         if self.part.lab.TAKES_TURNS:
             return mean([split, odds.solve(second, first, effort).swapped()])

@@ -1,18 +1,22 @@
 """What a game system supplies in order to have odds and a balance lab."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeAlias
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Generic, Self, TypeAlias
 
+from combat.odds.declared import NOTHING, Declared
 from combat.odds.dice import OneThrow, SeededDice
 from combat.odds.effort import Effort
+from combat.odds.plan import AnyPlan
 from combat.odds.results import Split
 from combat.odds.wording import percent
 from combat.rules.bout import OrdersT, SetupT
+from combat.rules.dice import DiceSource
 from combat.rules.events import Event
-from combat.rules.referee import BaseReferee
-from combat.rules.state import FighterT, State
+from combat.rules.referee import BaseReferee, Outcome
+from combat.rules.state import AnyState, FighterT, State
+from forums.errors import Refusal
 from forums.phrases import Phrase
 from forums.phrases import gettext as _
 from forums.records import Json
@@ -34,16 +38,33 @@ class Build:
     sheet: Json
 
 
+@dataclass(frozen=True)
+class Tactic:
+    label: Phrase
+    plan: Phrase
+
+
 class SystemOdds(ABC, Generic[SetupT, FighterT, OrdersT]):
     """A system's odds, bound to the referee of one fight."""
 
+    # The standard plan, in words: what is assumed while nothing is declared.
     PAIR_PLAN: ClassVar[Phrase]
     GROUP_PLAN: ClassVar[Phrase]
     TURN_WORK: ClassVar[int]  # what `resolve` spends on one fighter's round
+    # Without a plan of its own, a system keeps to the standard one whatever is declared.
+    PLAN: ClassVar[type[AnyPlan] | None] = None
+    # The purposes of the dice that decide a check, of which only `check_result` matters.
+    CHECKS: ClassVar[frozenset[str]] = frozenset()
 
     def __init__(self, referee: BaseReferee[SetupT, FighterT, OrdersT]) -> None:
         self.referee = referee
         self.setup = referee.setup
+        self.plan = self.PLAN(NOTHING) if self.PLAN else None
+
+    def following(self, declared: Declared[OrdersT]) -> Self:
+        odds = type(self)(self.referee)
+        odds.plan = self.PLAN(declared) if self.PLAN else None
+        return odds
 
     @abstractmethod
     def solve(self, first: FighterT, second: FighterT, effort: Effort) -> Split:
@@ -65,13 +86,31 @@ class SystemOdds(ABC, Generic[SetupT, FighterT, OrdersT]):
         """Whether nobody in a group, under no effects, can ever hurt anybody."""
         return False
 
+    def check_result(self, event: Event) -> Hashable:
+        """What a check came to, given the event that tells of it. None if it is rolled again."""
+        return event
+
+    def round_work(self, state: State[FighterT]) -> float:
+        effects = sum(len(fighter.effects) for fighter in state.able)
+        return self.TURN_WORK * (len(state.able) + effects / 4 + 0.5)
+
+    def play(self, state: State[FighterT], orders: OrdersT, dice: DiceSource) -> Outcome[FighterT]:
+        try:
+            return self.referee.resolve(state, orders, dice)
+        except Refusal:
+            # A move that is repeated for long enough piles up more effects than the rules allow.
+            return self.referee.resolve(state, replace(orders, moves={}), dice)
+
     def probe(self, state: State[FighterT], orders: OrdersT) -> tuple[Event, ...]:
         """A round's first checks as `resolve` makes them, with every effect counted."""
-        return self.referee.resolve(state, orders, OneThrow()).events
+        return self.play(state, orders, OneThrow()).events
 
     def hits(self, attacker: FighterT, target: FighterT, chance: float) -> str:
         facts = {"attacker": attacker.name, "target": target.name, "chance": percent(chance)}
         return _("%(attacker)s → %(target)s: hits %(chance)s of the time.") % facts
+
+
+AnyOdds: TypeAlias = SystemOdds[Any, Any, Any]
 
 
 class SystemLab(ABC):
@@ -80,6 +119,9 @@ class SystemLab(ABC):
     SCALE: ClassVar[Scale]
     LEGEND: ClassVar[Phrase]  # how to read a build's label
     TAKES_TURNS: ClassVar[bool] = False
+    STEP_NOTE: ClassVar[Phrase] = ""  # how to read the steps up
+    # The ways of fighting that a GM can choose from, the default first. None: the standard plan.
+    TACTICS: ClassVar[Mapping[str, Tactic]] = {}
 
     @abstractmethod
     def builds(self, step: int) -> list[Build]:
@@ -93,8 +135,13 @@ class SystemLab(ABC):
         """The sheet without what earlier fights have left on it."""
         return sheet
 
+    def arrange(self, odds: AnyOdds, state: AnyState, tactic: str) -> tuple[AnyOdds, AnyState]:
+        """A pair's odds and their starting position, when both fight by one of `TACTICS`."""
+        return odds, state
 
-AnyOdds: TypeAlias = SystemOdds[Any, Any, Any]
+    def caveats(self, tactic: str) -> Mapping[str, Phrase]:
+        """For each house rule that the plan does not put to the test, why not."""
+        return {}
 
 
 @dataclass(frozen=True)

@@ -35,9 +35,7 @@ def length(rounds: float) -> str:
     return decimal(rounds) if rounds < 9.95 else str(round(rounds))
 
 
-def method(chances: Chances) -> str:
-    if not chances.trials:
-        return _("Exact.")
+def estimate(chances: Chances) -> str:
     return ngettext(
         "Estimated from %(count)s simulated fight, to within %(error)s.",
         "Estimated from %(count)s simulated fights, to within %(error)s.",

@@ -3,11 +3,13 @@ from typing import Any
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils import translation
+from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from combat.lab.forms import STUDY_FORMS, BuildsForm, StudyForm
+from combat.lab.forms import STUDY_FORMS, BuildsForm, StudyForm, TacticForm
 from combat.lab.post import findings_post
 from combat.lab.progress import study_advance
 from combat.lab.report import Report
@@ -33,32 +35,38 @@ def lab(request: HtmxRequest, forum_id: str) -> HttpResponse:
     form = STUDY_FORMS[kind](forum, odds_part(forum.system).lab, request.GET)
     tries_rules = any(key.startswith(f"{HouseRulesForm.prefix}-") for key in request.GET)
     rules = HouseRulesForm(forum, request.GET if tries_rules else None)
+    tactic = TacticForm(form.lab, request.GET)
     context = {
         "forum": forum,
         "is_gm": True,
         "kind": kind,
         "tabs": {key: each.tab for key, each in STUDY_FORMS.items()},
         "form": form,
+        "tactic": tactic,
         "rules": rules,
         "tries_rules": rules.is_bound and rules.has_changed(),
     }
     try:
-        context |= _findings(forum, form, rules)
+        context |= _findings(forum, form, tactic, rules)
     except Refusal as refusal:
         context["refusal"] = str(refusal)
     return render(request, "combat/lab/lab.html" + ("#findings" if request.htmx else ""), context)
 
 
-def _findings(forum: Forum, form: StudyForm, rules: HouseRulesForm) -> dict[str, Any]:
+def _findings(
+    forum: Forum, form: StudyForm, tactic: TacticForm, rules: HouseRulesForm
+) -> dict[str, Any]:
     builds = form.builds()
-    if rules.errors or not builds:
+    if rules.errors or tactic.errors or not builds:
         return {}
     rule_sets = [forum.house_rules]
     if rules.is_bound and rules.has_changed():
         rule_sets.append(rules.differences())
     referee = fight_system(forum.system).referee
     all_builds = isinstance(form, BuildsForm)
-    study = Study(forum.system, odds_part(forum.system), referee, builds, rule_sets, all_builds)
+    study = Study(
+        forum.system, odds_part(forum.system), referee, builds, rule_sets, all_builds, tactic.chosen
+    )
     progress = study_advance(forum=forum, study=study)
     if not progress.is_done:
         return {"progress": progress}
@@ -67,4 +75,17 @@ def _findings(forum: Forum, form: StudyForm, rules: HouseRulesForm) -> dict[str,
         report = Report(study, progress.splits)
         post = findings_post(report, subject=form.subject(), legend=str(legend))
         parts = publish(post, forum.style)
-    return {"report": Report(study, progress.splits), "legend": legend, "parts": parts}
+    return {
+        "report": Report(study, progress.splits),
+        "legend": legend,
+        "parts": parts,
+        "adopt_url": _adopt_url(forum, rules),
+    }
+
+
+def _adopt_url(forum: Forum, rules: HouseRulesForm) -> str:
+    """The settings, with the rules on trial filled in and not yet saved."""
+    tried = {
+        rules.add_prefix(name): rules[name].data for name in rules.changed_data if rules.is_bound
+    }
+    return f"{reverse('forums:settings', args=[forum.public_id])}?{urlencode(tried)}#house-rules"

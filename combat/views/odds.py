@@ -9,8 +9,10 @@ from django.views.decorators.http import require_POST, require_safe
 from combat import chances, charts, reckoning
 from combat.forms.new_fight import NewFightForm
 from combat.odds import fight, wording
+from combat.odds.assumptions import Assumptions, assumptions
 from combat.odds.effort import SECOND
 from combat.odds.results import Chances
+from combat.positions import gm_position, public_position
 from combat.rules.referee import AnyReferee
 from combat.rules.state import AnyState
 from combat.views.lookup import public_encounter
@@ -33,21 +35,26 @@ def odds(request: HtmxRequest, fight_id: str) -> HttpResponse:
         if request.htmx:
             return HttpResponse()
         raise Http404
-    swing, state = chances.Swing(encounter), encounter.current
+    position = gm_position(encounter) if gm else public_position(encounter)
+    swing, state = chances.Swing(encounter, position), position.state
     # Before a simulation, a page first gets the progress bar, which then asks for the work.
-    is_opening = request.htmx and request.htmx.trigger != "odds-progress"
-    if fight.is_solvable(state) or not is_opening:
-        swing.advance()
-    present = swing.known.get(encounter.round_count)
+    swing.advance(quick=bool(request.htmx) and request.htmx.trigger != "odds-progress")
+    present, is_over = swing.known.get(encounter.round_count), encounter.current.is_over
+    plan = None
+    if not state.is_over:
+        plan = assumptions(position.odds, state, is_complete=position.is_complete)
     context = {
         "forum": encounter.forum,
         "is_gm": gm,
         "encounter": encounter,
-        "is_over": state.is_over,
+        "is_over": is_over,
         "swing": swing,
         "too_large": present is None and encounter.round_count in swing.known,
-        "present": None if state.is_over else _figures(present, state),
-        "commentary": None if state.is_over else chances.commentary(encounter),
+        "present": None if is_over else _figures(present, state, plan),
+        "plan": plan,
+        "remarks": position.remarks,
+        "differs_from_public": position.uses_draft and chances.is_public(encounter),
+        "commentary": plan and chances.commentary(swing),
         "chart": None if swing.pending else charts.swing_chart(swing.points, state),
     }
     return render(request, "combat/odds/fight.html" + ("#odds" if request.htmx else ""), context)
@@ -76,16 +83,23 @@ def _forecast(forum: Forum, referee: AnyReferee) -> dict[str, Any]:
             return {"busy": True}
         result = reckoning.packed(found)
         reckoning.reckoning_keep(forum=forum, key=key, result=result)
-    return {"present": _figures(reckoning.unpacked(result), state), "plan": fight.plan(odds, state)}
+    plan = assumptions(odds, state)
+    return {
+        "present": _figures(reckoning.unpacked(result), state, plan),
+        "plan": plan,
+        "advice": [*fight.advice(odds, state, reckoning.polite(chances.ADVICE_WORK))],
+    }
 
 
-def _figures(found: Chances | None, state: AnyState) -> dict[str, Any] | None:
+def _figures(
+    found: Chances | None, state: AnyState, plan: Assumptions | None
+) -> dict[str, Any] | None:
     if found is None:
         return None
     return {
         "shares": charts.shares(found, state),
         "verdict": wording.verdict(found, state),
         "duration": wording.duration(found),
-        "method": wording.method(found),
+        "method": plan and plan.method(found),
         "margin": wording.margin(found.error) if found.trials else "",
     }

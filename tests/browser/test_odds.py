@@ -28,6 +28,20 @@ def test_the_lab_fills_in_its_heat_map_and_tries_a_house_rule(
     assert phone.evaluate(FITS)
 
 
+def test_a_study_goes_on_after_the_network_comes_back(phone, sign_in, gm, forum, monkeypatch):
+    monkeypatch.setattr(reckoning, "SLICE_SECONDS", -1)
+    sign_in(phone, gm)
+    phone.goto(reverse("combat:lab", args=[forum.public_id]) + "?ask=1&step=2")
+
+    phone.context.set_offline(True)
+    expect(phone.locator("#trouble")).to_be_visible()
+    monkeypatch.setattr(reckoning, "SLICE_SECONDS", 1)
+    phone.context.set_offline(False)
+
+    expect(phone.locator(".lab-heat")).to_have_count(1, timeout=30_000)
+    expect(phone.locator("#trouble")).to_be_hidden()
+
+
 def test_a_made_up_build_is_asked_for_only_when_chosen(phone, sign_in, gm, forum):
     CharacterFactory(forum=forum, name="Онива")
     sign_in(phone, gm)

@@ -1,4 +1,4 @@
-"""The chain of a duel in which both attack every round, built from the duel's own sums.
+"""The chain of a duel in which each repeats one action, built from the duel's own sums.
 
 A round is three independent things: the reaction check, which moves the carried bonuses, and each
 fighter's strike, which moves that fighter's streak. The chain is their tensor product.
@@ -10,14 +10,14 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from characters.rules.duel import HouseRules
+from characters.rules.duel import HouseRules, Stat
 from combat.odds.arrays import Floats
 from combat.odds.dice import contest, totals
 from combat.odds.duel.race import race
 from combat.odds.effort import Effort
 from combat.odds.results import Split
 from combat.rules.duel import sums
-from combat.rules.duel.records import Fighter
+from combat.rules.duel.records import Action, Fighter
 
 MARGINS = totals([sums.DIE], [sums.DIE])
 # Who strikes when the first fighter's reaction total is higher, equal and lower.
@@ -30,13 +30,30 @@ class Carry(NamedTuple):
     first_strike: bool = False
 
 
+class Side(NamedTuple):
+    fighter: Fighter
+    action: Action
+
+    def stat(self, stat: Stat) -> int:
+        return self.fighter.sheet.standing[stat] + self.action.boost.get(stat, 0)
+
+
 Tempo: TypeAlias = tuple[Carry, Carry]
 
 
-def solve(first: Fighter, second: Fighter, rules: HouseRules, effort: Effort) -> Split:
-    tempo = _tempo_moves(first, second, rules)
-    our_steps, our_goal, ours = _strike_moves(first, second, rules, seat=0)
-    their_steps, their_goal, theirs = _strike_moves(second, first, rules, seat=1)
+def solve(
+    first: Fighter,
+    second: Fighter,
+    actions: tuple[Action, Action],
+    rules: HouseRules,
+    effort: Effort,
+) -> Split:
+    if not any(action.victim for action in actions):
+        return Split(0, 0, endless=1)
+    us, them = Side(first, actions[0]), Side(second, actions[1])
+    tempo = _tempo_moves(us, them, rules)
+    our_steps, our_goal, ours = _strike_moves(us, them, rules, seat=0)
+    their_steps, their_goal, theirs = _strike_moves(them, us, rules, seat=1)
     moods = tempo.shape[-1] * ours.shape[-1] * theirs.shape[-1]
     effort.spend(150 + moods**2 / 8)
     strikes = np.einsum("oaik,objl->oabijkl", ours, theirs)
@@ -51,10 +68,16 @@ def hit_chance(lead: int) -> float:
     return hit / (hit + miss)
 
 
-def _tempo_moves(first: Fighter, second: Fighter, rules: HouseRules) -> Floats:
+def _tempo_moves(us: Side, them: Side, rules: HouseRules) -> Floats:
     """By the outcome of the reaction check, from each pair of carried bonuses to the next."""
-    reactions = first.sheet.standing["reaction"], second.sheet.standing["reaction"]
-    ours, theirs = (Carry(one.losses, one.poised, one.first_strike) for one in (first, second))
+    attackers = bool(us.action.victim), bool(them.action.victim)
+    if not all(attackers):
+        # There is no reaction check, so what is carried never counts.
+        return np.array([[[float(strikers == attackers)]] for strikers in STRIKERS])
+    reactions = us.stat("reaction"), them.stat("reaction")
+    ours, theirs = (
+        Carry(one.losses, one.poised, one.first_strike) for one in (us.fighter, them.fighter)
+    )
     tempos: list[Tempo] = [(ours, theirs)]
     found = []
     for source, tempo in enumerate(tempos):
@@ -88,17 +111,17 @@ def _after(carry: Carry, *, struck: bool) -> Carry:
 
 
 def _strike_moves(
-    attacker: Fighter, target: Fighter, rules: HouseRules, *, seat: int
+    us: Side, them: Side, rules: HouseRules, *, seat: int
 ) -> tuple[list[int], int, Floats]:
     """The damage that the attacker can deal and must deal, in its largest common unit; and, by
     the outcome of the reaction check and the damage, the moves from streak to streak."""
-    sheet = attacker.sheet
-    edges = sums.edges(sheet.standing["agility"], target.sheet.standing["agility"], rules)
+    attacker, target, sheet = us.fighter, them.fighter, us.fighter.sheet
+    edges = sums.edges(us.stat("agility"), them.stat("agility"), rules)
     chance = hit_chance(edges[0] - edges[1])
     # The present streak comes first. Without a combo, all streaks are as good as one.
     streaks = [(attacker.streak + ahead) % sums.COMBO for ahead in range(sums.COMBO)]
     streaks = streaks if sheet.has_combo else streaks[:1]
-    damages = [min(_damage(attacker, target, streak, rules), target.health) for streak in streaks]
+    damages = [min(_damage(us, them, streak, rules), target.health) for streak in streaks]
     steps = [0, *set(damages)]
     moves = np.zeros((len(STRIKERS), len(steps), len(streaks), len(streaks)))
     for (outcome, strikers), (source, streak) in product(enumerate(STRIKERS), enumerate(streaks)):
@@ -111,11 +134,12 @@ def _strike_moves(
     return [step // unit for step in steps], -(-target.health // unit), moves
 
 
-def _damage(attacker: Fighter, target: Fighter, streak: int, rules: HouseRules) -> int:
-    sheet = attacker.sheet
+def _damage(us: Side, them: Side, streak: int, rules: HouseRules) -> int:
+    sheet, defending = us.fighter.sheet, them.action.do == "defend"
+    has_block = them.fighter.sheet.has_block
     return sums.damage(
-        sheet.standing["strength"] + sheet.extra_damage,
+        us.stat("strength") + sheet.extra_damage,
         doubled=sums.is_doubled(streak, has_combo=sheet.has_combo),
-        blocked=sums.is_blocked(has_block=target.sheet.has_block, defending=False, rules=rules),
+        blocked=sums.is_blocked(has_block=has_block, defending=defending, rules=rules),
         rules=rules,
     )

@@ -1,15 +1,17 @@
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import replace
 from itertools import product
 
 from characters.rules.duel import MAX_ALLOCATED, STATS
 from combat.odds.dice import SeededDice, contest
 from combat.odds.duel import chain
+from combat.odds.duel.plan import DuelPlan
 from combat.odds.effort import Effort
+from combat.odds.plan import targets
 from combat.odds.results import Split
-from combat.odds.system import Build, OddsPart, Scale, SystemLab, SystemOdds, any_enemy
+from combat.odds.system import Build, OddsPart, Scale, SystemLab, SystemOdds
 from combat.odds.wording import percent
 from combat.rules.duel.records import (
-    Action,
     AgilityChecked,
     Fighter,
     Orders,
@@ -18,10 +20,10 @@ from combat.rules.duel.records import (
     Strike,
     StruckFirst,
 )
-from combat.rules.events import total_of
+from combat.rules.events import Event, higher, total_of
 from combat.rules.state import State
+from forums.phrases import Phrase, gettext_lazy
 from forums.phrases import gettext as _
-from forums.phrases import gettext_lazy
 from forums.records import Json
 
 
@@ -30,23 +32,47 @@ class DuelOdds(SystemOdds[Setup, Fighter, Orders]):
     GROUP_PLAN = gettext_lazy(
         "Everyone attacks a random enemy every round, with no floating points or special moves."
     )
-    TURN_WORK = 70
+    TURN_WORK = 80
+    PLAN = DuelPlan
+    CHECKS = frozenset({"reaction", "agility"})
+    plan: DuelPlan
 
     def solve(self, first: Fighter, second: Fighter, effort: Effort) -> Split:
-        return chain.solve(first, second, self.setup.rules, effort)
+        actions = self.plan.step(first).action, self.plan.step(second).action
+        return chain.solve(first, second, actions, self.setup.rules, effort)
 
     def orders(self, state: State[Fighter], dice: SeededDice) -> Orders:
-        return _attacks(*((fighter, any_enemy(state, fighter, dice)) for fighter in state.able))
+        return self.plan.orders(state, dice)
 
     def next_checks(self, state: State[Fighter], first: Fighter, second: Fighter) -> list[str]:
-        return [
-            *self._reaction(state, first, second),
-            *self._strike(state, first, second),
-            *self._strike(state, second, first),
-        ]
+        attacks = [pair for pair in ((first, second), (second, first)) if self._aims(state, *pair)]
+        reaction = self._reaction(state, first, second) if len(attacks) > 1 else ()
+        return [*reaction, *(line for pair in attacks for line in self._strike(state, *pair))]
+
+    def is_stalled(self, state: State[Fighter]) -> bool:
+        return not any(self.plan.step(fighter).action.victim for fighter in state.able)
+
+    def check_result(self, event: Event) -> Hashable:
+        if isinstance(event, AgilityChecked):
+            return higher(event.attack, event.dodge)
+        return (event.winner or "") if isinstance(event, ReactionChecked) else event
+
+    def _aims(self, state: State[Fighter], attacker: Fighter, target: Fighter) -> bool:
+        victim = self.plan.step(attacker, first=True).action.victim
+        return bool(victim) and any(one is target for one in targets(state, attacker, victim))
+
+    def _meeting(
+        self, state: State[Fighter], attacker: Fighter, target: Fighter, *, mutual: bool
+    ) -> Orders:
+        ours, theirs = (self.plan.step(one, first=True).action for one in (attacker, target))
+        actions = {
+            attacker.id: replace(ours, target=target.id),
+            target.id: replace(theirs, do=theirs.do if mutual else "idle", target=attacker.id),
+        }
+        return Orders(actions=actions, moves=self.plan.moves(state, state.able, first=True))
 
     def _reaction(self, state: State[Fighter], first: Fighter, second: Fighter) -> Iterator[str]:
-        for event in self.probe(state, _attacks((first, second), (second, first))):
+        for event in self.probe(state, self._meeting(state, first, second, mutual=True)):
             if isinstance(event, StruckFirst):
                 name = state.by_id[event.fighter].name
                 yield _("%(name)s strikes first, with no roll.") % {"name": name}
@@ -62,16 +88,12 @@ class DuelOdds(SystemOdds[Setup, Fighter, Orders]):
                 }
 
     def _strike(self, state: State[Fighter], attacker: Fighter, target: Fighter) -> Iterator[str]:
-        for event in self.probe(state, _attacks((attacker, target))):
+        for event in self.probe(state, self._meeting(state, attacker, target, mutual=False)):
             if isinstance(event, AgilityChecked):
                 lead = total_of(event.attack.bonuses) - total_of(event.dodge.bonuses)
                 yield self.hits(attacker, target, chain.hit_chance(lead))
             elif isinstance(event, Strike) and event.unopposed:
                 yield self.hits(attacker, target, 1)
-
-
-def _attacks(*pairs: tuple[Fighter, Fighter]) -> Orders:
-    return Orders(actions={one.id: Action(do="attack", target=other.id) for one, other in pairs})
 
 
 class DuelLab(SystemLab):
@@ -87,10 +109,13 @@ class DuelLab(SystemLab):
 
     def upgrades(self, sheet: Json) -> list[Build]:
         return [
-            Build(f"{name} +1", sheet | {stat: sheet.get(stat, 0) + 1})
+            Build(f"{name.capitalize()} +1", sheet | {stat: sheet.get(stat, 0) + 1})
             for stat, name in STATS.items()
             if sheet.get(stat, 0) < MAX_ALLOCATED
         ]
+
+    def caveats(self, tactic: str) -> Mapping[str, Phrase]:
+        return {"block": _("Nobody defends in this plan, so a block that needs it never works.")}
 
 
 odds = OddsPart(DuelOdds, DuelLab())

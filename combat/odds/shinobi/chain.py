@@ -1,4 +1,4 @@
-"""The chain of two shinobi who take turns at their usual attacks.
+"""The chain of two shinobi who take turns, each repeating one attack.
 
 A position is the damage that each has taken. Probability flows forwards, one row of the first
 fighter's damage at a time. Within a row only the first fighter's hits move it, and any run of
@@ -8,9 +8,11 @@ them is one convolution for each stretch in which the second fighter's aim stays
 from bisect import bisect_left
 from dataclasses import replace
 from itertools import count, groupby
+from typing import NamedTuple
 
 import numpy as np
 
+from characters.rules.moves import Attack
 from characters.rules.shinobi import HouseRules, condition
 from combat.odds.arrays import Floats
 from combat.odds.dice import totals
@@ -25,26 +27,33 @@ from forums.dice.notation import parse_expression
 FACES = range(1, sums.DIE + 1)
 
 
+class Side(NamedTuple):
+    fighter: Fighter
+    attack: Attack
+    all_out: bool = False
+
+
 def chance_to_beat(bonus: int, armour: int) -> float:
     misses = bisect_left(FACES, True, key=lambda face: sums.beats(face + bonus, armour))
     return (len(FACES) - misses) / len(FACES)
 
 
-def hit_chance(attacker: Fighter, target: Fighter, rules: HouseRules, *, weakened: bool) -> float:
-    attack = attacker.sheet.usual_attack
+def hit_chance(us: Side, target: Fighter, rules: HouseRules, *, weakened: bool) -> float:
+    attacker, attack = us.fighter, us.attack
     bonuses = sums.roll_bonuses(attacker.sheet, attack.stat, weakened=weakened)
     bonuses += sums.range_bonuses(
         attack, posture=attacker.posture, target_posture=target.posture, rules=rules
     )
-    return chance_to_beat(total_of(bonuses), target.armour_class)
+    return chance_to_beat(total_of(bonuses) + rules.all_out * us.all_out, target.armour_class)
 
 
 class Offence:
     """One fighter's attacks. A hit for no damage counts as a miss."""
 
-    def __init__(self, attacker: Fighter, target: Fighter, rules: HouseRules, effort: Effort):
+    def __init__(self, us: Side, them: Side, rules: HouseRules, effort: Effort):
+        attacker, target = us.fighter, them.fighter
         self.goal = len(_conditions(target))
-        damage = _damage(attacker, self.goal, effort)
+        damage = _damage(us.attack, self.goal, effort)
         hurts = float(damage[1:].sum())
         # The chance of each amount, given that it hurts; and, by the damage that the target
         # has taken, the chance that it is the last.
@@ -52,15 +61,15 @@ class Offence:
         at_least = np.cumsum(self.blow[::-1])[::-1]
         self.fells = np.pad(at_least, (0, self.goal + 1 - len(at_least)))[:0:-1]
         conditions = _conditions(attacker)
-        # An all-out attack leaves its maker open only until their next turn.
-        guarded = replace(target, exposed=0)
+        # Once the target has had a turn, it alone decides whether they are open.
+        settled = replace(target, exposed=rules.all_out * them.all_out)
         aims = {
-            state: hurts * hit_chance(attacker, guarded, rules, weakened=state == "weakened")
+            state: hurts * hit_chance(us, settled, rules, weakened=state == "weakened")
             for state in set(conditions)
         }
         self.aim = np.array([aims[state] for state in conditions])  # by the damage taken
         weakened = conditions[0] == "weakened"
-        self.opening_aim = hurts * hit_chance(attacker, target, rules, weakened=weakened)
+        self.opening_aim = hurts * hit_chance(us, target, rules, weakened=weakened)
 
 
 class Row:
@@ -94,7 +103,7 @@ class Row:
         return turns
 
 
-def solve(first: Fighter, second: Fighter, rules: HouseRules, effort: Effort) -> Split:
+def solve(first: Side, second: Side, rules: HouseRules, effort: Effort) -> Split:
     ours, theirs = Offence(first, second, rules, effort), Offence(second, first, rules, effort)
     height, width, depth = theirs.goal, ours.goal, len(theirs.blow)
     row_work = 50 + width * (width / 2 + len(ours.blow) + depth) / 6_000
@@ -139,9 +148,9 @@ def _conditions(fighter: Fighter) -> list[str]:
     return found
 
 
-def _damage(attacker: Fighter, enough: int, effort: Effort) -> Floats:
+def _damage(attack: Attack, enough: int, effort: Effort) -> Floats:
     """The chance of each amount of damage from a hit. More than enough counts as enough."""
-    roll = parse_expression(attacker.sheet.usual_attack.damage)
+    roll = parse_expression(attack.damage)
     added, taken = (
         [term.sides for term in roll.dice if term.sign == sign for _die in range(term.count)]
         for sign in (1, -1)

@@ -62,11 +62,11 @@ def solve(
     second: Fighter,
     rules: HouseRules,
     effort: Effort,
-    first_drop: DieName | None = None,
+    drops: tuple[Sequence[DieName], Sequence[DieName]] = ((), ()),
 ) -> Solution:
-    """`first_drop` is the die that the first fighter gives up next, if not the smallest."""
-    our_hands, rows = _decline(first, first_drop)
-    their_hands, columns = _decline(second, None)
+    """`drops` are the dice that each gives up next, before they come to the smallest."""
+    our_hands, rows = _decline(first, drops[0])
+    their_hands, columns = _decline(second, drops[1])
     horror = first.has_horror, second.has_horror
     row_work = len(columns) * (3 if any(horror) else 0.8)
     effort.require(len(rows) * row_work)
@@ -118,14 +118,14 @@ def _once(exchange: Exchange, row: list[Worth], below: list[Worth], column: int)
     )
 
 
-def _decline(fighter: Fighter, first_drop: DieName | None) -> tuple[list[list[int]], list[int]]:
+def _decline(fighter: Fighter, drop: Sequence[DieName]) -> tuple[list[list[int]], list[int]]:
     """The hands that a fighter will hold, and which of them after each further wound."""
     dice, marks, lost = fighter.dice, fighter.sheet.marks, len(fighter.lost_dice)
-    hands, held = [[*dice.values()]], [0]
+    hands, held, chosen = [[*dice.values()]], [0], [*drop]
     for wounds in range(fighter.wounds + 1, fighter.wound_limit):
         for _die in range(sums.dice_owed(wounds, marks, lost)):
-            del dice[first_drop or sums.smallest(dice)]
-            first_drop, lost = None, lost + 1
+            del dice[chosen.pop(0) if chosen else sums.smallest(dice)]
+            lost += 1
             hands.append([*dice.values()])
         held.append(len(hands) - 1)
     return hands, held

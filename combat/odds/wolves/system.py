@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from itertools import combinations_with_replacement
 
 from characters.rules.wolves import (
@@ -16,12 +16,14 @@ from combat.odds.effort import Effort
 from combat.odds.results import Split
 from combat.odds.system import Build, OddsPart, Scale, SystemLab, SystemOdds
 from combat.odds.wolves import chain
+from combat.odds.wolves.plan import WolvesPlan
 from combat.odds.wording import percent
-from combat.rules.events import total_of
+from combat.rules.events import Event, total_of
 from combat.rules.state import State
+from combat.rules.wolves.bout import PAIR, wanted_dice
 from combat.rules.wolves.records import Exchange, Exchanged, Fighter, Orders, Setup, Wounded
+from forums.phrases import Phrase, gettext_lazy
 from forums.phrases import gettext as _
-from forums.phrases import gettext_lazy
 from forums.records import Json, load
 
 
@@ -34,32 +36,41 @@ class WolvesOdds(SystemOdds[Setup, Fighter, Orders]):
         "Enemies pair up at random so that everyone fights each round. The smallest die is lost "
         "first, horror dice are used at once, and nobody uses special moves."
     )
-    TURN_WORK = 50
+    TURN_WORK = 60
+    PLAN = WolvesPlan
+    CHECKS = frozenset({*DICE, "horror"})
+    plan: WolvesPlan
 
     def solve(self, first: Fighter, second: Fighter, effort: Effort) -> Split:
-        return chain.solve(first, second, self.setup.rules, effort).best
+        return self._solve(first, second, effort).best
 
     def orders(self, state: State[Fighter], dice: SeededDice) -> Orders:
-        unpaired = {fighter.id: fighter for fighter in state.able}
-        exchanges = []
-        while unpaired:
-            fighter = unpaired.pop(list(unpaired)[dice.below(len(unpaired))])
-            enemies = state.enemies_of(fighter)
-            enemies = [enemy for enemy in enemies if enemy.id in unpaired] or enemies
-            enemy = enemies[dice.below(len(enemies))]
-            fresh = (fighter, enemy) if unpaired.pop(enemy.id, None) else (fighter,)
-            horror = tuple(one.id for one in fresh if one.has_horror)
-            exchanges.append(Exchange(between=(fighter.id, enemy.id), horror=horror))
-        return Orders(exchanges=tuple(exchanges))
+        return self.plan.orders(state, dice)
+
+    def is_stalled(self, state: State[Fighter]) -> bool:
+        anyone_fights = any(self.plan.step(fighter).action.fights for fighter in state.able)
+        return len(state.able) > PAIR and not anyone_fights
+
+    def check_result(self, event: Event) -> Hashable:
+        return (event.winner or "") if isinstance(event, Exchanged) else event
 
     def next_checks(self, state: State[Fighter], first: Fighter, second: Fighter) -> list[str]:
-        orders = Orders(exchanges=(Exchange(between=(first.id, second.id)),))
+        if not self.plan.may_meet(state, first, second):
+            return []
+        horror = tuple(
+            one.id
+            for one, other in ((first, second), (second, first))
+            if one.has_horror and self.plan.step(one, first=True).action.horror == other.id
+        )
+        exchange = Exchange(between=(first.id, second.id), horror=horror)
+        orders = Orders(exchanges=(exchange,), moves=self.plan.moves(state, state.able, first=True))
         for event in self.probe(state, orders):
             if isinstance(event, Wounded) and event.sure_hit:
                 return [self.hits(state.by_id[event.attacker], state.by_id[event.target], 1)]
             if isinstance(event, Exchanged):
                 ours, theirs = (total_of(throw.bonuses) for throw in event.throws)
-                margins = totals([*first.dice.values()], [*second.dice.values()])
+                rolled = Exchange(between=exchange.between, horror=event.horror)
+                margins = totals(_sides(first, rolled), _sides(second, rolled))
                 ahead, level, behind = map(percent, contest(margins, ours - theirs))
                 line = _("Higher sum: %(first)s %(ahead)s, %(second)s %(behind)s, a tie %(level)s.")
                 names = {"first": first.name, "second": second.name}
@@ -73,8 +84,14 @@ class WolvesOdds(SystemOdds[Setup, Fighter, Orders]):
             if len(fighter.lost_dice) < len(fighter.sheet.marks):
                 yield from self._drop_advice(fighter, enemy, effort)
 
+    def _solve(
+        self, first: Fighter, second: Fighter, effort: Effort, first_drop: DieName | None = None
+    ) -> chain.Solution:
+        drops = (first_drop,) if first_drop else self.plan.drop(first), self.plan.drop(second)
+        return chain.solve(first, second, self.setup.rules, effort, drops)
+
     def _horror_advice(self, fighter: Fighter, enemy: Fighter, effort: Effort) -> str:
-        solution = chain.solve(fighter, enemy, self.setup.rules, effort)
+        solution = self._solve(fighter, enemy, effort)
         now, later = solution.horror_now or solution.best, solution.horror_later or solution.best
         line = (
             _("%(name)s: use the horror die now. It wins %(now)s of fights, against %(later)s.")
@@ -92,7 +109,7 @@ class WolvesOdds(SystemOdds[Setup, Fighter, Orders]):
         if len(choices) == 1:
             return
         wins = {
-            sides: chain.solve(fighter, enemy, self.setup.rules, effort, die).best.first
+            sides: self._solve(fighter, enemy, effort, die).best.first
             for sides, die in sorted(choices.items())
         }
         best = max(wins, key=lambda sides: round(wins[sides], 12))
@@ -101,6 +118,10 @@ class WolvesOdds(SystemOdds[Setup, Fighter, Orders]):
             "die": f"{DICE[choices[best]]} (d{best})",
             "all": ", ".join(f"d{sides} — {percent(chance)}" for sides, chance in wins.items()),
         }
+
+
+def _sides(fighter: Fighter, exchange: Exchange) -> list[int]:
+    return [sides for _fighter, _purpose, sides in wanted_dice(fighter, exchange)]
 
 
 class WolvesLab(SystemLab):
@@ -119,6 +140,7 @@ class WolvesLab(SystemLab):
     LEGEND = gettext_lazy(
         "A build is the sides of the age and cunning dice, in either order; † marks the undead."
     )
+    STEP_NOTE = gettext_lazy("Age, experience and cunning count alike: only a die's size matters.")
 
     def builds(self, step: int) -> list[Build]:
         experience = EXPERIENCE_RANKS[step]
@@ -139,15 +161,18 @@ class WolvesLab(SystemLab):
 
     def upgrades(self, sheet: Json) -> list[Build]:
         wolf = load(Sheet, sheet)
-        found = []
+        found = {}
         for die, sides in wolf.dice.items():
             if sides < LARGEST_DIE:
                 rank = sides + 1 - SMALLEST_DIE
                 values = sides + 1, EXPERIENCE_RANKS[rank], CUNNING_RANKS[rank]
                 value = dict(zip(DICE, values, strict=True))[die]
                 if not (wolf.undead and value in BARRED_TO_UNDEAD):
-                    found.append(Build(f"{DICE[die]} +1", sheet | {die: value}))
-        return found
+                    found[sides] = Build(f"d{sides} → d{sides + 1}", sheet | {die: value})
+        return [found[sides] for sides in sorted(found)]
+
+    def caveats(self, tactic: str) -> Mapping[str, Phrase]:
+        return {"rise_on": _("Rising comes after a fight, so it cannot change who wins.")}
 
 
 odds = OddsPart(WolvesOdds, WolvesLab())

@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from tests.combat.odds.fights import document, solved
+from tests.combat.odds.test_plans import SHURIKEN, THROWER, turns
 
 
 @pytest.fixture
@@ -52,6 +53,17 @@ def test_text_names_the_fighters_and_the_plan(odds):
 
     assert printed.startswith("Онива: 49%\nРюга: 49%\nDraw: 1%\n")
     assert "Both attack every round" in printed
+
+
+def test_declarations_count_only_when_asked_for(odds):
+    waiting = document("shinobi", THROWER, {}, rounds=[turns(SHURIKEN)])
+
+    standard, declared = odds(waiting, "--json"), odds(waiting, "--json", "--declared")
+
+    assert (standard["plan"], round(standard["wins"]["a"], 2)) == ("standard", 0.02)
+    assert (declared["plan"], round(declared["wins"]["a"], 2)) == ("declared", 0.93)
+    assert "Exact" not in odds(waiting)
+    assert "a: every round, shuriken (1d4)." in odds(waiting, "--declared")
 
 
 def test_a_broken_file_exits_with_2(odds):

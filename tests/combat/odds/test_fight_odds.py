@@ -6,25 +6,30 @@ from django.urls import reverse
 from combat import chances, reckoning
 from combat.odds import fight
 from combat.odds.effort import MILLISECOND
+from combat.positions import public_position
 from combat.rules.fight_file import replay
 from combat.rules.referee import dump_state
 from combat.services.encounters import encounter_open
 from combat.services.rounds import round_row
 from combat.systems.base import referees
 from forums.markup.spans import plain_text
-from tests.combat.odds.fights import document, duellist, solved
+from tests.combat.odds.fights import document, duellist, position, unlimited
 from tests.factories.characters import CharacterFactory
 
 HTMX = {"HX-Request": "true", "HX-Trigger": "odds-progress"}
 FRAIL = duellist(0, 0, 0, health=-8)
 
 
-def blow(attacker, target):
-    action = {attacker: {"do": "attack", "target": target}, target: {"no_dodge": True}}
-    return {"actions": action}
+def clash(**faces):
+    """Both attack. Each has a face for the reaction, and faces for agility."""
+    attacks = {one: {"do": "attack", "target": other} for one, other in ("ab", "ba")}
+    dice = {one: {"reaction": [first], "agility": rest} for one, (first, *rest) in faces.items()}
+    return {"actions": attacks, "dice": dice}
 
 
-COMEBACK = document("duel", FRAIL, FRAIL, rounds=[blow("b", "a"), blow("a", "b"), blow("a", "b")])
+BOTH_MISS = clash(a=(1, 1, 6), b=(1, 6, 1))
+A_HITS, B_HITS = clash(a=(6, 6), b=(1, 1)), clash(a=(1, 1), b=(6, 6))
+COMEBACK = document("duel", FRAIL, FRAIL, rounds=[B_HITS, A_HITS, A_HITS])
 
 
 def stored(forum, fight_file, **details):
@@ -43,12 +48,14 @@ def fragment(client, encounter):
 
 
 def test_the_gm_sees_chances_plan_next_check_and_swing(gm_client, forum):
-    encounter = stored(forum, document("duel", duellist(3, 1, 1), duellist(2, 2, 1), rounds=[{}]))
+    encounter = stored(
+        forum, document("duel", duellist(3, 1, 1), duellist(2, 2, 1), rounds=[BOTH_MISS])
+    )
 
     response = fragment(gm_client, encounter)
 
     assert [share.figure for share in response.context["present"]["shares"]] == ["30%", "68%", "1%"]
-    assert "Both attack every round" in response.text
+    assert "a: every round, attack." in response.text
     assert "a → b: hits 32% of the time" in response.text
     assert response.text.count("<polyline") == 2
     assert "<html" not in response.text
@@ -72,7 +79,9 @@ def test_a_visitor_cannot_set_off_the_same_work_twice(client, forum, monkeypatch
     encounter = stored(forum, document("wolves", {}, {}, {}), show_odds=True)
 
     first = fragment(client, encounter).text
-    monkeypatch.delattr(reckoning, "odds_of")
+    monkeypatch.delattr(fight, "chances")
+    monkeypatch.delattr(fight, "exact")
+    monkeypatch.delattr(fight, "next_checks")
 
     assert "simulated fights, to within ±" in first
     assert fragment(client, encounter).text == first
@@ -98,11 +107,12 @@ def test_long_work_waits_its_turn_and_quick_work_does_not(gm_client, forum):
 
     with reckoning.long_work():
         assert "Working it out: 0 of 1" in fragment(gm_client, group).text
-        assert "Exact." in fragment(gm_client, pair).text
+        assert "49%" in fragment(gm_client, pair).text
 
 
 def test_a_long_fight_is_charted_at_evenly_spaced_rounds(forum):
-    swing = chances.Swing(stored(forum, document("duel", {}, {}, rounds=[{}] * 51)))
+    encounter = stored(forum, document("duel", {}, {}, rounds=[{}] * 51))
+    swing = chances.Swing(encounter, public_position(encounter))
 
     assert swing.pending == [51, *range(50, -1, -2)]
 
@@ -111,8 +121,12 @@ def test_the_closing_post_tells_of_a_comeback(forum):
     lines = chances.closing_lines(stored(forum, COMEBACK, show_odds=True))
 
     opening, lowest = (plain_text(line.content) for line in lines)
-    assert opening == "Odds before the fight: a — 48%; b — 48%."
-    behind = solved("duel", duellist(0, 0, 0, health=-9), FRAIL).wins["a"]
+    assert (
+        opening
+        == "Odds before the fight, going by the first round's declarations: a — 48%; b — 48%."
+    )
+    after_one = position(COMEBACK | {"rounds": [B_HITS]})
+    behind = fight.exact(*after_one, unlimited()).wins["a"]
     assert lowest == f"The winner's chance was lowest after round 1: {behind:.0%}."
 
 

@@ -16,6 +16,7 @@ DUEL_RULES = {
     "rule-block_rounding": "down",
     "rule-block": "always",
 }
+SHINOBI_RULES = {"rule-growth": "formula", "rule-all_out": 20, "rule-low_cover": 40}
 
 
 def ask(client, forum, **query):
@@ -75,6 +76,54 @@ def test_neither_shinobi_gains_by_being_listed_first(gm_client, gm):
     CharacterFactory.create_batch(2, forum=forum)
 
     assert [*standings(ask(gm_client, forum, study="roster")).values()] == [["50%"], ["50%"]]
+
+
+def test_a_nimble_shinobi_throws_unless_the_tactic_says_otherwise(gm_client, gm):
+    forum = ForumFactory(owner=gm, system="shinobi")
+
+    better, usual = (
+        int(standings(ask(gm_client, forum, ask=1, step=0, **tactic))["−2 +1 +1"][0][:-1])
+        for tactic in ({}, {"tactic": "usual"})
+    )
+
+    assert usual < 30 < 60 < better
+
+
+@pytest.mark.parametrize(("rule", "tactic"), [("all_out", "all_out"), ("low_cover", "crouching")])
+def test_a_rule_that_the_plan_never_uses_is_not_reported_as_harmless(gm_client, gm, rule, tactic):
+    forum = ForumFactory(owner=gm, system="shinobi")
+    query = {"ask": 1, "step": 0} | SHINOBI_RULES | {f"rule-{rule}": 5}
+
+    unused, used = ask(gm_client, forum, **query), ask(gm_client, forum, tactic=tactic, **query)
+
+    assert unused.context["report"].standings.header == ["Build", "Wins"]
+    for text in (unused.text, unused.context["parts"][0].source):
+        assert "never uses this rule" in text
+        assert "nothing to compare" in text
+    assert any(figures[-1] != "0" for figures in standings(used).values())
+    assert "never uses this rule" not in used.text
+
+
+def test_a_rule_that_these_builds_never_meet_is_not_compared(gm_client, forum):
+    response = ask(gm_client, forum, ask=1, step=1, **DUEL_RULES | {"rule-block_rounding": "up"})
+
+    assert "nothing to compare" in response.text
+    assert not response.context["report"].is_trial
+
+
+def test_a_wolfs_steps_up_are_ranked_by_the_size_of_the_die(gm_client, gm):
+    response = ask(gm_client, ForumFactory(owner=gm, system="wolves"), ask=1, step=4)
+
+    [worth] = response.context["report"].worth
+    assert {row.name for row in worth.rows} == {f"d{n} → d{n + 1}" for n in range(2, 6)}
+    assert "only a die's size matters" in worth.note
+
+
+def test_the_link_to_the_settings_carries_the_trial(gm_client, forum):
+    response = ask(gm_client, forum, ask=1, step=1, **DUEL_RULES | {"rule-bonus_cap": 0})
+
+    settings = reverse("forums:settings", args=[forum.public_id])
+    assert f'href="{settings}?rule-bonus_cap=0#house-rules"' in response.text
 
 
 def test_hidden_characters_join_the_roster_only_when_ticked(gm_client, forum):

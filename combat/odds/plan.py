@@ -1,0 +1,222 @@
+"""From what has been declared to what each fighter is assumed to do until the fight ends."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+
+from characters.rules.moves import Move
+from combat.odds.declared import Declared
+from combat.odds.dice import SeededDice
+from combat.rules.bout import OrdersT
+from combat.rules.effects import move_named, needs_target
+from combat.rules.orders import MoveUse
+from combat.rules.state import FighterT, State
+from forums.phrases import gettext as _
+
+ActionT = TypeVar("ActionT")
+
+# One round of defence prepares an attack. So many rounds in a row without one are a habit.
+PASSIVE_ROUNDS = 3
+
+
+@dataclass(frozen=True)
+class Step(Generic[ActionT]):
+    """One fighter's part in a round."""
+
+    action: ActionT
+    move: Move | None = None
+    move_target: str = ""
+    cost: int = 0
+
+    @property
+    def runs_out(self) -> bool:
+        return bool(self.cost or (self.move and self.move.uses is not None))
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.runs_out or (self.move and (self.move.effects or self.move.harmless)))
+
+
+@dataclass(frozen=True)
+class Habit(Generic[ActionT]):
+    first: Step[ActionT]  # in the coming round
+    usual: Step[ActionT]  # in every round after it
+    spare: Step[ActionT]  # once the usual one has run out
+    is_declared: bool  # the usual one, and not only guessed at
+
+
+class Plan(ABC, Generic[FighterT, OrdersT, ActionT]):
+    """The coming round goes as declared. After it, everyone repeats their latest attack.
+
+    With nothing declared, this is the system's standard plan.
+    """
+
+    ATTACKS_DIFFER: ClassVar[bool] = False  # so that even the standard plan has to name them
+
+    def __init__(self, declared: Declared[OrdersT]) -> None:
+        self.declared = declared
+        self._habits: dict[str, Habit[ActionT]] = {}
+
+    @abstractmethod
+    def action_in(self, orders: OrdersT, fighter: FighterT) -> ActionT:
+        """What a round's declarations hold for a fighter, without what cannot change the odds."""
+
+    @abstractmethod
+    def is_attack(self, action: ActionT) -> bool: ...
+
+    @abstractmethod
+    def repeated(self, action: ActionT) -> ActionT:
+        """Without what is done only once."""
+
+    @abstractmethod
+    def standard(self, fighter: FighterT, latest: ActionT | None) -> ActionT:
+        """The attack of a fighter who has made none."""
+
+    @abstractmethod
+    def orders(self, state: State[FighterT], dice: SeededDice, *, first: bool = False) -> OrdersT:
+        """The declarations of the coming round, or of any later one."""
+
+    @abstractmethod
+    def words(self, state: State[FighterT], fighter: FighterT, step: Step[ActionT]) -> str: ...
+
+    def notes(self, state: State[FighterT]) -> Iterator[str]:
+        """What is assumed of everyone, in words."""
+        if len(state.able) > 2:
+            yield _("Whoever loses their target turns on a random enemy.")
+
+    def extra_cost(self, action: ActionT) -> int:
+        return 0
+
+    def spare(self, fighter: FighterT, usual: Step[ActionT], known: Sequence[ActionT]) -> ActionT:
+        """What is left when a move has run out. `known` are the attacks made without one."""
+        return usual.action
+
+    def turn_order(self) -> Sequence[str]:
+        return ()
+
+    def in_order(self, fighters: Iterable[FighterT]) -> list[FighterT]:
+        places = {fighter: place for place, fighter in enumerate(self.turn_order())}
+        return sorted(fighters, key=lambda fighter: places.get(fighter.id, len(places)))
+
+    def habit(self, fighter: FighterT) -> Habit[ActionT]:
+        if fighter.id not in self._habits:
+            self._habits[fighter.id] = self._habit(fighter)
+        return self._habits[fighter.id]
+
+    def step(self, fighter: FighterT, *, first: bool = False) -> Step[ActionT]:
+        habit = self.habit(fighter)
+        # What is declared is done at any price; what is only assumed stops short of ruin.
+        if first and (self.declared.is_fresh(fighter.id) or _affords(fighter, habit.first)):
+            return habit.first
+        return habit.usual if _affords(fighter, habit.usual) else habit.spare
+
+    def starts_differently(self, state: State[FighterT]) -> bool:
+        return any(self.step(one, first=True) != self.step(one) for one in state.able)
+
+    def is_declared(self, state: State[FighterT]) -> bool:
+        """Whether the plan is the fighters' own, with nothing guessed at or left out."""
+        return all(self.habit(fighter).is_declared for fighter in state.able)
+
+    def is_plain(self, state: State[FighterT]) -> bool:
+        """Whether the rounds after the first are all alike, with no move to pay for or suffer."""
+        return all(self.step(fighter).is_plain for fighter in state.able)
+
+    def moves(
+        self, state: State[FighterT], fighters: Iterable[FighterT], *, first: bool
+    ) -> dict[str, MoveUse]:
+        uses = {}
+        for fighter in fighters:
+            step = self.step(fighter, first=first)
+            if step.move:
+                target = state.by_id.get(step.move_target)
+                if needs_target(step.move) and not (target and target.able):
+                    is_friendly = target and target.side == fighter.side
+                    target = fighter if is_friendly else state.enemies_of(fighter)[0]
+                uses[fighter.id] = MoveUse(name=step.move.name, target=target.id if target else "")
+        return uses
+
+    def summary(self, state: State[FighterT]) -> str:
+        """Equal for plans that give the same odds from this state."""
+        fighters = self.in_order(state.able)
+        return repr([(one.id, self.step(one, first=True), self.habit(one)) for one in fighters])
+
+    def line(self, state: State[FighterT], fighter: FighterT) -> str:
+        first, usual = self.step(fighter, first=True), self.step(fighter)
+        now, later, spare = (
+            self.words(state, fighter, step) for step in (first, usual, self.habit(fighter).spare)
+        )
+        line = _("%(name)s: every round, %(later)s.")
+        if now != later:
+            line = _("%(name)s: this round, %(now)s. After that, %(later)s.")
+        if usual.runs_out:
+            until = (
+                _("%(usual)s, while it can be paid for; then %(spare)s")
+                if usual.cost
+                else _("%(usual)s, while it has uses left; then %(spare)s")
+            )
+            later = until % {"usual": later, "spare": spare}
+        return line % {"name": fighter.name, "now": now, "later": later}
+
+    def _habit(self, fighter: FighterT) -> Habit[ActionT]:
+        rounds = self.declared.rounds_of(fighter.id)
+        if not rounds:
+            step = Step(self.standard(fighter, None))
+            return Habit(step, step, step, is_declared=False)
+        steps = [self._step(fighter, orders, again=True) for orders in rounds]
+        attacks = [step for step in steps if self._hurts(step)]
+        is_passive = len(steps) >= PASSIVE_ROUNDS and not any(
+            map(self._hurts, steps[:PASSIVE_ROUNDS])
+        )
+        if is_passive:
+            usual = steps[0]
+        else:
+            usual = attacks[0] if attacks else Step(self.standard(fighter, steps[0].action))
+        known = [step.action for step in attacks if not (step.move or step.cost)]
+        first = self._step(fighter, rounds[0], again=not self.declared.is_fresh(fighter.id))
+        spare = Step(self.spare(fighter, usual, known)) if usual.runs_out else usual
+        return Habit(first, usual, spare, is_declared=is_passive or bool(attacks))
+
+    def _step(self, fighter: FighterT, orders: OrdersT, *, again: bool) -> Step[ActionT]:
+        action, use = self.action_in(orders, fighter), orders.moves.get(fighter.id)
+        action = self.repeated(action) if again else action
+        # A round that ends the fight before anyone acts has not had its moves checked.
+        if use is None or all(move.name != use.name for move in fighter.sheet.moves):
+            return Step(action, cost=self.extra_cost(action))
+        move = move_named(fighter, use.name)
+        return Step(action, move, use.target, move.cost + self.extra_cost(action))
+
+    def _hurts(self, step: Step[ActionT]) -> bool:
+        return self.is_attack(step.action) and not (step.move and step.move.harmless)
+
+
+AnyPlan: TypeAlias = Plan[Any, Any, Any]
+
+
+def targets(state: State[FighterT], fighter: FighterT, chosen: str | None) -> list[FighterT]:
+    """The enemy who was chosen, or any enemy once that one is out."""
+    target = state.by_id.get(chosen or "")
+    if target and target.able and target.side != fighter.side:
+        return [target]
+    return state.enemies_of(fighter)
+
+
+def target_words(state: State[FighterT], fighter: FighterT, chosen: str | None) -> list[str]:
+    if len(state.enemies_of(fighter)) == 1:
+        return []
+    target, *others = targets(state, fighter, chosen)
+    return [_("a random target") if others else _("target: %(name)s") % {"name": target.name}]
+
+
+def move_words(step: Step[ActionT]) -> list[str]:
+    return [_("the move “%(answer)s”") % {"answer": step.move.name}] if step.move else []
+
+
+def _affords(fighter: FighterT, step: Step[ActionT]) -> bool:
+    if step.move and fighter.uses_left(step.move) == 0:
+        return False
+    if not step.cost:
+        return True
+    *others, (left, _maximum) = fighter.pools.values()
+    # Where the only pool is the body itself, paying the last of it would end the fight.
+    return left - step.cost >= (0 if others else 1)
