@@ -30,7 +30,7 @@ class ShinobiLab(SystemLab):
     TAKES_TURNS = True
     TACTICS: ClassVar[Mapping[str, Tactic]] = {
         "better": Tactic(
-            gettext_lazy("Punch or shuriken, whichever is better"),
+            gettext_lazy("Punch or shuriken"),
             gettext_lazy(
                 "Every round each punches or throws a shuriken, whichever hits more often, unless "
                 "the sheet names another attack. Nobody spends chakra."

@@ -97,10 +97,12 @@ class WolvesPlan(Plan[Fighter, Orders, Action]):
         if len(state.able) > PAIR and not action.fights:
             parts = [pgettext("plan", "no action")]
         elif len(state.able) > PAIR:
-            names = ", ".join(state.by_id[other].name for other in _opponents(state, action))
-            parts.append(_("opponent: %(name)s") % {"name": names} if names else _("any opponent"))
+            parts.append(_opponent_words(state, action))
         if fighter.has_horror and action.horror is not None:
-            parts.append(_("with the horror die") if action.horror else _("without the horror die"))
+            horror = _("with the horror die") if action.horror else _("without the horror die")
+            if action.horror in state.by_id and len(_opponents(state, action)) > 1:
+                horror += f" (→ {state.by_id[action.horror].name})"
+            parts.append(horror)
         if drop := [str(DICE[die]) for die in action.drop if die in fighter.dice]:
             parts.append(_("first to be lost: %(dice)s") % {"dice": ", ".join(drop)})
         return ", ".join([*parts, *move_words(step)])
@@ -138,6 +140,14 @@ class WolvesPlan(Plan[Fighter, Orders, Action]):
             unpaired.pop(enemy.id, None)
             pairs.append((fighter.id, enemy.id))
         return pairs
+
+
+def _opponent_words(state: State[Fighter], action: Action) -> str:
+    names = [state.by_id[other].name for other in _opponents(state, action)]
+    if not names:
+        return _("any opponent")
+    line = _("opponents: %(name)s") if len(names) > 1 else _("opponent: %(name)s")
+    return line % {"name": " + ".join(names)}
 
 
 def _opponents(state: State[Fighter], action: Action) -> list[str]:
