@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from forums.text import search_key
 
@@ -21,6 +22,8 @@ _STYLING = re.compile(
 _TITLED_DICE = re.compile(
     r"\[spoiler=\"?([^\[\]\n\"]{1,60})\"?\](?=\s{0,2}(?:\[dice=|[0-9]{0,3}[dкд][0-9]))", re.I
 )
+# A click on a nick puts it in bold at the top of the reply: it is spoken to, and is no signature.
+_ADDRESS = re.compile(r"\A\s{0,9}\[b\]([^\[\n:0-9]{1,80})\[/b\](?= ?\n)", re.I)
 _WORD = re.compile(r"\w+")
 _ENDING = re.compile(
     r"(?<=\w{3})(?:ией|ием|ия|ию|ии|ие|ий|ью|ами|ями|ого|ому|ая|ую|ой|ей|ый|ые|ым|ых|ом|ем|ов|ам|ах"
@@ -95,7 +98,7 @@ _REWRITES = [
 def clean(text: str) -> str:
     text = unicodedata.normalize("NFC", _without_mark_runs("\n".join(text.splitlines())))
     text = _TITLED_DICE.sub(r"\n\1: ", _INVISIBLE.sub("", text))
-    text = _STYLING.sub("", text).translate(_LOOKALIKES)
+    text = _STYLING.sub("", _ADDRESS.sub(r"\1,", text)).translate(_LOOKALIKES)
     text = "\n".join(line.strip() for line in _SPACES.sub(" ", text).split("\n"))
     text = re.sub(r"\n{3,}", "\n\n", text).strip()
     for pattern in _WORDED_DICE_PATTERNS if re.search("гран|-sided", text, re.I) else ():
@@ -114,11 +117,16 @@ def words_of(text: str) -> list[str]:
 
 def stems_of(text: str) -> tuple[str, ...]:
     """Words without their endings, so that «на реакцию» meets «реакция»."""
-    return tuple(_ENDING.sub("", word) for word in words_of(text))
+    return tuple(map(_stem, words_of(text)))
 
 
 def number_of(word: str) -> int | None:
     return int(word) if re.fullmatch(r"[0-9]{1,6}", word) else _COUNTS.get(search_key(word))
+
+
+@lru_cache(maxsize=4096)
+def _stem(word: str) -> str:
+    return _ENDING.sub("", word)
 
 
 def _without_mark_runs(text: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from heapq import nsmallest
 from itertools import islice
 
+from forums.dice.cleaning import words_of
 from forums.dice.owners import Fighter, nick_key
 from forums.dice.paste import shortened
 from forums.dice.pieces import Piece, pieces_of
@@ -127,7 +128,7 @@ def _place(pieces: list[Piece], slots: Sequence[Slot]) -> tuple[dict[str, Place]
     for piece in sorted(pieces, key=lambda piece: not piece.purposes):
         options = [] if piece.ask else _options(piece, free)
         ask = piece.ask or (_unclear(piece, options, slots, free, unsure) if options else "")
-        if len(options) == 1 and not piece.ask and _has_twin(piece, pieces, slots):
+        if options and not piece.purposes and _is_one_of_too_many(piece, pieces, slots):
             ask = _("The post has more dice than the round needs. Which one counts?")
         if options and not ask:
             given[piece.key] = options[0]
@@ -173,20 +174,21 @@ def _are_alike(piece: Piece, other: Piece) -> bool:
     return (
         other.roll.post is piece.roll.post
         and other.claim.fighters == piece.claim.fighters
-        and other.roll.sides == piece.roll.sides
+        and (other.roll.sides, bool(other.roll.faces)) == (piece.roll.sides, bool(piece.roll.faces))
         and not (piece.purposes or other.purposes)
     )
 
 
-def _has_twin(piece: Piece, pieces: list[Piece], slots: Sequence[Slot]) -> bool:
-    """Two bare dice for one slot: the first may have been meant for a roll that is not needed."""
-    rivals = _options(piece, slots) if piece.roll.sides else _own_slots(piece, slots)
-    if piece.purposes or len(rivals) > 1:
-        return False
-    return any(
-        other is not piece and not (other.ask or other.outranked) and _are_alike(piece, other)
-        for other in pieces
+def _is_one_of_too_many(piece: Piece, pieces: list[Piece], slots: Sequence[Slot]) -> bool:
+    """Of too many bare dice the first ones count, but only if they are a full and even row."""
+    wanted = len(_options(piece, slots) if piece.roll.sides else _own_slots(piece, slots))
+    rolls = [p.roll for p in pieces if not (p.ask or p.outranked) and _are_alike(piece, p)]
+    first, *others = rolls[:wanted]
+    is_row = others and all(
+        roll is first or (roll.reason == first.reason and not words_of(roll.after + roll.lead))
+        for roll in others
     )
+    return len(rolls) > wanted and not (is_row and not first.after)
 
 
 def _likeliest_first(

@@ -109,6 +109,7 @@ def _finds(text: str, dice_key: int | None) -> list[Find]:
         (typed.die_named_after, Form.WORDS),
         (general.notation_and_result, Form.NOTATION),
         (typed.die_not_named, Form.WORDS),
+        (notes.worked_sums, Form.NOTE),
         (notes.purposes_and_faces, Form.NOTE),
         (notes.names_and_faces, Form.NOTE),
     )

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -11,11 +11,12 @@ from forums.dice.owners import Claim, Fighter, Owners, nick_key
 from forums.dice.purposes import Aim, Purposes
 from forums.dice.reading import Form, Roll, describe
 from forums.dice.slots import Purpose, Slot, places_for
-from forums.dice.vocabulary import OUT_OF_CHARACTER, ROLLING
+from forums.dice.vocabulary import CAPTION, OUT_OF_CHARACTER, ROLLING
 from forums.phrases import gettext as _
 
 _BYGONE = re.compile(
-    r"\b(?:(?:поза)?прошл\w{2,3}|предыдущ\w{2,3}|в тот раз|в том раунде|вчера|раньше|до этого"
+    r"\b(?:(?:(?:поза)?прошл|предыдущ)\w{2,3} (?:раз|раунд|ход|пост|брос|круг)\w{0,2}"
+    r"|в тот раз|в том раунде|вчера|раньше|до этого"
     r"|у (?:него|не[её]|тебя|вас|противника|соперника)"
     r"|last (?:time|round|turn|post)|previous(?:ly)?|earlier|yesterday)\b"
     r"|\b(?:ему|тебе|ты|you) \0",
@@ -62,18 +63,22 @@ def pieces_of(
     )
     owners = Owners(fighters, purposes.is_caption)
     claims = list(owners.of_each(rolls, {slot.fighter for slot in slots}))
-    rivals = {(roll.post, roll.form, c.fighters) for roll, c in zip(rolls, claims, strict=True)}
+    rivals: dict[int, set[tuple[Form, frozenset[str]]]] = defaultdict(set)
+    for roll, claim in zip(rolls, claims, strict=True):
+        rivals[roll.post.number].add((roll.form, claim.fighters))
+    rolled = {theirs for each in rivals.values() for form, theirs in each if form == Form.ROLLER}
     seen: Counter[str] = Counter()
     for roll, claim, aims in zip(rolls, claims, purposes.of_each(rolls), strict=True):
         mark = _mark(roll)
         seen[mark] += 1
         best = max(
             form
-            for post, form, theirs in rivals
-            if post is roll.post and (theirs & claim.fighters or not (theirs and claim.fighters))
+            for form, theirs in rivals[roll.post.number]
+            if theirs & claim.fighters or not (theirs and claim.fighters)
         )
+        has_rolled = claim.fighters in rolled
         for index, (value, aim) in enumerate(zip(roll.faces or [roll.total], aims, strict=True)):
-            ask = _doubt(roll, claim, used) or _weak(roll, aim, best)
+            ask = _doubt(roll, claim, used) or _weak(roll, aim, best, has_rolled, purposes)
             key = f"{mark}-{seen[mark]}-{index + 1}"
             yield Piece(key, roll, value or 0, claim, aim, ask, _outranked(roll, aim, best))
 
@@ -104,15 +109,16 @@ def _outranked(roll: Roll, aim: Aim, best: Form) -> str:
     return ""
 
 
-def _weak(roll: Roll, aim: Aim, best: Form) -> str:
+def _weak(roll: Roll, aim: Aim, best: Form, has_rolled: bool, purposes: Purposes) -> str:
+    """`best` is the best form in this post; `has_rolled` tells of a roller in any post."""
     if roll.form == Form.ROLLER:
         return ""
     if _is_bygone(roll):
         return _("It seems to be an earlier roll, or somebody else's.")
-    if best == Form.ROLLER:
-        return _("This one is typed, though the post has the forum's own dice. Count it?")
+    if has_rolled or best == Form.ROLLER:
+        return _("This one is typed, though the player also used the forum's dice. Count it?")
     if roll.form == Form.WORDS and not (aim.named or roll.sides):
-        if best > roll.form or _is_in_story(roll):
+        if best > roll.form or _is_in_story(roll, purposes):
             return _("Is this a roll, or part of the story?")
     elif roll.form == Form.NOTE and best > roll.form:
         return _("Is this a roll, or part of the story?")
@@ -130,11 +136,14 @@ def _is_bygone(roll: Roll) -> bool:
     return is_told and bool(_BYGONE.search(f"{clause}\0{afterwards}"))
 
 
-def _is_in_story(roll: Roll) -> bool:
-    sentence = _sentence(roll)
+def _is_in_story(roll: Roll, purposes: Purposes) -> bool:
+    line, sentence = roll.lead[-200:].rpartition("\n")[2], _sentence(roll)
     stems = stems_of(sentence)
-    if not OUT_OF_CHARACTER.isdisjoint(stems):
+    if not OUT_OF_CHARACTER.isdisjoint(stems_of(line)):
         return False
-    if _STAGE_PROPS.search(roll.lead[-200:].rpartition("\n")[2]):
+    if _STAGE_PROPS.search(line) or line.startswith(("—", '"')):
         return True
-    return len(stems) > _MOST_WORDS_BEFORE_ROLL and ROLLING.isdisjoint(stems)
+    if purposes.is_caption(sentence) or not ROLLING.isdisjoint(stems):
+        return False
+    clause = stems_of(re.split(r"[,:(—]", sentence)[-1])  # «из кармана выпало 5»
+    return len(stems) > _MOST_WORDS_BEFORE_ROLL or len(set(clause) - CAPTION) > 1

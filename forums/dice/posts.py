@@ -12,27 +12,30 @@ from forums.text import one_line
 _DAY = r"(?:[0-9]{4}-[0-9]{2}-[0-9]{2}|(?:[0-9]{2}[-./]){2}[0-9]{4}|сегодня|вчера|today|yesterday)"
 _TIME = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?: ?[ap]m)?"
 _WHEN = rf"{_DAY},?(?: at| в)? {_TIME}"
+_UNIT = r"(?:(?:секунд|минут|час|недел|second|minute|hour|day|week)\w{0,2}|день|дн[яей]{1,2}|мин|ч)"
 _AGO = (
-    r"(?:(?:[0-9]{1,2} |an? |less than an? |меньше |менее )?[^\W\d]{3,8}\.? (?:назад|ago)"
+    rf"(?:(?:[0-9]{{1,2}} |(?:less than )?an? |меньше |менее )?{_UNIT}\.? (?:назад|ago)"
     r"|только что|just now|a moment ago)"
 )
 _NAME = r"(?:[_~*.@†★☆]{1,3} ?|[0-9]{1,4})?[^\W\d_][^\n:,!?\[\]\0]{0,79}"
 # mybb.ru glues the post's number to its date, and names the author on the next line.
 _MYBB_HEADER = re.compile(
     rf"^(?:(?:поделиться\s?)?#?(?P<number>[0-9]{{1,6}}?) ?{_DAY} (?P<time>{_TIME})"
-    rf"|поделиться ?(?:(?P<lone>[0-9]{{1,6}})(?:\n{_WHEN})?|{_WHEN}))$",
+    rf"|поделиться ?(?:(?P<lone>[0-9]{{1,6}})(?:\n{_WHEN}|\s{_AGO})?|{_WHEN}))$",
     re.I | re.M,
 )
 _NAMED_HEADERS = (
     rf"(?P<telegram>{_NAME}), \[[0-9./ :]{{8,20}}(?:[ap]m)?\]",
     rf"(?P<discord>{_NAME})(?: —|,) {_WHEN}",
-    r"(?:(?:unread |new )?(?:post ?)?by|(?:непрочитанное |новое )?сообщение:?(?: от)?|автор:?) "
-    rf"(?P<phpbb>[^\n\"]{{1,80}}?) \" (?:[^\n]{{0,40}}{_TIME}|{_AGO}|{_DAY})",
-    rf"(?![^\n]{{0,80}}[ =][0-9])(?P<above>{_NAME})(?<!\.)\n(?:{_WHEN}|{_AGO})",
+    r"(?:(?:unread |new )?post ?by |(?:непрочитанное |новое )?сообщение:? ?)"
+    r"(?P<phpbb>[^\n\"]{1,80}?) \"(?: [^\n\"]{0,50})?",
+    rf"(?:by |автор:? )?(?P<dated>[^\n\"]{{1,80}}?) \" (?:[^\n]{{0,40}}{_TIME}|{_AGO}|{_DAY})",
+    rf"(?![^\n]{{0,80}}[ =][0-9])(?P<above>{_NAME})(?<!\.)\n"
+    rf"(?:(?:отправлено|опубликовано|posted):? )?(?:{_WHEN}|{_AGO})",
 )
 _CHAT_LINE = rf"\[(?:{_WHEN}|[0-9]{{2}}[./][0-9]{{2}},? {_TIME})\] (?P<chat>{_NAME}):"
 _NAMED_HEADER = re.compile(rf"^(?:(?:{'|'.join(_NAMED_HEADERS)})$|{_CHAT_LINE})", re.I | re.M)
-_NAMED_KINDS = ("telegram", "discord", "phpbb", "above", "chat")
+_NAMED_KINDS = ("telegram", "discord", "phpbb", "dated", "above", "chat")
 # Some boards show only the number. It is then told by what stands before and after it.
 _NUMBER_ALONE = re.compile(
     r"(?:\A|^(?:0|[-+][0-9]{1,4}|сообщений [0-9]{1,6} страница [^\n]{1,20})\n{1,2})"

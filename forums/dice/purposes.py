@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
 
 from forums.dice.cleaning import stems_of
 from forums.dice.reading import Roll
@@ -19,12 +19,17 @@ _DECLARED = re.compile(
     rf"(?:(?<![0-9])[-+] ?[0-9]{{1,2}}(?: очк\w{{1,2}}| points?)?(?: (?:в|во|к|на|to|into|in|on))?"
     rf"|\b(?:очк\w{{1,2}}|points?|бонус|вкладываю|вложу|[12])"
     r"(?: ?[-—:])? (?:в|во|к|на|to|into|in|on)"
-    rf"|\b(?:в|во|into|отда\w{{1,3}}|сбрасываю|теряю|жертвую|без|не|drop|give up|no|not))"
+    rf"|\b(?<!бросок )(?:в|во|into|отда\w{{1,3}}|сбрасываю"
+    r"|теряю|жертвую|без|не|drop|give up|no|not))"
     rf" {_WORD}{_AND_ANOTHER}"
     r"|\b(?:очки|статы|бонусы?|points|boosts?|stats) ?[-—:][^.;\n]{0,60}",
     re.I,
 )
 _BONUS = re.compile(r"[-+] ?[0-9]|[^\W\d] [0-9]{1,2}\W*\Z")
+_ROLLED_FOR = re.compile(
+    r"\b(?:кида|кин|брос|куб|дайс|roll)[-\w]{0,8} (?:\w{1,8} )?(?:на|for) [^,(—]{1,40}", re.I
+)
+_DODGING = re.compile(r"\b(?:увора|уверн|уклон|dodg|evad)", re.I)
 _CLAUSE_END = re.compile(r"[.!?…;|,:()\[\]—]| - ")
 _LONGEST_CAPTION = 200
 _MOST_WORDS_IN_HINT = 6
@@ -52,11 +57,12 @@ class Purposes:
                 if (other,) not in proper:
                     self._spellings[other,] |= meant
         self._lengths = sorted({len(spelling) for spelling in self._spellings}, reverse=True)
+        self._openings = {spelling[0] for spelling in self._spellings}
         self._idle = CAPTION.union(*map(stems_of, names), {"за", "s", ""})
 
     def is_caption(self, text: str) -> bool:
         """Whether the text holds only purposes, names, numbers and words about rolling."""
-        return self._read(text, USUAL_PURPOSES)[1]
+        return len(text) <= _LONGEST_CAPTION and self._read(text, USUAL_PURPOSES)[1]
 
     def of_each(self, rolls: Sequence[Roll]) -> Iterator[list[Aim]]:
         """For each roll, the aim of each of its faces."""
@@ -89,48 +95,56 @@ class Purposes:
     def _aims(self, run: list[Roll], before: str, after: str) -> Iterator[list[Aim]]:
         sizes = [len(roll.faces) or 1 for roll in run]
         mentions = self._caption(before) or self._caption(after)
-        # "Reaction and agility" over two faces names them in order.
-        in_order = iter(mentions) if len(mentions) == sum(sizes) else None
-        hint = self._hint(before) | self._hint(after) if sum(sizes) == 1 else frozenset()
+        is_doubtful = _is_doubtful(before, run[0].lead, sum(sizes))
+        if len(mentions) == sum(sizes):  # "Reaction and agility" names two faces in order.
+            aims = [Aim(hinted=each) if is_doubtful else Aim((each,)) for each in mentions]
+        elif len(mentions) == 1 and (len(run) > 1 or is_doubtful):
+            aims = [Aim(hinted=mentions[0])] * sum(sizes)
+        elif mentions or sum(sizes) > 1:
+            aims = [Aim(mentions)] * sum(sizes)
+        else:
+            aims = [Aim(hinted=self._hint(before) | self._hint(after))]
+        captioned = iter(aims)
         for roll, size in zip(run, sizes, strict=True):
-            own = self._reason(roll)
-            shared = [Aim((next(in_order),)) for _face in range(size)] if in_order else []
+            own, shared = self._reason(roll), list(islice(captioned, size))
             if len(own.named) == size:
                 yield [Aim((mention,)) for mention in own.named]
-            elif own.named or (own.hinted and not shared):
-                yield [own] * size
-            elif shared:
-                yield shared
-            elif len(mentions) == 1 and (len(run) > 1 or _is_doubtful(before, size)):
-                yield [Aim(hinted=mentions[0])] * size
             else:
-                yield [Aim(mentions, hint)] * size
+                yield [own] * size if own.named or (own.hinted and not mentions) else shared
 
     def _reason(self, roll: Roll) -> Aim:
         reason = roll.reason[:_LONGEST_CAPTION]
-        if named := self._read(_DECLARED.sub(",", reason))[0]:
+        undeclared = _DECLARED.sub(",", reason)
+        if named := self._read(undeclared)[0]:
             return Aim(named)
-        is_bonus = _DECLARED.fullmatch(reason.strip())  # «+1 к реакции» may well name its die
-        return Aim(hinted=frozenset().union(*self._read(reason)[0] if is_bonus else ()))
+        if _DECLARED.fullmatch(reason.strip()):  # «+1 к реакции» may well name its die
+            return Aim(hinted=frozenset().union(*self._read(reason)[0]))
+        if _DODGING.search(reason):
+            return Aim(hinted=frozenset().union(*self._read("agility")[0]))
+        is_damage = not OTHER_NAMES["damage"].isdisjoint(stems_of(undeclared))
+        return Aim(hinted=frozenset({("damage",)} if is_damage else ()))
 
     def _caption(self, line: str) -> tuple[Mention, ...]:
         """The purposes in those last clauses of the line that tell no story."""
         if _has_bonus(line) and not OUT_OF_CHARACTER.isdisjoint(stems_of(line)[:1]):
             return ()
-        clauses = _CLAUSE_END.split(_DECLARED.sub(",", line))
+        undeclared = _DECLARED.sub(",", line)
         mentions: tuple[Mention, ...] = ()
-        for clause in reversed(clauses):
+        for clause in reversed(_CLAUSE_END.split(undeclared)):
             named, is_plain = self._read(clause)
             if not is_plain:
                 # «бью, ловкость +2» spends points, where «бью, ловкость +2:» heads a roll.
-                return () if _has_bonus(line) else mentions or self._rolled_for(clause)
+                return () if _has_bonus(line) else mentions or self._announced(undeclared)
             mentions = (*named, *mentions)
         return tuple(dict.fromkeys(mentions))
 
-    def _rolled_for(self, clause: str) -> tuple[Mention, ...]:
-        """The end of «ухожу вбок и кидаю на ловкость»."""
-        said = re.search(r"\b(?:кида|кин|брос|куб|дайс|roll)\w* (?:на|for) .*", clause, re.I)
-        return self._read(said[0])[0] if said else ()
+    def _announced(self, line: str) -> tuple[Mention, ...]:
+        """«Ухожу вбок и кидаю на ловкость», or «Ловкость, чтобы увернуться:»."""
+        sentence = re.split(r"[.!?…] ", line.rstrip())[-1]
+        if said := _ROLLED_FOR.search(sentence):
+            return self._read(said[0])[0]
+        named, is_plain = self._read(_CLAUSE_END.split(sentence)[0])
+        return named if is_plain and sentence.endswith(":") else ()
 
     def _hint(self, line: str) -> Mention:
         line = _DECLARED.sub(",", line)
@@ -145,7 +159,8 @@ class Purposes:
         stems = stems_of(text)
         mentions, is_plain, index = [], True, 0
         while index < len(stems):
-            spellings = (stems[index : index + length] for length in self._lengths)
+            lengths = self._lengths if stems[index] in self._openings else ()
+            spellings = (stems[index : index + length] for length in lengths)
             spelling = next((each for each in spellings if each in self._spellings), ())
             if spelling:
                 mentions.append(frozenset(self._spellings[spelling]))
@@ -175,6 +190,8 @@ def _has_bonus(line: str) -> bool:
     return bool(_BONUS.search(line)) and not line.rstrip().endswith(":")
 
 
-def _is_doubtful(caption: str, faces: int) -> bool:
-    """«Ловкость +2» over several dice may be points spent, and «Ловкость!» may be a cry."""
-    return (faces > 1 and _has_bonus(caption)) or caption.rstrip().endswith(("!", "?", "…"))
+def _is_doubtful(caption: str, lead: str, faces: int) -> bool:
+    """«Ловкость +2» may be points spent, unless beside one die. «Ловкость!» may be a cry."""
+    is_above = _has_bonus(caption) and lead.rstrip(" ").endswith("\n")
+    is_over_several = faces > 1 and bool(_BONUS.search(caption))
+    return is_above or is_over_several or caption.rstrip().endswith(("!", "?", "…"))

@@ -35,8 +35,9 @@ CAPTION = (
     | OUT_OF_CHARACTER
     | _stems(
         "на для и или а вот это мой моя мои свою теперь сначала потом затем ещё сразу заодно также "
-        "тоже я первый второй третий проверка проверяю чек боевой результат "
-        "for to on and or then now my the a an i first second third check test result"
+        "тоже у я меня мне против vs against "
+        "первый второй третий проверка проверяю чек боевой результат "
+        "for to on and or then now my the a an i first second third check result"
     )
 )
 # Words after which numbers are stats or points.

@@ -38,6 +38,19 @@ _NAMED_FACES = re.compile(
     r"(?P<faces>[0-9]{1,3}(?:(?:, | и | and | )[0-9]{1,3}){0,20})\.?(?:\n+|\Z)",
     re.I,
 )
+_READ_LINE = re.compile(r"[^\n\0:]{1,80}: [\0, ]{1,200}+\.?(?:\n+|\Z)")
+_WORKED_SUM = re.compile(
+    rf"\b(?P<purpose>{_PURPOSE})(?: ?[:—] ?| )(?P<face>[0-9]{{1,3}})"
+    r"(?: ?[-+] ?[0-9]{1,3}){1,4} ?= ?[0-9]{1,4}\b",
+    re.I,
+)
+
+
+def worked_sums(text: str) -> Iterator[Find]:
+    """`Реакция: 5 + 1 = 6`. The stat may as well come first."""
+    for said in _WORKED_SUM.finditer(text) if "=" in text else ():
+        find = judged(*said.span(), partial(_faces, said["face"]), label=said["purpose"])
+        yield replace(find, doubt=_("Is the first number of the sum the face?"))
 
 
 def purposes_and_faces(text: str) -> Iterator[Find]:
@@ -61,8 +74,8 @@ def purposes_and_faces(text: str) -> Iterator[Find]:
 def names_and_faces(text: str) -> Iterator[Find]:
     """A paste that is only lines such as `Журавль: 5, 3`."""
     lines, position = [], 0
-    while line := _NAMED_FACES.match(text, position):
-        lines.append(line)
+    while line := _NAMED_FACES.match(text, position) or _READ_LINE.match(text, position):
+        lines += [line] if line.re is _NAMED_FACES else []
         position = line.end()
     for line in lines if position == len(text) else ():
         if SHEET.isdisjoint(stems := stems_of(line["name"])) and _NO_STATS.isdisjoint(stems):
@@ -82,15 +95,19 @@ def _listed(
     stems = set(stems_of(f"{heading} {clause}"))
     is_rolled = not ROLLING.isdisjoint(stems)
     others = filter(None, (_OTHER_BEFORE.search(lead[-45:]), _OTHER_AFTER.match(text, end)))
-    is_among_stats = any(_NO_STATS.isdisjoint(stems_of(other[1])) for other in others)
+    is_among_stats = any(
+        _NO_STATS.isdisjoint(stems_of(other[1])) and not (clause and "\n" in other[0])
+        for other in others
+    )
     if only_supposed(text, start) or (not is_rolled and (is_among_stats or stems & SHEET)):
         return
     is_headed = clause.endswith((":", "—", "-")) or not line.strip(" (")
     if not is_rolled and len(notes) == 1:
         is_count = re.fullmatch(r"[0-9]+ \w+", said[0])  # «3 урона»
-        is_profile = not clause and stems_of(notes[0]["purpose"])[0] in _IN_PROFILES
-        if is_count or is_profile or not is_headed:
+        if is_count or not is_headed:
             return
+    if not stems and all(stems_of(note["purpose"])[0] in _IN_PROFILES for note in notes):
+        return
     doubt = ""
     if not is_rolled and _is_small(said):
         if has_dice or not is_headed or stems & OUT_OF_CHARACTER:

@@ -36,7 +36,7 @@ ENDS_A_RESULT = re.compile(
     re.I,
 )
 _SAID = re.compile(
-    rf"\b(?:{FELL}"
+    rf"\b(?:{FELL}|(?:кинула?|кубики|кубы|дайсы)(?: [-—])? "
     r"|(?:бросок|кубики?|кубы|дайсы?|roll|dice)(?: (?P<purpose>на [^\W\d]{1,30}))? ?: ?)(?=[0-9])",
     re.I,
 )

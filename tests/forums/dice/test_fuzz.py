@@ -8,8 +8,10 @@ from forums.dice.notation import DiceTerm, Expression, parse_expression
 from forums.dice.paste import read_paste
 from forums.errors import Refusal
 from tests.forums.dice.cases import VARIATIONS, WORKED
+from tests.forums.dice.posts import POSTS
 
 TEXTS = [case["text"] for case in WORKED] + [text for text, _rolls in VARIATIONS]
+TEXTS += [text for _fighters, _purposes, text, _lines in POSTS]
 TOKENS = sorted({token for text in TEXTS for token in re.findall(r"\w+|\W", text)})
 ODD = ["\0", "\ud800", "٣", "²", "İ", "ı", "ſ", "\u212a", "ᲁ", "9" * 5000, "0", "00", "-", "\n"]
 
@@ -74,7 +76,7 @@ def mangled(rng):
 
 def test_a_mangled_paste_gives_only_possible_faces_and_fills_no_slot_twice():
     rng = random.Random(1)
-    fighters = [Fighter("m", "Мшанка"), Fighter("t", "Thornwick", "Тинолап")]
+    fighters = [Fighter("m", "Мшанка"), Fighter("t", "Thornwick", "Алый Журавль")]
     slots = [
         Slot(f"{fighter.id}{number}", fighter.id, sides, ("атака",) * (number % 2), sum_group="all")
         for fighter in fighters
@@ -87,7 +89,13 @@ def test_a_mangled_paste_gives_only_possible_faces_and_fills_no_slot_twice():
         for roll in (*reading.rolls, *reading.doubtful):
             assert bool(roll.faces) != bool(roll.total)
             assert all(1 <= face <= (roll.sides or 1000) for face in roll.faces)
-        assignments = match_rolls(reading, fighters=fighters, slots=slots).assignments
+        proposal = match_rolls(reading, fighters=fighters, slots=slots)
+        assignments = proposal.assignments
+        lines = [*assignments, *proposal.questions, *proposal.left_over]
+        assert len({line.key for line in lines}) == len(lines)
+        assert all(re.fullmatch(r"[a-z0-9-]{1,24}", line.key) for line in lines)
+        assert all(line.alternatives for line in lines)
+        assert all(each.alternatives[0] == each.slots for each in assignments)
         keys = [key for assignment in assignments for key in assignment.slots]
         assert len(keys) == len(set(keys))
         for assignment in assignments:
