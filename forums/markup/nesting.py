@@ -4,6 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from forums.markup.tags import INLINE, Tag, Token
 
+# A long link around hundreds of blocks would be repeated in each. No forum takes this much.
+MOST_SPENT_ON_TAGS = 100_000
+
 _STANDS_IN_A_LINE = frozenset({"img", "nobbc"})
 _SAME_TAG = {"colour": "color"}
 
@@ -12,7 +15,7 @@ def unnested(stream: Iterable[Token]) -> Iterator[Token]:
     """Takes paired tokens. `[i]a[quote]b[/quote][/i]` gives `[i]a[/i][quote][i]b[/i][/quote]`."""
     typed: dict[str, list[Tag]] = {}  # the inline tags that are open in the GM's text
     written: list[Tag] = []  # and in ours
-    verbatim = False
+    verbatim, spent = False, 0
     for token in stream:
         if isinstance(token, Tag) and token.name in INLINE:
             name = _SAME_TAG.get(token.name, token.name)
@@ -24,8 +27,10 @@ def unnested(stream: Iterable[Token]) -> Iterator[Token]:
                 del typed[name]
             continue
         if not verbatim:
-            wanted = _around(token, typed, written)
-            yield from _changes(written, wanted)
+            wanted = _around(token, typed, written) if spent < MOST_SPENT_ON_TAGS else []
+            for tag in _changes(written, wanted):
+                spent += len(tag.source)
+                yield tag
             written = wanted
         if isinstance(token, Tag):
             verbatim = token.opens_verbatim

@@ -115,6 +115,13 @@ def test_our_own_quotation_counts_toward_the_deepest():
     assert "so deep" in post.problems[0]
 
 
+def test_a_link_around_many_blocks_does_not_grow_without_bound():
+    typed = f"[url=https://x.test/{'a' * 1900}]{'[quote]a[/quote]' * 1000}[/url]"
+    post = one_post(Prose(typed), dialect="punbb")
+    assert post.length < 10 * len(typed)
+    assert "cannot be split further" in post.problems[0]
+
+
 def test_a_cell_outside_a_table_is_reported():
     post = one_post(Prose("[td]a[/td]"))
     assert post.problems == ("[td] in your text works only inside [tr].",)
