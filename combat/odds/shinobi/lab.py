@@ -32,27 +32,24 @@ class ShinobiLab(SystemLab):
         "better": Tactic(
             gettext_lazy("Punch or shuriken"),
             gettext_lazy(
-                "Every round each punches or throws a shuriken, whichever hits more often, unless "
-                "the sheet names another attack. Nobody spends chakra."
+                "Every round each punches or throws a shuriken, whichever hits more often. "
+                "Nobody uses techniques."
             ),
         ),
-        "usual": Tactic(
-            gettext_lazy("The usual attack"),
-            gettext_lazy(
-                "Every round each makes the attack that the sheet names, or else punches. "
-                "Nobody spends chakra."
-            ),
+        "punch": Tactic(
+            gettext_lazy("Punches only"),
+            gettext_lazy("Both punch every round. Nobody uses techniques."),
         ),
         "all_out": Tactic(
             gettext_lazy("All-out attacks"),
             gettext_lazy(
                 "Every round each attacks all out with a punch or a shuriken, whichever hits more "
-                "often, unless the sheet names another attack. Nobody spends chakra."
+                "often. Nobody uses techniques."
             ),
         ),
         "crouching": Tactic(
             gettext_lazy("Shuriken from a crouch"),
-            gettext_lazy("Both crouch and throw a shuriken every round. Nobody spends chakra."),
+            gettext_lazy("Both crouch and throw a shuriken every round. Nobody uses techniques."),
         ),
     }
 
@@ -107,6 +104,6 @@ class ShinobiLab(SystemLab):
 def _attack(sheet: Sheet, tactic: str) -> Attack:
     if tactic == "crouching":
         return SHURIKEN
-    if tactic == "usual" or sheet.usual_attack not in {PUNCH, SHURIKEN}:
-        return sheet.usual_attack
+    if tactic == "punch":
+        return PUNCH
     return SHURIKEN if sheet.grade("agility") > sheet.grade("strength") else PUNCH

@@ -70,6 +70,18 @@ def test_a_plan_that_nobody_declared_is_named_and_not_called_exact(gm_client, en
     assert "Exact" not in text
 
 
+def test_the_forecast_tells_what_the_other_weapon_would_do(gm, gm_client):
+    forum = ForumFactory(owner=gm, system="shinobi")
+    spark = CharacterFactory(forum=forum, name="Spark", build=THROWER["shifts"])
+    form = {"row": [1, 2], "row1-who": spark.public_id}
+    form["row2-who"] = CharacterFactory(forum=forum).public_id
+
+    text = text_of(gm_client.post(reverse("combat:forecast", args=[forum.public_id]), form))
+
+    assert "Spark: shuriken (1d4) every round would win 93% of fights." in text
+    assert "Exact" not in text
+
+
 def test_the_gm_sees_the_draft_and_then_everyone_sees_the_round(gm_client, client, encounter):
     before = words(client, encounter)
     enter(encounter, THROWS)

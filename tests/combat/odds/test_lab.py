@@ -81,12 +81,12 @@ def test_neither_shinobi_gains_by_being_listed_first(gm_client, gm):
 def test_a_nimble_shinobi_throws_unless_the_tactic_says_otherwise(gm_client, gm):
     forum = ForumFactory(owner=gm, system="shinobi")
 
-    better, usual = (
+    better, punch = (
         int(standings(ask(gm_client, forum, ask=1, step=0, **tactic))["−2 +1 +1"][0][:-1])
-        for tactic in ({}, {"tactic": "usual"})
+        for tactic in ({}, {"tactic": "punch"})
     )
 
-    assert usual < 30 < 60 < better
+    assert punch < 30 < 60 < better
 
 
 @pytest.mark.parametrize(("rule", "tactic"), [("all_out", "all_out"), ("low_cover", "crouching")])
