@@ -23,7 +23,7 @@ _SOMEBODY_ELSE = re.compile(
     r"|i|me|my|we|us|our|you|your|he|she|him|but|yet|however|(?:at|on|to) her|her(?! \w))\b",
     re.I,
 )
-_LONGEST_STORY = 1_000
+_LONGEST_STORY = 400
 
 
 @dataclass(frozen=True)
@@ -149,16 +149,13 @@ class Owners:
 
     def _hero(self, lead: str, sequel: str) -> set[str]:
         """Those who act in an unsigned story, if it opens and ends on them and has nobody else."""
-        if len(lead) > _LONGEST_STORY:
+        if len(lead) > _LONGEST_STORY or _SOMEBODY_ELSE.search(sequel):
             return set()
-        story = [clause for clause in CLAUSE_END.split(lead) if not self._is_caption(clause)]
+        clauses = filter(None, CLAUSE_END.split(lead))
+        story = [clause for clause in clauses if not self._is_caption(clause)]
         if not (story and self._names.acting(story[0]) and self._names.acting(story[-1])):
             return set()
-        return (
-            set()
-            if _SOMEBODY_ELSE.search("\n".join([*story, sequel]))
-            else self._names.acting(lead)
-        )
+        return set() if _SOMEBODY_ELSE.search("\n".join(story)) else self._names.acting(lead)
 
     def _opponents(self, lead: str) -> frozenset[str]:
         story = lead[-_LONGEST_STORY:]

@@ -188,8 +188,10 @@ def _rolls(post: Post, text: str, finds: list[Find], quotes: list[PageQuote]) ->
             continue
         verb = _VERB.match(text, find.start)
         named = lead + verb[0] if verb else lead
-        author = find.author or labels.roller_named(named) or post.author
-        label = labels.joined(labels.label_before(named), find.label, after)
+        author, label = find.author or post.author, ""
+        if named.strip() or find.label or after:
+            author = find.author or labels.roller_named(named) or post.author
+            label = labels.joined(labels.label_before(named), find.label, after)
         for dice in find.groups:
             yield Roll(
                 **vars(dice),
