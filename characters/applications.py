@@ -107,5 +107,6 @@ def _check_name(forum: Forum, name: str) -> None:
 def application_relink(*, application: Application) -> str:
     """A new private link in place of a lost one, of which only a digest was kept."""
     token = new_token()
-    Application.objects.filter(pk=application.pk).update(token_digest=token_digest(token))
+    application.token_digest = token_digest(token)
+    Application.objects.filter(pk=application.pk).update(token_digest=application.token_digest)
     return token

@@ -1,6 +1,7 @@
 """The shared halves of the sheet forms: a character, a beast and an application."""
 
-from typing import Any, ClassVar, TypeVar
+from dataclasses import dataclass
+from typing import IO, Any, ClassVar, TypeVar
 
 from django import forms
 from django.core.validators import URLValidator
@@ -15,11 +16,38 @@ from characters.sheets import Sheets
 from characters.systems.fields import LineField, TextField
 from characters.systems.forms import Audience
 from forums.errors import Refusal
+from forums.forms.widgets import AddressInput
 from forums.limits import MAX_REMARK
+from forums.saving import Merge
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A portrait that has been through the decoder."""
+
+    picture: bytes = b""
+    problem: str = ""
+
+    @classmethod
+    def read(cls, file: IO[bytes]) -> "Upload":
+        try:
+            return cls(picture=reencoded(file))
+        except Refusal as refusal:
+            return cls(problem=str(refusal))
+
+
+class PortraitField(forms.Field):
+    def clean(self, value: Any) -> bytes:
+        if not value:
+            return b""
+        upload = value if isinstance(value, Upload) else Upload.read(value)
+        if upload.problem:
+            raise forms.ValidationError(upload.problem)
+        return upload.picture
 
 
 class Versioned(forms.Form):
-    """A form that names the version of what it was drawn from."""
+    """Names the version that it was drawn from, for what cannot be merged field by field."""
 
     version = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
@@ -44,6 +72,7 @@ class ReasonForm(Versioned):
 class HolderForm(SheetForm, Versioned):
     audience_meant: ClassVar[Audience] = "gm"
     stored: ClassVar[tuple[str, ...]]  # the fields that go straight to the model
+    merge: Merge | None = None
 
     name = LineField(label=gettext_lazy("Name"))
     description = TextField(label=gettext_lazy("Description"))
@@ -74,9 +103,9 @@ class PersonaForm(HolderForm):
         required=False,
         assume_scheme="https",
         validators=[URLValidator(["http", "https"])],
-        widget=forms.TextInput({"inputmode": "url", "autocapitalize": "off"}),
+        widget=AddressInput,
     )
-    portrait = forms.FileField(
+    portrait = PortraitField(
         label=gettext_lazy("Portrait"),
         required=False,
         widget=forms.FileInput({"accept": "image/jpeg,image/png,image/webp,image/gif"}),
@@ -88,13 +117,6 @@ class PersonaForm(HolderForm):
         super().__init__(*args, **options)
         if not self.initial.get("has_portrait"):
             del self.fields["remove_portrait"]
-
-    def clean_portrait(self) -> bytes:
-        upload = self.cleaned_data["portrait"]
-        try:
-            return reencoded(upload) if upload else b""
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
 
     def details(self) -> dict[str, Any]:
         details = super().details()

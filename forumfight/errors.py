@@ -20,6 +20,7 @@ from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 
+UNTYPED = {"form_key", "drawn", "nonce", "version"}
 POSTGRES_DISK_FULL = "53100"
 # The second is a new connection that finds no room for the index of the write-ahead log.
 SQLITE_DISK_FULL = {"SQLITE_FULL", "SQLITE_IOERR_SHMSIZE"}
@@ -47,7 +48,8 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     text = _("The link may be cut short or out of date, or the page is for its forum's GMs only.")
-    return _page(request, 404, _("There is no such page"), text)
+    # A form's page may have been deleted while somebody was typing on it.
+    return _page(request, 404, _("There is no such page"), text, keep_typed=True)
 
 
 def wrong_method(request: HttpRequest) -> HttpResponse:
@@ -114,11 +116,13 @@ def _page(
         response = HttpResponse(text, "text/plain; charset=utf-8", status=status)
     else:
         typed = _typed(request) if keep_typed else []
+        readable = [(name, value) for name, value in typed if value and name not in UNTYPED]
         context = {
             "status": status,
             "title": title,
             "text": text,
-            "typed": typed,
+            "typed": typed if readable or status != 404 else [],
+            "readable": readable,
             "lost_files": bool(typed and request.FILES),
             "user": None,
             "messages": (),

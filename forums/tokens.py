@@ -22,5 +22,10 @@ def token_digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
+def token_in(path: str) -> str:
+    """A private link ends in its token."""
+    return path.rstrip("/").rpartition("/")[2]
+
+
 def _code(length: int) -> str:
     return "".join(secrets.choice(_ALPHABET) for _ in range(length))

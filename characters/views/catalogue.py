@@ -4,7 +4,6 @@ import copy
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -12,16 +11,19 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from characters.catalogue import beast_save, entry_delete, entry_give, entry_impacts, entry_save
-from characters.forms import BeastForm, ReasonForm, holder_form
+from characters.forms import BeastForm, ReasonForm
 from characters.models import Application, Beast, Character, Entry
 from characters.sheets import Sheets
 from characters.systems.kinds import EntryForm
+from characters.systems.moves import MoveForm
 from characters.views.access import managed
-from characters.views.live import is_saving, sheet_page
+from characters.views.live import merged_form, sheet_page
 from forums.access import managed_forum
 from forums.errors import Refusal
-from forums.http import SignedInRequest, posted
+from forums.http import SignedInRequest
 from forums.models import Forum
+from forums.saving import saving
+from forums.saving.merging import Source
 from forums.text import one_line
 
 
@@ -68,20 +70,23 @@ def _entry_page(
     request: SignedInRequest, entry: Entry, holder: Character | Application | None = None
 ) -> HttpResponse:
     kind = Sheets(entry.forum).kinds[entry.kind]
-    form = kind.form(posted(request), kind=kind, entry=entry)
-    why = ReasonForm(posted(request), initial={"version": entry.version} if entry.pk else None)
-    edited = _edited(entry, form) if form.is_valid() else entry
-    if is_saving(request) and form.is_valid() and why.is_valid():
-        try:
-            with transaction.atomic():
+    with saving(request, entry.forum, entry, *filter(None, [holder])) as save:
+        initial = {"version": entry.version} if entry.pk else None
+        stored = [*_sources(kind.form(kind=kind, entry=entry)), ReasonForm(initial=initial)]
+        merge = save.merge(*stored, as_typed=not entry.pk)
+        form = kind.form(merge.data, kind=kind, entry=entry)
+        why = ReasonForm(merge.data, initial=initial)
+        edited = _edited(entry, form) if form.is_valid() else entry
+        if save.may_go_on and form.is_valid() and why.is_valid():
+            try:
                 entry_save(entry=entry, edited=edited, user=request.user, **why.cleaned_data)
                 if holder:
                     entry_give(entry=edited, holder=holder, user=request.user)
-        except Refusal as refusal:
-            why.refuse(refusal, version=entry.version)
-        else:
-            messages.success(request, _("Saved: %(name)s.") % {"name": edited.name})
-            return redirect(holder or _shelf_url(entry.forum, entry.kind))
+            except Refusal as refusal:
+                why.refuse(refusal, version=entry.version)
+            else:
+                page = holder or _shelf_url(entry.forum, entry.kind)
+                return save.done(page, say=_("Saved: %(name)s.") % {"name": edited.name})
     context = {
         "forum": entry.forum,
         "is_gm": True,
@@ -90,12 +95,17 @@ def _entry_page(
         "holder": holder,
         "form": form,
         "why": why,
+        "merge": merge,
         "numbers": kind.describe(edited) if edited.name else [],
         "problems": form.problems(),
         "impacts": sorted(entry_impacts(entry, edited), key=lambda impact: not impact.problems),
     }
     live = request.htmx and "preview" in request.POST
     return render(request, "characters/entry.html" + ("#live" if live else ""), context)
+
+
+def _sources(form: EntryForm) -> list[Source]:
+    return [form, (_("Effects"), form.effects)] if isinstance(form, MoveForm) else [form]
 
 
 def _edited(entry: Entry, form: EntryForm) -> Entry:
@@ -114,12 +124,13 @@ def _shelf_url(forum: Forum, shelf: str) -> str:
 def entry_remove(request: SignedInRequest, entry_id: str) -> HttpResponse:
     entry = managed(request, Entry, entry_id)
     try:
-        entry_delete(entry=entry, user=request.user)
+        with saving(request, entry.forum, entry) as save:
+            entry_delete(entry=entry, user=request.user)
+            news = _("Deleted: %(name)s.") % {"name": entry.name}
+            return save.done("characters:catalogue", entry.forum.public_id, say=news)
     except Refusal as refusal:
         messages.error(request, str(refusal))
         return redirect("characters:entry", entry_id)
-    messages.success(request, _("Deleted: %(name)s.") % {"name": entry.name})
-    return redirect("characters:catalogue", entry.forum.public_id)
 
 
 @require_http_methods(["GET", "POST"])
@@ -135,16 +146,17 @@ def beast_edit(request: SignedInRequest, beast_id: str) -> HttpResponse:
 
 
 def _beast_page(request: SignedInRequest, beast: Beast) -> HttpResponse:
-    form = holder_form(BeastForm, beast, posted(request))
-    if is_saving(request) and form.is_valid():
-        version = form.cleaned_data["version"]
-        try:
-            beast_save(beast=beast, details=form.details(), dossier=form.dossier, version=version)
-        except Refusal as refusal:
-            form.refuse(refusal, version=beast.version)
-        else:
-            messages.success(request, _("Saved: %(name)s.") % {"name": beast.name})
-            return redirect(_shelf_url(beast.forum, "bestiary"))
+    with saving(request, beast.forum, beast) as save:
+        form = merged_form(save, BeastForm, beast)
+        if save.may_go_on and form.is_valid():
+            details, version = form.details(), form.cleaned_data["version"]
+            try:
+                beast_save(beast=beast, details=details, dossier=form.dossier, version=version)
+            except Refusal as refusal:
+                form.refuse(refusal, version=beast.version)
+            else:
+                news = _("Saved: %(name)s.") % {"name": beast.name}
+                return save.done(_shelf_url(beast.forum, "bestiary"), say=news)
     return sheet_page(request, "characters/beast.html", form, is_gm=True, beast=beast)
 
 
@@ -152,6 +164,7 @@ def _beast_page(request: SignedInRequest, beast: Beast) -> HttpResponse:
 @login_required
 def beast_remove(request: SignedInRequest, beast_id: str) -> HttpResponse:
     beast = managed(request, Beast, beast_id)
-    beast.delete()
-    messages.success(request, _("Deleted: %(name)s.") % {"name": beast.name})
-    return redirect("characters:catalogue", beast.forum.public_id)
+    with saving(request, beast.forum, beast) as save:
+        beast.delete()
+        news = _("Deleted: %(name)s.") % {"name": beast.name}
+        return save.done("characters:catalogue", beast.forum.public_id, say=news)

@@ -9,33 +9,36 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods, require_POST
 
 from characters import services
-from characters.forms import CharacterForm, ReasonForm, holder_form
+from characters.forms import CharacterForm, ReasonForm
 from characters.models import Character
 from characters.systems import sheet_system
 from characters.systems.forms import GrowthForm
 from characters.views.access import managed
-from characters.views.live import is_saving, sheet_page
+from characters.views.live import merged_form, sheet_page, uploaded_portrait
 from forums.access import managed_forum
 from forums.errors import Refusal
 from forums.http import SignedInRequest, posted
 from forums.models import Forum
+from forums.saving import saving
 
 
 @require_http_methods(["GET", "POST"])
 @login_required
 def new(request: SignedInRequest, forum_id: str) -> HttpResponse:
     forum = managed_forum(request, forum_id)
-    form = holder_form(CharacterForm, Character(forum=forum), posted(request), request.FILES)
-    if is_saving(request) and form.is_valid():
-        try:
-            character = services.character_create(
-                forum=forum, details=form.details(), dossier=form.dossier, user=request.user
-            )
-        except Refusal as refusal:
-            form.refuse(refusal, version=0)
-        else:
-            messages.success(request, _("Saved: %(name)s.") % {"name": character.name})
-            return redirect(request.path if "another" in request.POST else character)
+    portrait = uploaded_portrait(request)
+    with saving(request, forum) as save:
+        form = merged_form(save, CharacterForm, Character(forum=forum), portrait)
+        if save.may_go_on and form.is_valid():
+            try:
+                character = services.character_create(
+                    forum=forum, details=form.details(), dossier=form.dossier, user=request.user
+                )
+            except Refusal as refusal:
+                form.refuse(refusal, version=0)
+            else:
+                page = request.path if "another" in request.POST else character
+                return save.done(page, say=_("Saved: %(name)s.") % {"name": character.name})
     return sheet_page(request, "characters/edit.html", form, is_gm=True)
 
 
@@ -43,24 +46,25 @@ def new(request: SignedInRequest, forum_id: str) -> HttpResponse:
 @login_required
 def edit(request: SignedInRequest, character_id: str) -> HttpResponse:
     character = managed(request, Character, character_id)
-    form = holder_form(CharacterForm, character, posted(request), request.FILES)
-    missed = []
-    if is_saving(request) and form.is_valid():
-        try:
-            services.character_change(
-                character=character,
-                user=request.user,
-                reason=form.cleaned_data["reason"],
-                revise=lambda _stored: form.dossier,
-                details=form.details(),
-                version=form.cleaned_data["version"],
-            )
-        except Refusal as refusal:
-            form.refuse(refusal, version=character.version)
-            if isinstance(refusal, services.Stale):
-                missed = list(character.history.all()[:3])
-        else:
-            return redirect(character)
+    portrait, missed = uploaded_portrait(request), []
+    with saving(request, character.forum, character) as save:
+        form = merged_form(save, CharacterForm, character, portrait)
+        if save.may_go_on and form.is_valid():
+            try:
+                services.character_change(
+                    character=character,
+                    user=request.user,
+                    reason=form.cleaned_data["reason"],
+                    revise=lambda _stored: form.dossier,
+                    details=form.details(),
+                    version=form.cleaned_data["version"],
+                )
+            except Refusal as refusal:
+                form.refuse(refusal, version=character.version)
+                if isinstance(refusal, services.Stale):
+                    missed = list(character.history.all()[:3])
+            else:
+                return save.done(character)
     return sheet_page(
         request, "characters/edit.html", form, is_gm=True, character=character, changes=missed
     )
@@ -74,17 +78,15 @@ def grow(request: SignedInRequest, character_id: str, step: str) -> HttpResponse
     why = ReasonForm(posted(request), initial={"version": character.version})
     if form.is_valid() and why.is_valid():
         try:
-            changed = services.character_grow(
-                character=character, form=form, user=request.user, **why.cleaned_data
-            )
+            with saving(request, character.forum, character) as save:
+                if services.character_grow(
+                    character=character, form=form, user=request.user, **why.cleaned_data
+                ):
+                    return save.done(character, say=str(character.history.all()[0]))
+                messages.info(request, _("That changed nothing."))
+                return save.done(character)
         except Refusal as refusal:
             why.refuse(refusal, version=character.version)
-        else:
-            if changed:
-                messages.success(request, str(character.history.all()[0]))
-            else:
-                messages.info(request, _("That changed nothing."))
-            return redirect(character)
     context = {
         "forum": character.forum,
         "character": character,
@@ -107,15 +109,14 @@ def grow_everyone(request: SignedInRequest, forum_id: str, step: str) -> HttpRes
     why = ReasonForm(posted(request), initial={"version": services.roster_version(forum)})
     if form.is_valid() and why.is_valid():
         try:
-            count = services.roster_grow(
-                forum=forum, form=form, user=request.user, **why.cleaned_data
-            )
+            with saving(request, forum) as save:
+                count = services.roster_grow(
+                    forum=forum, form=form, user=request.user, **why.cleaned_data
+                )
+                done = ngettext("%(count)s sheet changed.", "%(count)s sheets changed.", count)
+                return save.done(forum, say=done % {"count": count})
         except Refusal as refusal:
             why.refuse(refusal, version=services.roster_version(forum))
-        else:
-            done = ngettext("%(count)s sheet changed.", "%(count)s sheets changed.", count)
-            messages.success(request, done % {"count": count})
-            return redirect(forum)
     context = {"forum": forum, "is_gm": True, "title": form.whole_forum, "form": form, "why": why}
     return render(request, "characters/grow.html", context)
 
@@ -133,20 +134,21 @@ def archive(request: SignedInRequest, character_id: str) -> HttpResponse:
     character = managed(request, Character, character_id)
     details = {"archived": "restore" not in request.POST}
     try:
-        services.character_change(character=character, user=request.user, details=details)
+        with saving(request, character.forum, character) as save:
+            services.character_change(character=character, user=request.user, details=details)
+            return save.done(character)
     except Refusal as refusal:
         messages.error(request, str(refusal))
-    return redirect(character)
+        return redirect(character)
 
 
 @require_POST
 @login_required
 def delete(request: SignedInRequest, character_id: str) -> HttpResponse:
     character = managed(request, Character, character_id)
-    if services.character_remove(character=character, user=request.user):
-        messages.success(request, _("Deleted: %(name)s.") % {"name": character.name})
-        return redirect(character.forum)
-    messages.info(
-        request, _("This character has fought, so the sheet went to the archive instead.")
-    )
-    return redirect(character)
+    with saving(request, character.forum, character) as save:
+        if services.character_remove(character=character, user=request.user):
+            news = _("Deleted: %(name)s.") % {"name": character.name}
+            return save.done(character.forum, say=news)
+        news = _("This character has fought, so the sheet went to the archive instead.")
+        return save.done(character, say=news)

@@ -1,26 +1,32 @@
 """A character's page, history, portrait and card."""
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_safe
 
 from characters.card import card_of, card_png
-from characters.models import Character, Persona
-from characters.page import SheetPage
+from characters.models import Application, Character, Persona
+from characters.page import Profile, SheetPage
 from characters.portraits import picture_bytes
 from characters.views.access import visible_character
 from forums.http import absolute_url
-
-CHANGES_A_PAGE = 50
+from forums.models import Forum
 
 
 @require_safe
 def detail(request: HttpRequest, character_id: str) -> HttpResponse:
     character, is_gm = visible_character(request, character_id)
     sheet = SheetPage(character, is_gm, absolute_url(request, request.path))
-    context = {"forum": character.forum, "is_gm": is_gm, "character": character, "sheet": sheet}
+    context = {
+        "forum": character.forum,
+        "is_gm": is_gm,
+        "character": Profile.of(character, for_gm=is_gm),
+        "sheet": sheet,
+    }
+    if is_gm:
+        asked = Application.objects.filter(character=character).values_list("wishes", flat=True)
+        context["wishes"] = asked.first()
     return render(request, "characters/detail.html", context)
 
 
@@ -28,12 +34,12 @@ def detail(request: HttpRequest, character_id: str) -> HttpResponse:
 def history(request: HttpRequest, character_id: str) -> HttpResponse:
     character, is_gm = visible_character(request, character_id)
     sheet = SheetPage(character, is_gm, absolute_url(request, character.get_absolute_url()))
-    page = Paginator(sheet.stored_changes, CHANGES_A_PAGE).get_page(request.GET.get("page"))
+    page = sheet.history(request.GET.get("page"))
     context = {
         "forum": character.forum,
         "is_gm": is_gm,
-        "character": character,
-        "changes": list(page) if page.has_previous() else [*sheet.due_changes, *page],
+        "character": Profile.of(character, for_gm=is_gm),
+        "changes": page.object_list,
         "page": page,
     }
     return render(request, "characters/history.html", context)
@@ -53,15 +59,22 @@ def portrait_response(persona: Persona) -> HttpResponse:
     picture = picture_bytes(persona.portrait.name)
     if not picture:
         raise Http404
-    return HttpResponse(picture, content_type="image/webp")
+    return _noindex_if_unlisted(HttpResponse(picture, content_type="image/webp"), persona.forum)
 
 
 @require_safe
 def card(request: HttpRequest, character_id: str) -> HttpResponse:
     public = Character.objects.public().select_related("forum")
-    content = card_of(get_object_or_404(public, public_id=character_id))
+    character = get_object_or_404(public, public_id=character_id)
+    content = card_of(character)
     unchanged = get_conditional_response(request, etag=content.etag)
     response = unchanged or HttpResponse(card_png(content), content_type="image/png")
     response["ETag"] = content.etag
     response["Cache-Control"] = "public, no-cache"
-    return response
+    return _noindex_if_unlisted(response, character.forum)
+
+
+def _noindex_if_unlisted(picture: HttpResponse, forum: Forum) -> HttpResponse:
+    if not forum.listed:
+        picture["X-Robots-Tag"] = "noindex"
+    return picture

@@ -24,6 +24,7 @@ class Row:
     player_name: str
     is_npc: bool
     hidden: bool
+    archived: bool
     tagline: str
     standing: Standing
     stats: list[Figure]
@@ -38,7 +39,10 @@ def roster(request: HtmxRequest, forum_id: str) -> HttpResponse:
     everyone = Character.objects.filter(forum=forum)
     if not for_gm:
         everyone = everyone.public()
-    found = everyone.filter(archived=in_archive).matching(query).defer("notes", "description")
+    # A search from the roster looks in the archive too, and lists those found there last.
+    shelf = everyone if query and not in_archive else everyone.filter(archived=in_archive)
+    found = shelf.matching(query).order_by("archived", "name_key", "pk")
+    found = found.defer("notes", "description")
     page = Paginator(found.prefetch_related("entries"), CHARACTERS_A_PAGE).get_page(
         request.GET.get("page")
     )
@@ -70,6 +74,7 @@ def _row(sheets: Sheets, character: Character) -> Row:
         player_name=character.player_name,
         is_npc=character.is_npc,
         hidden=character.hidden,
+        archived=character.archived,
         tagline=system.tagline(dossier),
         standing=system.standing(dossier),
         stats=[figure for figure in system.figures(dossier) if figure.group == "stat"],

@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
@@ -18,6 +18,8 @@ from forumfight.archive.lines import MAX_BYTES
 from forums.access import managed_forum
 from forums.errors import Refusal
 from forums.http import SignedInRequest, posted
+from forums.models import Forum
+from forums.saving import saving_slowly
 from forums.throttle import allow
 
 IMPORTS_AN_HOUR = 20
@@ -54,22 +56,24 @@ def upload(request: SignedInRequest) -> HttpResponse:
     offers_copy = "as_copy" in request.POST
     if form.is_valid():
         try:
-            if not allow(
-                f"import:{request.user.pk}", limit=IMPORTS_AN_HOUR, per=timedelta(hours=1)
-            ):
-                raise Refusal(_("Too many imports. Try again in an hour."))
-            imported = forum_import(owner=request.user, **form.cleaned_data)
+            with saving_slowly(request) as save:
+                return save.done("combat:list", _import(request, form).public_id)
         except Refusal as refusal:
             form.add_error("file", str(refusal))
             offers_copy |= isinstance(refusal, AlreadyHere)
-        else:
-            messages.success(
-                request, _("The forum is here. Invite its other GMs, and give players new links.")
-            )
-            if imported.new_addresses:
-                messages.info(
-                    request, _("Some addresses were taken on this server, so pages got new ones.")
-                )
-            return redirect("combat:list", imported.forum.public_id)
     context = {"form": form, "offers_copy": offers_copy, "limit": MAX_BYTES >> 20}
     return render(request, "archive/import.html", context)
+
+
+def _import(request: SignedInRequest, form: ArchiveForm) -> Forum:
+    if not allow(f"import:{request.user.pk}", limit=IMPORTS_AN_HOUR, per=timedelta(hours=1)):
+        raise Refusal(_("Too many imports. Try again in an hour."))
+    imported = forum_import(owner=request.user, **form.cleaned_data)
+    messages.success(
+        request, _("The forum is here. Invite its other GMs, and give players new links.")
+    )
+    if imported.new_addresses:
+        messages.info(
+            request, _("Some addresses were taken on this server, so pages got new ones.")
+        )
+    return imported.forum

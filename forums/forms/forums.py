@@ -8,6 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from forums.errors import Refusal
+from forums.forms.widgets import AddressInput
 from forums.models import Forum
 from forums.records import Json, dump, load
 from forums.systems import HouseRule, Rulebook, rulebook, system_keys
@@ -76,6 +77,7 @@ class ForumSettingsForm(ForumForm):
         max_length=200,
         required=False,
         assume_scheme="https",
+        widget=AddressInput,
     )
 
     class Meta(ForumForm.Meta):

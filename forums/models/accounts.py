@@ -40,6 +40,8 @@ class User(AbstractBaseUser):
     name_digest = models.CharField(max_length=64, unique=True, editable=False)
     # The host runs the server: they invite newcomers and make password-reset links.
     is_host = models.BooleanField(default=False)
+    # Part of a password-reset link's signature, so that a new link ends the earlier one.
+    resets_made = models.PositiveIntegerField(default=0, db_default=0, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 

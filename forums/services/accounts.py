@@ -1,9 +1,11 @@
 """Accounts, and the one-time links that stand in for email."""
 
 from datetime import timedelta
+from typing import Any
 
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import IntegrityError, transaction
+from django.db.models import F, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
@@ -16,12 +18,21 @@ from forums.tokens import new_token, token_digest
 INVITATION_LIFE = timedelta(days=7)
 
 
+class ResetTokens(PasswordResetTokenGenerator):
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        count = f" {user.resets_made}" if user.resets_made else ""
+        return super()._make_hash_value(user, timestamp) + count
+
+
+reset_tokens = ResetTokens()
+
+
 def server_has_host() -> bool:
     return User.objects.filter(is_host=True).exists()
 
 
 def invitation_create(*, forum: Forum | None) -> str:
-    """Return the link's path. Only a digest is kept, so it can be shown just this once."""
+    """Return the link's path, of which the invitation keeps only a digest."""
     now, token = timezone.now(), new_token()
     Invitation.objects.filter(expires__lte=now).delete()
     Invitation.objects.create(
@@ -30,9 +41,12 @@ def invitation_create(*, forum: Forum | None) -> str:
     return reverse("invitation", args=[token])
 
 
+def live_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires__gt=timezone.now()).order_by("pk")
+
+
 def invitation_find(token: str) -> Invitation | None:
-    live = Invitation.objects.filter(expires__gt=timezone.now())
-    return live.select_related("forum").filter(digest=token_digest(token)).first()
+    return live_invitations().select_related("forum").filter(digest=token_digest(token)).first()
 
 
 @transaction.atomic
@@ -50,8 +64,19 @@ def invitation_accept(*, invitation: Invitation, user: User) -> None:
 
 
 def user_create(*, username: str, password: str, invitation: Invitation | None) -> User:
+    user = user_unsaved(username=username, password=password)
+    user_register(user=user, invitation=invitation)
+    return user
+
+
+def user_unsaved(*, username: str, password: str) -> User:
+    """Hashing is slow on purpose, so it is done before taking any lock."""
     user = User(username=username)
-    user.set_password(password)  # Slow on purpose, so it is done before taking any lock.
+    user.set_password(password)
+    return user
+
+
+def user_register(*, user: User, invitation: Invitation | None) -> None:
     try:
         with transaction.atomic():
             user.save()
@@ -59,10 +84,11 @@ def user_create(*, username: str, password: str, invitation: Invitation | None) 
                 invitation_accept(invitation=invitation, user=user)
     except IntegrityError:
         raise Refusal(_("This nickname is taken.")) from None
-    return user
 
 
 def user_reset_path(user: User) -> str:
-    """A link that sets a new password. It lasts a day, or until the user next signs in."""
+    """A link that sets a new password. It lasts a day, or until the next sign-in or link."""
+    User.objects.filter(pk=user.pk).update(resets_made=F("resets_made") + 1)
+    user.refresh_from_db(fields=["resets_made"])
     user_code = urlsafe_base64_encode(str(user.pk).encode())
-    return reverse("password_reset", args=[user_code, default_token_generator.make_token(user)])
+    return reverse("password_reset", args=[user_code, reset_tokens.make_token(user)])

@@ -37,6 +37,7 @@ APP_TABS = {"combat": "combat:list", "characters": "characters:roster"}
 PAGE_TABS = {
     "characters:entry": "characters:catalogue",
     "characters:beast": "characters:catalogue",
+    "characters:relink": "characters:applications",
     "characters:review": "characters:applications",
 }
 

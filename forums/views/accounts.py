@@ -5,19 +5,26 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_required
-from django.contrib.messages.views import SuccessMessageMixin
 from django.core.exceptions import NON_FIELD_ERRORS, PermissionDenied
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse_lazy
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from forums.forms.accounts import ChangePasswordForm, NewPasswordForm, ResetLinkForm, SignInForm
 from forums.http import SignedInRequest, absolute_url
-from forums.services.accounts import invitation_create, user_reset_path
-from forums.sign_in_limits import remember_browser
+from forums.models import User
+from forums.saving import links_made, saving
+from forums.services.accounts import (
+    invitation_create,
+    invitation_find,
+    live_invitations,
+    reset_tokens,
+    user_reset_path,
+)
+from forums.text import one_line
+from forums.tokens import token_in
 
 
 class SignIn(auth_views.LoginView):
@@ -28,9 +35,8 @@ class SignIn(auth_views.LoginView):
         return super().get_context_data(open_sign_up=settings.OPEN_SIGN_UP, **kwargs)
 
     def form_valid(self, form: Any) -> HttpResponse:
-        response = super().form_valid(form)
-        remember_browser(response, form.get_user().username)
-        return response
+        with saving(self.request) as save:
+            return save.done(self.get_success_url(), signs_in=form.get_user())
 
     def form_invalid(self, form: Any) -> HttpResponse:
         response = super().form_invalid(form)
@@ -39,29 +45,34 @@ class SignIn(auth_views.LoginView):
         return response
 
 
-class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):  # type: ignore[type-arg]
+class ChangePassword(auth_views.PasswordChangeView):
     form_class = ChangePasswordForm
     template_name = "accounts/password.html"
-    success_url = reverse_lazy("home")
-    success_message = _("The password is changed, and your other devices are signed out.")
-
-
-class ResetPassword(SuccessMessageMixin, auth_views.PasswordResetConfirmView):  # type: ignore[type-arg]
-    form_class = NewPasswordForm
-    template_name = "accounts/password.html"
-    post_reset_login = True
-    success_url = ChangePassword.success_url
-    success_message = ChangePassword.success_message
 
     def form_valid(self, form: Any) -> HttpResponse:
-        response = super().form_valid(form)
-        remember_browser(response, form.user.username)
-        return response
+        return _store_password(self.request, form.save(commit=False))
+
+
+class ResetPassword(auth_views.PasswordResetConfirmView):
+    form_class = NewPasswordForm
+    template_name = "accounts/password.html"
+    token_generator = reset_tokens
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        del self.request.session[auth_views.INTERNAL_RESET_SESSION_TOKEN]
+        return _store_password(self.request, form.save(commit=False))
 
     def render_to_response(self, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
         if not self.validlink:
             return render(self.request, "accounts/dead_link.html", status=404)
         return super().render_to_response(context, **kwargs)
+
+
+def _store_password(request: HttpRequest, user: User) -> HttpResponse:
+    with saving(request) as save:
+        user.save(update_fields=["password"])
+        news = _("The password is changed, and your other devices are signed out.")
+        return save.done("home", say=news, signs_in=user)
 
 
 @require_http_methods(["GET", "POST"])
@@ -72,10 +83,28 @@ def host(request: SignedInRequest) -> HttpResponse:
     if not request.user.is_host:
         raise PermissionDenied(_("Only the server's host can do this."))
     form = ResetLinkForm(request.POST if "username" in request.POST else None)
-    context: dict[str, Any] = {"form": form}
-    if form.is_valid():
-        user = form.cleaned_data["username"]
-        context["reset_link"] = absolute_url(request, user_reset_path(user))
-    elif "invite" in request.POST:
-        context["invitation_link"] = absolute_url(request, invitation_create(forum=None))
+    invitations = live_invitations().filter(forum=None)
+    with saving(request) as save:
+        made = {}
+        if form.is_valid():
+            user = form.cleaned_data["username"]
+            made = {"reset": user_reset_path(user), "nickname": user.username}
+        elif "invite" in request.POST:
+            made = {"invitation": invitation_create(forum=None)}
+        elif "revoke" in request.POST:
+            invitations.filter(public_id=one_line(request.POST["revoke"])).delete()
+            return save.done("host", say=_("The link no longer works."))
+        if made and (response := save.done_with_links(made)):
+            return response
+    context = {"form": form, "invitations": invitations, **_still_working(request)}
     return render(request, "accounts/host.html", context)
+
+
+def _still_working(request: HttpRequest) -> dict[str, Any]:
+    made = links_made(request)
+    if "invitation" in made and (found := invitation_find(token_in(made["invitation"]))):
+        return {"invitation_link": absolute_url(request, made["invitation"]), "made": found}
+    user = User.objects.named(made["nickname"]).first() if "reset" in made else None
+    if user and reset_tokens.check_token(user, token_in(made["reset"])):
+        return {"reset_link": absolute_url(request, made["reset"]), "reset_for": user.username}
+    return {}

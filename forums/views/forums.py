@@ -1,14 +1,17 @@
+from copy import copy
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from forums.access import managed_forum, owned_forum
+from forums.access import is_owner, managed_forum, owned_forum
 from forums.forms.forums import DeleteForumForm, ForumSettingsForm, HouseRulesForm, NewForumForm
 from forums.http import SignedInRequest, posted
+from forums.saving import saving
 from forums.services.team import forum_create, forum_delete
 
 
@@ -17,9 +20,9 @@ from forums.services.team import forum_create, forum_delete
 def create(request: SignedInRequest) -> HttpResponse:
     form = NewForumForm(posted(request), initial={"language": get_language()})
     if form.is_valid():
-        forum_create(forum=form.instance, owner=request.user)
-        messages.success(request, _("The forum is ready."))
-        return redirect("combat:list", form.instance.public_id)
+        with saving(request) as save:
+            forum_create(forum=form.instance, owner=request.user)
+            return save.done("combat:list", form.instance.public_id, say=_("The forum is ready."))
     return render(request, "forums/create.html", {"form": form})
 
 
@@ -27,17 +30,25 @@ def create(request: SignedInRequest) -> HttpResponse:
 @login_required
 def edit(request: SignedInRequest, forum_id: str) -> HttpResponse:
     forum = managed_forum(request, forum_id)
-    form = ForumSettingsForm(posted(request), instance=forum)
-    rules_form = HouseRulesForm(forum, posted(request))
-    if form.is_valid() and rules_form.is_valid():
-        forum.house_rules = rules_form.differences()
-        forum.save(update_fields=[*form.fields, "house_rules"])
-        messages.success(request, _("The settings are saved."))
-        return redirect("forums:settings", forum_id)
-    if form.is_bound:
+    with saving(request, forum) as save:
+        merge = save.merge(ForumSettingsForm(instance=forum), HouseRulesForm(forum))
+        # A copy, because validation puts the unsaved values on it.
+        form = ForumSettingsForm(merge.data, instance=copy(forum))
+        rules_form = HouseRulesForm(forum, merge.data)
+        if save.may_go_on and form.is_valid() and rules_form.is_valid():
+            form.instance.house_rules = rules_form.differences()
+            form.instance.save(update_fields=[*form.fields, "house_rules"])
+            return save.done("forums:settings", forum_id, say=_("The settings are saved."))
+    if form.errors or rules_form.errors:
         messages.error(request, _("Nothing is saved yet: correct the marked fields."))
-        forum.refresh_from_db()  # Validation has put the unsaved values on it.
-    context = {"forum": forum, "is_gm": True, "form": form, "rules_form": rules_form}
+    context = {
+        "forum": forum,
+        "is_gm": True,
+        "is_owner": is_owner(request, forum),
+        "form": form,
+        "rules_form": rules_form,
+        "merge": merge,
+    }
     return render(request, "forums/settings.html", context)
 
 
@@ -47,7 +58,8 @@ def delete(request: SignedInRequest, forum_id: str) -> HttpResponse:
     forum = owned_forum(request, forum_id)
     form = DeleteForumForm(forum, posted(request))
     if form.is_valid():
-        forum_delete(forum=forum)
-        messages.success(request, _("Deleted: %(name)s.") % {"name": forum.name})
-        return redirect("home")
+        with saving(request, forum) as save:
+            forum_delete(forum=forum)
+            news = _("Deleted: %(name)s.") % {"name": forum.name}
+            return save.done("home", say=news)
     return render(request, "forums/delete.html", {"forum": forum, "is_gm": True, "form": form})

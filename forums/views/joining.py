@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -17,13 +16,14 @@ from forums.errors import Refusal
 from forums.forms.accounts import SignUpForm
 from forums.http import posted
 from forums.models import Forum, Invitation, User
+from forums.saving import saving
 from forums.services.accounts import (
     invitation_accept,
     invitation_find,
     server_has_host,
-    user_create,
+    user_register,
+    user_unsaved,
 )
-from forums.sign_in_limits import remember_browser
 
 SIGN_UPS_AN_HOUR = 5
 
@@ -57,10 +57,11 @@ def _join(request: HttpRequest, found: Invitation, forum: Forum, user: User) -> 
     if request.method != "POST":
         return render(request, "accounts/join.html", {"invited_to": forum})
     try:
-        invitation_accept(invitation=found, user=user)
+        with saving(request) as save:
+            invitation_accept(invitation=found, user=user)
+            return save.done("combat:list", forum.public_id)
     except Refusal:
         return render(request, "accounts/dead_link.html", status=404)
-    return redirect("combat:list", forum.public_id)
 
 
 def _new_account(request: HttpRequest, found: Invitation | None) -> HttpResponse:
@@ -71,14 +72,14 @@ def _new_account(request: HttpRequest, found: Invitation | None) -> HttpResponse
         try:
             if found is None:
                 _count_sign_up(request)
-            user = user_create(username=username, password=password, invitation=found)
+            user = user_unsaved(username=username, password=password)
+            with saving(request) as save:
+                user_register(user=user, invitation=found)
+                if forum:
+                    return save.done("combat:list", forum.public_id, signs_in=user)
+                return save.done("forums:new", signs_in=user)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
-        else:
-            login(request, user)
-            response = redirect("combat:list", forum.public_id) if forum else redirect("forums:new")
-            remember_browser(response, username)
-            return response
     first = found is not None and forum is None and not server_has_host()
     context = {"form": form, "invited_to": forum, "first": first}
     return render(request, "accounts/sign_up.html", context)

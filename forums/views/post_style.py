@@ -1,7 +1,6 @@
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import translation
@@ -10,10 +9,11 @@ from django.views.decorators.http import require_http_methods
 
 from forums.access import managed_forum
 from forums.forms.post_style import PostStyleForm, TrialForm
-from forums.http import SignedInRequest, absolute_url, posted
+from forums.http import SignedInRequest, absolute_url
 from forums.markup.posts import publish
 from forums.markup.sample import sample_post
 from forums.markup.trial import FEATURE_LABELS, trial_post
+from forums.saving import saving
 from forums.services.post_style import post_style_set
 
 
@@ -21,14 +21,13 @@ from forums.services.post_style import post_style_set
 @login_required
 def post_style(request: SignedInRequest, forum_id: str) -> HttpResponse:
     forum = managed_forum(request, forum_id)
-    form = PostStyleForm(posted(request), forum.style)
-    only_looking = request.htmx or "preview" in request.POST
-    if form.is_valid() and not only_looking:
-        post_style_set(forum=forum, style=form.style())
-        messages.success(request, _("The post style is saved."))
-        return redirect(
-            "forums:test_post" if "test" in request.POST else "forums:post_style", forum_id
-        )
+    with saving(request, forum) as save:
+        merge = save.merge(PostStyleForm(None, forum.style))
+        form = PostStyleForm(merge.data, forum.style)
+        if form.is_valid() and save.may_go_on and not request.htmx:
+            post_style_set(forum=forum, style=form.style())
+            page = "forums:test_post" if "test" in request.POST else "forums:post_style"
+            return save.done(page, forum_id, say=_("The post style is saved."))
 
     style = form.style()
     with translation.override(forum.language):
@@ -37,6 +36,7 @@ def post_style(request: SignedInRequest, forum_id: str) -> HttpResponse:
         "forum": forum,
         "is_gm": True,
         "form": form,
+        "merge": merge,
         "engine": style.engine,
         "switched_off": [FEATURE_LABELS[feature] for feature in style.switched_off],
         "parts": publish([sample], style),
@@ -48,12 +48,14 @@ def post_style(request: SignedInRequest, forum_id: str) -> HttpResponse:
 @login_required
 def trial(request: SignedInRequest, forum_id: str) -> HttpResponse:
     forum = managed_forum(request, forum_id)
-    style = forum.style
-    form = TrialForm(posted(request), style)
-    if form.is_valid():
-        post_style_set(forum=forum, style=form.style())
-        messages.success(request, _("Saved. Posts will use only what you ticked."))
-        return redirect("forums:post_style", forum_id)
+    with saving(request, forum) as save:
+        style = forum.style
+        merge = save.merge(TrialForm(None, style))
+        form = TrialForm(merge.data, style)
+        if save.may_go_on and form.is_valid():
+            post_style_set(forum=forum, style=form.style())
+            news = _("Saved. Posts will use only what you ticked.")
+            return save.done("forums:post_style", forum_id, say=news)
 
     # In the GM's language, not the forum's: its labels must match the boxes beside it.
     post = trial_post(
@@ -61,5 +63,12 @@ def trial(request: SignedInRequest, forum_id: str) -> HttpResponse:
         link=absolute_url(request, reverse("home")),
         image=absolute_url(request, static("icon.svg")),
     )
-    context = {"forum": forum, "is_gm": True, "form": form, "engine": style.engine, "parts": [post]}
+    context = {
+        "forum": forum,
+        "is_gm": True,
+        "form": form,
+        "merge": merge,
+        "engine": style.engine,
+        "parts": [post],
+    }
     return render(request, "forums/test_post.html", context)

@@ -2,7 +2,6 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
@@ -10,27 +9,32 @@ from django.views.decorators.http import require_http_methods, require_POST
 from forums.access import is_owner, managed_forum, owned_forum
 from forums.errors import Refusal
 from forums.http import SignedInRequest, absolute_url
-from forums.services.accounts import invitation_create
+from forums.saving import links_made, saving
+from forums.services.accounts import invitation_create, invitation_find, live_invitations
 from forums.services.team import forum_hand_over, membership_end
+from forums.tokens import token_in
 
 
 @require_http_methods(["GET", "POST"])
 @login_required
 @never_cache
 def team(request: SignedInRequest, forum_id: str) -> HttpResponse:
-    """The forum's GMs. A POST makes an invitation, whose link is shown in the answer alone."""
+    """The forum's GMs. A POST makes an invitation."""
+    forum = (owned_forum if request.method == "POST" else managed_forum)(request, forum_id)
     if request.method == "POST":
-        forum = owned_forum(request, forum_id)
-        link = absolute_url(request, invitation_create(forum=forum))
-    else:
-        forum, link = managed_forum(request, forum_id), ""
+        with saving(request, forum) as save:
+            if response := save.done_with_links({"invitation": invitation_create(forum=forum)}):
+                return response
+    path = links_made(request).get("invitation")
+    made = invitation_find(token_in(path)) if path else None
     context = {
         "forum": forum,
         "is_gm": True,
         "is_owner": is_owner(request, forum),
         "memberships": forum.memberships.select_related("user").order_by("-is_owner", "pk"),
-        "invitations": forum.invitations.filter(expires__gt=timezone.now()).order_by("pk"),
-        "link": link,
+        "invitations": live_invitations().filter(forum=forum),
+        "made": made,
+        "link": absolute_url(request, path) if path and made else "",
     }
     return render(request, "forums/team.html", context)
 
@@ -39,9 +43,9 @@ def team(request: SignedInRequest, forum_id: str) -> HttpResponse:
 @login_required
 def revoke(request: SignedInRequest, forum_id: str, invitation_id: str) -> HttpResponse:
     forum = owned_forum(request, forum_id)
-    get_object_or_404(forum.invitations, public_id=invitation_id).delete()
-    messages.success(request, _("The link no longer works."))
-    return redirect("forums:team", forum_id)
+    with saving(request) as save:
+        get_object_or_404(forum.invitations, public_id=invitation_id).delete()
+        return save.done("forums:team", forum_id, say=_("The link no longer works."))
 
 
 @require_POST
@@ -50,14 +54,13 @@ def remove(request: SignedInRequest, forum_id: str, membership_id: str) -> HttpR
     forum = owned_forum(request, forum_id)
     membership = get_object_or_404(forum.memberships, public_id=membership_id)
     try:
-        membership_end(membership=membership)
+        with saving(request, forum) as save:
+            membership_end(membership=membership)
+            news = _("%(name)s no longer runs this forum.") % {"name": membership.user}
+            return save.done("forums:team", forum_id, say=news)
     except Refusal as refusal:
         messages.error(request, str(refusal))
-    else:
-        messages.success(
-            request, _("%(name)s no longer runs this forum.") % {"name": membership.user}
-        )
-    return redirect("forums:team", forum_id)
+        return redirect("forums:team", forum_id)
 
 
 @require_POST
@@ -65,12 +68,13 @@ def remove(request: SignedInRequest, forum_id: str, membership_id: str) -> HttpR
 def leave(request: SignedInRequest, forum_id: str) -> HttpResponse:
     forum = managed_forum(request, forum_id)
     try:
-        membership_end(membership=get_object_or_404(forum.memberships, user=request.user))
+        with saving(request, forum) as save:
+            membership_end(membership=get_object_or_404(forum.memberships, user=request.user))
+            news = _("You no longer run “%(forum)s”.") % {"forum": forum}
+            return save.done("home", say=news)
     except Refusal as refusal:
         messages.error(request, str(refusal))
         return redirect("forums:team", forum_id)
-    messages.success(request, _("You no longer run “%(forum)s”.") % {"forum": forum})
-    return redirect("home")
 
 
 @require_POST
@@ -79,9 +83,10 @@ def hand_over(request: SignedInRequest, forum_id: str, membership_id: str) -> Ht
     forum = owned_forum(request, forum_id)
     heir = get_object_or_404(forum.memberships, public_id=membership_id)
     try:
-        forum_hand_over(forum=forum, owner=request.user, heir=heir)
+        with saving(request, forum) as save:
+            forum_hand_over(forum=forum, owner=request.user, heir=heir)
+            news = _("%(name)s now owns this forum.") % {"name": heir.user}
+            return save.done("forums:team", forum_id, say=news)
     except Refusal as refusal:
         messages.error(request, str(refusal))
-    else:
-        messages.success(request, _("%(name)s now owns this forum.") % {"name": heir.user})
-    return redirect("forums:team", forum_id)
+        return redirect("forums:team", forum_id)

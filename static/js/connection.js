@@ -89,11 +89,61 @@
     setTimeout(() => form.removeAttribute("aria-busy"), 1000);
   }
 
+  // Back may draw the page afresh, with new keys. A form that was sent from it is put back as it
+  // went, so that the server can tell a repeat or a correction from something new.
+
+  const keyed = () => [...document.forms].filter((form) => form.elements.form_key);
+  const kept = (form) =>
+    [...form.elements].filter(
+      ({ name, type }) =>
+        name && name !== "csrfmiddlewaretoken" && !["password", "file", "submit"].includes(type),
+    );
+  const isBox = ({ type }) => type === "checkbox" || type === "radio";
+
+  function remember(form) {
+    if (!form.elements.form_key) return;
+    const fields = kept(form).filter((field) => !isBox(field) || field.checked);
+    const sent = {
+      place: keyed().indexOf(form),
+      action: form.getAttribute("action"),
+      values: fields.map(({ name, value }) => [name, value]),
+    };
+    history.replaceState({ ...history.state, sent }, "");
+  }
+
+  addEventListener("pageshow", ({ persisted }) => {
+    const sent = history.state?.sent;
+    const [visit] = performance.getEntriesByType("navigation");
+    if (!sent || persisted) return;
+    if (visit?.type !== "back_forward") return history.replaceState(null, "");
+    const form = keyed()[sent.place];
+    if (!form || form.getAttribute("action") !== sent.action) return;
+    for (const field of kept(form)) {
+      const values = sent.values.filter(([name]) => name === field.name).map(([, value]) => value);
+      if (isBox(field)) field.checked = values.includes(field.value);
+      else if (values.length) field.value = values[0];
+    }
+    form.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+
+  // A link that would leave edits behind presses the button that saves them and leads on.
+  document.addEventListener("input", ({ target }) => {
+    const form = target.closest("form");
+    if (form?.querySelector("[data-save-first]")) form.dataset.edited = "";
+  });
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("[data-edited] a[data-save-first]");
+    if (!link) return;
+    event.preventDefault();
+    document.querySelector(link.dataset.saveFirst).click();
+  });
+
   document.addEventListener("submit", (event) => {
     const form = event.target;
     const method = event.submitter?.getAttribute("formmethod") ?? form.getAttribute("method");
     if (event.defaultPrevented || method?.toLowerCase() !== "post") return;
     refreshToken(form);
+    remember(form);
     if ("cleared" in form.dataset || "sendAtOnce" in form.dataset || !form.requestSubmit) return;
     event.preventDefault();
     if (!form.hasAttribute("aria-busy")) checkThenSend(form, event.submitter);

@@ -122,3 +122,10 @@ def test_a_gm_deletes_only_their_own_forums_applications(gm_client, forum):
     queue = reverse("characters:applications", args=[forum.public_id])
     gm_client.post(queue, {"application": [ours.public_id, theirs.public_id]})
     assert Application.objects.get() == theirs
+
+
+def test_only_a_gm_reads_the_players_requests_on_the_approved_sheet(client, gm_client, forum):
+    application = ApplicationFactory(forum=forum, wishes="A pet crow")
+    sheet = review(gm_client, application, verdict="approved").url
+    assert "A pet crow" in gm_client.get(sheet).text
+    assert "A pet crow" not in client.get(sheet).text

@@ -151,3 +151,24 @@ def test_the_sheets_post_has_the_portrait_if_readers_can_load_it(gm_client, foru
     character = CharacterFactory(forum=forum, hidden=hidden, portrait="portraits/face.webp")
     [post] = gm_client.get(character.get_absolute_url()).context["sheet"].post
     assert (f"[img]http://testserver{character.portrait_url}[/img]" in post.source) != hidden
+
+
+def test_the_public_templates_are_not_given_the_character(client, forum):
+    character = CharacterFactory(forum=forum, notes="A traitor")
+    for page in ("", "history/"):
+        context = client.get(character.get_absolute_url() + page).context
+        assert context["character"].notes == ""
+        assert not [key for key in context.keys() if isinstance(context[key], type(character))]  # noqa: SIM118
+
+
+def test_a_page_names_its_own_address_for_link_previews(client, forum):
+    url = CharacterFactory(forum=forum).get_absolute_url()
+    assert f'"og:url" content="http://testserver{url}"' in client.get(url + "?from=chat").text
+
+
+def test_a_search_finds_the_archived_after_the_others(client, forum):
+    CharacterFactory(forum=forum, name="Ash the elder", archived=True)
+    CharacterFactory(forum=forum, name="Ash the secret", archived=True, hidden=True)
+    CharacterFactory(forum=forum, name="Ash the younger")
+    rows = client.get(forum.get_absolute_url(), {"q": "ash"}).context["rows"]
+    assert [row.name for row in rows] == ["Ash the younger", "Ash the elder"]

@@ -73,7 +73,7 @@ ROUTES = {
     CHARACTER + "link/": (BOTH, GMS),
     "applications/<application_id>/": (BOTH, GMS),
     "applications/<application_id>/portrait.webp": (GET, GMS),
-    "applications/<application_id>/relink/": (POST, GMS),
+    "applications/<application_id>/relink/": (BOTH, GMS),
     "catalogue/<entry_id>/": (BOTH, GMS),
     "catalogue/<entry_id>/delete/": (POST, GMS),
     "bestiary/<beast_id>/": (BOTH, GMS),

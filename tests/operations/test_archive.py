@@ -33,6 +33,7 @@ LEFT_OUT = {
     "worked out again": {"reckoning", "character.player_key"}
     | {f"{named}.name_key" for named in ("entry", "beast", "character", "application")},
     "only a page open on the old server has them": {
+        "receipt",
         "encounter.last_request",
         "encounter.creation_key",
     },

@@ -2,27 +2,21 @@
 
 import gzip
 import re
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 import pytest
 from django.conf import settings
-from django.db import connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from characters.applications import application_relink
-from combat.models import Correction
-from combat.services.players import player_link_issue
-from forums.services.accounts import invitation_create, user_reset_path
+from forums.models import Forum
 from tests.conftest import client_of
-from tests.factories.forums import MembershipFactory, UserFactory
+from tests.factories.forums import MembershipFactory
 from tests.operations.archives import exported
 from tests.operations.routes import ANYONE, DESK, FORUM, GMS, ROUTES
-from tests.operations.sagas import make_saga
+from tests.operations.worlds import BOOKKEEPING, World, undone, writes
 
 SECRETS = ("Тайна", "Не забыть про засаду", "Тень с болот", "Боится огня")
-BOOKKEEPING = {"django_session", "forums_throttle", "combat_reckoning"}
 CSRF_TOKEN = "a" * 32
 
 
@@ -32,63 +26,11 @@ def routes(patterns=None, prefix=""):
         yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
 
 
-class World:
-    """A forum with one of everything that a route can name."""
-
-    def __init__(self):
-        self.owner = UserFactory()
-        self.forum = forum = make_saga("wolves", self.owner)
-        self.helper = MembershipFactory(forum=forum)
-        self.fight = fight = forum.encounters.get(finished=False)
-        fight.show_odds = False
-        fight.save()
-        character = fight.participants.get(fighter="f1").character
-        application = forum.application_set.get(status="waiting")
-        application.portrait = character.portrait.name
-        application.save()
-        *_, user_code, reset, _end = user_reset_path(UserFactory()).split("/")
-        self.tokens = {
-            "join": invitation_create(forum=forum).split("/")[-2],
-            "reset": reset,
-            "application": application_relink(application=application),
-            "player": player_link_issue(character=character).split("/")[-2],
-        }
-        self.ids = {
-            "forum_id": forum.public_id,
-            "fight_id": fight.public_id,
-            "character_id": character.public_id,
-            "idle_id": forum.character_set.get(name="Новенький").public_id,
-            "application_id": application.public_id,
-            "entry_id": forum.entry_set.filter(common=False)[0].public_id,
-            "beast_id": forum.beast_set.all()[0].public_id,
-            "membership_id": self.helper.public_id,
-            "invitation_id": forum.invitations.get().public_id,
-            "correction_id": Correction.objects.create(encounter=fight, number=1).pk,
-            "stamp": character.portrait_stamp,
-            "uidb64": user_code,
-        }
-
-    def path(self, route, *, with_token=True, **instead):
-        values = self.ids | {"number": 1, "corrected": 1, "seen": 0, "prefix": "f1", "step": "age"}
-        values |= {"what": "characters", "extension": "csv"}
-        values["kind"] = "change" if "rulings" in route else "move"
-        if route.startswith("k/"):
-            values["token"] = self.tokens[route.split("/")[1]] if with_token else "b" * 28
-        return "/" + re.sub(r"<(\w+)>", lambda name: str((values | instead)[name[1]]), route)
-
-
 @pytest.fixture(scope="module")
 def worlds(django_db_setup, django_db_blocker):
     """Built once, inside a transaction that is taken back."""
     with django_db_blocker.unblock(), undone():
         yield World(), World()
-
-
-@contextmanager
-def undone():
-    with transaction.atomic():
-        yield
-        transaction.set_rollback(True)
 
 
 @dataclass
@@ -107,22 +49,13 @@ class Tried:
 
 def attempt(user, method, path, fields=None, *, csrf=True):
     """One request in a browser of its own. What it writes is noted, then undone."""
-    written = set()
-
-    def note(run, sql, *rest):
-        result = run(sql, *rest)
-        table = re.match(r'(?:INSERT (?:OR IGNORE )?INTO|UPDATE|DELETE FROM) "(\w+)"', sql)
-        if table and (sql.startswith("INSERT") or rest[-1]["cursor"].rowcount):
-            written.add(table[1])
-        return result
-
     client = Client(enforce_csrf_checks=True, raise_request_exception=False)
     client.cookies[settings.CSRF_COOKIE_NAME] = CSRF_TOKEN
     headers = {"X-CSRFToken": CSRF_TOKEN} if csrf else {}
     with undone():
         if user:
             client.cookies.update(client_of(user).cookies)
-        with connection.execute_wrapper(note):
+        with writes() as written:
             response = getattr(client, method.lower())(path, fields, headers=headers)
             if response.streaming:
                 response.getvalue()
@@ -235,3 +168,20 @@ def test_a_form_takes_an_id_from_its_own_forum_only(db, worlds, route, fields, n
     assert table in own.written
     assert table not in foreign.written
     assert foreign.verdict in {"done", "refused"}
+
+
+@pytest.mark.parametrize(
+    "route",
+    [
+        route
+        for route, (methods, readers, *_writers) in ROUTES.items()
+        if "GET" in methods and readers == ANYONE and "_id>" in route and route.endswith("/")
+    ],
+)
+def test_an_unlisted_forums_pages_keep_out_of_search_engines(db, worlds, route):
+    here = worlds[0]
+    Forum.objects.filter(pk=here.forum.pk).update(listed=False)
+
+    response = attempt(None, "GET", here.path(route)).response
+
+    assert "<html" not in response.text or 'name="robots" content="noindex' in response.text
