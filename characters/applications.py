@@ -78,9 +78,21 @@ def application_review(
     if application.character:
         raise Refusal(_("This application has already been decided."))
     version_check(application, version)
+    decided = {
+        "status": status,
+        **_comment(application, details.get("comment", application.comment), status),
+    }
     if status == Application.Status.APPROVED:
-        details = {**details, "character": _admit(application, details, dossier, user)}
-    holder_store(application, dossier, {**details, "status": status})
+        decided["character"] = _admit(application, details, dossier, user)
+    holder_store(application, dossier, {**details, **decided})
+
+
+def _comment(application: Application, comment: str, status: str) -> dict[str, Any]:
+    is_note = application.comment_is_note or comment != application.comment
+    if status == Application.Status.RETURNED and application.status != status:
+        is_note = False
+    is_answered = not is_note and application.is_open and status not in Application.OPEN
+    return {"comment": "" if is_answered else comment, "comment_is_note": is_note}
 
 
 def _admit(

@@ -145,7 +145,9 @@ class CharacterForm(PersonaForm, ReasonForm):
 
     def details(self) -> dict[str, Any]:
         details = super().details()
-        return details | {"is_npc": details["is_npc"] or details["hidden"]}
+        # A player's character stays theirs while it is hidden. Only a new one is taken for an NPC.
+        is_new = not self.initial.get("name")
+        return details | {"is_npc": details["is_npc"] or (is_new and details["hidden"])}
 
 
 class ApplicationForm(PersonaForm):

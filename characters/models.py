@@ -188,6 +188,8 @@ class Application(Persona):
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     wishes = models.TextField(blank=True)
     comment = models.TextField(blank=True)
+    # Any other comment asks for changes, and is out of date once the application is decided.
+    comment_is_note = models.BooleanField(default=False)
     character = models.OneToOneField(Character, models.SET_NULL, null=True, blank=True)
 
     class Meta:

@@ -40,7 +40,10 @@ class Profile:
 
     @classmethod
     def of(cls, character: Character, *, for_gm: bool) -> "Profile":
-        own = {"url": character.get_absolute_url(), "notes": character.notes if for_gm else ""}
+        own: dict[str, Any] = {
+            "url": character.get_absolute_url(),
+            "notes": character.notes if for_gm else "",
+        }
         names = (field.name for field in fields(cls) if field.name not in own)
         return cls(**{name: getattr(character, name) for name in names} | own)
 

@@ -92,7 +92,7 @@ class SheetForm(BuildForm):
         except Refusal as refusal:
             self.add_error(None, str(refusal))
             return
-        self.draft = self.sheets.dossier(build, self._entries())
+        self.draft = self.sheets.carried(self.start, self.sheets.dossier(build, self._entries()))
         for problem in self.sheets.problems(self.draft):
             self.add_error(None, problem)
 

@@ -19,7 +19,7 @@ from forums.access import managed_forum
 from forums.errors import Refusal
 from forums.http import SignedInRequest, posted
 from forums.models import Forum
-from forums.saving import saving
+from forums.saving import saving, saving_slowly
 
 
 @require_http_methods(["GET", "POST"])
@@ -109,7 +109,7 @@ def grow_everyone(request: SignedInRequest, forum_id: str, step: str) -> HttpRes
     why = ReasonForm(posted(request), initial={"version": services.roster_version(forum)})
     if form.is_valid() and why.is_valid():
         try:
-            with saving(request, forum) as save:
+            with saving_slowly(request) as save:
                 count = services.roster_grow(
                     forum=forum, form=form, user=request.user, **why.cleaned_data
                 )

@@ -45,6 +45,7 @@ class Sending:
         self.key = request.POST.get(KEY, "") if is_plain else ""
         self.is_answered = False
         self.links: dict[str, str] = {}
+        self._replaced: Receipt | None = None
 
     @classmethod
     def of(cls, request: HttpRequest) -> "Sending":
@@ -73,6 +74,7 @@ class Sending:
         )
         if receipt.request_digest == self.digest:
             raise Repeated
+        self._replaced = receipt
         _under(self.key).update(request_digest=self.digest, sealed=b"", expires=now + LIFE)
         return unsealed(receipt, self.key)
 
@@ -83,7 +85,11 @@ class Sending:
         self.is_answered = True
 
     def give_up(self) -> None:
-        _under(self.key).delete()
+        """Take back a claim that was committed."""
+        if self._replaced and self._replaced.sealed:
+            self._replaced.save()
+        else:
+            _under(self.key).delete()
 
 
 def answer_under(key: str) -> Answer | None:

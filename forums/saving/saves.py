@@ -120,16 +120,17 @@ def saving(request: HttpRequest, *rows: Model) -> Iterator[Save]:
 def saving_slowly(request: HttpRequest) -> Iterator[Save]:
     """For a long job with its own transactions. The receipt is taken first, filled in last."""
     save = Save(request)
-    if not (save.is_asked and save.sending.key and save.sending.digest):
-        yield save
-        return
-    with transaction.atomic():
-        save.sending.claim()
+    has_key = bool(save.is_asked and save.sending.key and save.sending.digest)
+    if has_key:
+        with transaction.atomic():
+            save.previous = save.sending.claim()
     try:
         yield save
     finally:
-        if not save.is_done:
+        if has_key and not save.is_done:
             save.sending.give_up()
+    if save.says:
+        messages.success(request, save.says)
 
 
 def links_made(request: HttpRequest) -> dict[str, str]:

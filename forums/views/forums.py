@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils.http import urlencode
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
@@ -11,8 +12,11 @@ from django.views.decorators.http import require_http_methods
 from forums.access import is_owner, managed_forum, owned_forum
 from forums.forms.forums import DeleteForumForm, ForumSettingsForm, HouseRulesForm, NewForumForm
 from forums.http import SignedInRequest, posted
-from forums.saving import saving
+from forums.saving import saving, saving_slowly
+from forums.services.house_rules import house_rules_impacts, house_rules_save
 from forums.services.team import forum_create, forum_delete
+
+IMPACTS_SHOWN = 20
 
 
 @require_http_methods(["GET", "POST"])
@@ -30,15 +34,22 @@ def create(request: SignedInRequest) -> HttpResponse:
 @login_required
 def edit(request: SignedInRequest, forum_id: str) -> HttpResponse:
     forum = managed_forum(request, forum_id)
-    with saving(request, forum) as save:
+    impacts, chosen = [], forum.house_rules
+    with saving_slowly(request) as save:  # A house rule can rewrite every sheet.
         merge = save.merge(ForumSettingsForm(instance=forum), HouseRulesForm(forum))
         # A copy, because validation puts the unsaved values on it.
         form = ForumSettingsForm(merge.data, instance=copy(forum))
         rules_form = HouseRulesForm(forum, merge.data)
         if save.may_go_on and form.is_valid() and rules_form.is_valid():
-            form.instance.house_rules = rules_form.differences()
-            form.instance.save(update_fields=[*form.fields, "house_rules"])
-            return save.done("forums:settings", forum_id, say=_("The settings are saved."))
+            chosen = rules_form.differences()
+            # A script, which has no key, could not answer the question.
+            if save.sending.key and request.POST.get("confirm") != urlencode(chosen):
+                impacts = house_rules_impacts(forum, chosen)
+            if not impacts:
+                form.instance.save(update_fields=form.changed_data)
+                if chosen != forum.house_rules:
+                    house_rules_save(forum=forum, chosen=chosen, user=request.user)
+                return save.done("forums:settings", forum_id, say=_("The settings are saved."))
     if form.errors or rules_form.errors:
         messages.error(request, _("Nothing is saved yet: correct the marked fields."))
     context = {
@@ -48,6 +59,9 @@ def edit(request: SignedInRequest, forum_id: str) -> HttpResponse:
         "form": form,
         "rules_form": rules_form,
         "merge": merge,
+        "impacts": impacts[:IMPACTS_SHOWN],
+        "more_impacts": len(impacts[IMPACTS_SHOWN:]),
+        "confirm": urlencode(chosen),
     }
     return render(request, "forums/settings.html", context)
 

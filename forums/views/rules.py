@@ -13,7 +13,7 @@ from forums.http import absolute_url
 from forums.markup.posts import Published, publish
 from forums.markup.tree import Bold, Heading, Italic, Line, Link, Post, Words, fill
 from forums.models import Forum
-from forums.systems import HouseRule, Rule
+from forums.systems import Rule
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ def rules(request: HttpRequest, forum_id: str) -> HttpResponse:
     context = {
         "forum": forum,
         "is_gm": is_gm(request, forum),
+        "chapters": forum.rulebook.chapters_under(forum.rules),
         "settings": house_rules_of(forum),
         "parts": rules_post(forum, absolute_url(request, request.path)),
     }
@@ -39,14 +40,9 @@ def rules(request: HttpRequest, forum_id: str) -> HttpResponse:
 def house_rules_of(forum: Forum) -> list[Setting]:
     book, chosen = forum.rulebook, forum.rules
     return [
-        Setting(str(rule.label), str(rule.help), _value(rule, chosen), _value(rule, book.defaults))
+        Setting(str(rule.label), str(rule.help), rule.worded(chosen), rule.worded(book.defaults))
         for rule in book.house_rules
     ]
-
-
-def _value(rule: HouseRule, house_rules: object) -> str:
-    value = getattr(house_rules, rule.name)
-    return str(dict(rule.choices).get(value, value))
 
 
 def rules_post(forum: Forum, url: str) -> tuple[Published, ...]:
@@ -65,7 +61,7 @@ def rules_post(forum: Forum, url: str) -> tuple[Published, ...]:
                 Line((Words(f"• {each.label}: "), Bold((Words(each.value),)))) for each in settings
             )
             sections.append((Heading((Words(_("House rules")),)), *lines))
-        for chapter in book.chapters:
+        for chapter in book.chapters_under(forum.rules):
             title = Heading((Words(str(chapter.title)),))
             sections.append((title, *map(_rule, chapter.rules)))
         sections.append((Line(fill(_("The current rules: %(link)s"), link=Link(url, ()))),))

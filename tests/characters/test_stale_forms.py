@@ -200,3 +200,39 @@ def test_another_character_sent_after_back_replaces_nobody_unasked(blank, button
         asked.send(button=button)
 
     assert [each.name for each in Application.objects.all()] == names
+
+
+@pytest.mark.parametrize("verdict", ["approved", "declined"])
+@pytest.mark.parametrize(
+    ("note", "last_word", "read"),
+    [({}, {}, ""), ({}, {"comment": "Welcome"}, "Welcome"), ({"comment": "A note"}, {}, "A note")],
+)
+def test_a_request_for_changes_is_gone_once_the_application_is_decided(
+    client, gm_client, application, verdict, note, last_word, read
+):
+    review = application.get_absolute_url()
+    Tab(gm_client, review).send(verdict="returned", comment="Fix this")
+    Tab(client, AMEND).send(strength=1)
+    Tab(gm_client, review).send(**note)
+
+    Tab(gm_client, review).send(verdict=verdict, **last_word)
+
+    application.refresh_from_db()
+    assert (application.status, application.comment) == (verdict, read)
+
+
+def test_a_house_rule_that_changes_sheets_is_shown_first_and_saved_once(gm_client, gm, village):
+    character = CharacterFactory(forum=village, build={"level": 10, "health": 5})
+    tab = Tab(gm_client, reverse("forums:settings", args=[village.public_id]))
+    choices = tab.response.context["rules_form"].fields["growth"].choices
+    other = next(value for value, _label in choices if value != village.rules.growth)
+
+    asked = tab.refused(**{"rule-growth": other}, description="Typed")
+    village.refresh_from_db()
+    assert (character.name in asked.text, village.house_rules) == (True, {})
+
+    for _tap in range(2):
+        asked.send(button="confirm")
+    village.refresh_from_db()
+    assert (village.description, village.house_rules) == ("Typed", {"growth": other})
+    assert character.history.get().author == gm.username

@@ -32,6 +32,7 @@ LEFT_OUT = {
     "private links are secrets": {"invitation", "playerlink", "application.token_digest"},
     "worked out again": {"reckoning", "character.player_key"}
     | {f"{named}.name_key" for named in ("entry", "beast", "character", "application")},
+    "a comment that moves is taken for a request": {"application.comment_is_note"},
     "only a page open on the old server has them": {
         "receipt",
         "encounter.last_request",

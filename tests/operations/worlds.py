@@ -74,7 +74,7 @@ def writes():
 
     def note(run, sql, *rest):
         result = run(sql, *rest)
-        table = re.match(r'(?:INSERT (?:OR IGNORE )?INTO|UPDATE|DELETE FROM) "(\w+)"', sql)
+        table = re.match(r'(?:INSERT (?:OR IGNORE )?INTO|UPDATE|DELETE FROM) "?(\w+)', sql)
         if table and (sql.startswith("INSERT") or rest[-1]["cursor"].rowcount):
             written.add(table[1])
         return result
