@@ -1,43 +1,41 @@
 """A table's columns are the fields of the sheet form, so both take and refuse the same things."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from datetime import date, timedelta
+from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.conf import settings
-from django.utils import translation
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from characters.forms import CharacterForm
 from characters.models import Entry
+from characters.rules.fighter import BaseSheet
 from characters.sheet_form import sheet_form
 from characters.sheets import Sheets
-from characters.systems.fields import TextField
-from characters.tables.files import Cell
+from characters.systems.fields import LineField, TextField
+from characters.tables import words
+from characters.tables.words import is_reserved, without_asides, word_key, word_keys
+from characters.tables.writing import Cell
 from forums.errors import Refusal
 from forums.phrases import Phrase
+from forums.records import dump
 from forums.text import search_key
 
-SYNONYMS = {
-    "name": ("имя персонажа", "персонаж", "кличка", "герой", "character", "character name"),
-    "player_name": ("имя игрока", "ник", "ник игрока", "player"),
-    "profile_url": ("профиль", "ссылка", "ссылка на профиль", "profile", "link", "url"),
-    "notes": ("заметки", "примечание", "примечания"),
-    "is_npc": ("нпс", "нпц"),
-    "hidden": ("скрыт", "скрытый"),
-}
-YES = {"да", "д", "+", "1", "истина", "yes", "y", "true", "x", "х", "✓", "v"}
-NO = {"нет", "н", "0", "ложь", "no", "n", "false"}
-BLANK = {"", "-", "–", "—"}
+# The column for what a sheet keeps and no form asks, such as a rest's leftover chakra.
+UNASKED = "unasked"
+SPREADSHEET_EPOCH = date(1899, 12, 30)
 
-_ASIDE = re.compile(r"\s*\((?![^)]*(?:мес|month|лун))[^)]*\)")  # but a unit is not an aside
 _WHOLE = re.compile(r"([+\-−–]?[0-9]{1,9})(?:[.,]00?)?")
+_SERIAL = re.compile(r"([3-9][0-9]{4})(?:[.,][0-9]+)?")  # days from the epoch: 1982 to 2173
 
 
-def word_key(text: str) -> str:
-    return search_key(_ASIDE.sub("", text).replace("_", " ")).strip(" :*.?\ufeff")
+def whole_number(cell: str) -> int | None:
+    whole = _WHOLE.fullmatch(search_key(cell).replace(" ", ""))
+    return int(re.sub("[−–]", "-", whole[1])) if whole else None
 
 
 @dataclass(frozen=True)
@@ -50,46 +48,65 @@ class Column:
     choice_by_word: Mapping[str, str] = field(default_factory=dict)
     from_catalogue: bool = False
 
-    def read(self, cell: str) -> Any:
-        """A cell as the form expects it."""
-        key = search_key(cell)
+    @cached_property
+    def label_words(self) -> frozenset[str]:
+        return word_keys(self.label)
+
+    def read(self, cell: str, warnings: list[str]) -> Any:
+        """A cell as the form expects it. A guess adds to `warnings`."""
         if self.choices or self.from_catalogue:
-            picked = self._picked(cell)
+            picked = self._picked(cell, warnings)
             if isinstance(self.form_field, forms.MultipleChoiceField):
                 return picked
             if len(picked) > 1:
                 raise Refusal(_("“%(text)s” names more than one.") % {"text": cell})
             return next(iter(picked), "")
+        if isinstance(self.form_field, TextField):
+            return cell
+        key = search_key(cell)
         if isinstance(self.form_field, forms.BooleanField):
-            if key in YES | NO | BLANK or key in self.words:
-                return key not in NO | BLANK
+            if key in words.YES | words.NO | words.BLANK or key in self.words:
+                return key not in words.NO | words.BLANK
             raise Refusal(_("Write yes or no, not “%(text)s”.") % {"text": cell})
-        if key in BLANK and not isinstance(self.form_field, TextField):
+        if key in words.BLANK:
             return ""
         if isinstance(self.form_field, forms.IntegerField):
-            if whole := _WHOLE.fullmatch(key.replace(" ", "")):
-                return whole[1]
-            raise Refusal(_("“%(text)s” is not a whole number.") % {"text": cell})
-        return cell
+            if (number := whole_number(cell)) is None:
+                raise Refusal(_("“%(text)s” is not a whole number.") % {"text": cell})
+            return str(number)
+        if isinstance(self.form_field, forms.DateField) and (serial := _SERIAL.fullmatch(key)):
+            day = SPREADSHEET_EPOCH + timedelta(days=int(serial[1]))
+            warnings.append(self._read_as(cell, f"{day:%d.%m.%Y}"))
+            return day.isoformat()
+        return cell[1:] if cell.startswith("'") and is_reserved(cell) else cell
 
-    def _picked(self, cell: str) -> list[str]:
+    def _picked(self, cell: str, warnings: list[str]) -> list[str]:
         picked = []
-        for line in cell.splitlines():
+        for line in dict.fromkeys(cell.splitlines()):
             # A name may itself hold a comma, so the whole line is tried first.
-            for piece in [line] if self._choice(line) else re.split(r"[;,/]| и | and ", line):
+            pieces = [line] if self._choice(line) else re.split(r"[;,/]| и | and ", line)
+            for piece in dict.fromkeys(map(str.strip, pieces)):
                 if choice := self._choice(piece):
                     picked.append(choice)
-                elif search_key(piece) not in BLANK | {"нет", "no", "none"}:
-                    raise Refusal(self._unknown(piece.strip()))
+                    # In a catalogue, «Учиха (побочная ветвь)» may well be another clan.
+                    if self.from_catalogue and search_key(piece) not in self.choice_by_word:
+                        warnings.append(self._read_as(piece, self.choices[choice]))
+                elif search_key(piece) not in words.NOTHING:
+                    raise Refusal(self._unknown(piece))
         return list(dict.fromkeys(picked))
 
     def _choice(self, text: str) -> str | None:
-        return self.choice_by_word.get(search_key(text)) or self.choice_by_word.get(word_key(text))
+        known = self.choice_by_word
+        return known.get(text) or known.get(search_key(text)) or known.get(word_key(text))
+
+    def _read_as(self, text: str, value: Phrase) -> str:
+        guess = _("“%(text)s” is read as “%(value)s”.") % {"text": text, "value": value}
+        return f"{self.label}: {guess}"
 
     def _unknown(self, text: str) -> str:
         if self.from_catalogue:
             return _("“%(text)s” is not in the catalogue. Add it there first.") % {"text": text}
-        known = ", ".join(_ASIDE.sub("", str(label)) for label in self.choices.values())
+        known = ", ".join(without_asides(str(label)) for label in self.choices.values())
         return _("“%(text)s” is not one of: %(known)s.") % {"text": text, "known": known}
 
     def written(self, value: Any) -> Cell:
@@ -100,13 +117,15 @@ class Column:
             return "\n".join(str(self.written(each)) for each in value)
         if value in self.choices:
             label = str(self.choices[value])
-            return label if self.from_catalogue else _ASIDE.sub("", label)
+            return label if self.from_catalogue else without_asides(label)
+        if isinstance(self.form_field, LineField) and is_reserved(value):
+            return f"'{value}"
         return value if isinstance(value, int) else str(value or "")
 
 
-def columns_of(sheets: Sheets, catalogue: Iterable[Entry]) -> list[Column]:
+def columns_of(sheets: Sheets, catalogue: Sequence[Entry]) -> list[Column]:
     form = sheet_form(CharacterForm, sheets)
-    synonyms = SYNONYMS | dict(form.synonyms)
+    synonyms = words.SYNONYMS | dict(form.synonyms)
     own = [name for name in form.own_fields if name not in form.rare]
     about = [name for name in CharacterForm.stored if name not in {"name", "player_name"}]
 
@@ -116,35 +135,36 @@ def columns_of(sheets: Sheets, catalogue: Iterable[Entry]) -> list[Column]:
         by_word = {
             word: key
             for key, label in choices.items()
-            for word in _words(key, label, *synonyms.get(key, ()))
+            for word in word_keys(key, label, *synonyms.get(key, ()))
         }
-        words = _words(name, form_field.label or name, *synonyms.get(name, ()))
-        return Column(name, form_field.label or name, form_field, words, choices, by_word)
+        keys = word_keys(name, form_field.label or name, *synonyms.get(name, ()))
+        return Column(name, form_field.label or name, form_field, keys, choices, by_word)
 
-    shelves = [
-        Column(
-            shelf.kind.key,
-            shelf.kind.name if shelf.kind.single else shelf.kind.plural,
-            forms.ChoiceField() if shelf.kind.single else forms.MultipleChoiceField(),
-            _words(
-                shelf.kind.key,
-                shelf.kind.name,
-                shelf.kind.plural,
-                *synonyms.get(shelf.kind.key, ()),
-            ),
-            {item.entry.public_id: item.entry.name for item in shelf.items},
-            {item.entry.name_key: item.entry.public_id for item in shelf.items},
-            from_catalogue=True,
+    shelves = []
+    for kind in sheets.kinds.values():
+        names = {entry.public_id: entry.name for entry in catalogue if entry.kind == kind.key}
+        shelves.append(
+            Column(
+                kind.key,
+                kind.name if kind.single else kind.plural,
+                forms.ChoiceField() if kind.single else forms.MultipleChoiceField(),
+                word_keys(kind.key, kind.name, kind.plural, *synonyms.get(kind.key, ())),
+                names,
+                {word: key for key, name in names.items() for word in (search_key(name), name)},
+                from_catalogue=True,
+            )
         )
-        for shelf in sheets.shelves(catalogue)
-    ]
     first, last = ["name", "player_name", *own], [*about, *form.rare]
-    return [*map(column, first), *shelves, *map(column, last)]
+    columns = [*map(column, first), *shelves, *map(column, last)]
+    if unasked_fields(sheets):
+        label = gettext_lazy("Kept by the app")
+        columns.append(Column(UNASKED, label, forms.CharField(), word_keys(label)))
+    return columns
 
 
-def _words(*phrases: Phrase) -> frozenset[str]:
-    words: set[str] = set()
-    for language, _name in settings.LANGUAGES:
-        with translation.override(language):
-            words.update(word_key(str(phrase)) for phrase in phrases)
-    return frozenset(words)
+def unasked_fields(sheets: Sheets) -> set[str]:
+    """The parts of a build that its form does not make."""
+    blank = dump(sheets.load({}))
+    form = sheets.system.form(current=blank, audience="gm")
+    asked = form.build_from(form.initial_from(blank))
+    return set(blank) - set(asked) - {each.name for each in fields(BaseSheet)}

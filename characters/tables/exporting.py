@@ -1,23 +1,68 @@
-from collections.abc import Iterable, Iterator
+"""A forum's characters as rows of cells."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+
+from django.db.models import QuerySet
 
 from characters.forms import CharacterForm
-from characters.models import Character
+from characters.models import Character, Entry
 from characters.sheets import Sheets
-from characters.tables.columns import columns_of
-from characters.tables.files import Cell
+from characters.tables.columns import UNASKED, columns_of, unasked_fields
+from characters.tables.writing import Cell
+from forums.limits import MAX_TABLE_BYTES, MAX_TABLE_ROWS
 from forums.models import Forum
 from forums.records import dump
 
+FETCHED_AT_ONCE = 200
+# More than the header takes in a file, and than a row's numbers, choices and delimiters do.
+HEADER_BYTES, SHEET_BYTES = 10_000, 500
 
-def table_rows(forum: Forum, characters: Iterable[Character]) -> Iterator[list[Cell]]:
+
+def exported(forum: Forum) -> QuerySet[Character]:
+    return forum.character_set.filter(archived=False)
+
+
+def table_rows(forum: Forum, characters: QuerySet[Character]) -> Iterator[list[Cell]]:
     """The header, then a row for each character, as the import reads them."""
-    sheets = Sheets(forum)
-    columns = columns_of(sheets, forum.entry_set.all())
+    sheets, catalogue = Sheets(forum), list(forum.entry_set.all())
+    columns, unasked = columns_of(sheets, catalogue), unasked_fields(sheets)
+    held = _entries_held(forum, catalogue)
     yield [str(column.label) for column in columns]
-    for character in characters:
-        dossier = sheets.read(character)
+    for character in characters.iterator(FETCHED_AT_ONCE):
+        dossier = sheets.dossier(sheets.load(character.build), held[character.pk])
         values = {name: getattr(character, name) for name in CharacterForm.stored}
         values |= sheets.system.form.initial_from(dump(dossier.build))
         for kind in sheets.kinds:
             values[kind] = [entry.public_id for entry in dossier.entries_of(kind)]
+        changed = dump(dossier.build, brief=True)
+        if kept := {name: value for name, value in changed.items() if name in unasked}:
+            values[UNASKED] = json.dumps(kept, ensure_ascii=False)
         yield [column.written(values.get(column.name)) for column in columns]
+
+
+def table_parts(forum: Forum) -> list[slice]:
+    """The stretches of `exported` that each make a file small enough to import."""
+    held = _entries_held(forum, list(forum.entry_set.all()))
+    parts, start, size = [], 0, HEADER_BYTES
+    rows = exported(forum).values_list("pk", *CharacterForm.stored).iterator(FETCHED_AT_ONCE)
+    for place, (pk, *stored) in enumerate(rows):
+        text = "\n".join([*map(str, stored), *(entry.name for entry in held[pk])])
+        weight = SHEET_BYTES + len(text.encode()) + text.count('"')
+        if size + weight > MAX_TABLE_BYTES or place - start == MAX_TABLE_ROWS:
+            parts.append(slice(start, place))
+            start, size = place, HEADER_BYTES
+        size += weight
+    return [*parts, slice(start, None)]
+
+
+def _entries_held(forum: Forum, catalogue: list[Entry]) -> defaultdict[int, list[Entry]]:
+    """By character. A prefetch would build each entry again for everyone who has it."""
+    by_pk, held = {entry.pk: entry for entry in catalogue}, defaultdict[int, list[Entry]](list)
+    links = Character.entries.through.objects.filter(entry__forum=forum)
+    pairs = links.order_by("entry__name_key").values_list("character_id", "entry_id")
+    for character, entry in pairs.iterator():
+        if entry in by_pk:  # It may have been added since the catalogue was read.
+            held[character].append(by_pk[entry])
+    return held

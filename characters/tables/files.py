@@ -1,139 +1,94 @@
-"""Cells of text from a saved table, and a table from cells."""
+"""Lines of cells from a saved table."""
 
 import csv
 import io
+import json
 import re
-import zipfile
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime, time
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from characters.unpacking.job import Declined
+from characters.unpacking.worker import unpack
 from forums.errors import Refusal
-from forums.text import decode
+from forums.limits import MAX_TABLE_BYTES, MAX_TABLE_COLUMNS, MAX_TABLE_LINES
+from forums.text import decode, encoding_of
 
-MAX_BYTES = 2 * 1024 * 1024
-MAX_UNPACKED_BYTES = 10 * MAX_BYTES
-MAX_LINES = 10_000  # empty ones too
-MAX_COLUMNS = 100
-MAX_SHEETS = 10
+# Text that a spreadsheet would run, with any apostrophes that already keep it from doing so.
+FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
 
-Grid = list[list[str]]
-Cell = str | int | None
 
-_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+class Line(NamedTuple):
+    number: int
+    cells: list[str]  # at least one is filled
+    has_open_quote: bool = False
+
+
+@dataclass(frozen=True)
+class Grid:
+    lines: list[Line]
+    doubtful_encoding: str = ""
 
 
 def readings(saved: bytes) -> Iterator[Grid]:
     """Each way to read the file: a grid for every sheet of a workbook, or for every delimiter."""
-    if len(saved) > MAX_BYTES:
-        raise Refusal(_("A table is at most %(limit)s MB.") % {"limit": MAX_BYTES >> 20})
+    if len(saved) > MAX_TABLE_BYTES:
+        raise Refusal(_("A table is at most %(limit)s MB.") % {"limit": MAX_TABLE_BYTES >> 20})
     if saved.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal(_("This is an old .xls file, or a protected one. Save it as .xlsx or CSV."))
     if saved.startswith(b"PK\x03\x04"):
         yield from _workbook(saved)
         return
-    text = _CONTROL.sub("", decode(saved))
+    encoding = encoding_of(saved)
+    text = decode(saved).replace("\0", "").removesuffix("\x1a")  # DOS marks a file's end so.
     for delimiter in ";,\t|":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        try:
-            yield _limited([_unguarded(cell) for cell in row] for row in reader)
-        except csv.Error:
-            continue
+        lines = list(islice(_csv_lines(text, delimiter), MAX_TABLE_LINES + 1))
+        yield Grid(lines, encoding.name if encoding.is_doubtful else "")
 
 
-def _limited(rows: Iterable[list[str]]) -> Grid:
-    grid = []
-    for number, row in enumerate(rows, 1):
-        cells = [cell.strip() for cell in row[:MAX_COLUMNS]]
-        if number <= MAX_LINES:
-            grid.append(cells if any(cells) else [])
-        elif any(cells):
-            raise Refusal(_("A table has at most %(limit)s lines.") % {"limit": MAX_LINES})
-    return grid
-
-
-def _workbook(saved: bytes) -> list[Grid]:
-    from openpyxl import load_workbook  # Here, because it takes megabytes that few requests need.
-
+def _workbook(saved: bytes) -> Iterator[Grid]:
     try:
-        with zipfile.ZipFile(io.BytesIO(saved)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise Refusal(_("This workbook is too large. Save just the characters' sheet."))
-        computed, written = (
-            load_workbook(io.BytesIO(saved), read_only=True, data_only=data_only).worksheets
-            for data_only in (True, False)
-        )
-        pairs = islice(zip(computed, written, strict=True), MAX_SHEETS)
-        return [_limited(_rows(*pair)) for pair in pairs if pair[0].sheet_state == "visible"]
-    except Refusal:
-        raise
-    except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise.
-        raise Refusal(_("This file cannot be read. Save it again as .xlsx or CSV.")) from error
+        sheets = json.loads(unpack("workbooks", saved))
+    except Declined as declined:
+        if declined.cause == "heavy":
+            why = _("This workbook is too large. Save just the characters' sheet.")
+        else:
+            why = _("This file cannot be read. Save it again as .xlsx or CSV.")
+        raise Refusal(why) from declined
+    for sheet in sheets:
+        width = max((len(cells) for _number, cells in sheet), default=0)
+        yield Grid([Line(number, cells + [""] * (width - len(cells))) for number, cells in sheet])
 
 
-def _rows(computed: Any, written: Any) -> Iterator[list[str]]:
-    for sheet in (computed, written):
-        sheet.reset_dimensions()  # Some programs state a size that leaves rows out.
-    rows = (sheet.iter_rows(max_row=2 * MAX_LINES) for sheet in (computed, written))
-    for values, sources in zip(*rows, strict=True):
-        yield [_text(*pair) for pair in islice(zip(values, sources, strict=True), MAX_COLUMNS)]
+def _csv_lines(text: str, delimiter: str) -> Iterator[Line]:
+    source = io.StringIO(text)
+    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
+    number = start = 0
+    try:
+        for number, row in enumerate(reader, 1):
+            cells = [_unguarded(cell).strip() for cell in row[:MAX_TABLE_COLUMNS]]
+            if any(cells):
+                is_open = _has_open_quote(text[start : source.tell()], delimiter)
+                yield Line(number, cells, has_open_quote=is_open)
+            start = source.tell()
+    except csv.Error:  # Only an open quote makes a cell longer than the reader takes.
+        yield Line(number + 1, [text[start:].partition("\n")[0]], has_open_quote=True)
 
 
-def _text(cell: Any, source: Any) -> str:
-    value = cell.value
-    if value is None:
-        # A formula that was never computed must not pass for an empty cell.
-        return str(source.value) if source.data_type == "f" and cell.data_type == "n" else ""
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    if isinstance(value, float):
-        return f"{value:.10g}"
-    return _CONTROL.sub("", str(value))
+def _has_open_quote(record: str, delimiter: str) -> bool:
+    """Whether the record runs over several lines only because a quote has swallowed them."""
+    if "\n" not in record.rstrip("\n"):
+        return False
+    tidy = re.sub(f'" +(?=[{delimiter}\n]|$)', '"', record)
+    try:
+        list(csv.reader(io.StringIO(tidy), delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return True
+    return False
 
 
 def _unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
-
-
-def _guarded(cell: Cell) -> Cell:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
-
-
-def as_csv(rows: Iterable[Sequence[Cell]], *, delimiter: str) -> bytes:
-    written = io.StringIO()
-    # All text is quoted, so a reader that splits on another delimiter finds no cell inside it.
-    writer = csv.writer(written, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows(map(_guarded, row) for row in rows)
-    return written.getvalue().encode("utf-8-sig")  # Excel needs the mark to see that it is UTF-8.
-
-
-def as_xlsx(rows: Iterable[Sequence[Cell]]) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.styles import Font
-    from openpyxl.utils import get_column_letter
-
-    workbook = Workbook()
-    sheet = workbook.worksheets[0]
-    for number, row in enumerate(rows, 1):
-        for column, value in enumerate(row, 1):
-            cell = sheet.cell(number, column)
-            if isinstance(value, str) and value:
-                cell.value = _CONTROL.sub("", value)
-                cell.data_type = "s"  # never a formula, whatever it starts with
-                cell.number_format = "@"
-            elif value != "":
-                cell.value = value
-            if number == 1:
-                cell.font = Font(bold=True)
-                sheet.column_dimensions[get_column_letter(column)].width = max(
-                    14, len(str(value)) + 3
-                )
-    sheet.freeze_panes = "B2"
-    written = io.BytesIO()
-    workbook.save(written)
-    return written.getvalue()
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell

@@ -1,44 +1,31 @@
-"""From a grid of cells to characters, with a verdict on every row."""
+"""From a grid of cells to a verdict on every row."""
 
-from dataclasses import dataclass, field
-from itertools import zip_longest
-from typing import Any
+import re
+from dataclasses import dataclass
 
-from django.contrib.auth.base_user import AbstractBaseUser
-from django.db import transaction
-from django.utils import translation
 from django.utils.translation import gettext as _
 
-from characters.forms import CharacterForm
-from characters.services import Details, character_create, forum_lock, name_taken
-from characters.sheet_form import sheet_form
-from characters.sheets import Sheets, Summary
-from characters.systems.values import Dossier
-from characters.tables.columns import Column, columns_of, word_key
-from characters.tables.files import Grid, readings
+from characters.services import name_taken
+from characters.tables.columns import Column
+from characters.tables.files import Grid, Line, readings
+from characters.tables.rows import Filled, Row, RowReader
+from characters.tables.words import TOTALS, word_key
 from forums.errors import Refusal
+from forums.limits import MAX_TABLE_LINES, MAX_TABLE_ROWS
 from forums.models import Forum
 from forums.text import search_key
 
-MAX_ROWS = 2_000
 HEADER_WITHIN = 30
-TOTALS = {"итого", "итог", "всего", "сумма", "среднее", "total", "sum", "average"}
 
-
-@dataclass(frozen=True)
-class Row:
-    number: int
-    name: str
-    problems: list[str]
-    details: Details = field(default_factory=dict)
-    dossier: Dossier[Any] | None = None
-    summary: Summary | None = None
+# Alone in its row, this is a comment, a heading or a count, and not a name.
+_REMARK = re.compile(rf"#.*|.*:|(?:{'|'.join(sorted(TOTALS))})\b\W*[0-9].*")
 
 
 @dataclass(frozen=True)
 class Table:
     rows: list[Row]
     ignored: list[str]  # the headers that we did not understand
+    accepted: Grid  # the header and the lines of the good rows
 
     @property
     def good(self) -> list[Row]:
@@ -48,32 +35,33 @@ class Table:
     def bad(self) -> list[Row]:
         return [row for row in self.rows if row.problems]
 
+    @property
+    def guessed(self) -> list[Row]:
+        return [row for row in self.good if row.warnings]
+
 
 class TableReader:
     def __init__(self, forum: Forum) -> None:
-        self.sheets = Sheets(forum)
-        self.catalogue = list(forum.entry_set.all())
-        self.columns = columns_of(self.sheets, self.catalogue)
+        self.rows = RowReader(forum)
+        self.columns = self.rows.columns
         self.by_word = {word: column for column in reversed(self.columns) for word in column.words}
-        self.taken = set(forum.character_set.values_list("name_key", flat=True))
-        self.start = self.sheets.dossier(self.sheets.load({}), ())
+        self.taken = names_taken(forum)
 
     def grid(self, saved: bytes) -> Grid:
         """The reading of the file whose header makes most sense."""
-        return max(readings(saved), key=lambda grid: self._header(grid)[0], default=[])
+        return max(readings(saved), key=lambda grid: self._header(grid)[0], default=Grid([]))
 
     def _header(self, grid: Grid) -> tuple[int, int]:
         """How many columns the likeliest header names, and where it is."""
         best, place = 0, 0
-        filled = [(index, row) for index, row in enumerate(grid) if row]
-        for index, row in filled[:HEADER_WITHIN]:
-            names = {column.name for column in self._known(row) if column}
+        for index, line in enumerate(grid.lines[:HEADER_WITHIN]):
+            names = {column.name for column in self._known(line) if column}
             if "name" in names and len(names) > best:
                 best, place = len(names), index
         return best, place
 
-    def _known(self, header: list[str]) -> list[Column | None]:
-        return [self.by_word.get(word_key(cell)) for cell in header]
+    def _known(self, header: Line) -> list[Column | None]:
+        return [self.by_word.get(word_key(cell)) for cell in header.cells]
 
     def table(self, grid: Grid) -> Table:
         width, place = self._header(grid)
@@ -81,82 +69,69 @@ class TableReader:
             raise Refusal(
                 _("No header found. One row must name the columns, and one of them must be “Name”.")
             )
-        header = grid[place]
+        header = grid.lines[place]
         known = self._known(header)
         for column in filter(None, known):
             if sum(other is column for other in known) > 1:
                 raise Refusal(
                     _("Two columns mean “%(label)s”. Keep one.") % {"label": column.label}
                 )
-        lines = [
-            (number, cells)
-            for number, cells in enumerate(grid[place + 1 :], place + 2)
-            if cells and cells != header
-        ]
+        lines = [line for line in grid.lines[place + 1 :] if line.cells != header.cells]
         if not lines:
             raise Refusal(_("There are no characters under the header."))
-        if len(lines) > MAX_ROWS:
-            raise Refusal(_("Import at most %(limit)s characters at once.") % {"limit": MAX_ROWS})
-        rows, first_seen = [], dict[str, int]()
-        for number, cells in lines:
-            row = self._row(number, header, known, cells)
-            if not row.problems and first_seen.setdefault(search_key(row.name), number) != number:
-                earlier = first_seen[search_key(row.name)]
-                row.problems.append(_("Row %(row)s has the same name.") % {"row": earlier})
-            rows.append(row)
-        ignored = [cell for cell, column in zip(header, known, strict=True) if cell and not column]
-        return Table(rows, ignored)
-
-    def _row(
-        self, number: int, header: list[str], known: list[Column | None], cells: list[str]
-    ) -> Row:
-        data, problems = {}, []
-        for column, cell in zip_longest(known, cells[: len(known)]):
-            if column:
-                try:
-                    data[column.name] = column.read(cell or "")
-                except Refusal as refusal:
-                    problems.append(f"{column.label}: {refusal}")
-        name = data.get("name", "")
-        if any(cells[len(header) :]):
-            spilt = _("More cells than columns. A value with a comma, such as 2,5, needs quotes.")
-            return Row(number, name, [spilt])
-        if len(cells) < len(header) and "\n" in cells[-1]:
-            return Row(number, name.partition("\n")[0], [_("A quote is opened and never closed.")])
-        if sum(map(bool, known)) > 1 and sum(map(bool, cells)) == 1:
-            return Row(number, "".join(cells), [_("Only one cell is filled, so this is no sheet.")])
-        if word_key(name) in TOTALS:
-            return Row(number, name, [_("This looks like a row of totals.")])
-        if search_key(name) in self.taken:
-            problems.append(name_taken(name))
-        if problems:
-            return Row(number, name, problems)
-        return self._checked(number, name, data)
-
-    def _checked(self, number: int, name: str, data: dict[str, Any]) -> Row:
-        form: CharacterForm = sheet_form(CharacterForm, self.sheets)(
-            data, sheets=self.sheets, start=self.start, audience="gm", catalogue=self.catalogue
-        )
-        if form.is_valid():
-            summary = self.sheets.summary(form.dossier)
-            return Row(number, name, [], form.details(), form.dossier, summary)
-        problems = [str(problem) for problem in form.non_field_errors()]
-        for bound in form:
-            found = f" ({bound.data})" if bound.errors and bound.data else ""
-            problems += [f"{bound.label}{found[:40]}: {problem}" for problem in bound.errors]
-        return Row(number, name, problems)
-
-
-@transaction.atomic
-def table_import(*, forum: Forum, grid: Grid, user: AbstractBaseUser) -> Table:
-    """Create a character for each good row. A repeat adds nothing, as the names are then taken."""
-    forum_lock(forum)
-    table = TableReader(forum).table(grid)
-    with translation.override(forum.language):
-        reason = _("Imported from a table")
-    for row in table.rows:
-        if row.dossier and not row.problems:
-            character_create(
-                forum=forum, details=row.details, dossier=row.dossier, user=user, reason=reason
+        if len(lines) > MAX_TABLE_ROWS or len(grid.lines) > MAX_TABLE_LINES:
+            raise Refusal(
+                _("Import at most %(limit)s characters at once.") % {"limit": MAX_TABLE_ROWS}
             )
-    return table
+        rows, first_seen = [], dict[str, int]()
+        for line in lines:
+            rows.append(row := self._row(line, header.cells, known))
+            if not row.problems:
+                earlier = first_seen.setdefault(search_key(row.name), row.number)
+                if earlier != row.number:
+                    row.problems.append(_("Row %(row)s has the same name.") % {"row": earlier})
+        ignored = [
+            title or _("column %(number)s, which has no header") % {"number": index + 1}
+            for index, (title, column) in enumerate(zip(header.cells, known, strict=True))
+            if not column and (title or any(any(line.cells[index : index + 1]) for line in lines))
+        ]
+        good = [line for line, row in zip(lines, rows, strict=True) if not row.problems]
+        return Table(rows, ignored, Grid([header, *good], grid.doubtful_encoding))
+
+    def _row(self, line: Line, header: list[str], known: list[Column | None]) -> Row:
+        texts = line.cells + [""] * len(header)
+        cells = [
+            Filled(column, title, text)
+            for column, title, text in zip(known, header, texts, strict=False)
+            if column
+        ]
+        name = next(cell for cell in cells if cell.column.name == "name")
+        row = Row(line.number, name.column.read(name.text, []))
+        is_alone = len(cells) > 1 and sum(map(bool, line.cells)) == 1
+        if line.has_open_quote:
+            row.name = row.name.partition("\n")[0]
+            row.problems.append(
+                _("A quote is opened and never closed, so the rows below are swallowed too.")
+            )
+        elif any(line.cells[len(header) :]):
+            row.problems.append(
+                _("More cells than columns. A value with a comma, such as 2,5, needs quotes.")
+            )
+        elif is_alone and (not name.text or _REMARK.fullmatch(search_key(name.text))):
+            row.name = "".join(line.cells)
+            row.problems.append(_("Only one cell is filled, so this is no sheet."))
+        elif word_key(name.text) in TOTALS:
+            row.problems.append(_("This looks like a row of totals."))
+        else:
+            if search_key(row.name) in self.taken:
+                row.problems.append(name_taken(row.name))
+            if is_alone:
+                row.warnings.append(
+                    _("Only the name is filled. If this is a heading, take it out of the table.")
+                )
+            self.rows.fill(row, cells)
+        return row
+
+
+def names_taken(forum: Forum) -> set[str]:
+    return set(forum.character_set.values_list("name_key", flat=True))

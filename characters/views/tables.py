@@ -1,25 +1,33 @@
 """Characters from a table, and back into one."""
 
+from tempfile import TemporaryFile
+from typing import IO, Any
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core import signing
-from django.http import Http404, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.translation import get_language, gettext_lazy, ngettext
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from characters.tables.exporting import table_rows
-from characters.tables.files import MAX_BYTES, as_csv, as_xlsx
-from characters.tables.importing import TableReader, table_import
+from characters.tables.exporting import exported, table_parts, table_rows
+from characters.tables.importing import Table, TableReader
+from characters.tables.previews import sealed, unsealed
+from characters.tables.storing import table_import
+from characters.tables.writing import write_csv, write_xlsx
 from forums.access import managed_forum
 from forums.errors import Refusal
 from forums.http import SignedInRequest, posted
+from forums.limits import MAX_REMARK, MAX_TABLE_BYTES
 
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-SALT = "characters.table"
+CONTENT_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+SKIPPED_NAMED = 3
 
 
 class TableForm(forms.Form):
@@ -39,7 +47,7 @@ class TableForm(forms.Form):
         upload, pasted = self.cleaned_data["file"], self.cleaned_data["pasted"]
         if not upload and not pasted.strip():
             raise Refusal(_("Choose a file or paste a table."))
-        return bytes(upload.read(MAX_BYTES + 1) if upload else pasted.encode())
+        return bytes(upload.read(MAX_TABLE_BYTES + 1) if upload else pasted.encode())
 
 
 @require_http_methods(["GET", "POST"])
@@ -47,39 +55,62 @@ class TableForm(forms.Form):
 def table(request: SignedInRequest, forum_id: str) -> HttpResponse:
     forum = managed_forum(request, forum_id)
     form, reader = TableForm(posted(request), request.FILES or None), TableReader(forum)
-    context = {"forum": forum, "is_gm": True, "form": form, "columns": reader.columns}
+    context: dict[str, Any] = {"forum": forum, "is_gm": True, "form": form}
     try:
-        # The previewed cells come back in the page, so that no upload has to wait on the server.
         if "previewed" in request.POST:
-            grid = signing.loads(request.POST["previewed"], salt=SALT)
-            count = len(table_import(forum=forum, grid=grid, user=request.user).good)
-            added = ngettext("%(count)s character added.", "%(count)s characters added.", count)
-            messages.success(request, added % {"count": count})
+            grid = unsealed(forum, request.POST["previewed"])
+            _tell(request, table_import(forum=forum, grid=grid, user=request.user))
             return redirect(forum)
         if form.is_valid():
-            grid = reader.grid(form.saved())
-            context["table"] = reader.table(grid)
-            context["previewed"] = signing.dumps(grid, salt=SALT, compress=True)
-    except signing.BadSignature:
-        form.add_error(None, _("The preview was damaged on its way. Choose the file again."))
+            context["table"] = checked = reader.table(reader.grid(form.saved()))
+            context["previewed"] = sealed(forum, checked.accepted)
     except Refusal as refusal:
         form.add_error(None, str(refusal))
+    context |= {"columns": reader.columns, "parts": table_parts(forum)}
     return render(request, "characters/table.html", context)
+
+
+def _tell(request: SignedInRequest, imported: Table) -> None:
+    """The preview had these rows as good, so whatever is skipped now needs saying."""
+    if count := len(imported.good):
+        added = ngettext("%(count)s character added.", "%(count)s characters added.", count)
+        messages.success(request, added % {"count": count})
+    if count := len(imported.bad):
+        skipped = ngettext("%(count)s row is skipped.", "%(count)s rows are skipped.", count)
+        causes = [row.problems[0][:MAX_REMARK] for row in imported.bad[:SKIPPED_NAMED]]
+        messages.warning(request, " ".join([skipped % {"count": count}, *causes]))
 
 
 @require_safe
 @login_required
-def download(request: SignedInRequest, forum_id: str, what: str, extension: str) -> HttpResponse:
+def download(
+    request: SignedInRequest, forum_id: str, what: str, extension: str
+) -> HttpResponseBase:
     forum = managed_forum(request, forum_id)
-    if what not in {"characters", "template"} or extension not in {"csv", "xlsx"}:
+    if what not in {"characters", "template"} or extension not in CONTENT_TYPES:
         raise Http404
-    characters = forum.character_set.filter(archived=False).prefetch_related("entries")
-    rows = table_rows(forum, characters if what == "characters" else ())
+    characters = exported(forum) if what == "characters" else exported(forum).none()
+    if part := request.GET.get("part"):
+        parts = {str(number): each for number, each in enumerate(table_parts(forum), 1)}
+        if part not in parts:
+            raise Http404
+        characters, what = characters[parts[part]], f"{what}-{part}"
+    rows, file = table_rows(forum, characters), TemporaryFile()  # noqa: SIM115 - `_sent` closes it
     if extension == "xlsx":
-        response = HttpResponse(as_xlsx(rows), content_type=XLSX)
+        write_xlsx(rows, file)
     else:
         # Where the decimal mark is a comma, Excel splits on semicolons.
-        delimiter = ";" if get_language() == "ru" else ","
-        response = HttpResponse(as_csv(rows, delimiter=delimiter), "text/csv; charset=utf-8")
+        write_csv(rows, file, delimiter=";" if get_language() == "ru" else ",")
+    response = _sent(file, CONTENT_TYPES[extension])
     response["Content-Disposition"] = content_disposition_header(True, f"{what}.{extension}") or ""
     return response
+
+
+def _sent(file: IO[bytes], content_type: str) -> HttpResponseBase:
+    """An ordinary table goes at once, and a huge one from the disk."""
+    size = file.tell()
+    file.seek(0)
+    if size > MAX_TABLE_BYTES:
+        return FileResponse(file, content_type=content_type)
+    with file:
+        return HttpResponse(file.read(), content_type)

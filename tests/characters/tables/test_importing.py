@@ -1,16 +1,10 @@
-import io
 from datetime import datetime
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
-from django.urls import reverse
-from openpyxl import Workbook, load_workbook
 
-from characters.demo import populate
-from characters.forms import CharacterForm
 from characters.models import Character
-from tests.factories.characters import CharacterFactory, EntryFactory
-from tests.factories.forums import ForumFactory
+from tests.characters.tables.pages import bring_in, preview, workbook
+from tests.factories.characters import EntryFactory
 
 AS_PEOPLE_SAVE_IT = """Стая на зиму;;;;
 ;;;;
@@ -20,33 +14,6 @@ AS_PEOPLE_SAVE_IT = """Стая на зиму;;;;
 ;;;;
 Вой;4 года 2 месяца;Skilled Fighter;-;нет;
 """
-
-
-def preview(client, forum, saved):
-    url = reverse("characters:table", args=[forum.public_id])
-    saved = saved.encode() if isinstance(saved, str) else saved
-    return client.post(url, {"file": SimpleUploadedFile("table", saved)})
-
-
-def bring_in(client, forum, saved):
-    previewed = preview(client, forum, saved).context["previewed"]
-    client.post(reverse("characters:table", args=[forum.public_id]), {"previewed": previewed})
-
-
-def download(client, forum, extension, what="characters"):
-    return client.get(
-        reverse("characters:download", args=[forum.public_id, what, extension])
-    ).content
-
-
-def workbook(*rows):
-    book, saved = Workbook(), io.BytesIO()
-    book.active.append(["A sheet of notes"])
-    sheet = book.create_sheet()
-    for row in rows:
-        sheet.append(row)
-    book.save(saved)
-    return saved.getvalue()
 
 
 @pytest.mark.parametrize("encoding", ["cp1251", "utf-8-sig", "utf-16"])
@@ -120,50 +87,6 @@ def test_catalogue_entries_are_found_by_name_and_never_invented(gm_client, forum
 )
 def test_a_file_that_is_no_table_is_refused_with_the_cause(gm_client, forum, saved, why):
     assert why in preview(gm_client, forum, saved).text
-
-
-@pytest.mark.parametrize(
-    ("system", "extension", "language"),
-    [
-        ("duel", "csv", "en"),
-        ("wolves", "csv", "ru"),
-        ("wolves", "xlsx", "en"),
-        ("shinobi", "xlsx", "ru"),
-    ],
-)
-def test_an_export_comes_back_the_same(gm, gm_client, system, extension, language, monkeypatch):
-    def sheets():
-        return [
-            (
-                [getattr(each, name) for name in CharacterForm.stored],
-                each.build,
-                {*each.entries.all()},
-            )
-            for each in Character.objects.all()
-        ]
-
-    monkeypatch.setattr("characters.demo.portrait", lambda *_: b"")
-    forum = ForumFactory(owner=gm, system=system)
-    populate(forum, gm)
-    CharacterFactory(forum=forum, name="=1+1", description='\'-2 "quoted";\nnext', notes="-")
-    gm_client.cookies["django_language"] = language
-    before, saved = sheets(), download(gm_client, forum, extension)
-    Character.objects.all().delete()
-    bring_in(gm_client, forum, saved)
-    assert sheets() == before
-
-
-def test_exported_text_never_becomes_a_formula(gm_client, forum):
-    CharacterFactory(forum=forum, name="=1+1", player_name="@home", notes="+7")
-    assert '"\'=1+1","\'@home"' in download(gm_client, forum, "csv").decode()
-    sheet = load_workbook(io.BytesIO(download(gm_client, forum, "xlsx"))).active
-    assert (sheet["A2"].value, sheet["A2"].data_type) == ("=1+1", "s")
-
-
-def test_the_template_is_just_the_header(gm_client, forum):
-    CharacterFactory(forum=forum)
-    (header,) = download(gm_client, forum, "csv", "template").decode("utf-8-sig").splitlines()
-    assert header.startswith('"Name","Player","Points granted","Strength"')
 
 
 def test_the_preview_shows_all_that_was_read(gm_client, village):

@@ -1,0 +1,154 @@
+"""From one line's cells to a sheet, or to the reasons why there is none."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from characters.forms import CharacterForm
+from characters.models import Entry
+from characters.services import Details
+from characters.sheet_form import sheet_form
+from characters.sheets import Sheets
+from characters.systems.values import Dossier, Figure, Standing
+from characters.tables.columns import (
+    UNASKED,
+    Column,
+    columns_of,
+    unasked_fields,
+    whole_number,
+)
+from characters.tables.figures import figure_columns, tokens
+from forums.errors import Refusal
+from forums.models import Forum
+
+
+@dataclass
+class Row:
+    number: int
+    name: str
+    problems: list[str] = field(default_factory=list)  # why it is skipped
+    warnings: list[str] = field(default_factory=list)  # what was guessed
+    details: Details = field(default_factory=dict)
+    dossier: Dossier[Any] | None = None
+    figures: list[Figure] = field(default_factory=list)
+    standing: Standing = field(default_factory=Standing)
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return self.dossier.entries if self.dossier else ()
+
+
+@dataclass(frozen=True)
+class Filled:
+    """A cell under a header that we understand."""
+
+    column: Column
+    header: str
+    text: str
+
+
+class RowReader:
+    """It reads the forum once, and then makes no query."""
+
+    def __init__(self, forum: Forum) -> None:
+        self.sheets = Sheets(forum)
+        self.catalogue = {entry.public_id: entry for entry in forum.entry_set.all()}
+        self.common = [entry for entry in self.catalogue.values() if entry.common]
+        self.columns = columns_of(self.sheets, list(self.catalogue.values()))
+        self.unasked = unasked_fields(self.sheets)
+        self.blank = self.sheets.dossier(self.sheets.load({}), ())
+        self.figures = figure_columns(self.sheets, self.blank, self.columns)
+
+    def fill(self, row: Row, cells: list[Filled]) -> None:
+        shown = self._as_on_the_page(cells)
+        data = self._read(row, [cell for cell in cells if cell not in shown])
+        if shown and not row.problems:
+            data |= self._read_figures(row, shown, self._form(data).draft or self.blank)
+        if row.problems:
+            return
+        form = self._form(data)
+        if not form.is_valid():
+            row.problems += _problems(form)
+        elif self.common:
+            row.problems += self.sheets.problems(form.dossier, self.common)
+        if not row.problems:
+            row.details, row.dossier = form.details(), form.dossier
+            row.figures = self.sheets.system.figures(form.dossier)
+            row.standing = self.sheets.system.standing(form.dossier)
+
+    def _as_on_the_page(self, cells: list[Filled]) -> list[Filled]:
+        by_name = {cell.column.name: cell for cell in cells}
+        pairs = [
+            (figure, by_name[name])
+            for name, figure in self.figures.items()
+            if name in by_name and tokens(by_name[name].text)
+        ]
+        # Beside «+20», a 0 is the page's too, and so has the clan's bonus in it.
+        any_is = not all(figure.takes(cell.text) for figure, cell in pairs)
+        return [cell for figure, cell in pairs if any_is or figure.is_named_by(cell.header)]
+
+    def _read(self, row: Row, cells: list[Filled]) -> dict[str, Any]:
+        data: dict[str, Any] = {}
+        for cell in cells:
+            try:
+                value = cell.column.read(cell.text, row.warnings)
+                data[cell.column.name] = (
+                    self._start(value) if cell.column.name == UNASKED else value
+                )
+            except Refusal as refusal:
+                row.problems.append(f"{cell.column.label}: {refusal}")
+        return data
+
+    def _read_figures(self, row: Row, cells: list[Filled], draft: Dossier[Any]) -> dict[str, Any]:
+        data: dict[str, Any] = {}
+        for cell in cells:
+            column, figure = cell.column, self.figures[cell.column.name]
+            try:
+                value = figure.value(cell.text, draft)
+            except Refusal as refusal:
+                row.problems.append(f"{column.label}: {refusal}")
+                continue
+            if value is None:
+                data |= self._read(row, [cell])
+                continue
+            data[column.name], draft = str(value), figure.with_value(draft, value)
+            if figure.takes(cell.text) and whole_number(cell.text) != value:
+                said = _(
+                    "%(text)s is what the character's page will show. “%(label)s” is %(value)s."
+                )
+                details = {"text": cell.text, "label": column.label, "value": value}
+                row.warnings.append(f"{cell.header}: {said % details}")
+        return data
+
+    def _start(self, unasked: str) -> Dossier[Any]:
+        """The sheet that the form starts from."""
+        try:
+            kept = json.loads(unasked or "{}")
+        except (ValueError, RecursionError):
+            kept = None
+        if not isinstance(kept, dict) or not self.unasked.issuperset(kept):
+            raise Refusal(_("Leave this cell as it was exported, or clear it."))
+        return self.sheets.dossier(self.sheets.load(kept), ())
+
+    def _form(self, data: dict[str, Any]) -> CharacterForm:
+        picks = (data.get(kind) or [] for kind in self.sheets.kinds)
+        picked = [key for pick in picks for key in ([pick] if isinstance(pick, str) else pick)]
+        form: CharacterForm = sheet_form(CharacterForm, self.sheets)(
+            data,
+            sheets=self.sheets,
+            start=data.get(UNASKED, self.blank),
+            audience="gm",
+            catalogue=[self.catalogue[key] for key in picked],  # All of it would cost on every row.
+        )
+        form.is_valid()
+        return form
+
+
+def _problems(form: CharacterForm) -> list[str]:
+    problems = [str(problem) for problem in form.non_field_errors()]
+    for bound in form:
+        found = f" ({bound.data})" if bound.errors and bound.data else ""
+        problems += [f"{bound.label}{found[:40]}: {problem}" for problem in bound.errors]
+    return problems
