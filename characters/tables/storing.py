@@ -1,7 +1,11 @@
 """Adding a table's characters: everything is worked out first, and only written under the lock."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import connection, transaction
+from django.db.models import Model
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -16,16 +20,19 @@ from forums.models import Forum
 from forums.records import dump
 from forums.text import search_key
 
+Columns = dict[str, Any]  # one row, as the database takes it
+
 
 def table_import(*, forum: Forum, grid: Grid, user: AbstractBaseUser) -> Table:
     """Create a character for each good row. A repeat adds nothing, as the names are then taken."""
     reader = TableReader(forum)
     checked_against = _versions(list(reader.rows.catalogue.values())), forum.house_rules
     table = reader.table(grid)
-    made = [(row, _character(forum, row)) for row in table.good]
+    made = [(row, _columns(_character(forum, row))) for row in table.good]
     wording = in_every_language(lambda: [_("The sheet is created")])
     with translation.override(forum.language):
         reason = _("Imported from a table")
+    change = _columns(Change(author=user.get_username(), reason=reason, wording=wording))
     with transaction.atomic():
         forum_lock(forum)
         house_rules = Forum.objects.values_list("house_rules", flat=True).get(pk=forum.pk)
@@ -35,15 +42,15 @@ def table_import(*, forum: Forum, grid: Grid, user: AbstractBaseUser) -> Table:
             )
         taken = names_taken(forum)
         for row, character in made:
-            if character.name_key in taken:
+            if character["name_key"] in taken:
                 row.problems.append(name_taken(row.name))
         made = [(row, character) for row, character in made if not row.problems]
-        Character.objects.bulk_create(character for _row, character in made)
-        Change.objects.bulk_create(
-            Change(character=character, author=user.get_username(), reason=reason, wording=wording)
-            for _row, character in made
-        )
-        _link([(character.pk, entry.pk) for row, character in made for entry in row.entries])
+        _insert(Character, [character for _row, character in made])
+        ids = dict(forum.character_set.values_list("public_id", "pk"))
+        owners = [(row, {"character_id": ids[character["public_id"]]}) for row, character in made]
+        _insert(Change, [change | owner for _row, owner in owners])
+        links = [owner | {"entry_id": entry.pk} for row, owner in owners for entry in row.entries]
+        _insert(Character.entries.through, links)
     return table
 
 
@@ -56,14 +63,28 @@ def _character(forum: Forum, row: Row) -> Character:
     character = Character(
         forum=forum, build=dump(row.dossier.build, brief=True), version=1, **row.details
     )
-    # A bulk insert does not call `save`.
+    # Nothing calls `save`, which would set these.
     character.name_key = search_key(character.name)
     character.player_key = search_key(character.player_name)
     return character
 
 
-def _link(pairs: list[tuple[int, int]]) -> None:
-    """In SQL, because a model for each of up to 200,000 pairs would hold the lock for seconds."""
-    table = connection.ops.quote_name(Character.entries.through._meta.db_table)
+def _columns(instance: Model) -> Columns:
+    return {
+        str(field.column): field.get_db_prep_save(field.pre_save(instance, add=True), connection)
+        for field in instance._meta.concrete_fields
+        if not field.primary_key
+    }
+
+
+def _insert(model: type[Model], rows: Sequence[Columns]) -> None:
+    """`bulk_create` would prepare every value under the lock, which takes most of its time."""
+    if not rows:
+        return
+    quoted = connection.ops.quote_name
+    names, places = ", ".join(map(quoted, rows[0])), ", ".join(["%s"] * len(rows[0]))
     with connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {table} (character_id, entry_id) VALUES (%s, %s)", pairs)
+        cursor.executemany(
+            f"INSERT INTO {quoted(model._meta.db_table)} ({names}) VALUES ({places})",
+            [tuple(row.values()) for row in rows],
+        )

@@ -98,11 +98,8 @@ def test_the_queries_do_not_grow_with_the_rows(gm_client, forum):
             bring_in(gm_client, forum, saved)
             for extension in ("csv", "xlsx"):
                 download(gm_client, forum, extension)
-        inserts = sum("INSERT" in query["sql"] for query in made)
-        return len(made) - inserts, inserts
+        return len(made)
 
     queries(1)  # The first pages fill caches.
-    (few_others, few_inserts), (others, inserts) = queries(30), queries(300)
+    assert queries(30) == queries(300)
     assert Character.objects.count() == 331
-    assert others == few_others
-    assert inserts - few_inserts <= 300 // 40  # SQLite takes 999 values in one statement.
