@@ -46,8 +46,8 @@ def table_parts(forum: Forum) -> list[slice]:
     """The stretches of `exported` that each make a file small enough to import."""
     held = _entries_held(forum, list(forum.entry_set.all()))
     parts, start, size = [], 0, HEADER_BYTES
-    rows = exported(forum).values_list("pk", *CharacterForm.stored).iterator(FETCHED_AT_ONCE)
-    for place, (pk, *stored) in enumerate(rows):
+    rows = exported(forum).values_list("pk", "build", *CharacterForm.stored)
+    for place, (pk, *stored) in enumerate(rows.iterator(FETCHED_AT_ONCE)):
         text = "\n".join([*map(str, stored), *(entry.name for entry in held[pk])])
         weight = SHEET_BYTES + len(text.encode()) + text.count('"')
         if size + weight > MAX_TABLE_BYTES or place - start == MAX_TABLE_ROWS:

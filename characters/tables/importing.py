@@ -17,8 +17,8 @@ from forums.text import search_key
 
 HEADER_WITHIN = 30
 
-# Alone in its row, this is a comment, a heading or a count, and not a name.
-_REMARK = re.compile(rf"#.*|.*:|(?:{'|'.join(sorted(TOTALS))})\b\W*[0-9].*")
+# Alone in its row, this is a comment, a heading, a chat's fence or a count, and not a name.
+_REMARK = re.compile(rf"#.*|.*:|`.*|(?:{'|'.join(sorted(TOTALS))})\b\W*[0-9].*")
 
 
 @dataclass(frozen=True)

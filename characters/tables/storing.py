@@ -35,8 +35,7 @@ def table_import(*, forum: Forum, grid: Grid, user: AbstractBaseUser) -> Table:
     change = _columns(Change(author=user.get_username(), reason=reason, wording=wording))
     with transaction.atomic():
         forum_lock(forum)
-        house_rules = Forum.objects.values_list("house_rules", flat=True).get(pk=forum.pk)
-        if (_versions(list(forum.entry_set.all())), house_rules) != checked_against:
+        if (_versions(list(forum.entry_set.all())), forum.house_rules) != checked_against:
             raise Refusal(
                 _("The catalogue or the house rules have just changed. Check the table again.")
             )
