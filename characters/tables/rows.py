@@ -147,8 +147,9 @@ class RowReader:
 
 
 def _problems(form: CharacterForm) -> list[str]:
-    problems = [str(problem) for problem in form.non_field_errors()]
+    problems = []
     for bound in form:
         found = f" ({bound.data})" if bound.errors and bound.data else ""
         problems += [f"{bound.label}{found[:40]}: {problem}" for problem in bound.errors]
-    return problems
+    # A refused cell counts as blank, so what is said of the whole sheet would only mislead.
+    return problems or [str(problem) for problem in form.non_field_errors()]
