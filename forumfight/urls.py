@@ -2,12 +2,14 @@ from django.urls import include, path
 
 from forumfight import views
 from forumfight.guide import guide
+from forumfight.renewing import renew_links
 
 urlpatterns = [
     path("health/", views.health, name="health"),
     path("session/", views.session, name="session"),
     path("guide/", guide, name="guide"),
     path("robots.txt", views.robots, name="robots"),
+    path("f/<slug:forum_id>/team/links/", renew_links, name="renew_links"),
     path("", include("forums.site_urls")),
     path("", include("forums.urls")),
     path("", include("characters.urls")),

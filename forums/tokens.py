@@ -27,5 +27,10 @@ def token_in(path: str) -> str:
     return path.rstrip("/").rpartition("/")[2]
 
 
+def link_stamp(digest: str) -> str:
+    """Enough for a form to tell a link from the one that has replaced it."""
+    return digest[:8]
+
+
 def _code(length: int) -> str:
     return "".join(secrets.choice(_ALPHABET) for _ in range(length))

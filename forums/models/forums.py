@@ -51,6 +51,9 @@ class Forum(PublicModel):
     listed = models.BooleanField(_("Show on the front page"), default=True)
     applications_open = models.BooleanField(_("Accept character applications"), default=True)
     hide_declarations = models.BooleanField(_("Hide declarations until all are in"), default=True)
+    # Former GMs, who may have kept players' links. Emptied once somebody has decided on those.
+    departed = models.JSONField(default=list, blank=True, editable=False)
+    departed_at = models.DateTimeField(null=True, editable=False)
 
     objects = ForumQuerySet.as_manager()
 

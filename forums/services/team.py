@@ -1,6 +1,7 @@
 """Who runs a forum. Each change locks the forum, so it always has exactly one owner."""
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from forums.errors import Refusal
@@ -29,6 +30,19 @@ def membership_end(*, membership: Membership) -> None:
     if Membership.objects.filter(pk=membership.pk, is_owner=True).exists():
         raise Refusal(_("The owner cannot leave. Hand the forum over first."))
     membership.delete()
+    forum = Forum.objects.get(pk=membership.forum_id)
+    players = forum.character_set.filter(player_link__isnull=False)
+    applicants = forum.application_set.filter(status__in=forum.application_set.model.OPEN)
+    if players.exists() or applicants.exists():
+        forum.departed = list(dict.fromkeys([*forum.departed, membership.user.username]))
+        forum.departed_at = timezone.now()
+        forum.save(update_fields=["departed", "departed_at"])
+
+
+def departures_settle(*, forum: Forum) -> None:
+    """Stop offering to renew the links that former GMs may have kept."""
+    forum.departed, forum.departed_at = [], None
+    forum.save(update_fields=["departed", "departed_at"])
 
 
 @transaction.atomic

@@ -46,6 +46,7 @@ ROUTES = {
     FORUM + "posts/": (BOTH, GMS),
     FORUM + "posts/test/": (BOTH, GMS),
     FORUM + "team/": (BOTH, GMS, OWNER),
+    FORUM + "team/links/": (BOTH, GMS),
     FORUM + "team/leave/": (POST, GMS),
     FORUM + "team/<membership_id>/remove/": (POST, OWNER),
     FORUM + "team/<membership_id>/hand-over/": (POST, OWNER),

@@ -7,7 +7,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from characters.portraits import picture_bytes
 from forums.services.accounts import invitation_create
-from tests.factories.forums import PASSWORD
+from forums.services.team import membership_end
+from tests.factories.forums import PASSWORD, MembershipFactory
 from tests.operations.archives import exported
 from tests.operations.routes import CHARACTER, FORUM
 
@@ -31,6 +32,10 @@ def _host(world):
     world.owner.is_host = True
     world.owner.save()
     invitation_create(forum=None)
+
+
+def _a_gm_leaves(world):
+    membership_end(membership=MembershipFactory(forum=world.forum))
 
 
 def _portrait(world):
@@ -73,6 +78,8 @@ SAVES = [
     Save(FORUM + "posts/", "forums_forum", {"layout": "table"}),
     Save(FORUM + "posts/test/", "forums_forum", {"features": "bold"}),
     Save(TEAM, INVITATIONS, shows_link=True),
+    Save(TEAM + "links/", "combat_playerlink", given=_a_gm_leaves, shows_link=True),
+    Save(TEAM + "links/", "forums_forum", button="keep", given=_a_gm_leaves),
     Save(TEAM + "leave/", "forums_membership", page=TEAM, who="co-GM"),
     Save(TEAM + "<membership_id>/remove/", "forums_membership", page=TEAM),
     Save(TEAM + "<membership_id>/hand-over/", "forums_membership", page=TEAM),
