@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from characters.forms import CharacterForm
 from characters.models import Character, Entry
@@ -34,6 +35,8 @@ def table_rows(forum: Forum, characters: QuerySet[Character]) -> Iterator[list[C
         dossier = sheets.dossier(sheets.load(character.build), held[character.pk])
         values = {name: getattr(character, name) for name in CharacterForm.stored}
         values |= sheets.system.form.initial_from(dump(dossier.build))
+        if character.hidden and not character.is_npc:
+            values["is_npc"] = _("no")  # Left blank, it would be taken for an NPC.
         for kind in sheets.kinds:
             values[kind] = [entry.public_id for entry in dossier.entries_of(kind)]
         changed = dump(dossier.build, brief=True)

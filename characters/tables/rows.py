@@ -20,8 +20,10 @@ from characters.tables.columns import (
     whole_number,
 )
 from characters.tables.figures import figure_columns, tokens
+from characters.tables.words import NO
 from forums.errors import Refusal
 from forums.models import Forum
+from forums.text import search_key
 
 
 @dataclass
@@ -74,7 +76,7 @@ class RowReader:
         elif self.common:
             row.problems += self.sheets.problems(form.dossier, self.common)
         if not row.problems:
-            row.details, row.dossier = form.details(), form.dossier
+            row.details, row.dossier = form.details() | _not_an_npc(cells), form.dossier
             row.figures = self.sheets.system.figures(form.dossier)
             row.standing = self.sheets.system.standing(form.dossier)
 
@@ -144,6 +146,12 @@ class RowReader:
         )
         form.is_valid()
         return form
+
+
+def _not_an_npc(cells: list[Filled]) -> dict[str, bool]:
+    """The form takes a new hidden character for an NPC. A table may say that it is a player's."""
+    said = [search_key(cell.text) for cell in cells if cell.column.name == "is_npc"]
+    return {"is_npc": False} if NO.intersection(said) else {}
 
 
 def _problems(form: CharacterForm) -> list[str]:

@@ -7,7 +7,7 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.utils.translation import get_language, gettext_lazy, ngettext
 from django.utils.translation import gettext as _
@@ -22,6 +22,7 @@ from forums.access import managed_forum
 from forums.errors import Refusal
 from forums.http import SignedInRequest, posted
 from forums.limits import MAX_REMARK, MAX_TABLE_BYTES
+from forums.saving import saving_slowly
 
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -59,8 +60,9 @@ def table(request: SignedInRequest, forum_id: str) -> HttpResponse:
     try:
         if "previewed" in request.POST:
             grid = unsealed(forum, request.POST["previewed"])
-            _tell(request, table_import(forum=forum, grid=grid, user=request.user))
-            return redirect(forum)
+            with saving_slowly(request) as save:
+                _tell(request, table_import(forum=forum, grid=grid, user=request.user))
+                return save.done(forum)
         if form.is_valid():
             context["table"] = checked = reader.table(reader.grid(form.saved()))
             context["previewed"] = sealed(forum, checked.accepted)

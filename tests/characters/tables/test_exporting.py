@@ -88,7 +88,8 @@ def fill_forum(forum, gm, chance, count):
             if forum.system == "shinobi":
                 rested = replace(dossier.build, chakra_fifths=chance.randrange(5))
                 dossier = dossier.with_build(rested)
-            character_create(forum=forum, details=form.details(), dossier=dossier, user=gm)
+            details = form.details() | {"is_npc": chance.random() < 0.5}
+            character_create(forum=forum, details=details, dossier=dossier, user=gm)
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -10,6 +10,7 @@ from forums.models import Forum
 from tests.characters.tables.pages import bring_in, confirm, download, preview
 from tests.factories.characters import CharacterFactory, EntryFactory
 from tests.factories.forums import ForumFactory
+from tests.tabs import Tab
 
 TWO = "Name;Traits\nA;Horns\nB;Horns"
 
@@ -48,7 +49,16 @@ def test_an_imported_character_is_stored_as_a_typed_one_is(gm_client, forum, hor
     assert taken_out() == by_hand
 
 
-def test_sending_it_again_changes_nothing(gm_client, forum, previewed):
+def test_the_previews_form_saves_once_even_if_its_names_are_free_again(gm_client, forum):
+    page = preview(gm_client, forum, TWO)
+    tab = Tab(gm_client, page.request["PATH_INFO"], page)
+    first = tab.send()
+    Character.objects.get(name="A").delete()
+    assert tab.send().url == first.url
+    assert names() == ["B"]
+
+
+def test_sending_it_again_without_the_forms_key_changes_nothing(gm_client, forum, previewed):
     confirm(gm_client, forum, previewed)
     before = list(Character.objects.values()), Change.objects.count()
     assert "2 rows are skipped" in confirm(gm_client, forum, previewed).text
