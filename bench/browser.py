@@ -103,10 +103,9 @@ class Browser:
         """What htmx asks for on behalf of an element with `hx-get`."""
         return self._send("GET", element["hx-get"], self._htmx(element.get("id", "")))
 
-    def submit(self, fields: Mapping[str, str], *, trigger: str) -> Answer:
-        headers = self._htmx(trigger) | {
+    def submit(self, fields: Mapping[str, str]) -> Answer:
+        headers = self._htmx("") | {
             "Content-Type": "application/x-www-form-urlencoded",
-            "HX-Target": "workbench",
             "X-CSRFToken": self.cookies["csrftoken"],
             "Origin": f"http://{HOST}",
         }

@@ -1,6 +1,8 @@
 """What a GM does on the encounter page."""
 
+import json
 import random
+import secrets
 
 from bench.browser import Answer, Browser, WrongAnswerError
 
@@ -8,12 +10,13 @@ from bench.browser import Answer, Browser, WrongAnswerError
 class Desk:
     def __init__(self, browser: Browser, url: str) -> None:
         self.browser, self.url = browser, url
-        self.resolved = 0
+        self.resolved = self.steps = 0
+        self.sender = secrets.token_hex(8)
         self.open()
 
     @property
     def is_over(self) -> bool:
-        return not self.shown.page.fields
+        return self.shown.page.fields["round"] == "0"
 
     def open(self) -> Answer:
         self.shown = self.browser.open(self.url)
@@ -22,22 +25,28 @@ class Desk:
     def preview(self) -> Answer:
         """Type every missing face and change one, so that the draft is saved each time."""
         page = self.shown.page
-        fields = page.fields | {
+        fields = {
             name: str(random.randint(1, sides))
             for name, sides in page.dice.items()
             if not page.fields[name]
         }
         name, sides = next(iter(page.dice.items()))
-        fields[name] = str(int(fields[name]) % sides + 1)
-        self.shown = self.browser.submit(fields, trigger="entries")
+        fields[name] = str(int(page.fields[name] or 0) % sides + 1)
+        self._send(fields, drawn=json.dumps({name: page.fields[name] for name in fields}))
         if self.shown.page.fields.get(name) != fields[name]:
             raise WrongAnswerError(f"{self.url}: the preview lost a face")
         return self.shown
 
     def resolve(self) -> Answer:
-        fields = self.shown.page.fields | {"action": "roll_resolve"}
-        self.shown = self.browser.submit(fields, trigger="round")
+        self._send(self.shown.page.fields, action="roll_resolve")
         if "data-resolved" not in self.shown.text:
             raise WrongAnswerError(f"{self.url}: the round was not resolved")
         self.resolved += 1
         return self.shown
+
+    def _send(self, fields: dict[str, str], **own: str) -> None:
+        """One step, as the page's queue sends it."""
+        self.steps += 1
+        context = {name: self.shown.page.fields[name] for name in ("version", "round", "layout")}
+        step = {"step": f"{self.sender}-{self.steps}"}
+        self.shown = self.browser.submit(fields | context | step | own)

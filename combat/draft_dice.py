@@ -15,6 +15,7 @@ from combat.rules.state import AnyState, BaseFighter
 from forums.records import Json
 
 PERCENTILE = 100
+_DIE_KEY = re.compile(r"die-(\w+)-(.+)-(0|[1-9][0-9]{0,3})")
 
 
 def die_key(fighter: str, purpose: str, index: int) -> str:
@@ -23,6 +24,11 @@ def die_key(fighter: str, purpose: str, index: int) -> str:
 
 def key_of(die: Die) -> str:
     return die_key(die.fighter, die.purpose, die.index)
+
+
+def die_label(referee: AnyReferee, die: Die) -> str:
+    label = str(referee.purposes[die.purpose])
+    return f"{label} {die.index + 1}" if die.index else label
 
 
 def typed_face(typed: str, sides: int) -> int | None:
@@ -71,6 +77,19 @@ class DraftDice:
         face, origin = self.draft.origins.get(key_of(die), (None, ""))
         return origin if str(face) == self.typed(die) else "typed"
 
+    def entered(self, referee: AnyReferee, state: AnyState) -> list[Die]:
+        """Every die of these fighters that was rolled, or has anything typed for it."""
+        fighters = {prefix_of(fighter.id): fighter for fighter in state.fighters}
+        dice = {key_of(die): die for die in self.rolled if die.fighter in state.by_id}
+        for key, typed in self.draft.values.items():
+            if key not in dice and typed.strip() and (parts := _DIE_KEY.fullmatch(key)):
+                fighter, purpose = fighters.get(parts[1]), parts[2]
+                if fighter and purpose in referee.purposes:
+                    sides = referee.largest_face(fighter, purpose)
+                    dice[key] = Die(fighter.id, purpose, int(parts[3]), sides)
+        withdrawn = {die_key(*slot) for slot in self.draft.withdrawn_dice}
+        return [die for key, die in dice.items() if key not in withdrawn]
+
     def record(self, referee: AnyReferee, outcome: "Outcome[BaseFighter]") -> Json:
         """The dice as the fight file holds them: those used, and those rolled ahead."""
         state: AnyState = outcome.state
@@ -84,12 +103,13 @@ class DraftDice:
             if entry["fighter"] in state.by_id
             and used.isdisjoint((entry["fighter"], *place) for place in entry["dice"])
         ]
-        summed = {(entry["fighter"], *place) for entry in sums for place in entry["dice"]}
+        skipped = {(entry["fighter"], *place) for entry in sums for place in entry["dice"]}
+        skipped.update(map(tuple, self.draft.withdrawn_dice))
 
         def faces_for(fighter: BaseFighter, purpose: str) -> Iterator[tuple[int, str]]:
             for index in count():
                 slot = (fighter.id, purpose, index)
-                if slot in summed:
+                if slot in skipped:
                     continue
                 if slot not in known and die_key(*slot) not in self.draft.values:
                     return

@@ -1,25 +1,42 @@
 """From players' pasted posts to the dice of a round, for the GM to confirm."""
 
 import copy
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeAlias
 
 from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from combat.draft_dice import key_of
+from combat.draft_dice import die_label, key_of
 from combat.models import Draft
 from combat.rules.dice import Die
+from combat.selectors import nick_holders
 from combat.worksheet import Worksheet
-from forums.dice.matching import Assignment, Fighter, Proposal, Question, Slot, match_rolls
+from forums.dice.matching import (
+    Assignment,
+    Fighter,
+    Proposal,
+    Question,
+    Slot,
+    match_rolls,
+    nick_key,
+)
 from forums.dice.paste import read_paste
 from forums.dice.reading import Reading, describe
 from forums.errors import Refusal
+from forums.limits import MAX_NAME
 from forums.models import Forum
+from forums.text import one_line
 
 # A pasted tie calls for dice that the round did not need before it, and those may tie too.
 MOST_PASSES = 4
+LEFT_OUT = "-"
+
+Line: TypeAlias = Assignment | Question
 
 
 @dataclass(frozen=True)
@@ -34,15 +51,18 @@ class Pick:
         return f"{self.value}@{'+'.join(map(key_of, self.dice))}@{self.post}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Found:
-    """One line to confirm. With a `question`, the GM chooses among the options, or none."""
+    """One line of a paste. The GM gives it to one of the options, or leaves it out."""
 
+    key: str
     roll: str
     value: int
     sides: int | None
-    question: str
     options: dict[str, str]
+    chosen: str  # one of the options, LEFT_OUT, or empty while the question is open
+    question: str = ""
+    remark: str = ""
 
 
 def reading_of(text: str, forum: Forum) -> Reading:
@@ -53,56 +73,96 @@ def reading_of(text: str, forum: Forum) -> Reading:
 
 
 class PasteMatch:
-    def __init__(self, sheet: Worksheet, reading: Reading) -> None:
-        self.sheet = sheet
+    """`chosen` holds what the GM has chosen so far, by the lines' keys."""
+
+    def __init__(
+        self, sheet: Worksheet, reading: Reading, chosen: Mapping[str, str] | None = None
+    ) -> None:
+        self.sheet, self.chosen = sheet, chosen or {}
         self.dice: dict[str, Die] = {}
-        self.proposal = Proposal((), (), ())
-        self._match(reading)
+        self._fighters = _fighters(sheet)
+        self._unaided = self.proposal = self._match(reading, self._fighters)
+        # One answer about an unknown nick settles that author's other lines.
+        if told := self._nicks_told(strangers_only=True):
+            knowing = [
+                replace(each, nicks=(*each.nicks, *(n for n in told if each.id in told[n])))
+                for each in self._fighters
+            ]
+            self.proposal = self._match(reading, knowing)
 
     @property
     def found(self) -> list[Found]:
-        certain = [self._found(each, "", [each.slots]) for each in self.proposal.assignments]
-        return certain + [
-            self._found(each, each.text, each.options) for each in self.proposal.questions
-        ]
+        given = {die for pick in self._picks_chosen(self.proposal).values() for die in pick.dice}
+        return [self._found(line, given) for line in _lines(self.proposal)]
 
-    def picks(self, chosen: Iterable[str]) -> list[Pick]:
+    def confirmed(self, *, all_seen: bool) -> list[Pick]:
         """What the GM confirmed, as long as this paste really offers it."""
-        possible = [self._pick(each, each.slots) for each in self.proposal.assignments]
-        possible += [
-            self._pick(each, slots) for each in self.proposal.questions for slots in each.options
-        ]
-        offered = {str(pick): pick for pick in possible}
-        wanted = [word for word in chosen if word]
-        if not wanted or any(word not in offered for word in wanted):
+        lines = _lines(self.proposal)
+        offered = {word: pick for line in lines for word, pick in self._offers(line).items()}
+        wanted = [word for word in self.chosen.values() if word not in {"", LEFT_OUT}]
+        unseen = all_seen and any(line.key not in self.chosen for line in lines)
+        if unseen or any(word not in offered for word in wanted):
             raise Refusal(_("Look over what was found in the paste, and confirm it."))
+        if all_seen and not all(self.chosen.values()):
+            raise Refusal(_("Choose a die for each roll that is asked about, or leave it out."))
+        if not wanted:
+            raise Refusal(_("No roll is chosen. Choose a die for one, or clear the paste."))
         picks = [offered[word] for word in wanted]
         dice = [die for pick in picks for die in pick.dice]
         if len(set(dice)) < len(dice):
             raise Refusal(_("Two rolls are chosen for the same die. Leave one of them out."))
         return picks
 
-    def _match(self, reading: Reading) -> None:
+    @property
+    def nicks_learnt(self) -> dict[str, set[str]]:
+        return self._nicks_told(strangers_only=False)
+
+    def _nicks_told(self, *, strangers_only: bool) -> dict[str, set[str]]:
+        """The fighters of each nick about whose rolls the GM has decided, and not the paste."""
+        known = {nick_key(nick) for each in self._fighters for nick in each.nicks}
+        picks = self._picks_chosen(self._unaided)
+        owners: dict[str, set[str]] = {}
+        decided = set()
+        for line in _lines(self._unaided):
+            nick = one_line(line.roll.author)[:MAX_NAME]
+            is_nick = line.stranger or (nick_key(nick) in known and not strangers_only)
+            if nick and is_nick and line.key in picks:
+                fighter = picks[line.key].dice[0].fighter
+                owners.setdefault(nick, set()).add(fighter)
+                if not isinstance(line, Assignment) or self.dice[line.slots[0]].fighter != fighter:
+                    decided.add(nick)
+        return {nick: fighters for nick, fighters in owners.items() if nick in decided}
+
+    def _match(self, reading: Reading, fighters: Sequence[Fighter]) -> Proposal:
         encounter = self.sheet.encounter
-        words, fighters = _purpose_words(self.sheet), _fighters(self.sheet)
-        used = {*self.sheet.draft.pasted_posts}
-        for digests in encounter.log.exclude(number=self.sheet.draft.number).values_list(
-            "pasted_posts", flat=True
-        ):
-            used.update(digests)
+        words = _purpose_words(self.sheet)
         slots: dict[str, Slot] = {}
-        trial = self.sheet
+        proposal, trial = Proposal((), (), ()), self.sheet
         for _pass in range(MOST_PASSES):
             if not self._widen(slots, trial, words) and _pass:
                 break
             open_words = {slot.words for slot in slots.values()}
             closed = [word for names in words.values() if names not in open_words for word in names]
-            self.proposal = match_rolls(
-                reading, fighters=fighters, slots=[*slots.values()], used=used, closed_words=closed
+            proposal = match_rolls(
+                reading,
+                fighters=fighters,
+                slots=[*slots.values()],
+                used=self._used_posts,
+                closed_words=closed,
             )
             draft = _scratch_copy(self.sheet.draft)
-            put_in(draft, [self._pick(each, each.slots) for each in self.proposal.assignments])
+            certain = (each for each in proposal.assignments if each.key not in self.chosen)
+            put_in(draft, [self._pick(each, each.slots) for each in certain])
+            put_in(draft, self._picks_chosen(proposal).values())
             trial = Worksheet(encounter, draft)
+        return proposal
+
+    @cached_property
+    def _used_posts(self) -> set[str]:
+        others = self.sheet.encounter.log.exclude(number=self.sheet.draft.number)
+        return set(self.sheet.draft.pasted_posts).union(
+            *others.values_list("pasted_posts", flat=True)
+        )
 
     def _widen(
         self, slots: dict[str, Slot], trial: Worksheet, words: Mapping[str, tuple[str, ...]]
@@ -122,28 +182,55 @@ class PasteMatch:
                 )
         return slots != before
 
-    def _pick(self, found: Assignment | Question, slots: Sequence[str]) -> Pick:
-        return Pick(found.value, tuple(self.dice[key] for key in slots), found.roll.post.digest)
+    def _pick(self, line: Line, slots: Sequence[str]) -> Pick:
+        return Pick(line.value, tuple(self.dice[key] for key in slots), line.roll.post.digest)
 
-    def _found(
-        self, found: Assignment | Question, question: str, options: Iterable[Sequence[str]]
-    ) -> Found:
-        picks = [self._pick(found, slots) for slots in options]
-        source = " · ".join(
-            filter(None, (found.roll.author, found.roll.label, describe(found.roll)))
-        )
-        sides = picks[0].dice[0].sides if len(picks[0].dice) == 1 else None
+    def _offers(self, line: Line) -> dict[str, Pick]:
+        picks = (self._pick(line, slots) for slots in line.alternatives)
+        return {str(pick): pick for pick in picks}
+
+    def _picks_chosen(self, proposal: Proposal) -> dict[str, Pick]:
+        lines = (line for line in _lines(proposal) if line.key in self.chosen)
+        picks = ((line.key, self._offers(line).get(self.chosen[line.key])) for line in lines)
+        return {key: pick for key, pick in picks if pick}
+
+    def _found(self, line: Line, given: set[Die]) -> Found:
+        """`given` are the dice for which the GM has chosen a roll."""
+        offers = self._offers(line)
+        chosen = question = remark = ""
+        if isinstance(line, Assignment):
+            proposed = self._pick(line, line.slots)
+            chosen = str(proposed)
+            if not given.isdisjoint(proposed.dice):
+                chosen, question = "", _("Which die is this?")
+        elif line.options:
+            question = line.text
+        else:
+            chosen, remark = LEFT_OUT, line.text
+        if self.chosen.get(line.key) in {*offers, LEFT_OUT}:
+            chosen, question = self.chosen[line.key], ""
+        dice = next(iter(offers.values())).dice
+        roll = line.roll
         return Found(
-            source, found.value, sides, question, {str(pick): self._label(pick) for pick in picks}
+            key=line.key,
+            roll=" · ".join(filter(None, (roll.author, roll.label, describe(roll)))),
+            value=line.value,
+            sides=dice[0].sides if len(dice) == 1 else None,
+            options={word: self._label(pick) for word, pick in offers.items()},
+            chosen=chosen,
+            question=question,
+            remark=remark if chosen == LEFT_OUT else "",
         )
 
     def _label(self, pick: Pick) -> str:
-        purposes = self.sheet.referee.purposes
-        dice = (
-            f"{purposes[die.purpose]} {die.index + 1}" if die.index else str(purposes[die.purpose])
-            for die in pick.dice
-        )
-        return f"{self.sheet.opening.by_id[pick.dice[0].fighter].name}: {' + '.join(dice)}"
+        dice = " + ".join(die_label(self.sheet.referee, die) for die in pick.dice)
+        return f"{self.sheet.opening.by_id[pick.dice[0].fighter].name}: {dice}"
+
+
+def _lines(proposal: Proposal) -> list[Line]:
+    """In the paste's own order, so that no line moves when another is answered."""
+    lines: list[Line] = [*proposal.assignments, *proposal.questions, *proposal.left_over]
+    return sorted(lines, key=lambda line: (line.roll.post.number, line.roll.place, line.key))
 
 
 def put_in(draft: Draft, picks: Iterable[Pick]) -> None:
@@ -176,7 +263,12 @@ def _purpose_words(sheet: Worksheet) -> dict[str, tuple[str, ...]]:
 
 
 def _fighters(sheet: Worksheet) -> list[Fighter]:
-    players = dict(sheet.encounter.participants.values_list("fighter", "character__player_name"))
+    present = list(sheet.encounter.participants.select_related("character"))
+    players = {each.fighter: each.character.player_name for each in present if each.character}
+    nicks: dict[str, list[str]] = defaultdict(list)
+    for fighter, each in nick_holders(present):
+        nicks[fighter] += each.nicks
     return [
-        Fighter(each.id, each.name, players.get(each.id) or "") for each in sheet.opening.fighters
+        Fighter(each.id, each.name, players.get(each.id, ""), tuple(nicks[each.id]))
+        for each in sheet.opening.fighters
     ]

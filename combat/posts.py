@@ -48,11 +48,17 @@ class Posts:
             ]
         )
 
-    def round(self, played: PlayedRound, words: str) -> Parts:
-        return self.published(lambda: [self.herald.round(played, words=words)])
+    def preview(self, played: PlayedRound, words: str) -> Parts:
+        return self.published(lambda: [self.herald.preview(played, words=words)])
 
     def request(self, call: RollCall, *, late: Sequence[str] = ()) -> Parts:
-        fields = [field for field in call.sheet.die_fields if field.is_open]
+        """Nobody rolls until all have declared, and nobody for whom the server rolls at all."""
+        served = {each.fighter for each in call.declarations.values() if each.roll_for_me}
+        fields = [
+            field
+            for field in (() if call.undeclared else call.sheet.die_fields)
+            if field.is_open and field.die.fighter not in served
+        ]
         return self.published(
             lambda: [
                 self.herald.request(
@@ -61,6 +67,7 @@ class Posts:
                     ahead=[field.die for field in fields if field.is_ahead],
                     undeclared=[each for each in call.undeclared if each in call.linked],
                     late=late,
+                    linked=call.linked,
                 )
             ]
         )

@@ -15,6 +15,7 @@ from django.forms import CharField, Field, IntegerField
 from django.utils.translation import gettext as _
 
 from characters.rules.moves import Move
+from combat.narration.phrases import status
 from combat.rules.effects import move_named, needs_target
 from combat.rules.state import BaseFighter, FighterT, State
 from forums.dice.notation import parse_expression
@@ -33,6 +34,8 @@ Place: TypeAlias = Literal["open", "folded", "gm", "reminder"]
 ROUND = ""  # stands for a fighter in the questions about the whole round
 ORDER = "order"
 TICKED = "on"
+# Under a question's name and this, a draft keeps whom the fighter aimed at last round.
+LAST = "_last"
 _NUMBER = IntegerField(required=False, min_value=-MAX_NUMBER, max_value=MAX_NUMBER)
 _COUNT = IntegerField(required=False, min_value=0, max_value=MAX_NUMBER)
 _TEXT = CharField(required=False, max_length=MAX_REMARK)
@@ -65,6 +68,7 @@ class Control:
     options: Options = field(default_factory=dict)
     place: Place = "open"
     narrow: bool = False
+    aims: bool = False  # its answer is the fighter at whom this one strikes
     caption: str = ""  # over this control and those that follow it
     error: str = ""
 
@@ -81,6 +85,7 @@ class Questions:
         self.prefix = prefix_of(subject)
         self.controls: list[Control] = []
         self.hints: list[str] = []
+        self.warnings: list[str] = []
         self._values = values
 
     def buttons(self, name: str, label: Phrase, options: Options) -> str:
@@ -201,11 +206,23 @@ class FighterQuestions(Questions, Generic[FighterT]):
         self.move_use: Json | None = None
 
     def enemy(self, name: str, label: Phrase, *, extra: Options | None = None) -> str:
-        """By default a side spreads its attacks over the enemies."""
+        """By default last round's, if they can still fight. A side spreads over the enemies."""
         enemies = self.state.enemies_of(self.fighter)
-        allies = [other.id for other in self.state.able if other.side == self.fighter.side]
-        default = enemies[allies.index(self.fighter.id) % len(enemies)].id
-        return self.pick(name, label, {**names_of(enemies), **(extra or {})}, default=default)
+        options = {**names_of(enemies), **(extra or {})}
+        default = self._values.get(f"{self.prefix}-{name}{LAST}", "")
+        if default not in options or self._is_out(default):
+            allies = [other.id for other in self.state.able if other.side == self.fighter.side]
+            default = enemies[allies.index(self.fighter.id) % len(enemies)].id
+        target = self.pick(name, label, options, default=default)
+        if len(options) > 1:
+            self.controls[-1].aims = True
+        if self._is_out(target):
+            warning = _("%(name)s is already out of the fight.")
+            self.warnings.append(warning % {"name": self.state.by_id[target].name})
+        return target
+
+    def _is_out(self, fighter: str) -> bool:
+        return fighter in self.state.by_id and not self.state.by_id[fighter].able
 
     def move(self, label: Phrase, place: Place = "folded") -> Move | None:
         options: dict[str, Phrase] = {"": "—"}
@@ -254,4 +271,7 @@ class Questionnaire(Generic[FighterT]):
 
 
 def names_of(fighters: Iterable[BaseFighter]) -> dict[str, Phrase]:
-    return {fighter.id: fighter.name for fighter in fighters}
+    return {
+        fighter.id: fighter.name if fighter.able else f"{fighter.name} ({status(fighter.status)})"
+        for fighter in fighters
+    }

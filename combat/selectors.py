@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet
@@ -30,3 +30,14 @@ def engagements(
             "character__name", "encounter__public_id", "encounter__title"
         )
     )
+
+
+def nick_holders(present: Sequence[Participant]) -> list[tuple[str, Participant]]:
+    """For each fighter of a fight: their participant there, and those elsewhere that have nicks."""
+    fighter_of = {each.character_id: each.fighter for each in present if each.character_id}
+    elsewhere = Participant.objects.filter(character__in=list(fighter_of)).exclude(
+        Q(pk__in=[each.pk for each in present]) | Q(nicks=[])
+    )
+    return [(each.fighter, each) for each in present] + [
+        (fighter_of[each.character_id], each) for each in elsewhere if each.character_id
+    ]

@@ -1,17 +1,19 @@
 """A draft worked out as far as it goes. It asks, resolves and reports; it writes nothing."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from combat.draft_dice import DraftDice, key_of
+from combat.draft_dice import DraftDice, die_label, key_of
 from combat.models import Draft, Encounter, Roll
 from combat.questions import Questionnaire
 from combat.rules.dice import Die
 from combat.rules.fight_file import PlayedRound
 from combat.rules.referee import Outcome
+from combat.rules.ruling_dice import ruling_dice
 from forums.errors import Refusal
 from forums.records import Json
 
@@ -29,6 +31,8 @@ class DieField:
     roll: Roll | None
     is_needed: bool  # the round cannot go on without it
     is_ahead: bool  # the round has not come to it yet
+    is_spare: bool = False  # the round, as it stands, does without it
+    reason: str = ""  # of the ruling that calls for it
 
     @property
     def is_open(self) -> bool:
@@ -46,8 +50,7 @@ class Worksheet:
         self.orders: Any = None
         self.outcome: Outcome[Any] | None = None
 
-        preamble = {"joins": draft.joins, "rulings": draft.rulings}
-        self.declarations = {key: value for key, value in preamble.items() if value}
+        self.declarations = draft.preamble
         if draft.number == encounter.round_count:
             ending = encounter.state["ending"]  # A correction does not undo an agreement.
         if ending is not None:
@@ -76,21 +79,33 @@ class Worksheet:
     def die_fields(self) -> list[DieField]:
         """The dice used so far, those needed now, and those that can be rolled ahead."""
         if self.outcome is None:
-            entered = self._dice_entered()
-            return [self._field(die, needed=False, ahead=False) for die in entered]
+            # While a declaration is wrong the dice stay in view, so that none seems lost.
+            return self._in_order(map(self._field, self._dice_entered))
         missing = set(self.outcome.missing)
-        reached = [*self.outcome.used, *self.outcome.missing]
-        taken = {key_of(die) for die in reached}
-        taken |= {key_of(die) for lump in self.outcome.used_lumps for die in lump.dice}
-        ahead = [die for die in self._dice_ahead() if key_of(die) not in taken]
-        if not missing:
-            ahead = [die for die in ahead if self.dice.typed(die) or die in self.dice.rolled]
-        purposes = list(self.referee.purposes)
-        fields = [self._field(die, needed=die in missing, ahead=False) for die in reached]
-        fields += [self._field(die, needed=False, ahead=True) for die in ahead]
-        return sorted(
-            fields, key=lambda field: (field.die.index, purposes.index(field.die.purpose))
-        )
+        fields = [self._field(die, needed=die in missing) for die in self._dice_reached]
+        fields += [
+            self._field(die, ahead=True, spare=not missing)
+            for die in self._dice_ahead
+            if missing or self.dice.typed(die) or die in self.dice.rolled
+        ]
+        return self._in_order(fields)
+
+    @cached_property
+    def page_dice(self) -> list[DieField]:
+        """With the spare dice too, so that no face that is typed takes a field off the page."""
+        fields = {field.name: field for field in self.die_fields}
+        for die in (*self._dice_ahead, *self._dice_entered):
+            if key_of(die) not in fields:
+                fields[key_of(die)] = replace(self._field(die, spare=True), error="")
+        return self._in_order(fields.values())
+
+    @cached_property
+    def ruling_dice(self) -> dict[Die, int]:
+        """The dice that rulings call for, each with its ruling's place in the draft."""
+        if not self.draft.rulings:
+            return {}
+        orders = self.orders if self.outcome else self.referee.load_orders(self.draft.preamble)
+        return ruling_dice(self.referee, self.before, orders, self.dice)
 
     @cached_property
     def has_errors(self) -> bool:
@@ -101,12 +116,16 @@ class Worksheet:
     def is_ready(self) -> bool:
         return self.outcome is not None and not self.outcome.needs and not self.has_errors
 
-    def require_ready(self) -> Outcome[Any]:
+    def require_sound(self) -> Outcome[Any]:
         if self.outcome is None or self.has_errors:
             raise Refusal(self.problem or _("Mend the fields marked in red first."))
-        if self.outcome.needs:
-            raise Refusal(_("Some dice are still missing. Type them, or let the server roll."))
         return self.outcome
+
+    def require_ready(self) -> Outcome[Any]:
+        outcome = self.require_sound()
+        if outcome.needs:
+            raise Refusal(_("Some dice are still missing. Type them, or let the server roll."))
+        return outcome
 
     @cached_property
     def played(self) -> PlayedRound:
@@ -119,7 +138,7 @@ class Worksheet:
     def shown_values(self) -> dict[str, str]:
         """Every field that the page draws, with the value that it is drawn with."""
         values = {control.name: control.value for control in self.table.controls}
-        values |= {field.name: field.value for field in self.die_fields if field.roll is None}
+        values |= {field.name: field.value for field in self.page_dice if field.roll is None}
         return values | {WORDS: self.words}
 
     def _opening(self) -> Any:
@@ -138,31 +157,42 @@ class Worksheet:
         except Refusal as refusal:
             self.problem = refusal.cause
 
+    @cached_property
+    def _dice_reached(self) -> list[Die]:
+        return [*self.outcome.used, *self.outcome.missing] if self.outcome else []
+
+    @cached_property
     def _dice_ahead(self) -> list[Die]:
-        if self.opening.is_over:
+        if self.outcome is None:
             return []
-        return list(self.referee.dice_ahead(self.opening, self.orders))
+        dice = [die for die in self.ruling_dice if die.purpose == "free"]
+        if not self.opening.is_over:
+            dice += self.referee.dice_ahead(self.opening, self.orders)
+        summed = (die for lump in self.outcome.used_lumps for die in lump.dice)
+        taken = {key_of(die) for die in (*self._dice_reached, *summed)}
+        return [die for die in dice if key_of(die) not in taken]
 
+    @cached_property
     def _dice_entered(self) -> list[Die]:
-        """While a declaration is wrong the dice stay in view, so that none seems lost."""
-        known = {key_of(die): die for die in self.dice.rolled if die.fighter in self.opening.by_id}
-        for fighter in self.opening.fighters:
-            for purpose in self.referee.purposes:
-                die = Die(fighter.id, purpose, 0, self.referee.largest_face(fighter, purpose))
-                while self.dice.typed(die) or key_of(die) in known:
-                    known.setdefault(key_of(die), die)
-                    die = Die(die.fighter, purpose, die.index + 1, die.sides)
-        return list(known.values())
+        return self.dice.entered(self.referee, self.opening)
 
-    def _field(self, die: Die, *, needed: bool, ahead: bool) -> DieField:
-        label = str(self.referee.purposes[die.purpose])
+    def _in_order(self, fields: Iterable[DieField]) -> list[DieField]:
+        purposes = list(self.referee.purposes)
+        return sorted(fields, key=lambda each: (each.die.index, purposes.index(each.die.purpose)))
+
+    def _field(
+        self, die: Die, *, needed: bool = False, ahead: bool = False, spare: bool = False
+    ) -> DieField:
+        ruling = self.ruling_dice.get(die)
         return DieField(
             die=die,
             name=key_of(die),
-            label=f"{label} {die.index + 1}" if die.index else label,
+            label=die_label(self.referee, die),
             value=self.dice.typed(die),
             error=self.dice.error(die),
             roll=self.dice.rolled.get(die),
             is_needed=needed,
             is_ahead=ahead,
+            is_spare=spare,
+            reason="" if ruling is None else self.draft.rulings[ruling].get("reason", ""),
         )

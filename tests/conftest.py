@@ -7,6 +7,10 @@ from django.utils import translation
 from tests.factories.forums import ForumFactory, UserFactory
 
 
+def pytest_addoption(parser):
+    parser.addoption("--runs", type=int, help="how many runs the long random tests make")
+
+
 @pytest.fixture(autouse=True)
 def _english():
     """A request leaves its language active, and the next test must not inherit it."""

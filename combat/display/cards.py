@@ -12,6 +12,7 @@ from combat.narration.narrator import spoken
 from combat.questions import Control, Questions, prefix_of
 from combat.roll_call import RollCall
 from combat.rules.orders import Change, FreeRoll, Impose, Leave, Lift, Ruling
+from combat.services.preamble import entry_key
 from combat.worksheet import DieField, Worksheet
 
 # A side smaller than this has nobody to pass an order to.
@@ -28,6 +29,7 @@ class Card:
     folded: list[Control] = field(default_factory=list)
     reminders: list[Control] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     dice: list[DieField] = field(default_factory=list)
     is_linked: bool = False
     declaration: Declaration | None = None
@@ -47,7 +49,7 @@ class Card:
         places = {"open": self.open, "reminder": self.reminders}
         for control in ask.controls:
             places.get(control.place, self.folded).append(control)
-        self.hints = ask.hints
+        self.hints, self.warnings = ask.hints, ask.warnings
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Pending:
     """A newcomer, a ruling or a pasted sum that will go into the round, and can be withdrawn."""
 
     kind: str
-    position: int
+    key: str
     text: str
 
 
@@ -81,7 +83,7 @@ def cards(call: RollCall) -> list[Card]:
         card.declaration = call.declarations.get(card.fighter)
         card.can_move_up = sheet.table.is_ordered and position > 0
         card.can_lead = sizes[ask.fighter.side] >= GROUP
-    for die_field in sheet.die_fields:
+    for die_field in sheet.page_dice:
         card_of(die_field.die.fighter).dice.append(die_field)
     return list(by_fighter.values())
 
@@ -110,18 +112,20 @@ def pending(sheet: Worksheet) -> list[Pending]:
     listed = [
         Pending(
             "join",
-            position,
+            entry_key(entry),
             _("%(name)s joins the fight.") % {"name": entry.get("name") or entry["id"]},
         )
-        for position, entry in enumerate(draft.joins)
+        for entry in draft.joins
     ]
-    for position, entry in enumerate(draft.rulings):
+    for entry in draft.rulings:
         [ruling] = sheet.referee.load_orders({"rulings": [entry]}).rulings
-        listed.append(Pending("ruling", position, _describe(ruling, sheet)))
-    for position, entry in enumerate(draft.sums):
+        listed.append(Pending("ruling", entry_key(entry), _describe(ruling, sheet)))
+    for entry in draft.sums:
         fighter = sheet.opening.by_id.get(entry["fighter"])
         details = {"name": fighter.name if fighter else "?", "total": entry["total"]}
-        listed.append(Pending("sum", position, _("%(name)s: a pasted sum of %(total)s.") % details))
+        listed.append(
+            Pending("sum", entry_key(entry), _("%(name)s: a pasted sum of %(total)s.") % details)
+        )
     return listed
 
 

@@ -24,18 +24,28 @@ class DeclarationForm(forms.Form):
     )
 
     def __init__(
-        self, data: Any, *, sheet: Worksheet, fighter: str, initial: dict[str, Any]
+        self,
+        data: Mapping[str, Any] | None,
+        *,
+        sheet: Worksheet,
+        fighter: str,
+        initial: dict[str, Any],
+        only_edits: bool = False,
+        is_checked: bool = True,
     ) -> None:
-        super().__init__(data, initial=initial)
+        """A browser says nothing of a box that is not ticked, unless it sends `only_edits`."""
+        if data is not None:
+            initial = data = (initial if only_edits else {}) | {name: data[name] for name in data}
+        # A link that is still being typed is not wrong yet.
+        super().__init__(data if is_checked else None, initial=initial)
         self.sheet, self.fighter = sheet, fighter
         own = f"{prefix_of(fighter)}-"
         values = {name: value for name, value in sheet.draft.values.items() if name.startswith(own)}
-        self.controls, self.hints = self._ask(values)
+        self._ask(values)
         if data is not None:
-            # A browser says nothing of a box that is not ticked.
-            values |= {control.name: "" for control in self.controls if control.kind == "flag"}
-            values |= {name: data[name] for name in data if name.startswith(own)}
-            self.controls, self.hints = self._ask(values)
+            if not only_edits:
+                values |= {control.name: "" for control in self.controls if control.kind == "flag"}
+            self._ask(values | {name: data[name] for name in data if name.startswith(own)})
 
     @property
     def open(self) -> list[Control]:
@@ -55,11 +65,20 @@ class DeclarationForm(forms.Form):
     def values(self) -> dict[str, str]:
         return {control.name: control.value for control in self.controls}
 
-    def _ask(self, values: Mapping[str, str]) -> tuple[list[Control], list[str]]:
+    def is_as_sent(self) -> bool:
+        """Whether every choice was still there to be made, and no target is left to a default."""
+        return all(
+            self.data[control.name] == control.value
+            if control.name in self.data
+            else not control.aims
+            for control in self.controls
+        )
+
+    def _ask(self, values: Mapping[str, str]) -> None:
         table: Questionnaire[Any] = Questionnaire(self.sheet.opening, values)
         self.sheet.encounter.system.ask(table)
         ask = next(each for each in table.fighters if each.fighter.id == self.fighter)
-        return players_controls(ask), ask.hints
+        self.controls, self.hints, self.warnings = players_controls(ask), ask.hints, ask.warnings
 
 
 class ReturnForm(forms.Form):

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy, pgettext
 
 from characters.rules.fighter import BaseSheet
 from combat.narration.phrases import side_names
+from combat.questions import names_of, prefix_of
 from combat.rules.state import AnyState
 from forums.dice.notation import parse_expression
 from forums.errors import Refusal
@@ -57,8 +58,10 @@ class RulingForm(forms.Form):
         super().__init__(data)
         self.state = state
         self.sheet = state.fighters[0].sheet
-        present = {each.id: each.name for each in state.fighters if not each.left}
-        self.fields = {"fighter": _choice(_("Fighter"), present), **self.own_fields()}
+        present = names_of(each for each in state.fighters if not each.left)
+        first_able = next((each.id for each in state.able), None)
+        self.fields = {"fighter": _choice(_("Fighter"), present, initial=first_able)}
+        self.fields |= self.own_fields()
         self.fields["reason"] = ReasonField(required=self.reason_is_required)
 
     @classmethod
@@ -148,7 +151,11 @@ class LiftForm(RulingForm):
 
     def __init__(self, data: Any, *, state: AnyState) -> None:
         borne = ((each.id, lasting.name) for each in state.fighters for lasting in each.effects)
-        self.borne = {str(number): pair for number, pair in enumerate(dict.fromkeys(borne))}
+        self.borne = {f"{prefix_of(fighter)}:{name}": (fighter, name) for fighter, name in borne}
+        # A program may name the effect by its place in the list.
+        places = {str(place): key for place, key in enumerate(self.borne)}
+        if data and data.get("effect") in places:
+            data = {**dict(data.items()), "effect": places[data["effect"]]}
         super().__init__(data, state=state)
         del self.fields["fighter"]
 

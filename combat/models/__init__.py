@@ -1,4 +1,4 @@
-from combat.models.drafts import Draft
+from combat.models.drafts import Draft, Sender
 from combat.models.encounters import Encounter, Participant
 from combat.models.log import Correction, Roll, Round
 from combat.models.players import Declaration, PlayerLink
@@ -14,4 +14,5 @@ __all__ = [
     "Reckoning",
     "Roll",
     "Round",
+    "Sender",
 ]

@@ -129,6 +129,8 @@ class Participant(PublicModel):
         "characters.Character", models.PROTECT, null=True, related_name="participations"
     )
     result = models.CharField(max_length=8, choices=Result, blank=True)
+    # Forum nicks whose pasted rolls the GM gave to this fighter. They serve in later fights too.
+    nicks = models.JSONField(default=list)
 
     class Meta:
         constraints = [

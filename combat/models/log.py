@@ -10,6 +10,7 @@ from django.utils import timezone
 from combat.models.encounters import Encounter
 from combat.rules.dice import Die
 from combat.rules.fight_file import PlayedRound
+from combat.rules.fingerprint import chained
 from combat.rules.state import AnyState
 from forums.limits import MAX_NAME, MAX_REMARK
 from forums.records import Json
@@ -78,6 +79,11 @@ class Round(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("combat:round", args=[self.encounter.public_id, self.number])
+
+    @property
+    def name(self) -> str:
+        """Tells this version of the round, and of its post, from any other."""
+        return f"{self.number}-{chained(self.fingerprint, {'words': self.words})[:12]}"
 
     @cached_property
     def after(self) -> AnyState:

@@ -1,7 +1,7 @@
 """A fight's posts, as trees. Build them with the forum's language active."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -61,6 +61,11 @@ class Herald:
         post = (*self._round(told, words), *extra, *self._close(told.state, told.fingerprint))
         return self._framed(post, told.state)
 
+    def preview(self, told: PlayedRound, *, words: str = "") -> Post:
+        """A round that is not resolved yet has no fingerprint, and calls for no next one."""
+        ending = (Heading(phrases.verdict(told.state)),) if told.state.is_over else ()
+        return self._framed((*self._round(told, words), *ending), told.state)
+
     def whole(
         self,
         start: AnyState,
@@ -89,6 +94,7 @@ class Herald:
         ahead: Sequence[Die],
         undeclared: Sequence[str] = (),
         late: Sequence[str] = (),
+        linked: Collection[str] = (),
     ) -> Post:
         """Who must roll what, or who must declare on their link. With `late`, a reminder."""
         number = state.rounds + 1
@@ -107,6 +113,8 @@ class Herald:
             Words(_("Declare on your private link.")) if undeclared else (),
         )
         post += [*map(Line, spoken([call])), *rolls]
+        if rolls and any(die.fighter in linked for die in needed):
+            post.append(Line(fill(_("If you have a private link, you can roll there."))))
         post += map(Line, spoken([self._deadline(state)]))
         return self._framed(tuple(post), state)
 

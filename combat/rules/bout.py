@@ -85,14 +85,24 @@ class BaseBout(ABC, Generic[SetupT, FighterT, OrdersT]):
     def die(self, fighter: str, purpose: str, sides: int) -> Hand:
         return (self.tray.deal(fighter, purpose, sides),)
 
-    def roll(self, fighter: str, purpose: str, dice: str, bonuses: Iterable[Bonus] = ()) -> Throw:
-        """Roll an expression such as 2d6+1."""
+    def roll(
+        self,
+        fighter: str,
+        purpose: str,
+        dice: str,
+        bonuses: Iterable[Bonus] = (),
+        *,
+        cause: object = None,
+    ) -> Throw:
+        """Roll an expression such as 2d6+1. `cause` is the ruling or effect that calls for it."""
         expression = parse_expression(dice)
         dealt = [
             (term.sign, self.tray.deal(fighter, purpose, term.sides))
             for term in expression.dice
             for _die in range(term.count)
         ]
+        if cause is not None:
+            self.tray.causes.update((die, cause) for _sign, die in dealt)
         added, taken = self.tray.read(
             tuple(die for sign, die in dealt if sign > 0),
             tuple(die for sign, die in dealt if sign < 0),

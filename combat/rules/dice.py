@@ -1,7 +1,7 @@
 """How a round asks for its dice. Where the faces come from is the caller's business."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
@@ -21,6 +21,8 @@ class Die:
 
 # Dice of one fighter, of which the rules need only the sum.
 Hand: TypeAlias = tuple[Die, ...]
+# A die's place in a round: its fighter, purpose and index.
+Slot: TypeAlias = tuple[str, str, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,15 +57,19 @@ class DiceMissing(Exception):  # noqa: N818 - a round that waits is no error
 class Tray:
     """Numbers the dice of one round, reads them, and remembers which were used."""
 
-    def __init__(self, source: DiceSource) -> None:
+    def __init__(self, source: DiceSource, withdrawn: Collection[Slot] = ()) -> None:
         self._source = source
+        self._withdrawn = frozenset(withdrawn)
         self._dealt: Counter[tuple[str, str]] = Counter()
         self.used: dict[Die, int] = {}
         self.used_lumps: list[Lump] = []
+        self.causes: dict[Die, object] = {}
 
     def deal(self, fighter: str, purpose: str, sides: int) -> Die:
         index = self._dealt[fighter, purpose]
-        self._dealt[fighter, purpose] += 1
+        while (fighter, purpose, index) in self._withdrawn:
+            index += 1
+        self._dealt[fighter, purpose] = index + 1
         return Die(fighter, purpose, index, sides)
 
     def read(self, *hands: Hand) -> list[Cast]:

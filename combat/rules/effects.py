@@ -131,7 +131,7 @@ def _hurt_or_heal(bout: AnyBout, effect: Effect, *, name: str, source: str, on: 
     if bout[on].left or bout[on].status in {"dead", "down"}:
         return
     pool = effect.to or next(iter(bout[on].sheet.POOLS))
-    throw = bout.roll(source, "effect", effect.amount)
+    throw = bout.roll(source, "effect", effect.amount, cause=effect)
     amount = max(throw.total, 0) * (-1 if effect.kind == "damage" else 1)
     rolled = throw if throw.faces or throw.lumps else None
     bout.tell(PoolChanged(fighter=on, pool=pool, amount=amount, reason=name, throw=rolled))

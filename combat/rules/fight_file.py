@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from combat.rules.dice import Die
+from combat.rules.dice import Die, Slot
 from combat.rules.events import Event
 from combat.rules.fingerprint import chained
 from combat.rules.orders import FORMAT
-from combat.rules.recorded import ServerRoll, Slot, SpareRolls, declarations_of, dice_of
+from combat.rules.recorded import ServerRoll, SpareRolls, declarations_of, dice_of
 from combat.rules.referee import AnyReferee, Outcome
 from combat.rules.state import AnyState
 from forums.errors import Refusal, refusals_at

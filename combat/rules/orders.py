@@ -9,7 +9,7 @@ from pydantic import Field
 from characters.rules.fighter import BaseSheet
 from characters.rules.moves import Dice, Effect
 from combat.rules.state import Ending
-from forums.records import Label, Name, Record, Remark, Whole
+from forums.records import Count, Label, Name, Record, Remark, Whole
 
 FORMAT = 1
 MAX_RULINGS = 200
@@ -78,5 +78,7 @@ class MoveUse(Record):
 class BaseOrders(Record):
     joins: tuple[BaseSheet, ...] = ()
     rulings: Annotated[tuple[Ruling, ...], Field(max_length=MAX_RULINGS)] = ()
+    # The places of withdrawn rulings' dice. Numbering steps over them, so no other die moves.
+    withdrawn_dice: tuple[tuple[Name, Name, Count], ...] = ()
     ending: Ending | None = None
     moves: Mapping[Name, MoveUse] = field(default_factory=dict)

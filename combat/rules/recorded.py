@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from combat.rules.dice import Die, Hand, Lump, check_face
+from combat.rules.dice import Die, Hand, Lump, Slot, check_face
 from combat.rules.referee import AnyReferee
 from combat.rules.state import AnyState
 from forums.errors import Refusal
@@ -17,7 +17,6 @@ from forums.phrases import gettext as _
 from forums.records import Count, Json, Name, Record, Remark, Whole, load
 
 Origin = Literal["typed", "pasted", "server", "player"]
-Slot = tuple[str, str, int]
 RollNumber = Annotated[int, Field(ge=1, le=10_000_000)]
 
 
@@ -57,6 +56,7 @@ class RecordedDice(Record):
     origins: Mapping[Name, Mapping[Name, tuple[Origin, ...]]] = field(default_factory=dict)
     sums: tuple[Sum, ...] = ()
     rolls: tuple[ServerRoll, ...] = ()
+    withdrawn_dice: tuple[tuple[Name, Name, Count], ...] = ()
 
     def face(self, die: Die) -> int | None:
         return self.faces.get((die.fighter, die.purpose, die.index))
@@ -76,12 +76,13 @@ class RecordedDice(Record):
 
     def entries(self) -> Iterator[tuple[Slot, int, Origin]]:
         """Every face with its place and origin. A face of unknown origin was typed."""
-        summed = {(entry.fighter, *place) for entry in self.sums for place in entry.dice}
+        skipped = {(entry.fighter, *place) for entry in self.sums for place in entry.dice}
+        skipped.update(self.withdrawn_dice)
         for fighter, purposes in self.dice.items():
             for purpose, faces in purposes.items():
                 origins = iter(self.origins.get(fighter, {}).get(purpose, ()))
                 slots = ((fighter, purpose, index) for index in count())
-                free = (slot for slot in slots if slot not in summed)
+                free = (slot for slot in slots if slot not in skipped)
                 for face, slot in zip(faces, free, strict=False):
                     yield slot, face, next(origins, "typed")
 
@@ -119,6 +120,7 @@ class SpareRolls(Record):
 
 
 DICE_KEYS = frozenset(dice_field.name for dice_field in fields(RecordedDice))
+_DICE_ONLY = DICE_KEYS - {"withdrawn_dice"}
 
 
 def dice_of(record: Json) -> RecordedDice:
@@ -126,4 +128,4 @@ def dice_of(record: Json) -> RecordedDice:
 
 
 def declarations_of(record: Json) -> Json:
-    return {key: value for key, value in record.items() if key not in DICE_KEYS}
+    return {key: value for key, value in record.items() if key not in _DICE_ONLY}

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, Self, TypeAlias
 
 from characters.rules.fighter import BaseSheet
@@ -35,6 +35,7 @@ class Outcome(Generic[FighterT]):
     used: Mapping[Die, int]
     used_lumps: tuple[Lump, ...]
     needs: tuple[Hand, ...] = ()
+    causes: Mapping[Die, object] = field(default_factory=dict)
 
     @property
     def missing(self) -> list[Die]:
@@ -88,7 +89,7 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
             raise Refusal(_("The fight is already over."))
         if state.rounds >= MAX_ROUNDS:
             raise Refusal(_("A fight has at most %(limit)s rounds.") % {"limit": MAX_ROUNDS})
-        bout = self.bout_type(self.setup, state, orders, Tray(dice))
+        bout = self.bout_type(self.setup, state, orders, Tray(dice, orders.withdrawn_dice))
         needs: tuple[Hand, ...] = ()
         try:
             self._open(bout)
@@ -105,6 +106,7 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
             used=bout.tray.used,
             used_lumps=tuple(bout.tray.used_lumps),
             needs=needs,
+            causes=bout.tray.causes,
         )
 
     def opening(self, state: State[FighterT], orders: OrdersT, dice: DiceSource) -> State[FighterT]:
@@ -113,7 +115,8 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
             return state
         # A free roll changes nobody, so the rulings after it need not wait for its dice.
         rulings = tuple(ruling for ruling in orders.rulings if not isinstance(ruling, FreeRoll))
-        bout = self.bout_type(self.setup, state, replace(orders, rulings=rulings), Tray(dice))
+        tray = Tray(dice, orders.withdrawn_dice)
+        bout = self.bout_type(self.setup, state, replace(orders, rulings=rulings), tray)
         with suppress(DiceMissing):
             self._open(bout)
         return replace(state, fighters=tuple(bout.fighters.values()), ending=orders.ending)

@@ -27,9 +27,8 @@ def apply_ruling(bout: AnyBout, ruling: Ruling) -> None:
             bout.require_able(fighter)
             bout.update(fighter, left=how, reason=reason)
         case FreeRoll(dice=dice):
-            bout.tell(
-                RolledFreely(dice=dice, throw=bout.roll(fighter, "free", dice), reason=reason)
-            )
+            throw = bout.roll(fighter, "free", dice, cause=ruling)
+            bout.tell(RolledFreely(dice=dice, throw=throw, reason=reason))
 
 
 def _lift(bout: AnyBout, fighter: str, name: str, reason: str) -> None:

@@ -1,13 +1,13 @@
 """Keeping what is typed, until the round is resolved."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from django.utils.translation import gettext as _
 
 from combat.draft_dice import die_key
 from combat.models import Draft, Encounter, Round
-from combat.questions import ORDER, ROUND, as_values, prefix_of
+from combat.questions import LAST, ORDER, ROUND, as_values, prefix_of
 from combat.rules.recorded import declarations_of, dice_of
 from combat.worksheet import MAX_WORDS, WORDS, Worksheet
 from forums.errors import Refusal
@@ -31,6 +31,11 @@ def draft_of(encounter: Encounter, number: int | None = None) -> Draft:
     return Draft(encounter=encounter, number=number)
 
 
+def fighters_named_in(drafts: Iterable[Draft]) -> set[str]:
+    """The prefixes of all for whom anything was entered."""
+    return {name.removeprefix("die-").partition("-")[0] for each in drafts for name in each.values}
+
+
 def draft_from_round(resolved: Round) -> Draft:
     draft = draft_from_record(resolved.encounter, resolved.number, resolved.record)
     draft.values[WORDS] = resolved.words
@@ -42,7 +47,7 @@ def draft_from_record(encounter: Encounter, number: int, record: Json) -> Draft:
     orders = encounter.referee.load_orders(declarations_of(record))
     draft = Draft(encounter=encounter, number=number, touched=True)
     draft.joins, draft.rulings = record.get("joins", []), record.get("rulings", [])
-    draft.sums = record.get("sums", [])
+    draft.sums, draft.withdrawn_dice = record.get("sums", []), record.get("withdrawn_dice", [])
     fighters = [*encounter.current.by_id, *(sheet.id for sheet in orders.joins)]
     if orders.ending is None:
         for subject in (ROUND, *fighters):
@@ -68,12 +73,23 @@ def draft_set_aside(*, resolved: Round) -> None:
     draft.save()
 
 
-def draft_begin(*, encounter: Encounter, after: Mapping[str, str], order: Sequence[str]) -> None:
+def draft_begin(*, after: Worksheet, order: Sequence[str]) -> None:
     """Start the present round with last round's declarations, unless it has a draft already."""
-    carried = encounter.system.carried
-    values = {key: value for key, value in after.items() if key.partition("-")[2] in carried}
-    values |= _places([prefix_of(fighter) for fighter in order])
-    encounter.drafts.get_or_create(number=encounter.round_count + 1, defaults={"values": values})
+    values = _carried(after) | _places([prefix_of(fighter) for fighter in order])
+    after.encounter.drafts.get_or_create(number=after.draft.number + 1, defaults={"values": values})
+
+
+def _carried(sheet: Worksheet) -> dict[str, str]:
+    """A target is carried only as a default, which gives way once that fighter is out."""
+    carried, answers = sheet.encounter.system.carried, sheet.draft.values | sheet.shown_values
+    aimless = {control.name for control in sheet.table.controls if not control.aims}
+    values = {name: value for name, value in answers.items() if name.endswith(LAST)}
+    for name, value in answers.items():
+        question = name.partition("-")[2]
+        if question in carried:
+            aims = value in sheet.opening.by_id and name not in aimless and question != ORDER
+            values[name + LAST * aims] = value
+    return values
 
 
 def draft_type(*, draft: Draft, typed: Mapping[str, str]) -> None:

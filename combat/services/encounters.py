@@ -15,7 +15,7 @@ from combat.rules.dice import NoDice
 from combat.rules.fingerprint import chained
 from combat.rules.orders import FORMAT
 from combat.rules.referee import dump_state
-from combat.services.drafts import draft_save
+from combat.services.drafts import draft_save, fighters_named_in
 from combat.services.locking import encounter_advance, encounter_announce
 from combat.systems.base import fight_system
 from forums.errors import Refusal
@@ -102,8 +102,9 @@ def fighters_join(*, encounter: Encounter, draft: Draft, entrants: Sequence[Entr
             )
     names = [fighter.name for fighter in encounter.current.fighters]
     names += [sheet.get("name", "") for sheet in draft.joins]
-    # An id is never used twice, because rolls on record may carry that of someone withdrawn.
+    # An id is never used twice, because rolls and entries may carry that of someone withdrawn.
     ids = {*encounter.participants.values_list("fighter", flat=True)}
+    ids |= fighters_named_in(encounter.drafts.all())
     ids |= {*encounter.rolls.order_by().values_list("fighter", flat=True).distinct()}
     sheets = _labelled(entrants, ids=ids, names=names)
     draft.joins += sheets
@@ -116,20 +117,6 @@ def fighters_join(*, encounter: Encounter, draft: Draft, entrants: Sequence[Entr
 def ruling_add(*, encounter: Encounter, draft: Draft, ruling: Json) -> None:
     draft.rulings.append(ruling)
     _check_preamble(encounter, draft)
-    draft_save(draft=draft)
-    encounter_advance(encounter=encounter)
-
-
-def preamble_withdraw(*, encounter: Encounter, draft: Draft, kind: str, position: int) -> None:
-    """Take a newcomer, a ruling or a pasted sum out of a draft."""
-    entries = {"join": draft.joins, "ruling": draft.rulings, "sum": draft.sums}.get(kind, [])
-    if position >= len(entries):
-        return
-    entry = entries.pop(position)
-    if kind == "join":
-        draft.rulings = [ruling for ruling in draft.rulings if ruling["fighter"] != entry["id"]]
-        if entry["id"] not in encounter.current.by_id:
-            encounter.participants.filter(fighter=entry["id"]).delete()
     draft_save(draft=draft)
     encounter_advance(encounter=encounter)
 

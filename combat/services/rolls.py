@@ -49,6 +49,18 @@ def dice_roll_fields(
         _rolled(sheet)
 
 
+def die_roll(*, sheet: Worksheet, name: str) -> None:
+    """Roll the die of one field. One that the server has rolled already is left as it is."""
+    field = next((each for each in sheet.page_dice if each.name == name), None)
+    if field is None:
+        raise Refusal(sheet.problem or _("The round no longer has that die, so it was not rolled."))
+    if field.value and not field.roll:
+        raise Refusal(_("That die already has a face. Clear it first, if it is to be rolled."))
+    if field.is_open:
+        _roll(sheet.encounter, sheet.draft.number, field.die, "server")
+        _rolled(sheet)
+
+
 def roll_replace(*, encounter: Encounter, roll: Roll, reason: str, face: int | None) -> Roll:
     """Roll again, or put in a face that was rolled elsewhere. Both rolls stay on record."""
     if encounter.rolls.filter(round=roll.round, replaces=roll.number).exists():

@@ -1,5 +1,6 @@
 """Adding rounds to the log, and taking the last one back."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
@@ -48,11 +49,7 @@ def round_resolve(*, sheet: Worksheet) -> Round:
     if draft.pk:
         draft.delete()
     encounter_settle(encounter=encounter, state=played.state, fingerprint=played.fingerprint)
-    draft_begin(
-        encounter=encounter,
-        after=draft.values | sheet.shown_values,
-        order=encounter.system.turn_order(played.events),
-    )
+    draft_begin(after=sheet, order=encounter.system.turn_order(played.events))
     return resolved
 
 
@@ -67,6 +64,10 @@ def fight_roll_out(*, sheet: Worksheet) -> None:
     """Repeat the declarations on server dice until the fight ends, for a single post."""
     encounter = sheet.encounter
     for _round in range(ROUNDS_AT_ONCE):
+        if _is_standstill(sheet):
+            raise Refusal(
+                _("Nobody attacks, so the fight would never end. Change the declarations first.")
+            )
         round_roll_and_resolve(sheet=sheet)
         if encounter.finished:
             return
@@ -75,6 +76,18 @@ def fight_roll_out(*, sheet: Worksheet) -> None:
         _("%(limit)s rounds were rolled, and the fight is still not decided.")
         % {"limit": ROUNDS_AT_ONCE}
     )
+
+
+def _is_standstill(sheet: Worksheet) -> bool:
+    """Whether the round needs no dice and hurts nobody, and so would every round after it."""
+    if not sheet.is_ready:
+        return False
+    outcome, before = sheet.require_ready(), sheet.opening
+    if outcome.used or outcome.used_lumps or outcome.state.is_over:
+        return False
+    if any(each.in_force("lost_turn", outcome.state.rounds) for each in before.able):
+        return False
+    return all(each.pools == before.by_id[each.id].pools for each in outcome.state.fighters)
 
 
 def fight_end(*, encounter: Encounter, winner: str | None, reason: str) -> Round:
@@ -103,6 +116,19 @@ def round_undo(*, encounter: Encounter, user: AbstractBaseUser) -> None:
     )
     last.save(update_fields=["superseded_by"])
     encounter_settle(encounter=encounter, state=state, fingerprint=fingerprint)
+
+
+def round_named(encounter: Encounter, name: str) -> Round:
+    """The round that a page calls by its `Round.name`, if it is still as that page showed it."""
+    number = name.partition("-")[0]
+    stored = (
+        encounter.log.filter(number=number).first() if re.fullmatch("[0-9]{1,4}", number) else None
+    )
+    if stored is None or stored.name != name:
+        raise Refusal(
+            _("That round has been undone or corrected since, so its post is out of date.")
+        )
+    return stored
 
 
 def round_mark_posted(*, encounter: Encounter, rounds: QuerySet[Round], url: str | None) -> None:

@@ -36,11 +36,11 @@ def die_input(field: DieField, owner: str) -> SafeString:
         f' autocomplete="off" enterkeyhint="go" placeholder="d{field.die.sides}"'
         f' data-sides="{field.die.sides}" aria-label="{what}"{_invalid(field)}>'
     )
-    if field.is_open:
-        html += (
-            f'<button class="die-roll" name="action" value="roll:{field.name}"'
-            f' aria-label="{_("Roll")} — {what}" title="{_("Roll")}"></button>'
-        )
+    # Always there, so that emptying the field brings it back at once. A style hides it till then.
+    html += (
+        f'<button class="die-roll" id="roll-{field.name}" name="action" value="roll:{field.name}"'
+        f' aria-label="{_("Roll")} — {what}" title="{_("Roll")}"></button>'
+    )
     return mark_safe(html)
 
 
@@ -56,10 +56,12 @@ def _control(control: Control) -> str:
                 f"<span>{escape(str(text))}</span></label>"
                 for value, text in control.options.items()
             )
-            return f'<div class="segments" role="radiogroup" aria-label="{label}">{buttons}</div>'
+            group = f'id="slot-{name}" role="radiogroup" aria-label="{label}"'
+            return f'<div class="segments" {group}>{buttons}</div>'
         case "flag":
             return (
-                f'<label class="flag"><input type="checkbox" class="form-check-input" {named}'
+                f'<label class="flag" id="slot-{name}">'
+                f'<input type="checkbox" class="form-check-input" {named}'
                 f' value="{TICKED}"{" checked" * bool(control.value)}><span>{label}</span></label>'
             )
         case "select":
@@ -73,12 +75,12 @@ def _control(control: Control) -> str:
             keyboard = ' inputmode="numeric"' * (control.kind == "number")
             widget = (
                 f'<input class="form-control{invalid}" {named} value="{escape(control.value)}"'
-                f' autocomplete="off"{keyboard}>'
+                f' data-default="{escape(control.default)}" autocomplete="off"{keyboard}>'
             )
     width = "narrow" if control.narrow or control.kind == "number" else control.kind
     caption = control.caption and f'<p class="controls-caption">{escape(control.caption)}</p>'
     labelled = f'<label for="{name}">{label}</label>{widget}'
-    return f'{caption}<div class="control control-{width}">{labelled}</div>'
+    return f'{caption}<div class="control control-{width}" id="slot-{name}">{labelled}</div>'
 
 
 def _invalid(field: Control | DieField) -> str:

@@ -85,9 +85,9 @@ def notice(request: SignedInRequest, fight_id: str, correction_id: int) -> HttpR
     encounter = managed_encounter(request, fight_id)
     correction = get_object_or_404(encounter.corrections, pk=correction_id)
     if request.method == "POST":
-        correction.needs_notice = False
+        correction.needs_notice = "unmark" in request.POST
         correction.save(update_fields=["needs_notice"])
-        return redirect(encounter.desk_url)
+        return redirect(request.path if request.htmx else encounter.desk_url)
     outdated = correction.rounds.filter(posted=True).order_by("number").values("number", "post_url")
     parts = Posts(request, encounter).correction(correction)
     return render(

@@ -1,5 +1,6 @@
 """The encounter page, on which the present round is entered and an earlier one corrected."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -11,9 +12,11 @@ from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 
 from combat.models import Encounter
-from combat.services.drafts import draft_of, draft_type
-from combat.services.locking import Repeat
-from combat.views.desk_actions import COMMITTING, act
+from combat.services.drafts import draft_of
+from combat.services.locking import Repeat, locked
+from combat.services.rounds import round_named
+from combat.services.steps import Reply, Step, step_take
+from combat.views.desk_actions import MARKING, RESOLVING, enter
 from combat.views.desk_context import form_context, page_context, paste_context
 from combat.views.lookup import locked_for, managed_encounter, require_editable
 from combat.views.round_input import RoundInput
@@ -32,48 +35,80 @@ def desk(request: SignedInRequest, fight_id: str, number: int | None = None) -> 
             require_editable(encounter, number)
         return _page(request, encounter, number)
     given = RoundInput(request.POST, encounter.forum)
+    if given.step:
+        return _answer_step(request, encounter, number, given, given.step)
+    return _answer_form(request, encounter, number, given)
+
+
+def _answer_step(
+    request: SignedInRequest,
+    encounter: Encounter,
+    number: int | None,
+    given: RoundInput,
+    step: Step,
+) -> HttpResponse:
+    """The page as it now stands, whatever became of the step, with a reply that says what did."""
+    sheet = None
+
+    def take() -> Reply:
+        nonlocal sheet
+        reply, sheet = enter(encounter, number, given)
+        return reply
+
+    if given.changed or given.action:
+        with locked(encounter) as encounter:
+            reply = step_take(encounter=encounter, step=step, take=take)
+    else:
+        reply = take()
+    if reply.done and (onward := _onward(encounter, number, given)):
+        return HttpResponseClientRedirect(onward)
+    corrected = number if number and number <= encounter.round_count else None
+    sheet = sheet or Worksheet(encounter, draft_of(encounter, corrected))
+    is_whole = given.version != encounter.version or given.action in MARKING
+    context = (page_context if is_whole else form_context)(request, sheet)
+    is_taken = reply.done and given.action == "take_paste"
+    if sheet.draft.number == given.round and not is_taken:
+        context |= paste_context(sheet, given)
+    if reply.done and given.action == "posted":
+        with suppress(Refusal):
+            context["copied"] = round_named(encounter, given.subject)
+    context |= {"reply": reply, "resolved": reply.done and given.action in RESOLVING}
+    context["part"] = "combat/desk.html#fight" if is_whole else "combat/parts/workbench.html"
+    return render(request, "combat/parts/answer.html", context)
+
+
+def _answer_form(
+    request: SignedInRequest, encounter: Encounter, number: int | None, given: RoundInput
+) -> HttpResponse:
+    """The whole form, sent without the page's script."""
     try:
         with locked_for(request, encounter) as encounter:
-            require_editable(encounter, number or encounter.round_count + 1)
+            if given.action not in MARKING:
+                require_editable(encounter, number or encounter.round_count + 1)
             version = encounter.version
-            sheet, notice = _enter(encounter, number, given)
+            reply, sheet = enter(encounter, number, given)
     except Repeat:
-        return _moved_on(request, managed_encounter(request, fight_id), number, given)
+        return _moved_on(request, managed_encounter(request, encounter.public_id), number)
     except Refusal as refusal:
-        return _stale(request, managed_encounter(request, fight_id), number, given, str(refusal))
+        encounter = managed_encounter(request, encounter.public_id)
+        return _stale(request, encounter, number, given, str(refusal))
 
-    if not notice and (onward := _onward(sheet, given)):
+    if reply.done and (onward := _onward(encounter, number, given)):
         return HttpResponseClientRedirect(onward) if request.htmx else redirect(onward)
     if encounter.version != version:
-        return _moved_on(request, encounter, number, given, notice)
+        return _moved_on(request, encounter, number, reply.refusal)
+    if not (request.htmx or reply.refusal or reply.unsaved or given.paste.strip()):
+        return redirect(request.path)
+    sheet = sheet or Worksheet(encounter, draft_of(encounter, number))
+    more = paste_context(sheet, given) | {"notice": reply.refusal}
     if request.htmx:
-        context = form_context(request, sheet) | paste_context(sheet, given) | {"notice": notice}
-        return render(request, "combat/parts/workbench.html", context)
-    if notice or given.paste.strip():
-        return _page(request, encounter, number, notice=notice, **paste_context(sheet, given))
-    return redirect(request.path)
+        return render(request, "combat/parts/workbench.html", form_context(request, sheet) | more)
+    return _page(request, encounter, number, cause=reply.cause, typed=reply.unsaved, **more)
 
 
-def _enter(encounter: Encounter, number: int | None, given: RoundInput) -> tuple[Worksheet, str]:
-    """Keep what was typed, then do what the button says. A refusal undoes neither dice nor text."""
-    draft = draft_of(encounter, number)
-    draft_type(draft=draft, typed=given.changed)
-    sheet, notice, version = Worksheet(encounter, draft), "", encounter.version
-    if not given.action:
-        return sheet, notice
-    try:
-        act(sheet, given)
-    except Refusal as refusal:
-        notice = str(refusal)
-    if encounter.version == version:
-        sheet = Worksheet(encounter, draft_of(encounter, number))
-    return sheet, notice
-
-
-def _onward(sheet: Worksheet, given: RoundInput) -> str | None:
+def _onward(encounter: Encounter, number: int | None, given: RoundInput) -> str | None:
     """The other page, if any, to which a button leads."""
-    encounter, number = sheet.encounter, sheet.draft.number
-    if given.action == "review" and number <= encounter.round_count:
+    if given.action == "review":
         return reverse("combat:review", args=[encounter.public_id, number])
     if given.action == "roll_out":
         return reverse("combat:whole", args=[encounter.public_id])
@@ -96,15 +131,13 @@ def _moved_on(
     request: SignedInRequest,
     encounter: Encounter,
     number: int | None,
-    given: RoundInput,
     notice: str = "",
 ) -> HttpResponse:
     if not request.htmx:
         return (
             _page(request, encounter, number, notice=notice) if notice else redirect(request.path)
         )
-    resolved = given.action in COMMITTING
-    response = _page(request, encounter, number, partial="#fight", notice=notice, resolved=resolved)
+    response = _page(request, encounter, number, partial="#fight", notice=notice)
     return reswap(retarget(response, "#fight"), "outerHTML")
 
 

@@ -1,23 +1,25 @@
 """What the encounter page shows."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
 from django.http import HttpRequest
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from combat.display import cards
 from combat.display.log import entry
+from combat.display.offers import offers
 from combat.display.tiles import characters_of, tiles
 from combat.forms.rulings import RULINGS
 from combat.models import Encounter, Round
 from combat.narration import phrases
 from combat.pasting import PasteMatch
-from combat.posts import Parts, Posts
+from combat.posts import Posts
 from combat.roll_call import RollCall
+from combat.rules.fingerprint import chained
+from combat.screen import layout_of
 from combat.selectors import engagements
 from combat.services.aftermath import aftermath_forms
 from combat.views.lookup import edit_url, gm_context
@@ -28,18 +30,8 @@ ROUNDS_SHOWN = 5
 RECAP_AFTER = timedelta(hours=12)
 
 
-@dataclass(frozen=True)
-class Offer:
-    """A post that the GM may want to copy now."""
-
-    key: str
-    title: str
-    parts: Parts
-    resolved: Round | None = None
-
-
 def form_context(
-    request: HttpRequest, sheet: Worksheet, last: Round | None = None
+    request: HttpRequest, sheet: Worksheet, latest: Sequence[Round] | None = None
 ) -> dict[str, Any]:
     """The round's form and the post beside it: all that changes as the GM types."""
     encounter = sheet.encounter
@@ -52,6 +44,8 @@ def form_context(
         correcting=correcting,
         form_url=edit_url(encounter, sheet.draft.number),
         drawn=json.dumps(sheet.shown_values, ensure_ascii=False, separators=(",", ":")),
+        layout=layout_of(sheet),
+        declared=chained("", sheet.declarations)[:16],
         call=call,
         late=call.names(call.late) if call.is_overdue else "",
         awaited=call.names(call.undeclared),
@@ -61,18 +55,17 @@ def form_context(
         round_options_set=any(control.value for control in sheet.table.round.controls),
         so_far=cards.so_far(sheet),
         verdict=cards.verdict(sheet),
-        offers=_offers(request, call, last, correcting=correcting),
+        offers=offers(Posts(request, encounter), call, latest),
     )
 
 
 def paste_context(sheet: Worksheet, given: RoundInput) -> dict[str, Any]:
     if not given.paste.strip():
         return {}
-    match = PasteMatch(sheet, given.reading)
+    match = PasteMatch(sheet, given.reading, given.picks)
     return {
         "paste": given.paste,
         "found": match.found,
-        "chosen": given.picks,
         "paste_warnings": match.proposal.warnings,
     }
 
@@ -81,7 +74,7 @@ def page_context(request: HttpRequest, sheet: Worksheet) -> dict[str, Any]:
     encounter = sheet.encounter
     latest = list(encounter.log.reverse()[:ROUNDS_SHOWN])
     characters = characters_of(encounter)
-    return form_context(request, sheet, latest[0] if latest else None) | {
+    return form_context(request, sheet, latest) | {
         "tiles": tiles(encounter, sheet.opening, for_gm=True, characters=characters),
         "log": [entry(stored, for_gm=True) for stored in latest],
         "is_long_ago": timezone.now() - encounter.moved_at > RECAP_AFTER,
@@ -104,26 +97,3 @@ def _changes_sheets(encounter: Encounter) -> bool:
     if encounter.aftermath is not None:
         return True
     return any(form.fields or form.changes() for form in aftermath_forms(encounter, None).values())
-
-
-def _offers(
-    request: HttpRequest, call: RollCall, last: Round | None, *, correcting: bool
-) -> list[Offer]:
-    """The first is shown, and the other folded away."""
-    sheet, encounter, number = call.sheet, call.encounter, call.sheet.draft.number
-    posts = Posts(request, encounter)
-    if (sheet.draft.touched and not encounter.finished) or correcting:
-        if sheet.is_ready and not call.undeclared:
-            title = _("The post for round %(number)s") % {"number": number}
-            return [Offer("preview", title, posts.round(sheet.played, sheet.words))]
-        return [] if correcting else [_request(posts, call)]
-    if last := last or encounter.log.last():
-        title = _("The post for round %(number)s") % {"number": last.number}
-        done = Offer("result", title, posts.resolved(last), last)
-    else:
-        done = Offer("opening", _("The opening post"), posts.opening())
-    return [done] if encounter.finished else [done, _request(posts, call)]
-
-
-def _request(posts: Posts, call: RollCall) -> Offer:
-    return Offer("request", _("Post: who must roll what"), posts.request(call))

@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.db.models import Count, Exists, Min, OuterRef, QuerySet
+from django.db.models import Count, Exists, Max, Min, OuterRef, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -66,6 +66,8 @@ def _unposted(forums: list[Forum]) -> QuerySet[Round, Any]:
     return (
         rounds.filter(encounter__in=fights.order_by("-moved_at")[:MOST_UNPOSTED])
         .values("encounter__public_id", "encounter__title", "encounter__forum__name")
-        .annotate(rounds=Count("pk"), first=Min("number"), since=Min("created_at"))
+        .annotate(
+            rounds=Count("pk"), first=Min("number"), last=Max("number"), since=Min("created_at")
+        )
         .order_by("-since")
     )

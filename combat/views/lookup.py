@@ -4,7 +4,7 @@ import hashlib
 from contextlib import AbstractContextManager
 from typing import Any
 
-from django.http import Http404, HttpRequest
+from django.http import Http404, HttpRequest, QueryDict
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
@@ -22,12 +22,17 @@ def managed_encounter(request: HttpRequest, fight_id: str) -> Encounter:
     return get_object_or_404(managed.select_related("forum"), public_id=fight_id)
 
 
+def whole_number(sent: QueryDict, name: str) -> int:
+    """A hidden field's number, or 0 if it holds none."""
+    value = sent.get(name, "")
+    return int(value) if value.isdecimal() and len(value) < 10 else 0
+
+
 def locked_for(request: HttpRequest, encounter: Encounter) -> AbstractContextManager[Encounter]:
-    version = request.POST.get("version", "")
     fields = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
     return locked(
         encounter,
-        version=int(version) if version.isdecimal() and len(version) < 10 else 0,
+        version=whole_number(request.POST, "version"),
         request_digest=hashlib.sha256(repr((request.path, fields)).encode()).hexdigest(),
     )
 

@@ -1,5 +1,7 @@
 """The player's private link. It acts for one character, and does nothing else."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django.http import Http404, HttpResponse
@@ -7,17 +9,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
+from django_htmx.http import trigger_client_event
 
 from characters.models import Character
 from combat.display.player import Seat, seat
-from combat.forms.players import DeclarationForm
 from combat.models import Encounter, Participant, PlayerLink
 from combat.posts import Posts
-from combat.roll_call import RollCall
 from combat.services.locking import locked
-from combat.services.players import player_declare, player_roll, roll_call_of
-from forums.errors import Refusal
-from forums.http import HtmxRequest, posted
+from combat.services.players import roll_call_of
+from combat.services.steps import Reply, step_take
+from combat.views.declaration_input import DeclarationInput, layout_for_player
+from forums.http import HtmxRequest
 from forums.tokens import token_digest
 
 
@@ -29,7 +31,7 @@ def player(request: HtmxRequest, token: str, fight_id: str | None = None) -> Htt
         .first()
     )
     if link is None:
-        return render(request, "combat/dead_link.html", status=404)
+        return _dead_link(request)
     character = link.character
     places = character.participations.select_related("encounter__forum")
     if fight_id:
@@ -43,76 +45,48 @@ def player(request: HtmxRequest, token: str, fight_id: str | None = None) -> Htt
         return render(request, "combat/player.html", _context(character, token))
     if request.GET.get("seen") == str(place.encounter.revision):
         return HttpResponse(status=204)
+    if "pulse" in request.GET:
+        return trigger_client_event(HttpResponse(status=204), "catch-up")
 
     url = reverse("combat:player", args=[token, place.encounter.public_id])
-    notice = ""
-    if "action" in request.POST:
-        try:
-            if _act(request, place):
-                return redirect(url)
-        except Refusal as refusal:
-            notice = str(refusal)
+    given, reply = DeclarationInput(request, place.fighter), Reply()
+    if given.action:
+        with locked(place.encounter) as encounter:
+            take = partial(given.act, encounter)
+            reply = (
+                step_take(encounter=encounter, step=given.step, take=take) if given.step else take()
+            )
+        if reply.done and not given.step:
+            return redirect(url)
         place = places.get(pk=place.pk)
     call = roll_call_of(place.encounter)
-    form = _form(request, call, place.fighter)
     shown = seat(call, place.fighter)
-    context = _context(character, token) | {"seat": shown, "url": url, "notice": notice}
-    if form:
+    context = _context(character, token) | {
+        "seat": shown,
+        "url": url,
+        "queue": place.public_id,
+        "layout": layout_for_player(call),
+        "parts": _line_for_post(request, place.encounter, shown),
+    }
+    if not reply.done and (form := given.form(call)):
         context["form"] = form
-    elif notice:
-        context["typed"] = _typed(request)
-    context["parts"] = _line_for_post(request, place.encounter, shown)
+    if not reply.done and (unsaved := given.unsaved(call)):
+        cause = f"{given.obstacle(call)} {_('This did not go into it:')}"
+        reply = replace(reply, unsaved=unsaved, cause=cause)
+    if given.step:
+        context |= {"reply": reply, "part": "combat/player.html#seat"}
+        return render(request, "combat/parts/answer.html", context)
+    context |= {"notice": reply.cause or reply.refusal, "typed": reply.unsaved}
     return render(
         request, "combat/player.html#seat" if request.htmx else "combat/player.html", context
     )
 
 
-def _act(request: HtmxRequest, place: Participant) -> bool:
-    """Whether it was done. A form with mistakes is drawn again."""
-    with locked(place.encounter) as encounter:
-        call = roll_call_of(encounter)
-        if not call.uses_links or request.POST.get("round") != str(call.sheet.draft.number):
-            raise Refusal(
-                _("The fight has moved on since this page was opened, so nothing was changed.")
-            )
-        if request.POST["action"] == "roll":
-            player_roll(call=call, fighter=place.fighter)
-            return True
-        form = _form(request, call, place.fighter, closed_too=True)
-        if form is None or not form.is_valid():
-            return False
-        stored = call.sheet.draft.values
-        if (
-            call.has_declared(place.fighter)
-            and not call.may_declare(place.fighter)
-            and form.values().items() <= stored.items()
-        ):
-            return True  # a second tap on the declaration that closed the round
-        player_declare(call=call, fighter=place.fighter, values=form.values(), **form.cleaned_data)
-    return True
-
-
-def _form(
-    request: HtmxRequest, call: RollCall, fighter: str, *, closed_too: bool = False
-) -> DeclarationForm | None:
-    wanted = not call.has_declared(fighter) or "change" in request.GET or request.method == "POST"
-    allowed = fighter in call.acting if closed_too else call.may_declare(fighter)
-    if not (wanted and allowed):
-        return None
-    made = call.declarations.get(fighter)
-    initial = (
-        {"post_url": made.post_url, "roll_for_me": made.roll_for_me}
-        if made
-        else {"roll_for_me": True}
-    )
-    return DeclarationForm(posted(request), sheet=call.sheet, fighter=fighter, initial=initial)
-
-
-def _typed(request: HtmxRequest) -> list[str]:
-    skipped = {"csrfmiddlewaretoken", "action", "round", "roll_for_me"}
-    return [
-        value for name in request.POST if name not in skipped and (value := request.POST.get(name))
-    ]
+def _dead_link(request: HtmxRequest) -> HttpResponse:
+    if not request.htmx:
+        return render(request, "combat/dead_link.html", status=404)
+    text = _("This link no longer works. Ask your GM for a new one.")
+    return HttpResponse(text, "text/plain; charset=utf-8", status=404)
 
 
 def _line_for_post(request: HtmxRequest, encounter: Encounter, shown: Seat) -> Any:

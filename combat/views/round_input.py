@@ -7,8 +7,10 @@ from functools import cached_property
 from django.http import QueryDict
 
 from combat.pasting import reading_of
+from combat.screen import Screen
 from combat.services.drafts import FIELD_NAME
-from combat.worksheet import Worksheet
+from combat.services.steps import Step
+from combat.views.lookup import whole_number
 from forums.dice.reading import Reading
 from forums.models import Forum
 
@@ -16,6 +18,8 @@ from forums.models import Forum
 class RoundInput:
     def __init__(self, posted: QueryDict, forum: Forum) -> None:
         self.posted = posted
+        self.step = Step.read(posted.get("step", ""))
+        self.round, self.version = whole_number(posted, "round"), whole_number(posted, "version")
         self.action, _colon, self.subject = posted.get("action", "").partition(":")
         self.paste = "" if self.action == "forget_paste" else self.value("paste")
         # Read here, before the fight is locked, because a long paste can take seconds.
@@ -26,14 +30,14 @@ class RoundInput:
 
     @cached_property
     def drawn(self) -> Mapping[str, object] | None:
-        """The fields as the page was drawn with them."""
+        """The fields as they were on the page before the edits that this request brings."""
         try:
             drawn = json.loads(self.posted.get("drawn", ""))
         except (ValueError, RecursionError):
             return None
         return drawn if isinstance(drawn, dict) else None
 
-    @property
+    @cached_property
     def changed(self) -> dict[str, str]:
         """Only what this page changed, so that it wipes nothing entered on another device."""
         drawn = dict.fromkeys(self.posted) if self.drawn is None else self.drawn
@@ -44,15 +48,12 @@ class RoundInput:
         }
 
     @property
-    def picks(self) -> list[str]:
-        return [self.value(name) for name in self.posted if name.startswith("pick-")]
+    def picks(self) -> dict[str, str]:
+        """The die chosen for each line of the paste, by the line's key."""
+        names = (name for name in self.posted if name.startswith("pick-"))
+        return {name.removeprefix("pick-"): self.value(name) for name in names}
 
-    def misses_changes(self, sheet: Worksheet) -> bool:
-        """Whether a player or another device has changed a field since this page was drawn."""
-        stored, shown = sheet.draft.values, sheet.shown_values
-        if self.drawn is None:
-            return False
-        return any(
-            self.value(name).strip() not in {stored[name].strip(), shown[name]}
-            for name in shown.keys() & stored.keys() & self.drawn.keys()
-        )
+    @property
+    def screen(self) -> Screen:
+        fields = {name: self.value(name) for name in self.drawn or ()}
+        return Screen(fields, self.value("layout") if self.step else "")

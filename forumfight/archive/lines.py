@@ -23,7 +23,7 @@ from forums.errors import Refusal, refusals_at
 from forums.limits import MAX_NAME
 from forums.records import Json, Record, load
 
-FORMAT = 1
+FORMAT = 2
 HEADING, CHECKSUM = "forumfight_archive", "sha256"
 
 MAX_BYTES = 250 * 2**20

@@ -5,7 +5,7 @@ A new field needs a default, for the sake of older archives, and a new `lines.FO
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
@@ -157,6 +157,7 @@ class ParticipantRow(Record):
     fighter: Name
     character: PublicId | None
     result: Literal["", "won", "lost", "drawn"]
+    nicks: list[Name] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -201,6 +202,7 @@ class DraftRow(Record):
     pasted_posts: list[Label]
     touched: bool
     set_aside: bool
+    withdrawn_dice: list[tuple[Name, Name, Count]] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,82 +1,342 @@
-// Live forms: an update never wipes what is being typed, and the cursor moves on by itself.
+// The round's form and the player's: what is on the screen at the tap is what the server gets.
 (() => {
+  const TYPING_MS = 200;
+  const HALF_TYPED_MS = 1500;
   const DOUBLE_TAP_MS = 600;
+  // Nobody reads a new label and taps it faster than this.
+  const READING_MS = 350;
+  const REFUSAL_MS = 3000;
+  const PULSE_MS = 4000;
   const LONGEST_WORD = 20;
-  const VALUE_ATTRIBUTES = new Set(["value", "checked", "selected"]);
-  // The fields edited since the request whose answer is on its way.
-  const edited = new Set();
-  let resolvedAt = -Infinity;
+
+  const byId = (id) => document.getElementById(id);
+  const form = () => byId("round");
+  if (!form()) return;
+  const words = { ...byId("saving").dataset };
+  const heldKey = `held:${form().dataset.queue}`;
+  const since = (moment) => performance.now() - moment;
+
+  let shown; // each field's value, for the server to learn what an edit replaced
+  // The server only echoes a held field (a paste, a declaration not yet made), so it is kept here.
+  let held = StepQueue.stored(heldKey) ?? { round: context().round, fields: {} };
+  const touched = new Set();
+  let refusal = { text: "", at: 0 };
+  let news = {}; // what answers have brought that the page does not show yet
+  let onceSaved = null;
+  let [resolvedAt, labelledAt, drawnAt, tappedAt] = Array(4).fill(-Infinity);
+  let finger = null;
   let justPasted = false;
 
-  Idiomorph.defaults.callbacks.beforeAttributeUpdated = (attribute, node, change) => {
-    if (attribute === "open") return change !== "remove";
-    const field = node.closest("select") ?? node;
-    return !(VALUE_ATTRIBUTES.has(attribute) && edited.has(field.name));
-  };
+  // The form's hidden fields say which round, and which version of it, the screen shows.
+  function context(of = form()) {
+    const hidden = of.querySelectorAll("[type=hidden]:not([name=drawn], [name=csrfmiddlewaretoken])");
+    return Object.fromEntries([...hidden].map(({ name, value }) => [name, value]));
+  }
 
-  document.addEventListener("htmx:beforeSend", ({ target }) => {
-    if (target.closest("#round, #rows")) edited.clear();
-  });
+  const isHeld = (field) => Boolean(field.closest("[data-held]"));
 
-  function moveOn(die) {
-    const face = Number(die.value);
-    const sides = Number(die.dataset.sides);
-    const isWhole = /^[1-9]\d*$/.test(die.value) && face <= sides && face * 10 > sides;
-    if (!isWhole) return;
-    const dice = [...die.form.querySelectorAll(".die-input")];
-    dice.slice(dice.indexOf(die) + 1).find((next) => !next.value)?.focus();
+  function hold(round, fields) {
+    held = { round, fields };
+    StepQueue.store(heldKey, Object.keys(fields).length ? held : null);
+  }
+
+  // From the screen to the queue
+
+  const queue = new StepQueue(form().dataset.queue, { request, answered, failed, changed });
+
+  function request(step) {
+    const echoed = step.context.round === held.round ? held.fields : {};
+    const fields = step.action ? step.fields : { ...echoed, ...step.fields };
+    const own = { action: step.action, drawn: JSON.stringify(step.drawn) };
+    // Signing in again replaces the token, so it is read from the cookie at the last moment.
+    const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+    return {
+      url: form().getAttribute("action"),
+      headers: { "HX-Request": "true", "X-CSRFToken": token ?? form().elements.csrfmiddlewaretoken.value },
+      body: new URLSearchParams({ ...fields, ...step.context, ...own }),
+    };
   }
 
   document.addEventListener("input", ({ target, inputType, data }) => {
-    edited.add(target.name);
     // A phone's keyboard hands over its clipboard as one long piece of typing.
     justPasted = inputType === "insertFromPaste" || data?.length > LONGEST_WORD;
-    if (target.matches(".die-input")) moveOn(target);
-    if (target.matches(".row-who select")) htmx.trigger("#rows", "redraw");
+    if (target.form === form() && target.name) edit(target);
   });
 
-  document.addEventListener("focusin", ({ target }) => {
-    if (target.matches(".die-input")) target.select();
-  });
+  function edit(target) {
+    const { name } = target;
+    const [was, value] = [shown[name], Fields.read(form())[name]];
+    shown[name] = value;
+    touched.add(name);
+    if (since(refusal.at) > REFUSAL_MS) refusal.text = "";
+    if (isHeld(target)) hold(context().round, { ...held.fields, [name]: value });
+    const delay = Dice.isHalfTyped(document.activeElement) ? HALF_TYPED_MS : TYPING_MS;
+    queue.edit(context(), name, isHeld(target) ? undefined : was, value, delay);
+  }
 
-  // The answer can arrive between the two halves of a double tap, and the second half would then
-  // press whatever the next round has put under the finger.
+  function press(button) {
+    let action = button.value;
+    // The finger was already on its way to "Resolve" when a tie turned the button into "Roll".
+    if (action === "roll_resolve" && since(labelledAt) < READING_MS) action = "resolve";
+    const last = queue.steps.at(-1);
+    const isAgain = last?.action === action && last.context.round === context().round;
+    if (isAgain && !("repeatable" in button.dataset)) return queue.send();
+    const screen = Fields.read(form());
+    const stored = Fields.of(form()).filter((field) => !isHeld(field));
+    refusal.text = "";
+    button.closest("details.menu")?.removeAttribute("open");
+    queue.press(context(), action, screen, Object.fromEntries(stored.map(({ name }) => [name, screen[name]])));
+  }
+
   document.addEventListener(
-    "click",
+    "submit",
     (event) => {
-      const button = event.target.closest("button:not([data-copy]), a, summary");
-      if (button && event.detail && performance.now() - resolvedAt < DOUBLE_TAP_MS) {
-        event.preventDefault();
-        event.stopPropagation();
+      const { target, submitter } = event;
+      if (event.defaultPrevented || (target !== form() && !mustWait())) return;
+      event.preventDefault();
+      event.stopPropagation();
+      if (target === form()) return submitter?.value && press(submitter);
+      // As it is now: by then it may stand for another round.
+      const copy = Object.assign(target.cloneNode(true), { hidden: true });
+      if (submitter?.name) {
+        const { name, value } = submitter;
+        copy.append(Object.assign(document.createElement("input"), { name, value }));
       }
+      leave(() => document.body.appendChild(copy).submit());
     },
     true,
   );
 
-  // The buttons stay at the foot of the screen, far from what the page has to say in answer.
-  document.addEventListener("htmx:afterSettle", () => {
-    const refusal = document.querySelector("[data-refusal]");
-    if (refusal) {
-      delete refusal.dataset.refusal;
-      (document.querySelector("#round .field-error") ?? refusal).scrollIntoView({ block: "center" });
-    } else if (document.activeElement.id === "paste" && justPasted) {
-      document.querySelector("#paste-result")?.scrollIntoView({ block: "nearest" });
-    }
+  // Copying a round's post marks it as posted.
+  document.addEventListener("copied-whole", ({ target }) => {
+    const mark = target.closest(".offer")?.querySelector("[data-on-copy]");
+    if (mark) press(mark);
   });
 
-  document.addEventListener("htmx:afterSwap", ({ target }) => {
-    if (target.id === "stale") target.scrollIntoView();
-    const fight = document.querySelector("#fight[data-resolved]");
-    if (!fight) return;
-    resolvedAt = performance.now();
-    document.querySelector("#announcer").textContent = fight.dataset.resolved;
-    delete fight.dataset.resolved;
-    const copy = fight.querySelector("#offers [data-copy]");
+  // From the answer to the screen
+
+  async function answered(step, response, text) {
+    const onward = response.headers.get("HX-Redirect");
+    if (onward) return leave(() => location.assign(onward));
+    const answer = document.createElement("template");
+    answer.innerHTML = text;
+    const [fresh, reply] = document.importNode(answer.content, true).children;
+    const freshForm = fresh.querySelector("#round");
+    const { round } = context(freshForm);
+    const isSameRound = round === context().round;
+
+    if (reply.dataset.refusal) {
+      refusal = { text: reply.dataset.refusal, at: performance.now() };
+      news.isRefused = true;
+    }
+    if ("resolved" in reply.dataset) news.resolved = reply.dataset.resolved;
+    if (reply.children.length) news.hasUnsaved = true;
+    if (!isSameRound) moveHeld(round);
+    else if ("done" in reply.dataset || !Fields.of(freshForm).length) letGo(Fields.read(freshForm));
+    byId("stale").append(...reply.children);
+
+    // A button that moves between the two halves of a tap is not pressed.
+    await finger?.lifted;
+    // The page is ahead of this answer, and the next one will cover it.
+    if (isSameRound && queue.hasEdits) return;
+    draw(fresh, isSameRound);
+    if (!isSameRound) news.isAnotherRound = true;
+    point();
+  }
+
+  // The server has taken these held fields, or has said why it could not.
+  function letGo(echoed) {
+    const waiting = new Set(queue.steps.flatMap(({ edited }) => edited));
+    const stays = ([name, value]) => waiting.has(name) || echoed[name] === value;
+    hold(held.round, Object.fromEntries(Object.entries(held.fields).filter(stays)));
+  }
+
+  // Steps of the old round take its held fields along, and the server then lists them as unsaved.
+  function moveHeld(round) {
+    for (const late of queue.steps.filter(({ context }) => context.round === held.round)) {
+      late.fields = { ...held.fields, ...late.fields };
+    }
+    hold(round, {});
+  }
+
+  function draw(fresh, isSameRound) {
+    const [{ declared }, action] = [form().dataset, byId("commit")?.value];
+    if (!isSameRound) touched.clear();
+    redraw(fresh, { isSameRound, touched, spareLabel: words.spare });
+    shown = Fields.read(form());
+    drawnAt = performance.now();
+    changed();
+    if (isSameRound && action === "resolve" && byId("commit")?.value === "roll_resolve") labelledAt = drawnAt;
+    if (isSameRound && declared !== form().dataset.declared) htmx.trigger(document.body, "declared");
+  }
+
+  // The buttons stay at the foot of the screen, far from what the page has to say in answer.
+  function point() {
+    const { resolved, hasUnsaved, isRefused } = news;
+    if (news.isAnotherRound) resolvedAt = performance.now();
+    news = {};
+    if (resolved !== undefined) byId("announcer").textContent = resolved;
+    if (hasUnsaved) {
+      byId("stale").lastElementChild.scrollIntoView({ block: "center" });
+    } else if (resolved !== undefined && !queue.hasEdits) {
+      pointAtCopy();
+    } else if (isRefused) {
+      const wrong = ".field-error, .invalid-feedback, .is-asked, .is-needed :placeholder-shown";
+      (form().querySelector(wrong) ?? byId("refusal")).scrollIntoView({ block: "center" });
+    } else if (document.activeElement.id === "paste" && justPasted) {
+      byId("paste-result")?.scrollIntoView({ block: "nearest" });
+    }
+  }
+
+  function pointAtCopy() {
+    const copy = document.querySelector("#offer-result [data-copy]");
     if (!copy) return;
     copy.focus({ preventScroll: true });
     // At the foot of the screen, so that the post above it is in view.
     const { top } = copy.closest(".offer").getBoundingClientRect();
     const { bottom } = copy.getBoundingClientRect();
     if (top < 0 || bottom > innerHeight) copy.scrollIntoView({ block: "end" });
+  }
+
+  function explain({ status, text }) {
+    if (status === 401) return words.signedOut;
+    if (status === 413) return words.tooLarge;
+    if (text || StepQueue.HOPELESS.has(status)) return text || words.failed;
+    return queue.isKept ? words.offline : words.unkept;
+  }
+
+  function failed(step, trouble) {
+    refusal = { text: explain(trouble), at: performance.now() };
+  }
+
+  // Show how the queue stands.
+  function changed() {
+    const trouble = queue.trouble && (queue.isUnsaved || queue.trouble.status) ? queue.trouble : null;
+    const isHolding = Object.entries(held.fields).some(([name, value]) => value && !name.startsWith("pick-"));
+    const state = trouble ? "trouble" : queue.isUnsaved ? "saving" : isHolding ? "held" : "saved";
+    const text = trouble ? explain(trouble) : words[state];
+    const [line, signIn] = byId("saving").children;
+    if (line.textContent !== text) line.textContent = text === refusal.text ? "" : text;
+    signIn.hidden = trouble?.status !== 401;
+    byId("saving").dataset.state = state;
+    // A screen reader hears of trouble, and not of every keystroke.
+    byId("saving").setAttribute("aria-live", trouble ? "polite" : "off");
+    if (byId("refusal").textContent !== refusal.text) byId("refusal").textContent = refusal.text;
+    byId("refusal").hidden = !refusal.text;
+    document.body.classList.toggle("is-behind", queue.hasEdits);
+    label();
+    const waiting = queue.steps.filter((step) => step.context.round === context().round);
+    const pressed = new Set(waiting.map(({ action }) => action));
+    for (const button of document.querySelectorAll("button[name=action]")) {
+      button.classList.toggle("is-pressed", pressed.has(button.value));
+    }
+    if (trouble) onceSaved = null;
+    if (onceSaved && !queue.isUnsaved) {
+      const go = onceSaved;
+      onceSaved = null;
+      go();
+    }
+  }
+
+  // With every face typed, the main button stops offering to roll without waiting for the server.
+  function label() {
+    const button = document.querySelector("#commit[data-typed]");
+    if (!button) return;
+    const isTyped = queue.hasEdits && !form().querySelector(".die-field:not(.is-spare) :placeholder-shown");
+    const [action, text] = isTyped ? ["resolve", button.dataset.typed] : ["roll_resolve", button.dataset.rolling];
+    if (button.value !== action) Object.assign(button, { value: action, textContent: text });
+  }
+
+  // Taps
+
+  document.addEventListener("pointerdown", () => {
+    finger?.lift();
+    finger = {};
+    finger.lifted = new Promise((resolve) => (finger.lift = resolve));
+    setTimeout(finger.lift, 1000);
   });
+  // The click comes a moment after the finger has gone.
+  for (const kind of ["pointerup", "pointercancel"]) {
+    document.addEventListener(kind, () => finger && setTimeout(finger.lift, 50));
+  }
+
+  // An answer can arrive between the two halves of a double tap, and the second half would then
+  // press whatever it has put under the finger.
+  document.addEventListener(
+    "click",
+    (event) => {
+      const control = event.target.closest("button, a, summary");
+      if (!control || !event.detail) return;
+      const isSecondHalf = event.detail > 1 && drawnAt > tappedAt;
+      const isTooSoon = since(resolvedAt) < DOUBLE_TAP_MS && !control.matches("[data-copy]");
+      if (isSecondHalf || isTooSoon) {
+        event.preventDefault();
+        event.stopPropagation();
+      } else {
+        tappedAt = performance.now();
+      }
+    },
+    true,
+  );
+
+  // Leaving
+
+  const mustWait = () => queue.isUnsaved && !queue.trouble;
+
+  function leave(go) {
+    onceSaved = go;
+    queue.send();
+  }
+
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href]:not([target], [href^='#'])");
+    if (!link || !mustWait() || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    const { href } = link;
+    leave(() => location.assign(href));
+  });
+
+  addEventListener("beforeunload", (event) => {
+    if (queue.isUnsaved) event.preventDefault();
+  });
+
+  // Keeping up with other devices and the players
+
+  const catchUp = () => queue.catchUp(context());
+  addEventListener("online", catchUp);
+  addEventListener("pageshow", ({ persisted }) => persisted && catchUp());
+  document.addEventListener("visibilitychange", () => (document.hidden ? queue.send() : catchUp()));
+
+  async function pulse() {
+    const url = form().dataset.pulse;
+    if (url && !document.hidden && !queue.steps.length) {
+      const options = { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout?.(StepQueue.TIMEOUT_MS) };
+      const response = await fetch(url, options).catch(() => null);
+      const hasNews = response?.headers.has("HX-Trigger") || [401, 404].includes(response?.status);
+      if (hasNews && url === form().dataset.pulse && !queue.steps.length) catchUp();
+    }
+    setTimeout(pulse, PULSE_MS);
+  }
+  setTimeout(pulse, PULSE_MS);
+
+  // What an earlier page left unsent goes back on the screen, and on its way.
+  const typedEarly = Fields.read(form());
+  form().reset();
+  const asDrawn = Fields.read(form());
+  for (const [name, value] of Object.entries(held.fields)) {
+    queue.edit({ ...context(), round: held.round }, name, undefined, value, TYPING_MS);
+  }
+  if (held.round !== context().round) hold(context().round, {});
+  for (const { context: { round }, edited, fields } of queue.steps) {
+    const restored = edited.filter((name) => round === context().round && name in fields);
+    Fields.write(form(), Object.fromEntries(restored.map((name) => [name, fields[name]])));
+  }
+  shown = Fields.read(form());
+  // So does what was typed before this script had arrived.
+  for (const [name, value] of Object.entries(typedEarly)) {
+    if (value === asDrawn[name]) continue;
+    Fields.write(form(), { [name]: value });
+    edit(Fields.of(form()).find((field) => field.name === name));
+  }
+  queue.send(TYPING_MS);
 })();

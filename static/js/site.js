@@ -27,11 +27,26 @@
     }
   }
 
+  const sourceOf = (button) => document.querySelector(button.dataset.copy);
+  const textOf = (source) => source.value ?? source.textContent;
+  const copiedTexts = new Set();
+
+  // A long post comes in parts, each with a button of its own.
+  function noteCopied(button) {
+    const parts = button.closest(".post-part")?.parentElement.querySelectorAll("[data-copy]");
+    if (parts && [...parts].every((part) => copiedTexts.has(textOf(sourceOf(part))))) {
+      button.dispatchEvent(new CustomEvent("copied-whole", { bubbles: true }));
+    }
+  }
+
   async function copyFrom(button) {
-    const source = document.querySelector(button.dataset.copy);
-    const copied = await copy(source.value ?? source.textContent);
+    const source = sourceOf(button);
+    const text = textOf(source);
+    const copied = await copy(text);
+    if (copied) copiedTexts.add(text);
     if (!copied) source.select ? source.select() : getSelection().selectAllChildren(source);
     button.dispatchEvent(new CustomEvent("copied", { bubbles: true, detail: { copied, source } }));
+    if (copied) noteCopied(button);
     if (button.classList.contains("is-copied")) return;
     const label = [...button.childNodes];
     const answer = new Text(copied ? words.copied : words.notCopied);

@@ -29,6 +29,7 @@ def resolve(page, number):
 def fight_to_the_end(page, first_round=1):
     for number in range(first_round, 60):
         resolve(page, number)
+        page.locator("#offer-result [data-copy]").tap()
         assert fits(page)
         if page.locator(".finished").count():
             break

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import PLAIN_HTTP_HOST
 from tests.browser.fighting import PAUSE_MS, clipboard, fight_to_the_end, resolve
+from tests.combat.desk import MISS, Desk
+from tests.conftest import client_of
 from tests.factories.characters import CharacterFactory
 from tests.factories.combat import make_fight
 from tests.factories.forums import ForumFactory, UserFactory
@@ -44,7 +46,6 @@ def test_a_fight_goes_from_the_lineup_to_its_end(phone, russian_forum, system, c
     phone.goto(f"/f/{forum.public_id}/fights/new/")
     phone.get_by_role("button", name="Начать бой").tap()
     fight_to_the_end(phone)
-    phone.locator("#offer-result [data-copy]").tap()
     assert "Бой окончен" in clipboard(phone)
     assert forum.encounters.get().finished
 
@@ -111,12 +112,10 @@ def test_a_seven_gets_a_message_beside_the_field(phone, fight):
 
 
 def test_a_stale_tab_keeps_what_was_typed(phone, fight):
-    other = phone.context.new_page()
-    other.goto(fight.desk_url)
-    resolve(other, 1)
+    Desk(client_of(fight.forum.memberships.get().user), fight).resolve(MISS)
     phone.locator("#die-f1-reaction-0").fill("5")
     expect(phone.locator("#stale .alert")).to_be_in_viewport()
-    expect(phone.locator("#die-f1-reaction-0")).to_have_value("5")
+    expect(phone.locator("#stale textarea")).to_have_value("Онива, реакция: 5\n")
 
 
 def test_the_public_page_follows_along_by_itself(phone, fight, open_page, server_faces):

@@ -1,5 +1,7 @@
 """The GM's pages, used as a browser would use them: a form sends what it was drawn with."""
 
+import json
+import secrets
 from html import unescape
 from html.parser import HTMLParser
 
@@ -110,12 +112,21 @@ class Desk:
             assert self.encounter.round_count == before + 1, self.page.context["notice"]
         return self.page
 
-    def submit(self, name, *args, **typed):
+    def submit(self, name, /, *args, **typed):
         """Fill in one of the lesser forms."""
         fields = self.get(name, *args).fields
         response = self.client.post(self.url(name, *args), fields | typed, follow=True)
         self.path, self._page = self.url("desk"), None
         return Page(response)
+
+    def copy(self):
+        """The post under Copy, which then counts as posted."""
+        post, stored = self.page.posts["result"], self.page.context["offers"][0].resolved
+        self.press(f"posted:{stored.name}")
+        return post
+
+    def last_post(self):
+        return self.get("round_post", self.encounter.round_count).posts["post"]
 
     def undo(self):
         self.client.post(self.url("undo"), {"version": self.page.fields["version"]})
@@ -132,3 +143,34 @@ class Desk:
 
     def left(self, fighter="f2"):
         return next(iter(self.encounter.current.by_id[fighter].pools.values()))[0]
+
+
+class Tab:
+    """One tab with its script running. A step can be made now, and sent later or twice."""
+
+    CONTEXT = ("version", "round", "layout")
+
+    def __init__(self, desk):
+        self.client, self.path = desk.client, desk.path
+        self.sender, self.count = secrets.token_hex(8), 0
+        self.screen = dict(desk.reload().fields)
+
+    def step(self, typed, action=""):
+        self.count += 1
+        drawn = {name: self.screen.get(name, "") for name in typed}
+        if action:
+            drawn = json.loads(self.screen.get("drawn", "{}"))
+            drawn = {name: self.screen.get(name, "") for name in drawn | typed}
+        self.screen |= typed
+        held = [name for name in self.screen if name.startswith(("paste", "pick-")) and action]
+        sent = {name: self.screen.get(name, "") for name in (*drawn, *held, *self.CONTEXT)}
+        step = f"{self.sender}-{self.count}"
+        return sent | {"step": step, "action": action, "drawn": json.dumps(drawn)}
+
+    def post(self, step):
+        return self.client.post(self.path, step, headers={"HX-Request": "true"})
+
+    def send(self, step):
+        answer = Page(self.post(step))
+        self.screen = dict(answer.fields)
+        return answer

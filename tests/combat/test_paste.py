@@ -1,7 +1,6 @@
-import re
-
 import pytest
 
+from tests.combat.desk import Desk, Page, Tab
 from tests.factories.characters import CharacterFactory
 from tests.factories.combat import BANDIT, make_fight, make_fight_of_characters
 from tests.factories.forums import ForumFactory
@@ -33,7 +32,16 @@ def send(client, fight, **fields):
 
 
 def certain_picks(response):
-    return dict(re.findall(r'type="hidden" name="(pick-\d+)" value="([^"]+)"', response.text))
+    fields = Page(response).fields
+    return {name: pick for name, pick in fields.items() if name.startswith("pick-") and "@" in pick}
+
+
+def proposed(response):
+    return [item.options.get(item.chosen, item.question) for item in response.context["found"]]
+
+
+def pick_of(item, label):
+    return next(word for word in item.options if item.options[word] == label)
 
 
 def take(client, fight, paste):
@@ -48,7 +56,7 @@ def fight(forum):
 
 def test_a_paste_is_shown_and_changes_nothing_until_it_is_confirmed(gm_client, fight):
     response = send(gm_client, fight, paste=ONIWA + RYUGA)
-    labels = [label for item in response.context["found"] for label in item.options.values()]
+    labels = proposed(response)
     assert labels == ["Онива: reaction", "Онива: agility", "Рюга: reaction", "Рюга: agility"]
     assert not fight.drafts.exists()
 
@@ -70,26 +78,23 @@ def test_a_pasted_face_that_the_gm_changes_counts_as_typed(gm_client, fight):
 def test_a_fighter_is_found_by_the_name_of_its_player(gm_client, forum):
     heron = CharacterFactory(forum=forum, name="Цапля", player_name="Ёжик")
     fight = make_fight_of_characters(forum, heron, CharacterFactory(forum=forum))
-    [found] = send(gm_client, fight, paste=post_by("ежик", tag(4, reason="реакция"))).context[
-        "found"
-    ]
-    assert (found.question, list(found.options.values())) == ("", ["Цапля: reaction"])
+    response = send(gm_client, fight, paste=post_by("ежик", tag(4, reason="реакция")))
+    assert proposed(response) == ["Цапля: reaction"]
 
 
 def test_a_roll_of_nobody_in_particular_is_asked_about(gm_client, fight):
     paste = tag(4, reason="Реакция")
     [found] = send(gm_client, fight, paste=paste).context["found"]
     assert found.question == "Whose roll is this?"
-    response = send(
-        gm_client, fight, paste=paste, action="take_paste", **{"pick-1": [*found.options][1]}
-    )
+    [pick] = (word for word, label in found.options.items() if label == "Рюга: reaction")
+    response = send(gm_client, fight, paste=paste, action="take_paste", **{"pick-1": pick})
     assert response.context["sheet"].draft.values == {"die-f2-reaction-0": "4"}
 
 
 def test_two_rolls_cannot_take_one_die(gm_client, fight):
     paste = tag(4, reason="Реакция") + tag(3, reason="Реакция")
     found = send(gm_client, fight, paste=paste).context["found"]
-    picks = {f"pick-{number}": next(iter(item.options)) for number, item in enumerate(found)}
+    picks = {f"pick-{item.key}": pick_of(item, "Онива: reaction") for item in found}
     response = send(gm_client, fight, paste=paste, action="take_paste", **picks)
     assert "Two rolls are chosen for the same die" in response.text
     assert response.context["paste"] == paste
@@ -97,7 +102,7 @@ def test_two_rolls_cannot_take_one_die(gm_client, fight):
 
 def test_a_face_that_the_paste_does_not_hold_is_refused(gm_client, fight):
     picks = certain_picks(send(gm_client, fight, paste=ONIWA))
-    picks["pick-1"] = "6" + picks["pick-1"][1:]
+    picks = {name: "6" + pick[1:] for name, pick in picks.items()}
     send(gm_client, fight, paste=ONIWA, action="take_paste", **picks)
     assert not fight.drafts.exists()
 
@@ -161,3 +166,70 @@ def test_an_oversize_paste_is_refused_by_name(gm_client, fight):
 def test_a_plain_post_shows_the_paste_and_what_was_found(gm_client, fight):
     response = gm_client.post(fight.desk_url, {"version": fight.version, "paste": ONIWA})
     assert len(certain_picks(response)) == 2
+
+
+def choose(tab, answer, line, label):
+    item = answer.context["found"][line]
+    pick = "-" if label is None else pick_of(item, label)
+    return tab.send(tab.step({"paste": tab.screen["paste"], f"pick-{item.key}": pick}))
+
+
+def test_any_line_can_be_given_to_another_die_or_left_out(gm_client, fight):
+    tab = Tab(Desk(gm_client, fight))
+    answer = choose(tab, tab.send(tab.step({"paste": ONIWA})), 0, "Онива: agility")
+    assert proposed(answer) == ["Онива: agility", "Which die is this?"]
+    assert "or leave it out" in tab.send(tab.step({}, "take_paste")).context["reply"].refusal
+    tab.screen[f"pick-{answer.context['found'][1].key}"] = "-"
+    tab.send(tab.step({}, "take_paste"))
+    assert fight.drafts.get().values == {"die-f1-agility-0": "5"}
+
+
+def test_a_post_pasted_just_before_the_tap_is_not_thrown_away(gm_client, fight):
+    tab = Tab(Desk(gm_client, fight))
+    tab.send(tab.step({"paste": ONIWA}))
+    answer = tab.send(tab.step({"paste": ONIWA + RYUGA}, "take_paste"))
+    assert "Look over" in answer.context["reply"].refusal
+    assert len(answer.context["found"]) == 4
+
+
+@pytest.fixture
+def pair(forum):
+    return [CharacterFactory(forum=forum, name=name) for name in ("Цапля", "Куница")]
+
+
+def by_stranger(number):
+    rolls = f"{tag(5, reason='Реакция')} {tag(2, reason='Ловкость')}"
+    return post_by("xXShadowXx", f"Я бью Куницу, в {number}-й раз. {rolls}", number)
+
+
+def match_stranger(client, fight, name):
+    tab = Tab(Desk(client, fight))
+    answer = choose(tab, tab.send(tab.step({"paste": by_stranger(1)})), 0, f"{name}: reaction")
+    assert proposed(answer) == [f"{name}: reaction", f"{name}: agility"]
+    assert tab.send(tab.step({}, "take_paste")).context["reply"].done
+
+
+def test_a_nick_is_asked_about_once_and_known_in_later_fights(gm_client, forum, pair):
+    first, second = (make_fight_of_characters(forum, *pair) for _fight in range(2))
+    assert proposed(send(gm_client, first, paste=by_stranger(1))) == ["Whose roll is this?"] * 2
+    match_stranger(gm_client, first, "Цапля")
+    again = send(gm_client, second, paste=by_stranger(2))
+    assert proposed(again) == ["Цапля: reaction", "Цапля: agility"]
+
+
+def test_a_nick_that_was_matched_wrongly_is_put_right_by_matching_it_anew(gm_client, forum, pair):
+    first, second, third = (make_fight_of_characters(forum, *pair) for _fight in range(3))
+    match_stranger(gm_client, first, "Куница")
+    found = send(gm_client, second, paste=by_stranger(2)).context["found"]
+    labels = ("Цапля: reaction", "Цапля: agility")
+    picks = {f"pick-{item.key}": pick_of(item, to) for item, to in zip(found, labels, strict=True)}
+    send(gm_client, second, paste=by_stranger(2), action="take_paste", **picks)
+    assert proposed(send(gm_client, third, paste=by_stranger(3))) == [*labels]
+
+
+def test_a_roll_moved_from_a_fighters_own_post_teaches_no_nick(gm_client, fight):
+    paste = post_by("Онива", tag(4, reason="Реакция"))
+    [item] = send(gm_client, fight, paste=paste).context["found"]
+    picks = {f"pick-{item.key}": pick_of(item, "Рюга: reaction")}
+    send(gm_client, fight, paste=paste, action="take_paste", **picks)
+    assert [each.nicks for each in fight.participants.all()] == [[], []]

@@ -276,3 +276,52 @@ def test_a_change_that_races_the_dice_either_precedes_them_or_is_refused(fight, 
     # Reaction is rolled only if both were attacking at that moment.
     reacted = fight.rolls.filter(purpose="reaction").exists()
     assert (changed, declared(fight)["f1-do"]) == ((200, "attack") if reacted else (302, "defend"))
+
+
+def test_a_declaration_for_the_next_round_leaves_the_post_under_copy(gm_client, fight, heron):
+    press(gm_client, fight, "roll_resolve")
+    heron.declare(2)
+    result, request = gm_client.get(fight.desk_url).context["offers"]
+    assert (result.resolved.number, request.is_folded) == (1, True)
+
+
+def test_nobody_who_is_rolled_for_is_told_to_roll(gm_client, fight, heron, marten):
+    heron.declare(roll_for_me=True)
+    marten.declare()
+    [post] = gm_client.get(fight.desk_url).context["offers"][0].parts
+    assert "Куница" in post.source
+    assert "Цапля" not in post.source
+
+
+def step(player, number, action="", **fields):
+    layout = player.look().context["layout"]
+    sent = {"step": f"a1b2c3d4-{number}", "round": 1, "layout": layout, "action": action}
+    return player.client.post(player.url, sent | fields, headers={"HX-Request": "true"})
+
+
+def test_a_players_edits_are_echoed_and_not_stored_until_they_declare(fight, heron):
+    form = step(heron, 1, **{"f1-do": "defend", "post_url": "htt"}).context["form"]
+    assert (form.values()["f1-do"], form["roll_for_me"].value()) == ("defend", True)
+    assert not form.errors
+    assert not fight.drafts.exists()
+
+
+def test_a_late_copy_of_a_declaration_does_not_undo_its_change(fight, heron, marten):
+    for number, deed in ((1, "defend"), (2, "idle"), (1, "defend")):
+        step(heron, number, "declare", **{"f1-do": deed})
+    assert declared(fight)["f1-do"] == "idle"
+
+
+def test_a_player_does_not_declare_on_a_state_that_they_have_not_seen(fight, heron):
+    reply = step(heron, 1, "declare", layout="another", **{"f1-do": "defend"}).context["reply"]
+    assert "Look it over" in reply.refusal
+    assert not fight.drafts.exists()
+
+
+def test_a_replaced_links_open_page_is_told_so(heron, characters):
+    player_link_issue(character=characters[0])
+    answer = heron.client.post(heron.url, {"step": "a1b2c3d4-1"}, headers={"HX-Request": "true"})
+    assert (answer.status_code, answer.text) == (
+        404,
+        "This link no longer works. Ask your GM for a new one.",
+    )

@@ -36,6 +36,7 @@ LEFT_OUT = {
     "a comment that moves is taken for a request": {"application.comment_is_note"},
     "only a page open on the old server has them": {
         "receipt",
+        "sender",
         "encounter.last_request",
         "encounter.creation_key",
     },

@@ -11,7 +11,7 @@ IDLE_BANDIT = {"f2-do": "nothing"}
 def test_a_wolf_chooses_the_die_to_lose(open_desk):
     desk = open_desk("wolves")
     page = desk.resolve(GREY_LOSES, GREY_LOSES | {"f1-drop1": "age"})
-    assert "Серый loses a die: age d4." in page.posts["result"]
+    assert "Серый loses a die: age d4." in desk.last_post()
     assert "die-f1-age-0" not in page.fields
 
 

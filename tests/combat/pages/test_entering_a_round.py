@@ -46,7 +46,8 @@ def test_a_die_rolled_by_itself_is_rolled_once_and_cannot_be_typed_over(desk, se
     server_faces += [6]
     desk.post("roll:die-f2-reaction-0")
     desk.post("roll:die-f2-reaction-0")
-    desk.press("resolve", HIT | dice(f1_reaction=1))
+    assert "changed elsewhere" in desk.press("resolve", HIT | dice(f1_reaction=1)).text
+    desk.resolve({})
     assert desk.encounter.roll_count == 1
     assert desk.encounter.log.get().record["dice"]["f2"]["reaction"] == [6]
 
@@ -161,7 +162,22 @@ def test_the_whole_fight_can_be_rolled_for_one_post(open_desk, system):
     assert "The fight is over" in post
 
 
-def test_a_fight_that_nobody_can_win_is_not_rolled_for_ever(desk, monkeypatch):
+@pytest.mark.parametrize(
+    ("system", "declared"),
+    [
+        ("duel", {"f1-do": "defend", "f2-do": "idle"}),
+        ("shinobi", {"f1-do": "run", "f2-do": "nothing"}),
+    ],
+)
+def test_a_fight_in_which_nobody_attacks_is_not_rolled_out(open_desk, system, declared):
+    desk = open_desk(system)
+    assert "Nobody attacks" in desk.press("roll_out", declared).text
+    assert desk.encounter.round_count == 0
+
+
+def test_a_fight_that_nobody_can_win_is_not_rolled_for_ever(open_desk, monkeypatch):
     monkeypatch.setattr("combat.services.rounds.ROUNDS_AT_ONCE", 3)
-    page = desk.press("roll_out", {"f1-do": "defend", "f2-do": "defend"})
+    desk = open_desk("shinobi")
+    desk.type({"f1-weapon": "custom", "f2-do": "run"})
+    page = desk.press("roll_out", {"f1-damage": "0"})
     assert "the fight is still not decided" in page.text

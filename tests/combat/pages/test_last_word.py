@@ -50,7 +50,8 @@ def test_an_effect_ends_at_the_same_moment_after_an_undo_and_can_be_lifted(desk)
     desk.submit("ruling", "effect", fighter="f2", **poison)
     desk.resolve({})
     desk.submit("ruling", "lift", reason="An antidote")
-    assert "An antidote" in desk.resolve({}).posts["result"]
+    desk.resolve({})
+    assert "An antidote" in desk.last_post()
     assert desk.left() == 11
 
 
@@ -58,7 +59,8 @@ def test_a_newcomer_fights_from_the_round_of_joining(desk):
     desk.resolve(HIT)
     desk.submit("join", **NEWCOMER)
     assert "die-f3-agility-0" in desk.page.fields
-    assert "Ash joins the fight." in desk.press("roll_resolve").posts["result"]
+    desk.press("roll_resolve")
+    assert "Ash joins the fight." in desk.last_post()
     assert desk.encounter.current.by_id["f3"].side == "2"
 
 

@@ -41,7 +41,9 @@ def test_a_fingerprint_from_an_old_post_tells_whether_its_round_still_stands(des
         line = next(line for line in post.splitlines() if "Fingerprint" in line)
         return visitor.get("check", fingerprint=line).context["finding"]["kind"]
 
-    posts = [desk.page.posts["opening"], *(desk.resolve(MISS).posts["result"] for _ in range(3))]
+    posts = [desk.page.posts["opening"]]
+    desk.resolve(MISS, MISS, MISS)
+    posts += [desk.copy() for _round in range(3)]
     desk.correct(2, SURE_HIT)
     assert list(map(finding, posts)) == ["opening", "current", "superseded", "superseded"]
     assert finding("Fingerprint 0000-0000-0000-0000") == "unknown"

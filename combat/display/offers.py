@@ -1,0 +1,61 @@
+"""The posts beside the round's form. A resolved round's comes first, whatever the draft holds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from combat.models import Round
+from combat.posts import Parts, Posts
+from combat.roll_call import RollCall
+
+
+@dataclass(frozen=True)
+class Offer:
+    key: str
+    title: str
+    parts: Parts
+    is_folded: bool = False
+    resolved: Round | None = None
+    newest: Round | None = None  # if later rounds wait to be posted too
+
+
+def offers(posts: Posts, call: RollCall, latest: Sequence[Round] | None = None) -> list[Offer]:
+    """`latest` are the log's last rounds, newest first, if they have been read already."""
+    sheet, encounter = call.sheet, call.encounter
+    if sheet.draft.number <= encounter.round_count:
+        return [_preview(posts, call)] if sheet.is_ready else []
+    first = _result(posts, latest) if encounter.round_count else None
+    if encounter.finished or not sheet.draft.touched:
+        first = first or Offer("opening", _("The opening post"), posts.opening())
+    listed = [first] if first else []
+    if encounter.finished:
+        return listed
+    if sheet.draft.touched and sheet.is_ready and not call.undeclared:
+        return [*listed, _preview(posts, call)]
+    # While a round waits to be posted, its Copy button is the only one in view.
+    is_folded = not sheet.draft.touched or bool(
+        first and first.resolved and not first.resolved.posted
+    )
+    title = _("Post: who must roll what")
+    return [*listed, Offer("request", title, posts.request(call), is_folded)]
+
+
+def _result(posts: Posts, latest: Sequence[Round] | None) -> Offer:
+    """The oldest round that is not on the forum, or else the last one."""
+    encounter = posts.encounter
+    oldest = encounter.log.filter(posted=False).first()
+    if oldest and oldest.number == encounter.round_count:
+        last = oldest
+    else:
+        last = latest[0] if latest else encounter.log.get(number=encounter.round_count)
+    shown = oldest or last
+    title = _("The post for round %(number)s") % {"number": shown.number}
+    newest = last if last.number > shown.number and not last.posted else None
+    return Offer("result", title, posts.resolved(shown), resolved=shown, newest=newest)
+
+
+def _preview(posts: Posts, call: RollCall) -> Offer:
+    sheet = call.sheet
+    title = _("How round %(number)s would read") % {"number": sheet.draft.number}
+    return Offer("preview", title, posts.preview(sheet.played, sheet.words))

@@ -1,0 +1,22 @@
+"""Entries that a round could not keep, in words, so that whoever typed them can do so again."""
+
+from collections.abc import Mapping
+
+from django.utils.translation import gettext as _
+
+from combat.worksheet import Worksheet
+
+
+def entries_in_words(sheet: Worksheet, entries: Mapping[str, str]) -> tuple[str, ...]:
+    """“Онива, reaction: 3”. A text that has no label stays just as it was typed."""
+    names = {fighter.id: fighter.name for fighter in sheet.opening.fighters}
+    said = {name: value for name, value in entries.items() if value.strip()}
+    for field in sheet.page_dice:
+        if field.name in said:
+            said[field.name] = f"{names[field.die.fighter]}, {field.label}: {said[field.name]}"
+    for ask in sheet.table.fighters:
+        for control in ask.controls:
+            if value := said.get(control.name):
+                answer = _("yes") if control.kind == "flag" else control.options.get(value, value)
+                said[control.name] = f"{ask.fighter.name}, {str(control.label).lower()}: {answer}"
+    return tuple(said.values())

@@ -1,0 +1,34 @@
+"""Taking the dice of a paste into a round, and remembering whose nick is whose."""
+
+from collections.abc import Mapping
+
+from combat.models import Encounter
+from combat.pasting import PasteMatch, put_in
+from combat.selectors import nick_holders
+from combat.services.drafts import draft_save
+from combat.worksheet import Worksheet
+from forums.dice.matching import nick_key
+
+# More than one character ever has, however often its player changes their nick.
+MOST_NICKS = 20
+
+
+def paste_take(*, sheet: Worksheet, match: PasteMatch, all_seen: bool) -> None:
+    """With `all_seen`, the GM must have had every line before them."""
+    put_in(sheet.draft, match.confirmed(all_seen=all_seen))
+    draft_save(draft=sheet.draft)
+    _remember(sheet.encounter, match.nicks_learnt)
+
+
+def _remember(encounter: Encounter, learnt: Mapping[str, set[str]]) -> None:
+    """`learnt` gives each nick's fighters. This fight's other fighters lose that nick for good."""
+    if not learnt:
+        return
+    keys = {nick_key(nick) for nick in learnt}
+    for fighter, each in nick_holders(list(encounter.participants.all())):
+        nicks = [nick for nick in each.nicks if nick_key(nick) not in keys]
+        if each.encounter_id == encounter.pk:
+            nicks += [nick for nick, fighters in learnt.items() if fighter in fighters]
+        if nicks != each.nicks:
+            each.nicks = nicks[-MOST_NICKS:]
+            each.save(update_fields=["nicks"])

@@ -1,0 +1,120 @@
+"""What a request to a player's link says, and what its button does."""
+
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from combat.display.declared import players_controls
+from combat.display.unsaved import entries_in_words
+from combat.forms.players import DeclarationForm
+from combat.models import Encounter
+from combat.questions import prefix_of
+from combat.roll_call import RollCall
+from combat.rules.fingerprint import shown
+from combat.services.drafts import draft_of
+from combat.services.players import player_declare, player_roll, roll_call_of
+from combat.services.steps import Reply, Step
+from combat.worksheet import Worksheet
+from forums.errors import Refusal
+from forums.http import posted
+
+
+def layout_for_player(call: RollCall) -> str:
+    """A round can be undone and resolved anew, and the next one then has the same number."""
+    return shown(call.sheet.previous_fingerprint)
+
+
+class DeclarationInput:
+    def __init__(self, request: HttpRequest, fighter: str) -> None:
+        self.posted, self.fighter = posted(request), fighter
+        self.action = request.POST.get("action", "")
+        self.step = Step.read(request.POST.get("step", ""))
+        self.round = request.POST.get("round", "")
+        self.layout = request.POST.get("layout", "")
+        own = f"{prefix_of(fighter)}-"
+        self.entries = {
+            name: request.POST.get(name, "")
+            for name in request.POST
+            if name.startswith(own) or name in DeclarationForm.base_fields
+        }
+        self.is_changing = bool(self.entries) or "change" in request.GET or "change" in request.POST
+
+    def act(self, encounter: Encounter) -> Reply:
+        call = roll_call_of(encounter)
+        try:
+            if not self._is_of(call):
+                raise Refusal(self.obstacle(call))
+            if self.action == "roll":
+                player_roll(call=call, fighter=self.fighter)
+            else:
+                self._declare(call)
+        except Refusal as refusal:
+            return Reply(refusal=str(refusal))
+        return Reply(done=True)
+
+    def form(self, call: RollCall) -> DeclarationForm | None:
+        """With what was entered, unless that was for another round."""
+        is_bound = self._is_of(call)
+        is_changing = self.is_changing and (is_bound or self.posted is None)
+        if not call.may_declare(self.fighter) or (
+            call.has_declared(self.fighter) and not is_changing
+        ):
+            return None
+        return self._form(call, is_bound=is_bound)
+
+    def obstacle(self, call: RollCall) -> str:
+        if self._is_of(call):
+            return _("The declarations for this round are closed. Only the GM can change one now.")
+        return _("The fight has moved on since this page was opened, so nothing was changed.")
+
+    def unsaved(self, call: RollCall) -> tuple[str, ...]:
+        """What was entered, if it can no longer be declared. Only the player's own, in words."""
+        if not self.entries or (self._is_of(call) and call.may_declare(self.fighter)):
+            return ()
+        encounter, sheet = call.encounter, call.sheet
+        if self.round in map(str, range(1, encounter.round_count + 1)):
+            sheet = Worksheet(encounter, draft_of(encounter, int(self.round)))
+        asks = (ask for ask in sheet.table.fighters if ask.fighter.id == self.fighter)
+        held = {control.name: control.value for ask in asks for control in players_controls(ask)}
+        lost = {
+            name: value
+            for name, value in self.entries.items()
+            if name != "roll_for_me" and held.get(name) != value
+        }
+        # Whatever else it names stays unworded, since a label could tell of the GM's questions.
+        return (
+            *entries_in_words(sheet, {name: lost[name] for name in lost if name in held}),
+            *(value for name, value in lost.items() if name not in held and value.strip()),
+        )
+
+    def _declare(self, call: RollCall) -> None:
+        if self.fighter not in call.acting:
+            raise Refusal(_("Your character does not act in this round."))
+        form = self._form(call, is_bound=True)
+        if not form.is_valid():
+            raise Refusal(_("Mend the fields marked in red first."))
+        if (
+            call.has_declared(self.fighter)
+            and not call.may_declare(self.fighter)
+            and form.values().items() <= call.sheet.draft.values.items()
+        ):
+            return  # a second tap on the declaration that closed the round
+        if self.step and not (self.layout == layout_for_player(call) and form.is_as_sent()):
+            raise Refusal(
+                _("The round has changed since you saw it. Look it over, and press again.")
+            )
+        player_declare(call=call, fighter=self.fighter, values=form.values(), **form.cleaned_data)
+
+    def _is_of(self, call: RollCall) -> bool:
+        return call.uses_links and self.round == str(call.sheet.draft.number)
+
+    def _form(self, call: RollCall, *, is_bound: bool) -> DeclarationForm:
+        made = call.declarations.get(self.fighter)
+        initial = {"post_url": made.post_url if made else ""}
+        return DeclarationForm(
+            self.posted if is_bound else None,
+            sheet=call.sheet,
+            fighter=self.fighter,
+            initial={**initial, "roll_for_me": made.roll_for_me if made else True},
+            only_edits=bool(self.step),
+            is_checked=bool(self.action),
+        )
