@@ -68,10 +68,16 @@
     const [was, value] = [shown[name], Fields.read(form())[name]];
     shown[name] = value;
     touched.add(name);
-    if (since(refusal.at) > REFUSAL_MS) refusal.text = "";
+    if (refusal.text) refusal.timer ??= setTimeout(dismiss, REFUSAL_MS - since(refusal.at), refusal);
     if (isHeld(target)) hold(context().round, { ...held.fields, [name]: value });
     const delay = Dice.isHalfTyped(document.activeElement) ? HALF_TYPED_MS : TYPING_MS;
     queue.edit(context(), name, isHeld(target) ? undefined : was, value, delay);
+  }
+
+  // An edit may be what mends it, but it stays long enough to be read.
+  function dismiss(old) {
+    old.text = "";
+    changed();
   }
 
   function press(button) {
