@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Callable
+from datetime import UTC, datetime
 from functools import cache
 from typing import Annotated, Any, ClassVar, TypeVar
 
-from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import AfterValidator, AwareDatetime, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from forums.errors import Refusal
@@ -23,11 +24,19 @@ def _not_blank(text: str) -> str:
     return text
 
 
+def _in_utc(moment: datetime) -> datetime:
+    # At the calendar's very ends, a change of time zone overflows.
+    if not 1 < moment.year < 9_999:
+        raise Refusal(_("Check the year."))
+    return moment.astimezone(UTC)
+
+
 Label = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(one_line)]
 Name = Annotated[Label, AfterValidator(_not_blank)]
 Remark = Annotated[str, Field(max_length=MAX_REMARK), AfterValidator(one_line)]
 Whole = Annotated[int, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 Count = Annotated[int, Field(ge=0, le=MAX_NUMBER)]
+Moment = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 
 
 class Record:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from combat.narration import phrases
-from combat.narration.narrator import BaseNarrator, sentences, spoken
+from combat.narration.narrator import BaseNarrator, Veil, sentences, spoken
 from combat.rules.dice import Die
 from combat.rules.fight_file import PlayedRound
 from combat.rules.fingerprint import shown
@@ -50,7 +50,7 @@ class Herald:
     title: str
     forum_name: str = ""
     link: str = ""  # to the fight's public page
-    veiled: bool = False
+    veiled: Veil = False
     # The present round's number, and its deadline in words.
     deadline: tuple[int, str] | None = None
 

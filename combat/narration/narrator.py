@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import ClassVar, Generic
+from typing import ClassVar, Generic, TypeAlias
 
 from combat.narration import phrases
 from combat.rules import events
@@ -11,6 +11,9 @@ from combat.rules.state import FighterT, LastingEffect, State
 from forums.markup.tree import Filling, Inlines, Words, fill, joined
 from forums.phrases import Phrase
 from forums.phrases import gettext as _
+
+# The fighters whose numbers stay untold. True stands for all whose sheets say `hidden`.
+Veil: TypeAlias = bool | frozenset[str]
 
 
 class BaseNarrator(ABC, Generic[FighterT]):
@@ -22,7 +25,7 @@ class BaseNarrator(ABC, Generic[FighterT]):
     ROUTINE_CAUSES: ClassVar[frozenset[str]] = frozenset()
     PIPS: ClassVar[bool] = False  # draw the pools as wound pips, not as bars
 
-    def __init__(self, state: State[FighterT], *, veiled: bool, detailed: bool = False) -> None:
+    def __init__(self, state: State[FighterT], *, veiled: Veil, detailed: bool = False) -> None:
         self.state = state
         self.veiled = veiled
         self.detailed = detailed
@@ -120,7 +123,9 @@ class BaseNarrator(ABC, Generic[FighterT]):
         return fill(_("“%(effect)s” — %(details)s"), effect=lasting.name, details=details)
 
     def hides(self, fighter: str) -> bool:
-        return self.veiled and self.state.by_id[fighter].sheet.hidden
+        if isinstance(self.veiled, bool):
+            return self.veiled and self.state.by_id[fighter].sheet.hidden
+        return fighter in self.veiled
 
     def name(self, fighter: str) -> str:
         return self.state.by_id[fighter].name

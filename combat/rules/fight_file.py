@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from combat.rules.about import About, about_of
 from combat.rules.dice import Die, Slot
 from combat.rules.events import Event
 from combat.rules.fingerprint import chained
@@ -22,6 +23,7 @@ from forums.text import decode, one_line
 MAX_DEPTH = 20
 # More than a real fight has in a file of the largest size. Each takes far more memory than text.
 MAX_VALUES = 2_500_000
+NOT_SETUP = frozenset({"rounds", "spare_rolls", "about"})
 _ESCAPED_NUL = re.compile(r"(?<!\\)(?:\\\\)*+\\u0000")
 
 
@@ -56,6 +58,7 @@ class Replay:
     waiting: Json | None = None  # the last round, if it lacks dice
     needs: tuple[Die, ...] = ()
     spare_rolls: tuple[ServerRoll, ...] = ()
+    about: About = field(default_factory=About)
 
     @property
     def state(self) -> AnyState:
@@ -149,7 +152,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
 
 
 def replay(document: Json, referees: Mapping[str, type[AnyReferee]]) -> Replay:
-    setup = {key: value for key, value in document.items() if key not in {"rounds", "spare_rolls"}}
+    setup = {key: value for key, value in document.items() if key not in NOT_SETUP}
     referee = _referee_for(setup, referees)
     start = state = referee.start()
     start_fingerprint = fingerprint = chained("", setup)
@@ -174,6 +177,7 @@ def replay(document: Json, referees: Mapping[str, type[AnyReferee]]) -> Replay:
         waiting=waiting,
         needs=tuple(needs),
         spare_rolls=load(SpareRolls, {"spare_rolls": document.get("spare_rolls", [])}).spare_rolls,
+        about=about_of(document),
     )
 
 

@@ -9,6 +9,7 @@ from pydantic import Field
 from characters.rules.fighter import BaseSheet
 from characters.rules.moves import Dice, Effect
 from combat.rules.state import Ending
+from forums.limits import MAX_ROUNDS
 from forums.records import Count, Label, Name, Record, Remark, Whole
 
 FORMAT = 1
@@ -39,6 +40,8 @@ class Change(BaseRuling):
     do: Literal["change"]
     pool: Name
     amount: Whole  # to what is left, so a negative amount hurts
+    # The earlier round whose mistake this makes up for, in place of a correction of the log.
+    corrects: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

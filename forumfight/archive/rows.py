@@ -6,19 +6,18 @@ A new field needs a default, for the sake of older archives, and a new `lines.FO
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
-from pydantic import AfterValidator, AwareDatetime, Field
+from pydantic import AfterValidator, Field
 
 from combat.forms.players import LONGEST_ALLOWANCE
 from combat.rules.recorded import Origin, ServerRoll
 from forums.errors import Refusal
 from forums.limits import MAX_FIGHTERS, MAX_NAME, MAX_ROUNDS
 from forums.phrases import gettext as _
-from forums.records import Count, Json, Label, Name, Record, Remark
+from forums.records import Count, Json, Label, Moment, Name, Record, Remark
 from forums.tokens import PUBLIC_ID_LENGTH
 
 
@@ -31,16 +30,8 @@ def _web_address(url: str) -> str:
     return url
 
 
-def _in_utc(moment: datetime) -> datetime:
-    # At the calendar's very ends, a change of time zone overflows.
-    if not 1 < moment.year < 9_999:
-        raise Refusal(_("Check the year."))
-    return moment.astimezone(UTC)
-
-
 PublicId = Annotated[str, Field(pattern=f"^[0-9A-Za-z]{{{PUBLIC_ID_LENGTH}}}$")]
 Link = Annotated[str, Field(max_length=500), AfterValidator(_web_address)]
-Moment = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 Text = Annotated[str, Field(max_length=20_000)]
 Counter = Annotated[int, Field(ge=0, le=100_000_000)]
 RoundNumber = Annotated[int, Field(ge=1, le=MAX_ROUNDS + 1)]
