@@ -91,6 +91,13 @@ def _fight(rules: HouseRules) -> Chapter:
             ruling(TIE[rules.tie]),
             ruling(
                 _(
+                    "A wolf may only defend, as does one whose turn is skipped. It starts no "
+                    "exchange, uses no move or horror die, and deals no wound even with the higher "
+                    "sum."
+                )
+            ),
+            ruling(
+                _(
                     "In a larger fight the GM pairs the fighters. Exchanges go in order, and one "
                     "whose fighter is already out is skipped."
                 )

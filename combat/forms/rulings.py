@@ -1,6 +1,7 @@
 """The GM's last word: one small form for each kind of ruling."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from django import forms
@@ -210,6 +211,7 @@ RULINGS: Mapping[str, type[RulingForm]] = {
 class EndingForm(forms.Form):
     def __init__(self, data: Any, *, state: AnyState) -> None:
         super().__init__(data)
-        winners = {"": _("Nobody: a draw"), **side_names(state)}
+        staying = replace(state, fighters=tuple(each for each in state.fighters if not each.left))
+        winners = {"": _("Nobody: a draw"), **side_names(staying)}
         self.fields["winner"] = _choice(_("Who wins"), winners, required=False)
         self.fields["reason"] = ReasonField(required=False)

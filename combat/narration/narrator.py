@@ -86,6 +86,9 @@ class BaseNarrator(ABC, Generic[FighterT]):
                     _("%(name)s: the effect “%(effect)s” ends."), event.fighter, effect=event.name
                 )
                 return _ruled(told, event.reason) if event.by_gm else told
+            case events.RolledFreely() if self.hides(event.throw.fighter):
+                told = self.say(_("%(name)s makes a hidden roll."), event.throw.fighter)
+                return _by(told, event.reason)
             case events.RolledFreely():
                 told = self.say(
                     _("%(name)s rolls %(dice)s: %(sum)s."),
@@ -114,8 +117,12 @@ class BaseNarrator(ABC, Generic[FighterT]):
         return [*status, *self.marks(fighter), *lasting]
 
     def effect(self, fighter: str, lasting: LastingEffect) -> Inlines:
-        secret = self.hides(fighter) or self.hides(lasting.source)
-        what = "" if secret else phrases.effect(lasting.effect, self.state.by_id[fighter].sheet)
+        if self.hides(fighter):
+            return (
+                fill(_("“%(answer)s”"), answer=lasting.name) if lasting.name else fill(_("effect"))
+            )
+        sheet = self.state.by_id[fighter].sheet
+        what = "" if self.hides(lasting.source) else phrases.effect(lasting.effect, sheet)
         until = _("to the end of round %(number)s") % {"number": lasting.last_round}
         details = Words(", ".join(filter(None, (what, until))))
         if not lasting.name:
@@ -167,17 +174,24 @@ class BaseNarrator(ABC, Generic[FighterT]):
         return Words(str(self.CAUSES[bonus.cause]))
 
     def _pool_changed(self, event: events.PoolChanged) -> Inlines:
+        told = self.say("%(name)s: %(change)s.", event.fighter, change=self._change(event))
+        if event.corrects:
+            lead = _("An adjustment for round %(number)s.") % {"number": event.corrects}
+            return _ruled(told, event.reason, lead=lead)
+        return _ruled(told, event.reason) if event.by_gm else _by(told, event.reason)
+
+    def _change(self, event: events.PoolChanged) -> Inlines:
         fighter = self.state.by_id[event.fighter]
         if self.hides(fighter.id):
-            change = fill(_("fares worse") if event.amount < 0 else _("fares better"))
-        else:
-            change = self.pool_change(fighter, event.pool, event.amount)
-            if event.throw and not self.hides(event.throw.fighter):
-                change = fill(
-                    _("%(change)s, rolled %(sum)s"), change=change, sum=self.arithmetic(event.throw)
-                )
-        told = self.say("%(name)s: %(change)s.", fighter.id, change=change)
-        return _ruled(told, event.reason) if event.by_gm else _by(told, event.reason)
+            return (Words(phrases.rough_change(fighter.sheet, event.pool, event.amount)),)
+        change = self.pool_change(fighter, event.pool, event.amount)
+        if not event.amount:
+            pool = Words(str(fighter.sheet.POOLS[event.pool]))
+            change = fill(_("%(pool)s unchanged"), pool=pool)
+        if event.throw and not self.hides(event.throw.fighter):
+            rolled = self.arithmetic(event.throw)
+            return fill(_("%(change)s, rolled %(sum)s"), change=change, sum=rolled)
+        return change
 
 
 def _by(told: Inlines, cause: str) -> Inlines:
@@ -190,9 +204,9 @@ def _by(told: Inlines, cause: str) -> Inlines:
     return (*sentence, last, *fill(" (%(cause)s).", cause=cause.rstrip(".")))
 
 
-def _ruled(told: Inlines, reason: str = "") -> Inlines:
+def _ruled(told: Inlines, reason: str = "", *, lead: str = "") -> Inlines:
     why = fill(_("Reason: %(reason)s."), reason=reason.rstrip(".")) if reason else ()
-    return sentences(Words(_("The GM rules.")), told, why)
+    return sentences(Words(lead or _("The GM rules.")), told, why)
 
 
 def sentences(*parts: Filling) -> Inlines:

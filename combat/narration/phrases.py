@@ -48,7 +48,21 @@ def rough_state(fighter: BaseFighter) -> str:
     """All that the public learns of a fighter whose stats are hidden."""
     if not fighter.able:
         return status(fighter.status)
-    left, maximum = next(iter(fighter.pools.values()))
+    hurt = _rough_hurt(*next(iter(fighter.pools.values())))
+    return hurt if fighter.status == "fighting" else f"{hurt}, {status(fighter.status)}"
+
+
+def rough_change(sheet: BaseSheet, pool: str, amount: int) -> str:
+    """The rough state goes by the first pool alone, so any other is named."""
+    if not amount:
+        return _("no change")
+    if pool == next(iter(sheet.POOLS)):
+        return _("fares worse") if amount < 0 else _("fares better")
+    template = _("%(pool)s is drained") if amount < 0 else _("%(pool)s is restored")
+    return template % {"pool": sheet.POOLS[pool]}
+
+
+def _rough_hurt(left: int, maximum: int) -> str:
     if left >= maximum:
         return _("unhurt")
     if 3 * left > 2 * maximum:
@@ -99,7 +113,7 @@ def default_title(state: AnyState) -> str:
 def verdict(state: AnyState) -> Inlines:
     if not state.is_over:
         return ()
-    winners = [fighter.name for fighter in state.fighters if fighter.side == state.winner]
+    winners = [fighter.name for fighter in state.winners]
     if not winners:
         return fill(_("The fight is over: a draw."))
     template = (

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 from characters.rules.moves import Move
 from combat.rules.dice import Cast, Hand, Tray
-from combat.rules.events import Bonus, Event, StatusChanged, Throw
+from combat.rules.events import Bonus, Event, PoolChanged, StatusChanged, Throw
 from combat.rules.orders import BaseOrders, BaseSetup
 from combat.rules.state import FighterT, State, at_most_one_side
 from forums.dice.notation import parse_expression
@@ -39,6 +39,22 @@ class BaseBout(ABC, Generic[SetupT, FighterT, OrdersT]):
     @abstractmethod
     def change_pool(self, fighter: str, pool: str, amount: int, *, by: str | None = None) -> None:
         """Add `amount` to what is left of a pool, with all that follows from it."""
+
+    def adjust_pool(self, fighter: str, pool: str, amount: int) -> None:
+        """Make up for a mistake. Unlike healing, it also undoes what followed from the loss."""
+        self.change_pool(fighter, pool, amount)
+
+    def tell_and_change(self, event: PoolChanged, *, by: str | None = None) -> None:
+        """The change is told ahead of what follows from it, and as what it really came to."""
+        fighter, pool, place = event.fighter, event.pool, len(self.events)
+        before, _maximum = self[fighter].pools[pool]
+        self.tell(event)
+        if event.corrects:
+            self.adjust_pool(fighter, pool, event.amount)
+        else:
+            self.change_pool(fighter, pool, event.amount, by=by)
+        if self.setup.tells_real_changes:
+            self.events[place] = replace(event, amount=self[fighter].pools[pool][0] - before)
 
     def __getitem__(self, fighter: str) -> FighterT:
         try:

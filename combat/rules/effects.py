@@ -60,8 +60,7 @@ def use_moves_together(bout: AnyBout) -> None:
 def pay(bout: AnyBout, fighter: str, cost: int, *, reason: str) -> None:
     if cost:
         *_others, pool = bout[fighter].sheet.POOLS
-        bout.tell(PoolChanged(fighter=fighter, pool=pool, amount=-cost, reason=reason))
-        bout.change_pool(fighter, pool, -cost)
+        bout.tell_and_change(PoolChanged(fighter=fighter, pool=pool, amount=-cost, reason=reason))
 
 
 def land_hit(bout: AnyBout, attacker: str, target: str) -> None:
@@ -134,5 +133,5 @@ def _hurt_or_heal(bout: AnyBout, effect: Effect, *, name: str, source: str, on: 
     throw = bout.roll(source, "effect", effect.amount, cause=effect)
     amount = max(throw.total, 0) * (-1 if effect.kind == "damage" else 1)
     rolled = throw if throw.faces or throw.lumps else None
-    bout.tell(PoolChanged(fighter=on, pool=pool, amount=amount, reason=name, throw=rolled))
-    bout.change_pool(on, pool, amount, by=source)
+    change = PoolChanged(fighter=on, pool=pool, amount=amount, reason=name, throw=rolled)
+    bout.tell_and_change(change, by=source)

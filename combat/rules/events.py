@@ -75,6 +75,7 @@ class PoolChanged(Event):
     reason: str
     throw: Throw | None = None
     by_gm: bool = False
+    corrects: int | None = None  # the round for which this is an adjustment
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,6 +103,7 @@ class EffectEnded(Event):
 class TurnLost(Event):
     fighter: str
     name: str
+    declared: bool = False  # given up, and not taken by an effect
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ from combat.rules.about import About, about_of
 from combat.rules.dice import Die, Slot
 from combat.rules.events import Event
 from combat.rules.fingerprint import chained
-from combat.rules.orders import FORMAT
+from combat.rules.orders import FORMAT, RULES_VERSION
 from combat.rules.recorded import ServerRoll, SpareRolls, declarations_of, dice_of
 from combat.rules.referee import AnyReferee, Outcome
 from combat.rules.state import AnyState
@@ -195,6 +195,9 @@ def _referee_for(setup: Json, referees: Mapping[str, type[AnyReferee]]) -> AnyRe
         raise Refusal("format: " + cause % {"found": version})
     if type(version) is not int or version != FORMAT:
         raise Refusal("format: " + _("A fight file must say “format”: 1."))
+    if type(rules := setup.get("rules_version")) is int and rules > RULES_VERSION:
+        cause = _("This fight follows the rules of a newer Forumfight. Upgrade to open it.")
+        raise Refusal(f"rules_version: {cause}")
     if not isinstance(system, str) or system not in referees:
         found = one_line(json.dumps(system, ensure_ascii=False)[:MAX_NAME])
         cause = _("%(found)s is not one of %(expected)s")
@@ -206,7 +209,9 @@ def _round_records(document: Json) -> Iterator[Json]:
     records = document.get("rounds", [])
     if not isinstance(records, list):
         raise Refusal("rounds: " + _("The rounds must be a list."))
-    if len(records) > MAX_ROUNDS:
+    # An ending by agreement is no round of fighting, so there is always room for it.
+    has_ending = bool(records) and isinstance(records[-1], dict) and "ending" in records[-1]
+    if len(records) - has_ending > MAX_ROUNDS:
         cause = _("A fight has at most %(limit)s rounds.") % {"limit": MAX_ROUNDS}
         raise Refusal(f"rounds: {cause}")
     for number, record in enumerate(records, start=1):

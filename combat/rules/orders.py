@@ -13,6 +13,9 @@ from forums.limits import MAX_ROUNDS
 from forums.records import Count, Label, Name, Record, Remark, Whole
 
 FORMAT = 1
+# A fight keeps the version that it began under. A change to what the same declarations and dice
+# lead to takes the next number, and a line in docs/rules.md.
+RULES_VERSION = 2
 MAX_RULINGS = 200
 
 
@@ -22,9 +25,20 @@ class BaseSetup(Record):
 
     format: int
     system: str
+    rules_version: Annotated[int, Field(ge=1, le=RULES_VERSION)] = 1
     title: Remark = ""
     rules: Record
     fighters: tuple[BaseSheet, ...]
+
+    @property
+    def tells_real_changes(self) -> bool:
+        """Whether healing by 10 at 18/20 is told as +2."""
+        return self.rules_version >= 2
+
+    @property
+    def leavers_cannot_win(self) -> bool:
+        """Whether an agreement is refused that names a side which has surrendered or fled."""
+        return self.rules_version >= 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,3 +99,7 @@ class BaseOrders(Record):
     withdrawn_dice: tuple[tuple[Name, Name, Count], ...] = ()
     ending: Ending | None = None
     moves: Mapping[Name, MoveUse] = field(default_factory=dict)
+
+    @property
+    def adjusts(self) -> bool:
+        return any(isinstance(ruling, Change) and ruling.corrects for ruling in self.rulings)

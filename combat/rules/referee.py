@@ -85,10 +85,12 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
     def resolve(
         self, state: State[FighterT], orders: OrdersT, dice: DiceSource
     ) -> Outcome[FighterT]:
-        if state.is_over:
+        # The blow that ended the fight can be the very mistake that an adjustment makes up for.
+        if state.ending or (state.is_over and not orders.adjusts):
             raise Refusal(_("The fight is already over."))
-        if state.rounds >= MAX_ROUNDS:
-            raise Refusal(_("A fight has at most %(limit)s rounds.") % {"limit": MAX_ROUNDS})
+        if state.rounds >= MAX_ROUNDS and not orders.ending:
+            cause = _("A fight has at most %(limit)s rounds. It can still be ended by agreement.")
+            raise Refusal(cause % {"limit": MAX_ROUNDS})
         bout = self.bout_type(self.setup, state, orders, Tray(dice, orders.withdrawn_dice))
         needs: tuple[Hand, ...] = ()
         try:
@@ -128,10 +130,17 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
             with refusals_at(f"rulings[{position}]"):
                 apply_ruling(bout, ruling)
         if ending := bout.orders.ending:
-            sides = {fighter.side for fighter in bout.fighters.values()}
-            if ending.winner not in {None, *sides}:
-                raise Refusal("ending: " + _("There is no side “%(id)s”.") % {"id": ending.winner})
+            if ending.winner is not None:
+                with refusals_at("ending"):
+                    self._check_winner(bout.fighters.values(), ending.winner)
             bout.tell(Agreed(ending=ending))
+
+    def _check_winner(self, fighters: Iterable[FighterT], side: str) -> None:
+        members = [fighter for fighter in fighters if fighter.side == side]
+        if not members:
+            raise Refusal(_("There is no side “%(id)s”.") % {"id": side})
+        if self.setup.leavers_cannot_win and all(fighter.left for fighter in members):
+            raise Refusal(_("A side that has surrendered or fled cannot win."))
 
     def _fight(self, bout: BaseBout[SetupT, FighterT, OrdersT]) -> None:
         if bout.orders.ending or bout.is_over:

@@ -11,13 +11,8 @@ from forums.phrases import gettext as _
 def apply_ruling(bout: AnyBout, ruling: Ruling) -> None:
     fighter, reason = bout[ruling.fighter].id, ruling.reason
     match ruling:
-        case Change(pool=pool, amount=amount):
-            if pool not in bout[fighter].sheet.POOLS:
-                raise Refusal(_("A fighter has no “%(pool)s” to change.") % {"pool": pool})
-            bout.tell(
-                PoolChanged(fighter=fighter, pool=pool, amount=amount, reason=reason, by_gm=True)
-            )
-            bout.change_pool(fighter, pool, amount)
+        case Change():
+            _change(bout, ruling)
         case Impose(effect=effect):
             bout[fighter].sheet.check_effect(effect)
             apply_effect(bout, effect, name=reason, source=fighter, on=fighter, by_gm=True)
@@ -29,6 +24,23 @@ def apply_ruling(bout: AnyBout, ruling: Ruling) -> None:
         case FreeRoll(dice=dice):
             throw = bout.roll(fighter, "free", dice, cause=ruling)
             bout.tell(RolledFreely(dice=dice, throw=throw, reason=reason))
+
+
+def _change(bout: AnyBout, change: Change) -> None:
+    if change.pool not in bout[change.fighter].sheet.POOLS:
+        raise Refusal(_("A fighter has no “%(pool)s” to change.") % {"pool": change.pool})
+    if change.corrects and change.corrects >= bout.round:
+        raise Refusal(_("An adjustment can only make up for an earlier round."))
+    bout.tell_and_change(
+        PoolChanged(
+            fighter=change.fighter,
+            pool=change.pool,
+            amount=change.amount,
+            reason=change.reason,
+            by_gm=True,
+            corrects=change.corrects,
+        )
+    )
 
 
 def _lift(bout: AnyBout, fighter: str, name: str, reason: str) -> None:

@@ -115,6 +115,14 @@ class State(Generic[FighterT]):
             return self.ending.winner
         return self.able[0].side if self.able and self.is_over else None
 
+    @property
+    def winners(self) -> tuple[FighterT, ...]:
+        """The winning side with its fallen, but without those who surrendered or fled."""
+        winner = self.winner
+        side = tuple(fighter for fighter in self.fighters if fighter.side == winner)
+        # Under the first rules, the GM could award the fight to a side that had left it.
+        return tuple(fighter for fighter in side if not fighter.left) or side
+
     def enemies_of(self, fighter: BaseFighter) -> list[FighterT]:
         return [other for other in self.able if other.side != fighter.side]
 

@@ -6,7 +6,7 @@ from characters.rules.wolves import DICE, DieName
 from combat.rules import effects
 from combat.rules.bout import BaseBout
 from combat.rules.dice import Hand
-from combat.rules.events import Throw, higher, total_of
+from combat.rules.events import Throw, TurnLost, higher, total_of
 from combat.rules.wolves import sums
 from combat.rules.wolves.records import (
     DieLost,
@@ -42,7 +42,7 @@ def wanted_dice(fighter: Fighter, exchange: Exchange) -> list[tuple[str, str, in
 
 class Bout(BaseBout[Setup, Fighter, Orders]):
     exchanges: tuple[Exchange, ...]
-    passive: set[str]  # those who have lost their turn: they only defend
+    passive: set[str]  # those who only defend, by choice or because they have lost their turn
 
     def check(self) -> None:
         self.exchanges = exchanges_of(self.orders, self.fighters.values())
@@ -50,6 +50,9 @@ class Bout(BaseBout[Setup, Fighter, Orders]):
             with refusals_at(f"exchanges[{position}]"):
                 self.require_enemies(*exchange.between)
                 self._check_horror(exchange)
+        for fighter in self.orders.defending:
+            with refusals_at("defending"):
+                self._check_defence(fighter)
         for fighter, dice in self.orders.drop.items():
             with refusals_at(f"drop.{fighter}"):
                 name = self[fighter].name
@@ -59,7 +62,7 @@ class Bout(BaseBout[Setup, Fighter, Orders]):
     def play(self) -> None:
         effects.use_moves_together(self)
         able = [fighter.id for fighter in self.fighters.values() if fighter.able]
-        self.passive = {fighter for fighter in able if effects.loses_turn(self, fighter)}
+        self.passive = {fighter for fighter in able if self._only_defends(fighter)}
         for position, exchange in enumerate(self.exchanges):
             if all(self[fighter].able for fighter in exchange.between):
                 with refusals_at(f"exchanges[{position}]"):
@@ -78,6 +81,28 @@ class Bout(BaseBout[Setup, Fighter, Orders]):
             self.update(fighter, wounds=wounds, beaten=beaten)
             if by and self[by].sheet.undead and not before.sheet.undead:
                 self._roll_to_rise(fighter)
+
+    def adjust_pool(self, fighter: str, pool: str, amount: int) -> None:
+        before = self[fighter]
+        self.change_pool(fighter, pool, amount)
+        wounds, lost = self[fighter].wounds, self[fighter].lost_dice
+        kept = len(lost) - sums.dice_returned(before.wounds, wounds, before.sheet.marks, len(lost))
+        for die in lost[kept:]:
+            sides = before.sheet.dice[die]
+            self.tell(DieLost(fighter=fighter, die=die, sides=sides, returned=True))
+        self.update(fighter, lost_dice=lost[:kept])
+
+    def _check_defence(self, fighter: str) -> None:
+        name = {"name": self[fighter].name}
+        if fighter in self.orders.moves or any(fighter in each.horror for each in self.exchanges):
+            raise Refusal(_("%(name)s only defends, and so uses no move or horror die.") % name)
+
+    def _only_defends(self, fighter: str) -> bool:
+        if effects.loses_turn(self, fighter):
+            return True
+        if fighter in self.orders.defending:
+            self.tell(TurnLost(fighter=fighter, name="", declared=True))
+        return fighter in self.orders.defending
 
     def _check_horror(self, exchange: Exchange) -> None:
         for fighter in exchange.horror:
@@ -104,8 +129,10 @@ class Bout(BaseBout[Setup, Fighter, Orders]):
         casts = self.tray.read(self._hand(first, exchange), self._hand(second, exchange))
         ours = Throw.of(first, casts[0], self.bonuses(first, "exchange"))
         theirs = Throw.of(second, casts[1], self.bonuses(second, "exchange"))
+        winner = higher(ours, theirs)
+        parried = winner in self.orders.defending
         self.tell(
-            Exchanged(throws=(ours, theirs), horror=exchange.horror, winner=higher(ours, theirs))
+            Exchanged(throws=(ours, theirs), horror=exchange.horror, winner=winner, parried=parried)
         )
         for fighter in exchange.horror:
             self.update(fighter, horror_spent=True)
@@ -124,6 +151,8 @@ class Bout(BaseBout[Setup, Fighter, Orders]):
         wounds = max(1 + total_of(self.bonuses(attacker, "damage")), 0)
         if self.is_harmless(attacker):
             wounds = 0
+        if self.setup.tells_real_changes:
+            wounds = min(wounds, self[target].wound_limit - self[target].wounds)
         self.tell(Wounded(attacker=attacker, target=target, wounds=wounds, sure_hit=sure_hit))
         self.change_pool(target, "wounds", -wounds, by=attacker)
         effects.land_hit(self, attacker, target)
@@ -137,7 +166,8 @@ class Bout(BaseBout[Setup, Fighter, Orders]):
     def _chosen_die(self, fighter: Fighter) -> DieName | None:
         choices = self.orders.drop.get(fighter.id, ())
         given_up = sum(
-            isinstance(event, DieLost) and event.fighter == fighter.id for event in self.events
+            isinstance(event, DieLost) and event.fighter == fighter.id and not event.returned
+            for event in self.events
         )
         if given_up >= len(choices):
             return None

@@ -70,6 +70,7 @@ class Orders(BaseOrders):
     joins: tuple[Sheet, ...] = ()
     exchanges: Annotated[tuple[Exchange, ...], Field(max_length=MAX_EXCHANGES)] | None = None
     drop: Mapping[Name, tuple[DieName, ...]] = field(default_factory=dict)
+    defending: Annotated[tuple[Name, ...], Field(max_length=MAX_FIGHTERS)] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,6 +78,7 @@ class Exchanged(Event):
     throws: tuple[Throw, Throw]
     horror: tuple[str, ...] = ()
     winner: str | None
+    parried: bool = False  # the winner only defends, so nobody is wounded
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +94,7 @@ class DieLost(Event):
     fighter: str
     die: DieName
     sides: int
+    returned: bool = False  # an adjustment takes the loss back
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -38,6 +38,7 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
                 die
                 for exchange in exchanges_of(orders, state.fighters)
                 if all(state.by_id[fighter].able for fighter in exchange.between)
+                and not all(fighter in orders.defending for fighter in exchange.between)
                 for fighter in exchange.between
                 for die in wanted_dice(state.by_id[fighter], exchange)
             ]

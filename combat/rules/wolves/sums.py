@@ -25,6 +25,13 @@ def dice_owed(wounds: int, marks: Sequence[int], already_lost: int) -> int:
     return max(sum(mark <= wounds for mark in marks) - already_lost, 0)
 
 
+def dice_returned(before: int, after: int, marks: Sequence[int], lost: int) -> int:
+    """How many dice come back when wounds taken by mistake go from `before` down to `after`."""
+    was, now = (sum(mark <= wounds for mark in marks) for wounds in (before, after))
+    # Whoever lacks more dice than their wounds explain had passed these marks before, and healed.
+    return max(lost - now, 0) if lost <= was else 0
+
+
 def smallest(dice: Mapping[DieName, int]) -> DieName:
     return min(dice, key=dice.__getitem__)
 

@@ -12,5 +12,6 @@ fights = FightSystem(
     answers=declarations.answers,
     carried=declarations.CARRIED,
     wording=declarations.WORDING,
+    idle={"defends": True},
     terms=(Term("lethal", _("To the death"), default=True),),
 )

@@ -28,25 +28,31 @@ Ask = FighterQuestions[Fighter]
 
 
 def ask_round(table: Questionnaire[Fighter]) -> Json:
-    pairs = _pairs(table)
-    exchanges: list[Json] = [{"between": list(pair)} for pair in pairs]
+    asks = table.fighters if len(table.fighters) == PAIR else table.in_turn_order()
+    attackers = [ask for ask in asks if not ask.flag("defends", _("Only defends"), "folded")]
+    exchanges: list[Json] = [{"between": list(pair)} for pair in _pairs(table, attackers)]
     drop = {}
-    for ask in table.fighters:
+    for ask in asks:
+        attacks = ask in attackers
         own = [exchange for exchange in exchanges if ask.fighter.id in exchange["between"]]
-        if ask.fighter.has_horror and own and ask.flag("horror", _("Use the horror die")):
+        may_frighten = attacks and own and ask.fighter.has_horror
+        if may_frighten and ask.flag("horror", _("Use the horror die")):
             _exchange_of_horror(ask, own).setdefault("horror", []).append(ask.fighter.id)
         if dice := _dice_to_lose(ask, exchanges=len(own)):
             drop[ask.fighter.id] = dice
-        ask.move(_("Special move"))
-    return {"exchanges": exchanges, **({"drop": drop} if drop else {})}
+        if attacks:
+            ask.move(_("Special move"))
+    # In the order of the fight, which an undo gives back, and not of the exchanges.
+    passive = {ask.fighter.id for ask in asks if ask not in attackers}
+    rare = {"drop": drop, "defending": [each for each in table.state.by_id if each in passive]}
+    return {"exchanges": exchanges, **{key: value for key, value in rare.items() if value}}
 
 
-def _pairs(table: Questionnaire[Fighter]) -> list[tuple[str, str]]:
+def _pairs(table: Questionnaire[Fighter], attackers: Sequence[Ask]) -> list[tuple[str, str]]:
     if len(table.fighters) == PAIR:
-        first, second = table.fighters
-        return [(first.fighter.id, second.fighter.id)]
+        return [(ask.fighter.id, ask.state.enemies_of(ask.fighter)[0].id) for ask in attackers[:1]]
     pairs: list[tuple[str, str]] = []
-    for ask in table.in_turn_order():
+    for ask in attackers:
         fighter = ask.fighter.id
         target = ask.enemy("target", _("Opponent"), extra={NOBODY: pgettext("opponent", "none")})
         if target == NOBODY:
@@ -98,6 +104,8 @@ def answers(orders: Orders, fighter: str) -> Answers:
     given: dict[str, str | int | bool] = {
         f"drop{number}": die for number, die in enumerate(orders.drop.get(fighter, ()), start=1)
     }
+    if fighter in orders.defending:
+        return given | {"defends": True}
     if orders.exchanges is None:
         return given
     begun = [

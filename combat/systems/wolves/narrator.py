@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from characters.rules.wolves import DICE
 from combat.narration import phrases
 from combat.narration.narrator import BaseNarrator, sentences
-from combat.rules.events import Event
+from combat.rules.events import Event, TurnLost
 from combat.rules.wolves import records
 from combat.rules.wolves.records import Fighter, Setup
 from forums.markup.tree import Filling, Inlines, Words, fill, joined
@@ -41,27 +41,24 @@ class Narrator(BaseNarrator[Fighter]):
 
     def headline(self, event: Event) -> Inlines:
         match event:
+            case TurnLost(declared=True):
+                return self.say(_("%(name)s only defends."), event.fighter)
             case records.Exchanged():
                 horror = [
                     self.say(_("%(name)s uses the horror die."), each) for each in event.horror
                 ]
-                first, second = (self.name(throw.fighter) for throw in event.throws)
-                tie = fill(
-                    _("%(first)s and %(second)s are evenly matched."), first=first, second=second
-                )
-                return sentences(*horror, () if event.winner else tie)
+                return sentences(*horror, self._standoff(event))
             case records.Wounded():
                 hit = self.say(_("%(name)s lands a blow."), event.attacker)
-                template = ngettext(
-                    "%(name)s takes %(count)s wound.",
-                    "%(name)s takes %(count)s wounds.",
-                    event.wounds,
-                )
-                wounds = self.say(template, event.target, count=event.wounds)
-                return sentences(hit, wounds if event.wounds else ())
+                return sentences(hit, self._wounds(event))
             case records.DieLost() if not self.hides(event.fighter):
                 die = Words(f"{DICE[event.die]} d{event.sides}")
-                return self.say(_("%(name)s loses a die: %(die)s."), event.fighter, die=die)
+                template = (
+                    _("%(name)s gets a die back: %(die)s.")
+                    if event.returned
+                    else _("%(name)s loses a die: %(die)s.")
+                )
+                return self.say(template, event.fighter, die=die)
             case records.RiseRolled(rises=True):
                 return self.say(_("%(name)s will rise as undead."), event.fighter)
             case records.RiseRolled():
@@ -77,7 +74,26 @@ class Narrator(BaseNarrator[Fighter]):
                 return joined(" ", [*(self.throw(throw) for throw in event.throws), result])
             case records.Wounded(sure_hit=True):
                 return self.say(_("%(name)s cannot miss."), event.attacker)
-            case records.RiseRolled():
+            case records.RiseRolled() if not self.hides(event.fighter):
                 template = _("Rising, on a d4. %(name)s: %(face)s. It takes 2 or more.")
                 return self.say(template, event.fighter, face=event.face)
         return super().sums(event)
+
+    def _standoff(self, exchange: records.Exchanged) -> Inlines:
+        if exchange.winner is None:
+            first, second = (self.name(throw.fighter) for throw in exchange.throws)
+            template = _("%(first)s and %(second)s are evenly matched.")
+            return fill(template, first=first, second=second)
+        if exchange.parried:
+            return self.say(_("%(name)s fends off the attack, and wounds nobody."), exchange.winner)
+        return ()
+
+    def _wounds(self, blow: records.Wounded) -> Inlines:
+        if not blow.wounds:
+            return ()
+        if self.hides(blow.target):
+            return phrases.takes_damage(self.name(blow.target), None)
+        template = ngettext(
+            "%(name)s takes %(count)s wound.", "%(name)s takes %(count)s wounds.", blow.wounds
+        )
+        return self.say(template, blow.target, count=blow.wounds)

@@ -15,6 +15,18 @@ def test_a_wolf_chooses_the_die_to_lose(open_desk):
     assert "die-f1-age-0" not in page.fields
 
 
+@pytest.mark.parametrize("pack", [1, 2])
+def test_a_wolfs_defence_comes_back_after_an_undo_and_is_not_carried_on(open_desk, pack):
+    desk = open_desk("wolves", *[BLIGHT | {"side": "pack"}] * pack, GREY)
+    desk.press("roll_resolve", {"f1-defends": "on"})
+    assert "only defends." in desk.last_post()
+    fingerprint = desk.encounter.fingerprint
+    assert desk.undo().fields["f1-defends"] == "on"
+    assert not desk.resolve({}).fields.get("f1-defends")
+    assert desk.encounter.fingerprint == fingerprint
+    assert desk.page.fields.get("f1-target") != "-"
+
+
 def test_the_horror_die_is_offered_to_the_undead_once(open_desk):
     desk = open_desk("wolves")
     assert 'name="f1-horror"' not in desk.page.text

@@ -1,0 +1,27 @@
+"""A replayed fight's posts."""
+
+from django.utils import translation
+
+from combat.narration.herald import Herald
+from combat.systems.base import fight_system
+from forums.markup.posts import publish
+from forums.markup.style import PostStyle
+
+
+def herald_of(referee, title="Fight", *, veiled=False, **style):
+    return Herald(
+        referee=referee,
+        narrator_type=fight_system(referee.setup.system).narrator,
+        style=PostStyle(**style),
+        title=title,
+        forum_name="Keep",
+        veiled=veiled,
+    )
+
+
+def post_of(played, *, language="en", veiled=False):
+    """Of the last round."""
+    herald = herald_of(played.referee, veiled=veiled)
+    with translation.override(language):
+        [part] = publish([herald.round(played.rounds[-1])], herald.style)
+    return part.source.replace("\N{WORD JOINER}", "")
