@@ -18,7 +18,7 @@ from characters.rules.moves import Move
 from combat.narration.phrases import status
 from combat.rules.effects import move_named, needs_target
 from combat.rules.state import BaseFighter, FighterT, State
-from forums.dice.notation import parse_expression
+from forums.dice.typed_rolls import check_amount, parse_typed
 from forums.errors import Refusal
 from forums.limits import MAX_NUMBER, MAX_REMARK
 from forums.phrases import Phrase
@@ -135,14 +135,18 @@ class Questions:
     def text(self, name: str, label: Phrase, place: Place = "open") -> str:
         return one_line(self._clean(self._add("text", name, label, "", place), _TEXT))
 
-    def dice(self, name: str, label: Phrase, *, default: str) -> str:
+    def dice(self, name: str, label: Phrase, *, default: str, signed: bool = True) -> str:
+        """Damage is not `signed`: a roll that can never be above 0 is then refused."""
         control = self._add("text", name, label, default, "open")
         control.narrow = True
         try:
-            return str(parse_expression(control.value))
+            expression = parse_typed(control.value)
+            if not signed:
+                check_amount(expression)
         except Refusal as refusal:
             control.error = str(refusal)
             return default
+        return str(expression)
 
     def caption(self, text: str, *, controls: int) -> None:
         """Put a heading over the controls that were asked last."""

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from characters.rules.fighter import BaseSheet
 from characters.rules.moves import Effect
-from characters.systems.fields import DiceField, PickField, WholeField
+from characters.systems.fields import DiceField, PickField, WholeField, check_amount_of
 from characters.systems.values import signed
 from forums.dice.notation import parse_expression
 from forums.errors import Refusal
@@ -63,6 +63,8 @@ class EffectForm(forms.Form):
         values = dict(self.cleaned_data)
         if "what" in values and not values["what"]:
             self.errors.clear()  # The effect is removed, and its other fields are out of sight.
+        elif values.get("what", "").startswith(("damage:", "healing:")):
+            check_amount_of(self, "amount")
         if self.errors or not values["what"]:
             return
         kind, _colon, to = values.pop("what").partition(":")

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 
 from characters.rules.growth.wolves import LATEST_DAY
 from forums.dice.notation import parse_expression
+from forums.dice.typed_rolls import check_amount, parse_typed
 from forums.errors import Refusal
 from forums.limits import MAX_NAME, MAX_NUMBER
 from forums.phrases import Phrase
@@ -91,9 +92,17 @@ class DiceField(LineField):
     def clean(self, value: Any) -> str:
         text: str = super().clean(value)
         try:
-            return str(parse_expression(text)) if text else ""
+            return str(parse_typed(text)) if text else ""
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
+
+
+def check_amount_of(form: forms.BaseForm, name: str) -> None:
+    """For a `DiceField` that holds damage or healing."""
+    try:
+        check_amount(parse_expression(form.cleaned_data.get(name) or "0"))
+    except Refusal as refusal:
+        form.add_error(name, str(refusal))
 
 
 def plain(value: object) -> object:

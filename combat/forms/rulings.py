@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
 from characters.rules.fighter import BaseSheet
+from characters.systems.fields import DiceField, check_amount_of
 from combat.narration.phrases import side_names
 from combat.questions import names_of, prefix_of
 from combat.rules.state import AnyState
-from forums.dice.notation import parse_expression
-from forums.errors import Refusal
+from forums.dice.notation import MAX_LENGTH, parse_expression
 from forums.limits import MAX_NUMBER, MAX_REMARK, MAX_ROUNDS
 from forums.phrases import Phrase
 from forums.records import Json
@@ -28,15 +28,6 @@ class ReasonField(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         return one_line(super().to_python(value) or "")
-
-
-class DiceField(forms.CharField):
-    def clean(self, value: Any) -> str:
-        text = super().clean(value)
-        try:
-            return str(parse_expression(text)) if text else ""
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
 
 
 def _choice(label: Phrase, options: Mapping[str, Phrase], **others: Any) -> forms.ChoiceField:
@@ -118,6 +109,7 @@ class ImposeForm(RulingForm):
             "amount": DiceField(
                 label=_("How much"),
                 required=False,
+                max_length=MAX_LENGTH,
                 help_text=_(
                     "A modifier such as 2 or -20. Harm and healing can be dice, such as 1d4."
                 ),
@@ -132,10 +124,12 @@ class ImposeForm(RulingForm):
 
     def clean(self) -> None:
         kind, amount = self.cleaned_data.get("kind", ":"), self.cleaned_data.get("amount")
-        if amount == "" and not kind.endswith(":"):
+        if amount in {"", "0"} and not kind.endswith(":"):
             self.add_error("amount", _("Say how much."))
         elif amount and kind.startswith("bonus") and parse_expression(amount).dice:
             self.add_error("amount", _("A bonus is a whole number, without dice."))
+        elif kind.startswith(("damage:", "healing:")):
+            check_amount_of(self, "amount")
 
     def details(self) -> Json:
         data = self.cleaned_data
@@ -181,7 +175,9 @@ class FreeRollForm(RulingForm):
     title = gettext_lazy("Free roll")
 
     def own_fields(self) -> dict[str, forms.Field]:
-        return {"dice": DiceField(label=_("Dice"), help_text=_("Such as 2d6+1."))}
+        return {
+            "dice": DiceField(label=_("Dice"), max_length=MAX_LENGTH, help_text=_("Such as 2d6+1."))
+        }
 
     def details(self) -> Json:
         return {"do": "roll", "dice": self.cleaned_data["dice"]}

@@ -8,6 +8,7 @@ from typing import Any
 from combat.narration import phrases
 from combat.narration.narrator import BaseNarrator, Veil, sentences, spoken
 from combat.rules.dice import Die
+from combat.rules.events import PoolChanged
 from combat.rules.fight_file import PlayedRound
 from combat.rules.fingerprint import shown
 from combat.rules.referee import AnyReferee
@@ -55,16 +56,17 @@ class Herald:
     deadline: tuple[int, str] | None = None
 
     def opening(self, start: AnyState, fingerprint: str) -> Post:
-        return self._framed((*self._introduction(start), *self._close(start, fingerprint)), start)
+        post = (*self._introduction(start), *self._close(start, fingerprint))
+        return self._framed(post, start, number=1, outcome=fill(_("The fight begins.")))
 
     def round(self, told: PlayedRound, *, words: str = "", extra: Post = ()) -> Post:
         post = (*self._round(told, words), *extra, *self._close(told.state, told.fingerprint))
-        return self._framed(post, told.state)
+        return self._framed_round(post, told)
 
     def preview(self, told: PlayedRound, *, words: str = "") -> Post:
         """A round that is not resolved yet has no fingerprint, and calls for no next one."""
         ending = (Heading(phrases.verdict(told.state)),) if told.state.is_over else ()
-        return self._framed((*self._round(told, words), *ending), told.state)
+        return self._framed_round((*self._round(told, words), *ending), told)
 
     def whole(
         self,
@@ -74,12 +76,13 @@ class Herald:
         extra: Post = (),
     ) -> list[Post]:
         """In sections, between which a long fight can be split."""
-        sections, state = [self._introduction(start)], start
+        sections, state, told = [self._introduction(start)], start, None
         for told, words in rounds:
             sections.append(self._round(told, words))
             state, fingerprint = told.state, told.fingerprint
         sections[-1] += (*extra, *self._close(state, fingerprint))
-        values = self._values(state)
+        latest = sentences(*self._outcomes(told)) if told else fill(_("The fight begins."))
+        values = self._values(state, max(state.rounds, 1), phrases.verdict(state) or latest)
         header = wording.frame((), replace(self.style, footer=""), values)
         footer = wording.frame((), replace(self.style, header=""), values)
         sections[0] = header + sections[0]
@@ -116,11 +119,14 @@ class Herald:
         if rolls and any(die.fighter in linked for die in needed):
             post.append(Line(fill(_("If you have a private link, you can roll there."))))
         post += map(Line, spoken([self._deadline(state)]))
-        return self._framed(tuple(post), state)
+        outcome = fill(_("The round is not played yet."))
+        return self._framed(tuple(post), state, number=number, outcome=outcome)
 
     def declaration(self, state: AnyState, fighter: str, said: str, rolls: Sequence[str]) -> Post:
         """A line for the player's own post."""
         name = self._name(state, state.by_id[fighter])
+        if self.narrator(state).hides(fighter):
+            said, rolls = _("declared in secret"), ()
         line = fill(
             _("%(name)s, round %(number)s: %(action)s."),
             name=name,
@@ -140,7 +146,8 @@ class Herald:
         fingerprint: str,
     ) -> Post:
         """`outdated` gives the link, if any, to each round's post that is now wrong."""
-        post: list[Block] = [Heading(fill(_("Correction to round %(number)s."), number=number))]
+        heading = fill(_("Correction to round %(number)s."), number=number)
+        post: list[Block] = [Heading(heading)]
         if reason:
             post.append(Line(fill(_("Reason: %(reason)s."), reason=reason.rstrip("."))))
         if outdated:
@@ -152,7 +159,9 @@ class Herald:
             )
             post.append(Line(fill(template, rounds=joined(", ", rounds))))
         post += [Line(fill(_("This is how things stand now."))), *self._standings(state)]
-        return self._framed((*post, *self._close(state, fingerprint)), state)
+        post += self._close(state, fingerprint)
+        outcome = sentences(heading, phrases.verdict(state))
+        return self._framed(tuple(post), state, number=number, outcome=outcome)
 
     def narrator(self, state: AnyState) -> BaseNarrator[Any]:
         detailed = self.style.layout == "detailed"
@@ -171,11 +180,11 @@ class Herald:
 
     def _round(self, told: PlayedRound, words: str) -> Post:
         narrator, state = self.narrator(told.state), told.state
-        outcomes = spoken(map(narrator.headline, told.events)) or [fill(_("Nobody is hurt."))]
+        outcomes = self._outcomes(told)
         most = HEADLINE_OUTCOMES if len(state.fighters) == PAIR else HEADLINE_OUTCOMES_OF_A_GROUP
         brief = outcomes if len(outcomes) <= most else []
         stock = sentences(fill(_("Round %(number)s."), number=state.rounds), *brief)
-        values = self._values(state) | {"outcome": phrases.plain(sentences(*brief))}
+        values = self._values(state, state.rounds, sentences(*brief))
         post: list[Block] = [Heading(wording.headline(self.style, values, stock))]
         if not brief or (self.style.headline and "{outcome}" not in self.style.headline):
             post += map(Line, outcomes)
@@ -186,6 +195,13 @@ class Herald:
         if sums := tuple(map(Line, spoken(map(narrator.sums, told.events)))):
             post += sums if narrator.detailed else [Spoiler(_("The sums"), sums)]
         return tuple(post)
+
+    def _outcomes(self, told: PlayedRound) -> list[Inlines]:
+        if headlines := spoken(map(self.narrator(told.state).headline, told.events)):
+            return headlines
+        # A ruling or a poison is told under the headline, which must not deny it.
+        hurt = any(isinstance(event, PoolChanged) and event.amount < 0 for event in told.events)
+        return [fill(_("No blow lands.") if hurt else _("Nobody is hurt."))]
 
     def _standings(self, state: AnyState) -> list[Block]:
         narrator = self.narrator(state)
@@ -253,13 +269,18 @@ class Herald:
             return name
         return (Coloured(side_colour(state.sides.index(fighter.side)), name),)
 
-    def _values(self, state: AnyState) -> dict[str, str]:
+    def _values(self, state: AnyState, number: int, outcome: Inlines) -> dict[str, str]:
         return {
             "forum": self.forum_name,
             "fight": self.title,
-            "round": str(max(state.rounds, 1)),
+            "round": str(number),
+            "outcome": phrases.plain(outcome),
             "fighters": " — ".join(phrases.side_names(state).values()),
         }
 
-    def _framed(self, post: Post, state: AnyState) -> Post:
-        return wording.frame(post, self.style, self._values(state))
+    def _framed(self, post: Post, state: AnyState, *, number: int, outcome: Inlines) -> Post:
+        return wording.frame(post, self.style, self._values(state, number, outcome))
+
+    def _framed_round(self, post: Post, told: PlayedRound) -> Post:
+        outcome = sentences(*self._outcomes(told))
+        return self._framed(post, told.state, number=told.state.rounds, outcome=outcome)

@@ -10,7 +10,7 @@ from forums.phrases import gettext as _
 
 MAX_LENGTH = 200
 _TERM = re.compile(
-    r"\s*(?P<sign>[+-]?)\s*"
+    r"\s*(?P<sign>(?:[+-]\s*){0,2})"
     r"(?:(?P<count>[0-9]*)\s*[dкд]\s*(?P<sides>[0-9]+|%)|(?P<number>[0-9]+))\s*"
 )
 _DASHES = str.maketrans("−–—", "---")
@@ -28,6 +28,11 @@ class Expression:
     dice: tuple[DiceTerm, ...] = ()
     constant: int = 0
 
+    @property
+    def highest(self) -> int:
+        best = (term.count * (term.sides if term.sign > 0 else -1) for term in self.dice)
+        return sum(best) + self.constant
+
     def __str__(self) -> str:
         terms = [f"{term.sign * term.count:+}d{term.sides}" for term in self.dice]
         if self.constant or not terms:
@@ -36,7 +41,8 @@ class Expression:
 
 
 @lru_cache(maxsize=256)
-def parse_expression(text: str) -> Expression:
+def parse_expression(text: str, *, typed: str = "") -> Expression:
+    """A refusal quotes `typed`, if the text has been tidied since."""
     if len(text) > MAX_LENGTH:
         raise Refusal(_("A roll is at most %(limit)s characters long.") % {"limit": MAX_LENGTH})
     source = text.lower().translate(_DASHES)
@@ -47,9 +53,9 @@ def parse_expression(text: str) -> Expression:
         if term is None or (position and not term["sign"]):
             raise Refusal(
                 _("“%(text)s” is not a roll. Write dice and whole numbers, such as 2d6+1.")
-                % {"text": " ".join(text.split())}
+                % {"text": typed or " ".join(text.split())}
             )
-        sign = -1 if term["sign"] == "-" else 1
+        sign = -1 if term["sign"].count("-") == 1 else 1
         if term["number"]:
             constant += sign * int(term["number"])
         else:

@@ -5,18 +5,16 @@ import re
 import pytest
 from django.utils import translation
 
-from combat.narration.herald import Herald
 from combat.services.drafts import draft_of
-from combat.systems.base import fight_system
 from combat.worksheet import Worksheet
 from forums.dice.paste import read_paste
 from forums.dice.rollers import ROLLERS
 from forums.markup.dialects import DIALECTS
 from forums.markup.posts import publish
-from forums.markup.style import PostStyle
 from tests.combat.desk import HIT, dice
 from tests.combat.helpers import SYSTEMS, blow, exchange, play, strike
 from tests.combat.random_fights import RandomFight
+from tests.combat.rules.posts import herald_of, post_of
 from tests.markup_checks import awkward_name, check_post, skeleton
 
 SAMPLE = """\
@@ -31,15 +29,8 @@ SAMPLE = """\
 LAYOUTS = ("compact", "detailed", "table")
 
 
-def herald_of(referee, title="Fight", **style):
-    narrator = fight_system(referee.setup.system).narrator
-    return Herald(referee=referee, narrator_type=narrator, style=PostStyle(**style), title=title)
-
-
 def russian_post(played):
-    herald = herald_of(played.referee)
-    with translation.override("ru"):
-        return publish([herald.round(played.rounds[-1])], herald.style)[0].source
+    return post_of(played, language="ru")
 
 
 def test_a_post_is_in_its_forums_language_whatever_the_gms_screen_uses(open_desk):
@@ -77,6 +68,50 @@ def test_the_forums_own_wording_frames_the_post_and_the_gms_words_keep_their_tag
     post = desk.resolve(HIT | {"words": "[i]Steel rings.[/i]"}).posts["result"]
     parts = ["From The Keep", "Turn 1!", "takes 4 damage", "[i]Steel rings.[/i]", "End of 1"]
     assert sorted(parts, key=post.index) == parts
+
+
+def frames(played):
+    """Each kind of post, with every placeholder in its header and its footer."""
+    frame = "{forum}/{fight}/{fighters}/{round}/{outcome}"
+    herald = herald_of(played.referee, header=frame, footer=frame)
+    mark, last = played.fingerprints[-1], played.rounds[-1]
+    notice = {"number": 1, "reason": "", "outdated": {}, "fingerprint": mark}
+    return herald, {
+        "opening": [herald.opening(played.start, mark)],
+        "round": [herald.round(last)],
+        "preview": [herald.preview(last)],
+        "whole": herald.whole(played.start, mark, [(each, "") for each in played.rounds]),
+        "request": [herald.request(played.state, needed=(), ahead=())],
+        "correction": [herald.correction(state=played.state, **notice)],
+    }
+
+
+@pytest.mark.parametrize(
+    ("kind", "last", "filled"),
+    [
+        ("opening", strike(), "1/The fight begins."),
+        ("round", strike(), "2/a hits. b takes 1 damage."),
+        ("preview", strike(), "2/a hits. b takes 1 damage."),
+        ("whole", strike(), "2/a hits. b takes 1 damage."),
+        ("whole", {"ending": {"winner": "a"}}, "2/The fight is over: a wins."),
+        ("request", strike(), "3/The round is not played yet."),
+        ("correction", strike(), "1/Correction to round 1."),
+    ],
+)
+def test_every_placeholder_is_filled_in_every_kind_of_post(kind, last, filled):
+    with translation.override("en"):
+        herald, posts = frames(play("duel", strike(1, 6), last))
+        [part] = publish(posts[kind], herald.style)
+    header, *_body, footer = part.source.replace("\N{WORD JOINER}", "").splitlines()
+    assert header == footer == f"Keep/Fight/a — b/{filled}"
+
+
+def test_a_footer_has_the_outcome_even_when_it_is_too_long_for_a_headline():
+    defences = {fighter: {"do": "defend"} for fighter in "abc"}
+    with translation.override("en"):
+        herald, posts = frames(play("duel", {"actions": defences}, c={}))
+        [part] = publish(posts["round"], herald.style)
+    assert part.source.endswith("a defends. b defends. c defends.")
 
 
 def test_a_name_with_tags_stays_text(open_desk):

@@ -14,6 +14,7 @@ from characters.systems.fields import (
     LineField,
     PickField,
     WholeField,
+    check_amount_of,
     pill_field,
 )
 from characters.systems.forms import BuildForm
@@ -116,6 +117,7 @@ class TechniqueForm(MoveForm):
 
     def clean(self) -> None:
         super().clean()
+        check_amount_of(self, "damage")
         if self.cleaned_data.get("damage") and not self.cleaned_data.get("reach"):
             self.add_error("reach", _("A technique with damage is a melee or a ranged attack."))
 

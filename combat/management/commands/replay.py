@@ -1,4 +1,5 @@
 import json
+from itertools import chain, repeat
 from typing import Any
 
 from django.conf import settings
@@ -62,15 +63,15 @@ def _match(replay: Replay, quoted: str) -> str:
 
 
 def _post(replay: Replay, style: PostStyle) -> str:
-    setup = replay.referee.setup
+    setup, about = replay.referee.setup, replay.about
     herald = Herald(
         referee=replay.referee,
         narrator_type=fight_system(setup.system).narrator,
         style=style,
-        title=setup.title or default_title(replay.start),
-        veiled=True,
+        title=about.title or setup.title or default_title(replay.start),
+        veiled=True if about.hidden is None else frozenset(about.hidden),
     )
-    rounds = ((played, "") for played in replay.rounds)
+    rounds = zip(replay.rounds, chain(about.words, repeat("")), strict=False)
     sections = herald.whole(replay.start, replay.start_fingerprint, rounds)
     if replay.needs:
         sections.append(herald.request(replay.waiting_state, needed=replay.needs, ahead=()))

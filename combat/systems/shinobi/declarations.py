@@ -91,7 +91,7 @@ def _attack(ask: Ask, technique: Move | None) -> Attack:
     chosen = ask.select("stat", _("Stat"), {"": _("a bare d100"), **STAT_OPTIONS})
     return Attack(
         stat=next((stat for stat in STATS if stat == chosen), None),
-        damage=ask.dice("damage", _("Damage"), default=PUNCH.damage),
+        damage=ask.dice("damage", _("Damage"), default=PUNCH.damage, signed=False),
         ranged=ask.flag("ranged", _("Ranged")),
     )
 

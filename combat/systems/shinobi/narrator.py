@@ -53,9 +53,7 @@ class Narrator(BaseNarrator[Fighter]):
                 hit = self.say(_("%(name)s hits."), event.attacker)
                 if not event.damage:
                     return hit
-                # An open fighter's roll or health would show the number anyway.
-                secret = self.hides(event.attacker) and self.hides(event.target)
-                amount = None if secret else event.damage
+                amount = None if self.hides(event.target) else event.damage
                 return sentences(hit, phrases.takes_damage(self.name(event.target), amount))
             case records.Manoeuvred():
                 return self._manoeuvre(event)

@@ -89,3 +89,11 @@ def test_a_fingerprint_matches_its_round_until_anything_before_it_is_rewritten(r
     assert code == 1
     assert "No round of this fight has that fingerprint" in err
     assert run(fight, "--fingerprint", "nonsense")[0] == 2
+
+
+def test_the_post_follows_what_the_file_says_about_the_fight(run):
+    about = {"title": "At the ford", "words": ["Steel rings."], "hidden": ["b"]}
+    document = fight_file("duel", strike(), strike(), a={"hidden": True}, about=about)
+    _code, out, _err = run(document, "--language", "en")
+    assert all(told in out for told in ("At the ford", "Steel rings.", "health 10/10"))
+    assert "8/10" not in out
