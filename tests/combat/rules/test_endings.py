@@ -1,14 +1,19 @@
+import io
+
 import pytest
 
 from combat.forms.rulings import EndingForm
+from combat.models import Encounter
 from combat.rules.orders import RULES_VERSION
 from combat.services.transfer import encounter_import
+from forumfight.archive.importing import forum_import
 from forums.errors import Refusal
 from forums.limits import MAX_ROUNDS
 from tests.combat.desk import Desk
 from tests.combat.helpers import play, replayed
 from tests.combat.rules.posts import post_of
 from tests.factories.forums import ForumFactory
+from tests.operations.archives import exported
 
 PACK = {"a": {"side": "pack"}, "c": {"side": "pack"}}
 FULL_LOG = [{}] * MAX_ROUNDS
@@ -71,3 +76,5 @@ def test_the_longest_fight_is_ended_on_its_page_and_its_file_and_archive_import(
     assert "b wins." in desk.last_post()
     file = replayed(gm_client.get(desk.url("download")).getvalue())
     assert encounter_import(forum=ForumFactory(), replay=file).fingerprint == ended.fingerprint
+    forum_import(file=io.BytesIO(exported(forum)), owner=gm, as_copy=True)
+    assert Encounter.objects.filter(fingerprint=ended.fingerprint, finished=True).count() == 3
