@@ -1,19 +1,18 @@
 """A fight's posts, as trees. Build them with the forum's language active."""
 
-from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from combat.narration import phrases
 from combat.narration.narrator import BaseNarrator, Veil, sentences, spoken
+from combat.narration.roll_orders import RollOrders
 from combat.rules.dice import Die
 from combat.rules.events import PoolChanged
 from combat.rules.fight_file import PlayedRound
 from combat.rules.fingerprint import shown
 from combat.rules.referee import AnyReferee
 from combat.rules.state import AnyState, BaseFighter
-from forums.dice.rollers import how_to_roll, roll_order
 from forums.markup import wording
 from forums.markup.palette import side_colour
 from forums.markup.style import PostStyle
@@ -235,33 +234,11 @@ class Herald:
     def _rolls(self, state: AnyState, needed: Sequence[Die], ahead: Sequence[Die]) -> list[Block]:
         """A hidden fighter's dice would show its stats, so they stay out."""
         hides = self.narrator(state).hides
-        ahead = [die for die in ahead if not hides(die.fighter)]
-        needed = [die for die in needed if not hides(die.fighter)]
-        if not needed and not ahead:
-            return []
-        lines = self._orders(state, needed or ahead)
-        if needed and ahead:
-            lines.append(Line(fill(_("To save a day, roll these in the same post:"))))
-            lines += self._orders(state, ahead)
-        return [*lines, Line((Words(how_to_roll(self.style.roller, self.style.dialect)),))]
+        names = {each.id: self._name(state, each) for each in state.fighters if not hides(each.id)}
+        return RollOrders(self.style, self.referee.purposes, names).lines(needed, ahead)
 
     def _names(self, state: AnyState, fighters: Sequence[str]) -> Inlines:
         return joined(", ", (self._name(state, state.by_id[each]) for each in fighters))
-
-    def _orders(self, state: AnyState, dice: Sequence[Die]) -> list[Block]:
-        counts: dict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
-        for die in dice:
-            counts[die.fighter][die.purpose, die.sides] += 1
-        lines: list[Block] = []
-        for fighter, groups in counts.items():
-            for (purpose, sides), count in groups.items():
-                reason = self.referee.purposes[purpose].capitalize()
-                order = roll_order(
-                    self.style.roller, self.style.dialect, count=count, sides=sides, reason=reason
-                )
-                name = self._name(state, state.by_id[fighter])
-                lines.append(Line(joined(" — ", [name, Words(order)])))
-        return lines
 
     def _name(self, state: AnyState, fighter: BaseFighter) -> Inlines:
         name = (Bold(inlines(fighter.name)),)

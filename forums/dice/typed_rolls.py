@@ -26,7 +26,9 @@ def parse_typed(text: str) -> Expression:
     if found and (low := int(found["low"])) <= (high := int(found["high"])):
         rest = found["rest"] or ""
         if low != 1:
-            dice = ", ".join(str(parse_expression(each + rest)) for each in _covering(low, high))
+            rolls = (str(parse_expression(each + rest)) for each in _covering(low, high))
+            either = _("or")
+            dice = f" {either} ".join(rolls)
             cause = _("“%(text)s” looks like a range. Write it as a roll: %(dice)s.")
             raise Refusal(cause % {"text": shown, "dice": dice})
         source = f"1d{high}{rest}"

@@ -43,6 +43,7 @@ def wanted_dice(fighter: Fighter, exchange: Exchange) -> list[tuple[str, str, in
 class Bout(BaseBout[Setup, Fighter, Orders]):
     exchanges: tuple[Exchange, ...]
     passive: set[str]  # those who only defend, by choice or because they have lost their turn
+    began_at: int | None = None  # how many events the newcomers and rulings took
 
     def check(self) -> None:
         self.exchanges = exchanges_of(self.orders, self.fighters.values())
@@ -60,6 +61,7 @@ class Bout(BaseBout[Setup, Fighter, Orders]):
                     raise Refusal(_("%(name)s cannot give up one die twice.") % {"name": name})
 
     def play(self) -> None:
+        self.began_at = len(self.events)
         effects.use_moves_together(self)
         able = [fighter.id for fighter in self.fighters.values() if fighter.able]
         self.passive = {fighter for fighter in able if self._only_defends(fighter)}
@@ -165,9 +167,12 @@ class Bout(BaseBout[Setup, Fighter, Orders]):
 
     def _chosen_die(self, fighter: Fighter) -> DieName | None:
         choices = self.orders.drop.get(fighter.id, ())
+        since = self.began_at if self.setup.rulings_take_smallest_die else 0
+        if since is None:
+            return None
         given_up = sum(
             isinstance(event, DieLost) and event.fighter == fighter.id and not event.returned
-            for event in self.events
+            for event in self.events[since:]
         )
         if given_up >= len(choices):
             return None

@@ -22,6 +22,11 @@ class Setup(BaseSetup):
     fighters: tuple[Sheet, ...]
     lethal: bool = True
 
+    @property
+    def rulings_take_smallest_die(self) -> bool:
+        """The choice in `drop` is made after the rulings, for the marks that are still ahead."""
+        return self.rules_version >= 2
+
 
 @dataclass(frozen=True, kw_only=True)
 class Fighter(BaseFighter):

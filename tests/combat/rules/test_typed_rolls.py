@@ -36,10 +36,10 @@ def test_a_roll_is_read_as_it_was_meant(typed, meant):
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        ("2-12", "as a roll: 2d6, 1d11+1."),
+        ("2-12", "as a roll: 2d6 or 1d11+1."),
         ("от 3 до 5", "as a roll: 1d3+2."),
         ("0–3", "as a roll: 1d4-1."),
-        ("2-8+1", "as a roll: 2d4+1, 1d7+2."),
+        ("2-8+1", "as a roll: 2d4+1 or 1d7+2."),
         ("3-3", "as a roll: 3."),
         ("1-5000", "at most 1000 sides"),
         ("От 4 до 1", "“От 4 до 1” is not a roll"),

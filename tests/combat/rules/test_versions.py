@@ -53,3 +53,11 @@ def test_the_version_is_covered_by_the_fingerprint():
 def test_an_unknown_version_is_refused(version, cause):
     with pytest.raises(Refusal, match=f"rules_version: .*{cause}"):
         play("duel", rules_version=version)
+
+
+@pytest.mark.parametrize(
+    ("version", "lost"), [({}, ("cunning", "age")), (NEWEST, ("age", "cunning"))]
+)
+def test_a_die_named_for_the_next_mark_is_not_taken_by_a_ruling(version, lost):
+    record = exchange(drop={"b": ["cunning"]}) | changed(-3, "wounds")
+    assert play("wolves", record, **version).state.by_id["b"].lost_dice == lost
