@@ -1,5 +1,6 @@
 """The dice of a round that is being entered: server rolls, and faces typed or pasted."""
 
+import copy
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
@@ -31,6 +32,22 @@ def die_label(referee: AnyReferee, die: Die) -> str:
     return f"{label} {die.index + 1}" if die.index else label
 
 
+def with_replacements(rolls: Sequence[Roll], draft: Draft) -> list[Roll]:
+    """A round's rolls as they would be if its correction were agreed. It saves nothing."""
+    listed = {each.number: each for each in rolls}
+    numbers = count(draft.encounter.roll_count + 1)
+    for entry in draft.replacements:
+        if "roll" in entry:
+            made = copy.copy(listed.pop(entry["roll"]))
+        else:
+            made = copy.copy(listed[entry["replaces"]])
+            made.pk, made.number = None, next(numbers)
+            made.face, made.origin = entry["face"], "typed"
+        made.replaces, made.reason = entry["replaces"], entry["reason"]
+        listed[made.number] = made
+    return sorted(listed.values(), key=lambda each: each.number)
+
+
 def typed_face(typed: str, sides: int) -> int | None:
     if typed == "00" and sides == PERCENTILE:
         return PERCENTILE
@@ -44,11 +61,19 @@ class DraftDice:
         self, draft: Draft, rolls: Iterable[Roll], roll: Callable[[Die], Roll | None] | None = None
     ) -> None:
         self.draft = draft
-        self.rolls = list(rolls)
-        # In the order made, so that a replacement overrides what it replaces.
-        self.rolled = {each.die: each for each in self.rolls}
+        self.rolls: list[Roll] = []  # those that count, or did until they were replaced
+        self.rolled: dict[Die, Roll] = {}
+        for each in rolls:
+            if each.replaces or (each.die not in self.rolled and not self._predates_roll(each.die)):
+                self.rolls.append(each)
+                self.rolled[each.die] = each
         self._sums = dice_of({"sums": draft.sums}) if draft.sums else RecordedDice()
         self._roll = roll
+
+    def _predates_roll(self, die: Die) -> bool:
+        """Whether the round was resolved on this face before a discarded correction rolled."""
+        face, _origin = self.draft.origins.get(key_of(die), (None, ""))
+        return str(face) == self.typed(die)
 
     def face(self, die: Die) -> int | None:
         if die not in self.rolled and self.typed(die):

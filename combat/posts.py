@@ -33,7 +33,7 @@ class Posts:
             title=encounter.title,
             forum_name=encounter.forum.name,
             link=absolute_url(request, encounter.get_absolute_url()),
-            veiled=not encounter.revealed,
+            veiled=encounter.hidden,
             deadline=_deadline(encounter),
         )
 
@@ -53,11 +53,10 @@ class Posts:
 
     def request(self, call: RollCall, *, late: Sequence[str] = ()) -> Parts:
         """Nobody rolls until all have declared, and nobody for whom the server rolls at all."""
-        served = {each.fighter for each in call.declarations.values() if each.roll_for_me}
         fields = [
             field
             for field in (() if call.undeclared else call.sheet.die_fields)
-            if field.is_open and field.die.fighter not in served
+            if field.is_open and field.die.fighter not in call.served
         ]
         return self.published(
             lambda: [

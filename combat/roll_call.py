@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from combat.models import Declaration, Participant
+from combat.questions import prefix_of
 from combat.worksheet import Worksheet
 
 
@@ -24,9 +25,9 @@ class RollCall:
         self.uses_links = encounter.players_act and self.is_present
         self.acting = [ask.fighter.id for ask in sheet.table.fighters]
 
-    @cached_property
+    @property
     def participants(self) -> list[Participant]:
-        return list(self.encounter.participants.select_related("character__player_link"))
+        return [each for each in self.encounter.cast if not each.absent]
 
     @cached_property
     def linked(self) -> set[str]:
@@ -88,12 +89,12 @@ class RollCall:
         fields = self.sheet.die_fields
         heard = {field.die.fighter for field in fields if not field.is_open}
         asked = {field.die.fighter for field in fields}
-        return [each for each in self.acting if each in asked - heard - self.npcs]
+        return [each for each in self.acting if each in asked - heard - self.npcs - self.served]
 
     @property
     def late(self) -> list[str]:
         owing = [] if self.undeclared else self.owing_dice
-        return list(dict.fromkeys([*self.silent, *self._played(owing)]))
+        return list(dict.fromkeys([*self.silent, *self._rolling(owing)]))
 
     @property
     def is_overdue(self) -> bool:
@@ -124,7 +125,7 @@ class RollCall:
             return self._wait(_("Waiting for posts: %(names)s."), posting)
         if sheet.is_ready:
             return Wait(True, _("Everything is in. Confirm the round."))
-        if rolling := self._played(self.owing_dice):
+        if rolling := self._rolling(self.owing_dice):
             return self._wait(_("Waiting for dice: %(names)s."), rolling)
         return self._wait(_("Roll for: %(names)s."), self.owing_dice, gm=True)
 
@@ -133,3 +134,13 @@ class RollCall:
 
     def _played(self, fighters: list[str]) -> list[str]:
         return [each for each in fighters if each not in self.npcs]
+
+    def _rolling(self, fighters: list[str]) -> list[str]:
+        """Those whose players roll for themselves."""
+        return [each for each in self._played(fighters) if each not in self.served]
+
+    @property
+    def served(self) -> set[str]:
+        """Those for whom the server rolls."""
+        asked = {each.fighter for each in self.declarations.values() if each.roll_for_me}
+        return asked | {each for each in self.acting if prefix_of(each) in self.sheet.skipping}

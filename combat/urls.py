@@ -4,6 +4,7 @@ from combat.views import (
     aftermath,
     corrections,
     desk,
+    download,
     feeds,
     inbox,
     lab,
@@ -36,7 +37,7 @@ public_urls = [
     path("rolls/", public.rolls, name="rolls"),
     path("check/", public.check, name="check"),
     path("feed.atom", feeds.fight_feed, name="fight_feed"),
-    path("fight.json", public.download, name="download"),
+    path("fight.json", download.download, name="download"),
 ]
 gm_urls = [
     path("", desk.desk, name="desk"),

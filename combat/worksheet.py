@@ -1,15 +1,15 @@
 """A draft worked out as far as it goes. It asks, resolves and reports; it writes nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from combat.draft_dice import DraftDice, die_label, key_of
+from combat.draft_dice import DraftDice, die_label, key_of, with_replacements
 from combat.models import Draft, Encounter, Roll
-from combat.questions import Questionnaire
+from combat.questions import ORDER, Questionnaire, as_values, prefix_of
 from combat.rules.dice import Die
 from combat.rules.fight_file import PlayedRound
 from combat.rules.referee import Outcome
@@ -18,6 +18,7 @@ from forums.errors import Refusal
 from forums.records import Json
 
 WORDS = "words"
+SKIPS = "skips"
 MAX_WORDS = 20_000
 
 
@@ -32,6 +33,7 @@ class DieField:
     is_needed: bool  # the round cannot go on without it
     is_ahead: bool  # the round has not come to it yet
     is_spare: bool = False  # the round, as it stands, does without it
+    is_replaced: bool = False  # by a correction that is not agreed yet
     reason: str = ""  # of the ruling that calls for it
 
     @property
@@ -40,12 +42,25 @@ class DieField:
 
 
 class Worksheet:
-    def __init__(self, encounter: Encounter, draft: Draft, *, ending: Json | None = None) -> None:
+    def __init__(
+        self,
+        encounter: Encounter,
+        draft: Draft,
+        *,
+        ending: Json | None = None,
+        rolls: Sequence[Roll] | None = None,
+    ) -> None:
+        """`rolls` are the round's, if they have been read already."""
         self.encounter = encounter
         self.draft = draft
         self.referee = encounter.referee
         self.before, self.previous_fingerprint = encounter.before(draft.number)
-        self.dice = DraftDice(draft, encounter.rolls.filter(round=draft.number))
+        if rolls is None:
+            rolls = list(encounter.rolls.filter(round=draft.number)) if encounter.roll_count else []
+        self.stored_rolls = rolls
+        self.dice = DraftDice(
+            draft, with_replacements(rolls, draft) if draft.replacements else rolls
+        )
         self.problem = ""
         self.orders: Any = None
         self.outcome: Outcome[Any] | None = None
@@ -56,9 +71,13 @@ class Worksheet:
         if ending is not None:
             self.declarations["ending"] = ending
         self.opening = self._opening()
-        self.table: Questionnaire[Any] = Questionnaire(self.opening, draft.values)
+        self.table: Questionnaire[Any] = Questionnaire(self.opening, self._answers())
         if self.table.fighters:
             self.declarations |= encounter.system.ask(self.table)
+        for ask in self.table.fighters:
+            if ask.prefix in self.skipping:
+                ask.controls, ask.hints, ask.warnings = [], [], []
+                ask.flag(SKIPS, _("Skips this turn"), "reminder")
         if self.table.moves:
             self.declarations["moves"] = self.table.moves
         if not self.problem and not any(control.error for control in self.table.controls):
@@ -141,6 +160,36 @@ class Worksheet:
         values |= {field.name: field.value for field in self.page_dice if field.roll is None}
         return values | {WORDS: self.words}
 
+    @cached_property
+    def skipping(self) -> set[str]:
+        """The prefixes of those whose turn is skipped."""
+        ticked = (name.partition("-") for name, value in self.draft.values.items() if value)
+        return {prefix for prefix, _dash, question in ticked if question == SKIPS}
+
+    @property
+    def unrecorded(self) -> dict[str, str]:
+        """What was entered, and does not go into the round."""
+        if "ending" in self.declarations:
+            return {WORDS: "", **self.draft.values}
+        return {
+            name: value
+            for name, value in self.draft.values.items()
+            if name.partition("-")[0] in self.skipping
+        }
+
+    def _answers(self) -> dict[str, str]:
+        """One who skips keeps their place in the order, and their answers for the next round."""
+        answers: dict[str, str] = self.draft.values
+        for fighter in self.opening.fighters if self.skipping else ():
+            if (prefix := prefix_of(fighter.id)) in self.skipping:
+                kept = {f"{prefix}-{ORDER}", f"{prefix}-{SKIPS}"}
+                answers = {
+                    name: value
+                    for name, value in answers.items()
+                    if name in kept or not name.startswith(f"{prefix}-")
+                } | as_values(fighter.id, self.encounter.system.idle)
+        return answers
+
     def _opening(self) -> Any:
         if self.declarations:
             try:
@@ -183,14 +232,16 @@ class Worksheet:
     def _field(
         self, die: Die, *, needed: bool = False, ahead: bool = False, spare: bool = False
     ) -> DieField:
-        ruling = self.ruling_dice.get(die)
+        ruling, roll = self.ruling_dice.get(die), self.dice.rolled.get(die)
+        replaced = {entry["replaces"] for entry in self.draft.replacements}
         return DieField(
             die=die,
             name=key_of(die),
             label=die_label(self.referee, die),
             value=self.dice.typed(die),
             error=self.dice.error(die),
-            roll=self.dice.rolled.get(die),
+            roll=roll,
+            is_replaced=roll is not None and roll.replaces in replaced,
             is_needed=needed,
             is_ahead=ahead,
             is_spare=spare,

@@ -58,9 +58,11 @@ def load(shape: type[T], data: object) -> T:
     return loaded
 
 
-def dump(record: object, *, brief: bool = False) -> Json:
+def dump(record: object, *, brief: bool = False, without: set[str] | None = None) -> Json:
     """The JSON data of a record; `brief` leaves out the fields that hold their default."""
-    data: Json = _adapter(type(record)).dump_python(record, mode="json", exclude_defaults=brief)
+    data: Json = _adapter(type(record)).dump_python(
+        record, mode="json", exclude_defaults=brief, exclude=without
+    )
     return data
 
 

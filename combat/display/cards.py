@@ -126,6 +126,9 @@ def pending(sheet: Worksheet) -> list[Pending]:
         listed.append(
             Pending("sum", entry_key(entry), _("%(name)s: a pasted sum of %(total)s.") % details)
         )
+    for entry in draft.replacements:
+        text = _("Roll no. %(replaces)s is replaced (%(reason)s).") % entry
+        listed.append(Pending("replacement", entry_key(entry), text))
     return listed
 
 

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+from combat.correction_plan import Plan
 from combat.narration import phrases
 from combat.narration.narrator import spoken
 from combat.rules.fight_file import PlayedRound
-from combat.services.corrections import Plan
+from combat.rules.state import AnyState
 from forums.markup.tree import joined
 
 MOST_SHOWN = 30
@@ -23,6 +24,14 @@ class Difference:
 class Comparison:
     differences: list[Difference]
     not_shown: int
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """What adjusting would really do, which can be less than correcting the log."""
+
+    standings: list[str]
+    is_complete: bool
 
 
 def comparison(plan: Plan) -> Comparison:
@@ -45,15 +54,30 @@ def comparison(plan: Plan) -> Comparison:
 
 def _lines(plan: Plan, played: PlayedRound) -> list[str]:
     narrator = plan.sheet.encounter.system.narrator(played.state, veiled=False)
-    standings = [
-        joined(" — ", [fighter.name, joined(", ", narrator.standing(fighter))])
-        for fighter in played.state.fighters
-    ]
     told = [
         tell(event)
         for tell in (narrator.headline, narrator.aside, narrator.sums)
         for event in played.events
     ]
-    return [
-        phrases.plain(line) for line in spoken([*told, *standings, phrases.verdict(played.state)])
-    ]
+    verdict = spoken([phrases.verdict(played.state)])
+    standings = _standings(plan, played.state).values()
+    return [*map(phrases.plain, spoken(told)), *standings, *map(phrases.plain, verdict)]
+
+
+def _standings(plan: Plan, state: AnyState) -> dict[str, str]:
+    narrator = plan.sheet.encounter.system.narrator(state, veiled=False)
+    return {
+        each.id: phrases.plain(joined(" — ", [each.name, joined(", ", narrator.standing(each))]))
+        for each in state.fighters
+    }
+
+
+def adjustment(plan: Plan) -> Adjustment | None:
+    if not plan.adjustments or plan.sheet.encounter.finished:
+        return None
+    last, adjusted = plan.redone[-1], _standings(plan, plan.adjusted)
+    now, corrected = _standings(plan, last.old.after), _standings(plan, last.new.state)
+    return Adjustment(
+        [line for fighter, line in adjusted.items() if line != now[fighter]],
+        is_complete=adjusted == corrected,
+    )

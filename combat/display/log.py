@@ -1,6 +1,6 @@
 """Rounds and rolls as the pages draw them. Veiled, they hold no number of a hidden fighter."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -12,7 +12,7 @@ from combat.models import Encounter, Roll, Round
 from combat.narration.narrator import spoken
 from combat.narration.phrases import plain
 from combat.rules.events import Event
-from combat.rules.fingerprint import shown
+from combat.rules.fingerprint import chained, shown
 from combat.rules.recorded import dice_of
 from forums.markup.tree import Inlines
 from forums.phrases import Phrase
@@ -56,6 +56,8 @@ class Entry:
     posted: bool
     post_url: str
     created_at: datetime
+    replaced: list[str]  # its replaced rolls
+    changes: Sequence[str] = ()  # why it has earlier versions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,10 +74,9 @@ class ShownRoll:
 
 def entry(stored: Round, *, for_gm: bool) -> Entry:
     """A stored round never changes, so it is put into words once for each kind of reader."""
-    veiled = not (for_gm or stored.encounter.revealed)
-    stamp = (
-        f"{stored.encounter.public_id}:{stored.pk}:{stored.fingerprint}:{veiled}:{get_language()}"
-    )
+    veiled = frozenset() if for_gm else stored.encounter.hidden
+    reader = chained("", {"language": get_language(), "hidden": sorted(veiled)})[:16]
+    stamp = f"{stored.encounter.public_id}:{stored.pk}:{stored.fingerprint}:{reader}"
     told: Entry | None = cache.get(stamp)
     if told is None:
         told = _told(stored, stamp, veiled=veiled)
@@ -83,7 +84,7 @@ def entry(stored: Round, *, for_gm: bool) -> Entry:
     return replace(told, posted=stored.posted, post_url=stored.post_url)
 
 
-def _told(stored: Round, stamp: str, *, veiled: bool) -> Entry:
+def _told(stored: Round, stamp: str, *, veiled: frozenset[str]) -> Entry:
     encounter, played = stored.encounter, stored.played
     narrator = encounter.system.narrator(played.state, veiled=veiled, detailed=True)
 
@@ -107,6 +108,12 @@ def _told(stored: Round, stamp: str, *, veiled: bool) -> Entry:
         posted=stored.posted,
         post_url=stored.post_url,
         created_at=stored.created_at,
+        replaced=[
+            _("Roll no. %(replaces)s was replaced. Reason: %(reason)s.")
+            % (roll | {"reason": roll.get("reason", "").rstrip(".")})
+            for roll in stored.record.get("rolls", ())
+            if roll.get("replaces")
+        ],
     )
 
 
@@ -141,8 +148,7 @@ def shown_rolls(encounter: Encounter, rolls: Iterable[Roll], *, for_gm: bool) ->
     for roll in rolls:
         # A newcomer is not in the state until their first round is resolved.
         fighter = fighters.get(roll.fighter)
-        hidden = fighter.sheet.hidden if fighter else roll.fighter in encounter.secret_newcomers
-        secret = hidden and not (for_gm or encounter.revealed)
+        secret = not for_gm and roll.fighter in encounter.hidden
         listed.append(
             ShownRoll(
                 number=roll.number,

@@ -6,9 +6,11 @@ from datetime import datetime
 from django.utils.translation import gettext as _
 
 from combat.display.declared import in_words, players_controls
-from combat.display.log import Entry, ShownDie, entry
-from combat.display.tiles import Tile, tiles
+from combat.display.log import Entry, ShownDie
+from combat.display.public import PublicFight
+from combat.display.tiles import Tile
 from combat.narration import phrases
+from combat.questions import prefix_of
 from combat.roll_call import RollCall
 
 
@@ -43,6 +45,7 @@ def seat(call: RollCall, fighter: str) -> Seat:
     encounter, sheet = call.encounter, call.sheet
     made, last = call.declarations.get(fighter), encounter.log.last()
     own = [field for field in sheet.die_fields if field.die.fighter == fighter and call.uses_links]
+    public = PublicFight(encounter)
     return Seat(
         fighter=fighter,
         title=encounter.title,
@@ -51,8 +54,8 @@ def seat(call: RollCall, fighter: str) -> Seat:
         revision=encounter.revision,
         number=sheet.draft.number,
         deadline=encounter.deadline,
-        tiles=tiles(encounter, sheet.opening, for_gm=False),
-        last=entry(last, for_gm=False) if last else None,
+        tiles=public.tiles(sheet.opening),
+        last=public.entry(last) if last else None,
         status=_status(call, fighter),
         declared=declaration_of(call, fighter) if call.has_declared(fighter) else "",
         returned_with=made.comment if made and made.returned else "",
@@ -72,6 +75,8 @@ def seat(call: RollCall, fighter: str) -> Seat:
 
 
 def declaration_of(call: RollCall, fighter: str) -> str:
+    if prefix_of(fighter) in call.sheet.skipping:
+        return _("skips the turn")
     asks = (ask for ask in call.sheet.table.fighters if ask.fighter.id == fighter)
     controls = (control for ask in asks for control in players_controls(ask))
     return in_words(controls, call.encounter.system.wording)
@@ -85,7 +90,7 @@ def _other(call: RollCall, other: str, *, viewer: str) -> Other:
     fighters = call.sheet.opening.by_id
     allied = viewer in fighters and fighters[viewer].side == fighters[other].side
     # A hidden fighter's choices name its dice and its attacks.
-    veiled = fighters[other].sheet.hidden and not call.encounter.revealed
+    veiled = other in call.encounter.hidden
     visible = call.has_declared(other) and not veiled and (allied or not is_secret(call))
     return Other(
         fighters[other].name,
@@ -94,10 +99,16 @@ def _other(call: RollCall, other: str, *, viewer: str) -> Other:
     )
 
 
+def waits_for(call: RollCall, fighter: str) -> bool:
+    if call.has_declared(fighter):
+        return call.is_locked and _owes(call, fighter)
+    return call.may_declare(fighter)
+
+
 def _owes(call: RollCall, fighter: str) -> bool:
-    made = call.declarations.get(fighter)
+    """The GM can change a round after the server has rolled, so that it needs another die."""
     own = (field for field in call.sheet.die_fields if field.die.fighter == fighter)
-    return not (made and made.roll_for_me) and any(field.is_open for field in own)
+    return any(field.is_needed if fighter in call.served else field.is_open for field in own)
 
 
 def _status(call: RollCall, fighter: str) -> str:

@@ -1,9 +1,7 @@
 """Fighters as the pages draw them. A veiled tile holds no number of a hidden fighter."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-from characters.models import Character
 from combat.models import Encounter
 from combat.narration import phrases
 from combat.rules.state import AnyState
@@ -33,27 +31,13 @@ class Tile:
     notes: tuple[str, ...]
 
 
-def characters_of(encounter: Encounter) -> dict[str, Character]:
-    """With only the fields that a tile needs."""
-    participants = encounter.participants.select_related("character").only(
-        "encounter", "fighter", "character__public_id", "character__hidden", "character__portrait"
-    )
-    return {each.fighter: each.character for each in participants if each.character}
-
-
 def side_number(state: AnyState, side: str) -> int:
     return state.sides.index(side) % len(SIDE_COLOURS)
 
 
-def tiles(
-    encounter: Encounter,
-    state: AnyState,
-    *,
-    for_gm: bool,
-    characters: Mapping[str, Character] | None = None,
-) -> list[Tile]:
-    characters = characters_of(encounter) if characters is None else characters
-    narrator = encounter.system.narrator(state, veiled=not (for_gm or encounter.revealed))
+def tiles(encounter: Encounter, state: AnyState, *, for_gm: bool) -> list[Tile]:
+    characters = encounter.characters
+    narrator = encounter.system.narrator(state, veiled=frozenset() if for_gm else encounter.hidden)
     drawn = []
     for fighter in sorted(state.fighters, key=lambda fighter: state.sides.index(fighter.side)):
         character = characters.get(fighter.id)
@@ -76,7 +60,7 @@ def tiles(
                 name=fighter.name,
                 side=side_number(state, fighter.side),
                 able=fighter.able,
-                secret=fighter.sheet.hidden and not encounter.revealed,
+                secret=fighter.id in encounter.hidden,
                 url=character.get_absolute_url() if character else "",
                 portrait_url=character.portrait_url if character else "",
                 gauges=tuple(gauges),

@@ -26,8 +26,9 @@ MADE_UP = "new"
 class Roster:
     """Everyone whom the forum can send into a fight, read once for all the rows."""
 
-    def __init__(self, forum: Forum) -> None:
-        self.forum = forum
+    def __init__(self, forum: Forum, rules: Any = None) -> None:
+        """`rules` are a running fight's own house rules."""
+        self.forum, self.rules = forum, rules
         self.characters = {each.public_id: each for each in fighters.available_characters(forum)}
         self.beasts = {each.public_id: each for each in fighters.bestiary(forum)}
 
@@ -93,8 +94,11 @@ class FighterRow(forms.Form):
         if self.quick:
             return [Entrant(self.quick.fighter(), side)]
         if self.character:
-            return [Entrant(fighters.character_fighter(self.character), side, self.character)]
-        beast = fighters.beast_fighter(self.roster.beasts[self.cleaned_data["who"]])
+            sheet = fighters.character_fighter(self.character, self.roster.rules)
+            return [Entrant(sheet, side, self.character)]
+        beast = fighters.beast_fighter(
+            self.roster.beasts[self.cleaned_data["who"]], self.roster.rules
+        )
         return [Entrant(beast, side)] * (self.cleaned_data["count"] or 1)
 
 

@@ -1,6 +1,7 @@
 from combat.models.drafts import Draft, Sender
-from combat.models.encounters import Encounter, Participant
+from combat.models.encounters import Encounter
 from combat.models.log import Correction, Roll, Round
+from combat.models.participants import Participant
 from combat.models.players import Declaration, PlayerLink
 from combat.models.reckonings import Reckoning
 

@@ -20,6 +20,8 @@ class Draft(models.Model):
     rulings = models.JSONField(default=list)
     sums = models.JSONField(default=list)
     withdrawn_dice = models.JSONField(default=list)
+    # A correction's: {"replaces", "reason"}, and a typed "face" or the number of a new "roll".
+    replacements = models.JSONField(default=list)
     # For each die field that was not typed by the GM: the face put there, and its origin.
     origins = models.JSONField(default=dict)
     pasted_posts = models.JSONField(default=list)

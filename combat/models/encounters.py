@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -7,12 +8,16 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from characters.models import Character
+from combat.models.participants import Participant, casts
 from combat.rules.fingerprint import chained
 from combat.rules.referee import AnyReferee
 from combat.rules.state import AnyState
+from combat.stored_states import StoredStates
 from combat.systems.base import FightSystem, fight_system
-from forums.limits import MAX_NAME, MAX_REMARK
+from forums.limits import MAX_REMARK
 from forums.models import Forum, PublicModel
+from forums.systems import house_rule_changes
 
 if TYPE_CHECKING:
     from combat.models.log import Round
@@ -26,7 +31,6 @@ class Encounter(PublicModel):
     show_odds = models.BooleanField(
         _("Show the odds on the public page and in the closing post"), default=False
     )
-    revealed = models.BooleanField(_("Reveal the hidden stats to everyone"), default=False)
     players_act = models.BooleanField(default=False)  # on their private links
     deadline = models.DateTimeField(null=True, blank=True)  # of the present round
     round_hours = models.PositiveIntegerField(null=True, blank=True)
@@ -41,6 +45,7 @@ class Encounter(PublicModel):
     roll_count = models.PositiveIntegerField(default=0)
     # What the fight did to each sheet, kept so that reopening can take it back.
     aftermath = models.JSONField(null=True, blank=True)
+    imported_as = models.CharField(max_length=80, blank=True)  # its `extent` then
 
     # `version` counts changes to the log, and a form drawn from an older one is stale.
     version = models.PositiveIntegerField(default=1)
@@ -81,29 +86,69 @@ class Encounter(PublicModel):
     def referee(self) -> AnyReferee:
         return self.system.referee.from_json(self.setup)
 
+    @property
+    def house_rules(self) -> list[str]:
+        """Those that the fight began with, where they differ from the system's own."""
+        return house_rule_changes(self.forum.rulebook, self.referee.setup.rules)
+
+    @property
+    def rules_differ(self) -> bool:
+        """Whether the forum's house rules have changed since."""
+        return bool(self.referee.setup.rules != self.forum.rules)
+
     @cached_property
     def start(self) -> AnyState:
         return self.referee.start()
 
     @cached_property
     def current(self) -> AnyState:
-        return self.referee.load_state(self.state)
+        return self.states.load(self.state)
+
+    @cached_property
+    def states(self) -> StoredStates:
+        newcomers = (each.sheet for each in self.cast if each.sheet)
+        return StoredStates(self.referee, self.setup, newcomers)
+
+    @cached_property
+    def cast(self) -> list[Participant]:
+        """Everyone who has ever been in the fight or its drafts."""
+        return list(casts([self.pk])) if self.pk else []
+
+    def forget_cast(self) -> None:
+        for name in ("cast", "states", "hidden"):
+            vars(self).pop(name, None)
+
+    @property
+    def characters(self) -> dict[str, Character]:
+        return {each.fighter: each.character for each in self.cast if each.character}
 
     @property
     def log(self) -> "models.QuerySet[Round]":
         return self.rounds.filter(superseded_by=None).order_by("number")
 
+    @cached_property
+    def hidden(self) -> frozenset[str]:
+        """The fighters whose numbers only GMs see, in every round and roll of the fight."""
+        return frozenset(each.fighter for each in self.cast if each.is_hidden)
+
     @property
     def has_secrets(self) -> bool:
-        return not self.revealed and any(
-            fighter["sheet"].get("hidden") for fighter in self.state["fighters"]
-        )
+        return bool(self.hidden) and not self.hidden.isdisjoint(self.current.by_id)
 
-    @cached_property
-    def secret_newcomers(self) -> set[str]:
-        """Hidden fighters who are only in a draft so far. Their rolls are on record already."""
-        joins = () if self.revealed else self.drafts.values_list("joins", flat=True)
-        return {sheet["id"] for sheets in joins for sheet in sheets if sheet.get("hidden")}
+    @property
+    def revealed(self) -> bool:
+        return not self.hidden and any(each.revealed for each in self.cast)
+
+    @property
+    def is_deletable(self) -> bool:
+        """Nothing on record may be erased, unless it is only a copy of a file."""
+        if self.imported_as == self.extent:
+            return True
+        return not self.roll_count and not self.rounds.exists()
+
+    @property
+    def extent(self) -> str:
+        return f"{self.fingerprint}:{self.roll_count}"
 
     def before(self, number: int) -> tuple[AnyState, str]:
         """The state and the fingerprint from which a round starts."""
@@ -115,27 +160,10 @@ class Encounter(PublicModel):
         return previous.after, previous.fingerprint
 
 
-class Participant(PublicModel):
-    """A fighter of a fight, and the saved character behind it if there is one."""
-
-    class Result(models.TextChoices):
-        WON = "won", _("victory")
-        LOST = "lost", _("defeat")
-        DRAWN = "drawn", _("draw")
-
-    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="participants")
-    fighter = models.CharField(max_length=MAX_NAME)
-    character = models.ForeignKey(
-        "characters.Character", models.PROTECT, null=True, related_name="participations"
-    )
-    result = models.CharField(max_length=8, choices=Result, blank=True)
-    # Forum nicks whose pasted rolls the GM gave to this fighter. They serve in later fights too.
-    nicks = models.JSONField(default=list)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["encounter", "fighter"], name="one_participant_each")
-        ]
-
-    def __str__(self) -> str:
-        return f"{self.fighter} in {self.encounter}"
+def load_casts(encounters: Collection[Encounter]) -> None:
+    """Read `cast` for many fights at once."""
+    by_key = {each.pk: each for each in encounters}
+    for each in encounters:
+        each.cast = []
+    for participant in casts(by_key):
+        by_key[participant.encounter_id].cast.append(participant)

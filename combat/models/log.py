@@ -44,6 +44,10 @@ class Round(models.Model):
     pasted_posts = models.JSONField(default=list)
     # Pairs of a fighter and the link to the post in which their player declared.
     player_posts = models.JSONField(default=list)
+    # What an undo gives back besides the record. `declared` has a fighter, `by_player` and
+    # `roll_for_me` for each declaration; `unrecorded`, the fields that a skip or ending left out.
+    declared = models.JSONField(default=list)
+    unrecorded = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
 
     posted = models.BooleanField(default=False)
@@ -89,7 +93,7 @@ class Round(models.Model):
     def after(self) -> AnyState:
         if self.fingerprint == self.encounter.fingerprint:
             return self.encounter.current
-        return self.encounter.referee.load_state(self.state)
+        return self.encounter.states.load(self.state)
 
     @cached_property
     def played(self) -> PlayedRound:
@@ -103,7 +107,11 @@ class Round(models.Model):
 
 
 class Roll(models.Model):
-    """A die that the server rolled, or a face that the GM put in its place with a reason."""
+    """A die that the server rolled, or a face that the GM put in its place with a reason.
+
+    A second roll for a die counts only once it `replaces` the first: a correction's does not until
+    the correction is agreed.
+    """
 
     encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="rolls")
     number = models.PositiveIntegerField()

@@ -119,7 +119,7 @@ def aftermath_take_back(*, encounter: Encounter, user: AbstractBaseUser) -> None
 def _other_receipts(encounter: Encounter) -> dict[int, list[Json]]:
     """For each of the fight's characters, the receipts that their other fights hold."""
     elsewhere = Participant.objects.filter(
-        character__participations__encounter=encounter, encounter__aftermath__isnull=False
+        character__in=encounter.participants.values("character"), encounter__aftermath__isnull=False
     ).exclude(encounter=encounter)
     # A receipt of version 0.1.0 does not say what came before it, so the fights' dates must.
     undated = any("outcome" not in receipt for _fighter, receipt in encounter.aftermath or ())

@@ -1,12 +1,12 @@
 """Keeping what is typed, until the round is resolved."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from django.utils.translation import gettext as _
 
 from combat.draft_dice import die_key
-from combat.models import Draft, Encounter, Round
+from combat.models import Declaration, Draft, Encounter, Round
 from combat.questions import LAST, ORDER, ROUND, as_values, prefix_of
 from combat.rules.recorded import declarations_of, dice_of
 from combat.worksheet import MAX_WORDS, WORDS, Worksheet
@@ -31,14 +31,15 @@ def draft_of(encounter: Encounter, number: int | None = None) -> Draft:
     return Draft(encounter=encounter, number=number)
 
 
-def fighters_named_in(drafts: Iterable[Draft]) -> set[str]:
-    """The prefixes of all for whom anything was entered."""
-    return {name.removeprefix("die-").partition("-")[0] for each in drafts for name in each.values}
-
-
 def draft_from_round(resolved: Round) -> Draft:
     draft = draft_from_record(resolved.encounter, resolved.number, resolved.record)
-    draft.values[WORDS] = resolved.words
+    set_aside = {name.partition("-")[0] for name in resolved.unrecorded} - {"die"}
+    draft.values = {
+        name: value
+        for name, value in draft.values.items()
+        if name.partition("-")[0] not in set_aside or name.endswith(f"-{ORDER}")
+    }
+    draft.values |= resolved.unrecorded | {WORDS: resolved.words}
     draft.pasted_posts = resolved.pasted_posts
     return draft
 
@@ -46,8 +47,8 @@ def draft_from_round(resolved: Round) -> Draft:
 def draft_from_record(encounter: Encounter, number: int, record: Json) -> Draft:
     orders = encounter.referee.load_orders(declarations_of(record))
     draft = Draft(encounter=encounter, number=number, touched=True)
-    draft.joins, draft.rulings = record.get("joins", []), record.get("rulings", [])
-    draft.sums, draft.withdrawn_dice = record.get("sums", []), record.get("withdrawn_dice", [])
+    for name in ("joins", "rulings", "sums", "withdrawn_dice"):
+        setattr(draft, name, list(record.get(name, ())))
     fighters = [*encounter.current.by_id, *(sheet.id for sheet in orders.joins)]
     if orders.ending is None:
         for subject in (ROUND, *fighters):
@@ -65,12 +66,36 @@ def draft_from_record(encounter: Encounter, number: int, record: Json) -> Draft:
     return draft
 
 
-def draft_set_aside(*, resolved: Round) -> None:
-    """Make a round a draft again, with everything that was entered for it."""
-    resolved.encounter.drafts.filter(number=resolved.number).delete()
-    draft = draft_from_round(resolved)
-    draft.set_aside = True
-    draft.save()
+def drafts_set_aside(*, encounter: Encounter, rounds: Sequence[Round]) -> None:
+    """Make rounds drafts again, with everything that was entered and declared for them."""
+    encounter.drafts.filter(number__in=[each.number for each in rounds]).delete()
+    drafts = [draft_from_round(each) for each in rounds]
+    for draft in drafts:
+        draft.set_aside = True
+    Draft.objects.bulk_create(drafts, batch_size=100)
+    Declaration.objects.bulk_create(
+        declaration
+        for resolved, draft in zip(rounds, drafts, strict=True)
+        for declaration in _declarations(resolved, draft)
+    )
+
+
+def _declarations(resolved: Round, draft: Draft) -> list[Declaration]:
+    posts = dict(resolved.player_posts)
+    made = {fighter: details for fighter, *details in resolved.declared}
+    if resolved.encounter.players_act and "ending" not in resolved.record:
+        # The dice are out, so for whoever had not declared, the GM has.
+        made = {fighter: [fighter in posts, False] for fighter in resolved.after.by_id} | made
+    return [
+        Declaration(
+            draft=draft,
+            fighter=fighter,
+            by_player=by_player,
+            roll_for_me=roll_for_me,
+            post_url=posts.get(fighter, ""),
+        )
+        for fighter, (by_player, roll_for_me) in made.items()
+    ]
 
 
 def draft_begin(*, after: Worksheet, order: Sequence[str]) -> None:

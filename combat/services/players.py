@@ -1,19 +1,22 @@
 """Players' private links, and what is declared and rolled on them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from django.db.models import F, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from combat.models import Declaration, Encounter, PlayerLink
-from combat.questions import as_values
+from combat.models import Declaration, Draft, Encounter, PlayerLink, Roll
+from combat.models.encounters import load_casts
+from combat.questions import as_values, prefix_of
 from combat.roll_call import RollCall
 from combat.services.drafts import draft_of, draft_save, draft_type
 from combat.services.locking import encounter_announce
 from combat.services.rolls import dice_roll_fields, dice_roll_needed
-from combat.worksheet import Worksheet
+from combat.worksheet import SKIPS, Worksheet
 from forums.errors import Refusal
 from forums.tokens import new_token, token_digest
 
@@ -32,6 +35,23 @@ def player_link_revoke(*, character: Character) -> None:
 
 def roll_call_of(encounter: Encounter) -> RollCall:
     return RollCall(Worksheet(encounter, draft_of(encounter)))
+
+
+def roll_calls_of(encounters: QuerySet[Encounter]) -> list[RollCall]:
+    """In as many queries for hundreds of fights as for one."""
+    present = F("encounter__round_count") + 1
+    drafts = Draft.objects.filter(encounter__in=encounters, number=present)
+    by_fight = {each.encounter_id: each for each in drafts.prefetch_related("declarations")}
+    rolls = defaultdict(list)
+    for roll in Roll.objects.filter(encounter__in=encounters, round=present):
+        rolls[roll.encounter_id].append(roll)
+    fights = list(encounters)
+    load_casts(fights)
+    calls = []
+    for each in fights:
+        draft = by_fight.get(each.pk) or Draft(encounter=each, number=each.round_count + 1)
+        calls.append(RollCall(Worksheet(each, draft, rolls=rolls[each.pk])))
+    return calls
 
 
 def player_declare(
@@ -70,17 +90,18 @@ def declaration_return(*, call: RollCall, fighter: str, comment: str) -> None:
     Declaration.objects.filter(pk=call.declarations[fighter].pk).update(
         returned=True, comment=comment
     )
+    if prefix_of(fighter) in call.sheet.skipping:
+        draft_type(draft=call.sheet.draft, typed=as_values(fighter, {SKIPS: False}))
     _go_on(call.encounter)
 
 
 def defaults_apply(*, call: RollCall) -> None:
-    """Give the silent the system's default action, and roll for everyone who is late."""
+    """Make everyone who is late skip their turn, and roll what the others' turns need of them."""
     encounter, late = call.encounter, call.late
     if not call.is_overdue:
         raise Refusal(_("Nobody is late."))
-    for fighter in call.silent:
-        idle = {**encounter.system.idle, "move": ""}
-        draft_type(draft=call.sheet.draft, typed=as_values(fighter, idle))
+    for fighter in late:
+        draft_type(draft=call.sheet.draft, typed=as_values(fighter, {SKIPS: True}))
     if call.uses_links:
         _declare(call, call.undeclared, roll_for_me=True)
         call.sheet.draft.declarations.filter(fighter__in=late).update(roll_for_me=True)

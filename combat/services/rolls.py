@@ -9,10 +9,11 @@ from django.utils.translation import gettext as _
 from combat.draft_dice import DraftDice
 from combat.models import Encounter, Roll
 from combat.rules.dice import Die
-from combat.services.drafts import draft_save
+from combat.services.drafts import draft_of, draft_save
 from combat.services.locking import encounter_advance, encounter_announce
 from combat.worksheet import Worksheet
 from forums.errors import Refusal
+from forums.records import Json
 
 
 def random_face(sides: int) -> int:
@@ -61,14 +62,45 @@ def die_roll(*, sheet: Worksheet, name: str) -> None:
         _rolled(sheet)
 
 
-def roll_replace(*, encounter: Encounter, roll: Roll, reason: str, face: int | None) -> Roll:
-    """Roll again, or put in a face that was rolled elsewhere. Both rolls stay on record."""
-    if encounter.rolls.filter(round=roll.round, replaces=roll.number).exists():
+def roll_replace(*, encounter: Encounter, roll: Roll, reason: str, face: int | None) -> None:
+    """Roll again, or put in a face that was rolled elsewhere. Both rolls stay on record.
+
+    In a resolved round this is part of a correction, and counts once that is agreed.
+    """
+    own = [each for each in encounter.rolls.filter(round=roll.round) if each.die == roll.die]
+    if any(each.replaces == roll.number for each in own):
         raise Refusal(_("This roll has already been replaced."))
-    origin = "server" if face is None else "typed"
-    replacement = _roll(encounter, roll.round, roll.die, origin, face, roll.number, reason)
+    if roll.replaces is None and roll != own[0]:
+        raise Refusal(_("This roll does not count, so there is nothing to replace."))
+    entry: Json = {"replaces": roll.number, "reason": reason, "face": face}
+    if face is None:
+        # One that a discarded correction rolled is used, so that discarding buys no new roll.
+        unused = (each for each in own if each.number > roll.number)
+        again = next(unused, None) or _roll(encounter, roll.round, roll.die, "server")
+        entry = {"replaces": roll.number, "reason": reason, "roll": again.number}
+    if roll.round > encounter.round_count:
+        _replacement_make(encounter, roll, entry)
+    else:
+        draft = draft_of(encounter, roll.round)
+        others = [each for each in draft.replacements if each["replaces"] != roll.number]
+        draft.replacements = [*others, entry]
+        draft_save(draft=draft)
     encounter_advance(encounter=encounter)
-    return replacement
+
+
+def replacements_make(*, encounter: Encounter, sheet: Worksheet) -> None:
+    """Those of a correction that has been agreed."""
+    rolls = {each.number: each for each in sheet.stored_rolls}
+    for entry in sheet.draft.replacements:
+        _replacement_make(encounter, rolls[entry["replaces"]], entry)
+
+
+def _replacement_make(encounter: Encounter, roll: Roll, entry: Json) -> None:
+    if "roll" in entry:
+        again = encounter.rolls.filter(number=entry["roll"])
+        again.update(replaces=roll.number, reason=entry["reason"])
+    else:
+        _roll(encounter, roll.round, roll.die, "typed", entry["face"], roll.number, entry["reason"])
 
 
 def _roll(

@@ -1,7 +1,6 @@
 """Adding rounds to the log, and taking the last one back."""
 
 import re
-from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -9,13 +8,15 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from combat.models import Correction, Encounter, Participant, Round
+from combat.models import Correction, Encounter, Round
 from combat.rules.fight_file import PlayedRound
-from combat.rules.referee import dump_events, dump_state
+from combat.rules.referee import dump_events
 from combat.rules.state import AnyState
+from combat.services.adjustments import adjustments_bring_forward
 from combat.services.aftermath import aftermath_take_back
-from combat.services.drafts import draft_begin, draft_of, draft_set_aside
+from combat.services.drafts import draft_begin, draft_of, drafts_set_aside
 from combat.services.locking import encounter_advance, encounter_announce
+from combat.services.participants import participants_update
 from combat.services.rolls import dice_roll_needed
 from combat.worksheet import Worksheet
 from forums.errors import Refusal
@@ -23,32 +24,53 @@ from forums.errors import Refusal
 ROUNDS_AT_ONCE = 200
 
 
-def round_row(
-    encounter: Encounter, played: PlayedRound, *, words: str = "", pasted_posts: Sequence[str] = ()
-) -> Round:
+def round_row(encounter: Encounter, played: PlayedRound) -> Round:
     return Round(
         encounter=encounter,
         number=played.state.rounds,
         record=played.record,
         events=dump_events(played.events),
-        state=dump_state(played.state),
+        state=encounter.states.dump(played.state),
         unused_dice=[list(slot) for slot in played.unused],
         fingerprint=played.fingerprint,
-        words=words,
-        pasted_posts=list(pasted_posts),
     )
 
 
-def round_resolve(*, sheet: Worksheet) -> Round:
-    encounter, draft, played = sheet.encounter, sheet.draft, sheet.played
-    resolved = round_row(encounter, played, words=sheet.words, pasted_posts=draft.pasted_posts)
+def round_row_of(sheet: Worksheet) -> Round:
+    row = round_row(sheet.encounter, sheet.played)
+    row.words, row.unrecorded = sheet.words, sheet.unrecorded
+    row.pasted_posts = sheet.draft.pasted_posts
+    return row
+
+
+def _round_store(sheet: Worksheet) -> Round:
+    encounter, draft, resolved = sheet.encounter, sheet.draft, round_row_of(sheet)
     if draft.pk and encounter.players_act:
-        linked = draft.declarations.exclude(post_url="").order_by("pk")
-        resolved.player_posts = [list(each) for each in linked.values_list("fighter", "post_url")]
+        made = draft.declarations.filter(returned=False).order_by("pk")
+        resolved.declared = [[each.fighter, each.by_player, each.roll_for_me] for each in made]
+        resolved.player_posts = [[each.fighter, each.post_url] for each in made if each.post_url]
+    if draft.set_aside:
+        _reclaim_post(resolved)
     resolved.save()
     if draft.pk:
         draft.delete()
+    played = sheet.played
     encounter_settle(encounter=encounter, state=played.state, fingerprint=played.fingerprint)
+    return resolved
+
+
+def _reclaim_post(resolved: Round) -> None:
+    """A round that comes out as it did before an undo makes its old post true again."""
+    encounter = resolved.encounter
+    twins = encounter.rounds.filter(number=resolved.number, fingerprint=resolved.fingerprint)
+    if twin := twins.filter(posted=True).last():
+        resolved.posted, resolved.post_url = twin.words == resolved.words, twin.post_url
+        twins.update(posted=False)
+        encounter.corrections.exclude(rounds__posted=True).update(needs_notice=False)
+
+
+def round_resolve(*, sheet: Worksheet) -> Round:
+    encounter, played, resolved = sheet.encounter, sheet.played, _round_store(sheet)
     draft_begin(after=sheet, order=encounter.system.turn_order(played.events))
     return resolved
 
@@ -92,30 +114,38 @@ def _is_standstill(sheet: Worksheet) -> bool:
 
 def fight_end(*, encounter: Encounter, winner: str | None, reason: str) -> Round:
     """End by agreement. What was entered for the round is kept, in case the fight is reopened."""
-    draft = draft_of(encounter)
-    sheet = Worksheet(encounter, draft, ending={"winner": winner, "reason": reason})
-    played = sheet.played
-    resolved = round_row(encounter, played, words=sheet.words)
-    resolved.save()
-    encounter_settle(encounter=encounter, state=played.state, fingerprint=played.fingerprint)
-    return resolved
+    draft, ending = draft_of(encounter), {"winner": winner, "reason": reason}
+    sheet = Worksheet(encounter, draft, ending=ending)
+    if not sheet.is_ready and not sheet.has_errors:  # A ruling waits for its dice.
+        dice_roll_needed(sheet=sheet)
+        sheet = Worksheet(encounter, draft, ending=ending)
+    return _round_store(sheet)
 
 
-def round_undo(*, encounter: Encounter, user: AbstractBaseUser) -> None:
-    """The round becomes the draft again, dice and all. This also reopens a finished fight."""
+def round_undo(*, encounter: Encounter, user: AbstractBaseUser) -> str:
+    """The round becomes the draft again, dice and all. This also reopens a finished fight.
+
+    It returns what else the GM must know, if anything.
+    """
     last = encounter.log.last()
     if last is None:
         raise Refusal(_("There is no round to undo."))
     aftermath_take_back(encounter=encounter, user=user)
     state, fingerprint = encounter.before(last.number)
     encounter.drafts.filter(number__gt=last.number, touched=False).delete()
-    if "ending" not in last.record or not encounter.drafts.filter(number=last.number).exists():
-        draft_set_aside(resolved=last)
+    # Version 0.1.0 left the draft of a round that was ended by agreement where it was.
+    is_kept = "ending" in last.record and not last.unrecorded
+    if not (is_kept and encounter.drafts.filter(number=last.number).update(replacements=[])):
+        drafts_set_aside(encounter=encounter, rounds=[last])
+    dropped = adjustments_bring_forward(encounter=encounter, present=last.number)
     last.superseded_by = Correction.objects.create(
         encounter=encounter, number=last.number, is_undo=True, needs_notice=last.posted
     )
     last.save(update_fields=["superseded_by"])
     encounter_settle(encounter=encounter, state=state, fingerprint=fingerprint)
+    if dropped:
+        return _("The adjustment for this round is withdrawn. Put the round itself right now.")
+    return ""
 
 
 def round_named(encounter: Encounter, name: str) -> Round:
@@ -139,16 +169,15 @@ def round_mark_posted(*, encounter: Encounter, rounds: QuerySet[Round], url: str
 
 def encounter_settle(*, encounter: Encounter, state: AnyState, fingerprint: str) -> None:
     """Bring the encounter into line with a log that now ends in `state`."""
-    if encounter.finished or state.is_over:
-        _record_results(encounter, state)
     if state.rounds != encounter.round_count or state.is_over:
         encounter.deadline = None if state.is_over else next_deadline(encounter.round_hours)
     encounter.current = state
-    encounter.state = dump_state(state)
+    encounter.state = encounter.states.dump(state)
     encounter.fingerprint = fingerprint
     encounter.round_count = state.rounds
     encounter.finished = state.is_over
     encounter.moved_at = timezone.now()
+    participants_update(encounter=encounter)
     encounter_advance(encounter=encounter)
 
 
@@ -157,17 +186,3 @@ def next_deadline(hours: int | None) -> datetime | None:
     if hours is None:
         return None
     return timezone.now().replace(minute=0, second=0, microsecond=0) + timedelta(hours=hours + 1)
-
-
-def _record_results(encounter: Encounter, state: AnyState) -> None:
-    participants = encounter.participants
-    participants.update(result="")
-    if not state.is_over:
-        return
-    present = participants.filter(fighter__in=state.by_id)
-    if state.winner is None:
-        present.update(result=Participant.Result.DRAWN)
-        return
-    winners = [fighter.id for fighter in state.fighters if fighter.side == state.winner]
-    present.update(result=Participant.Result.LOST)
-    present.filter(fighter__in=winners).update(result=Participant.Result.WON)

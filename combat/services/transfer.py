@@ -1,18 +1,27 @@
 """A fight as a file, and a file as a fight."""
 
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from itertools import chain, repeat, starmap
+from typing import TypeVar
+
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from combat.models import Encounter, Participant, Roll, Round
+from combat.rules.about import About
 from combat.rules.fight_file import Replay
 from combat.rules.recorded import ServerRoll, dice_of
 from combat.services.drafts import draft_from_record
 from combat.services.encounters import encounter_open
+from combat.services.participants import participants_enrol
 from combat.services.rounds import encounter_settle, round_row
 from forums.errors import Refusal
 from forums.models import Forum
 from forums.records import Json, dump
 
+T = TypeVar("T")
 SERVER_MADE = frozenset({"server", "player"})
 
 
@@ -26,6 +35,20 @@ def fight_document(encounter: Encounter) -> Json:
     return document
 
 
+def fight_about(encounter: Encounter, *, for_gm: bool) -> Json:
+    """The GM's words are for the forum, which may show them to its members only."""
+    rounds = list(encounter.log.values_list("created_at", "words"))
+    rolled_at = encounter.rolls.values_list("created_at", flat=True)
+    about = About(
+        title=encounter.title,
+        words=tuple(words for _moment, words in rounds if for_gm),
+        resolved_at=tuple(moment for moment, _words in rounds),
+        rolled_at=tuple(rolled_at),
+        hidden=tuple(sorted(encounter.hidden)) if for_gm else (),
+    )
+    return dump(about, brief=True)
+
+
 @transaction.atomic
 def encounter_import(*, forum: Forum, replay: Replay) -> Encounter:
     if replay.referee.setup.system != forum.system:
@@ -33,24 +56,54 @@ def encounter_import(*, forum: Forum, replay: Replay) -> Encounter:
             _("This is a “%(found)s” fight, and the forum plays “%(own)s”.")
             % {"found": replay.referee.setup.system, "own": forum.system}
         )
-    encounter = encounter_open(forum=forum, setup=replay.setup, title=replay.referee.setup.title)
-    latecomers = [sheet["id"] for sheet in (replay.waiting or {}).get("joins", ())]
-    Participant.objects.bulk_create(
-        Participant(encounter=encounter, fighter=fighter)
-        for fighter in (*replay.state.by_id, *latecomers)
-    )
-    Round.objects.bulk_create(
-        (round_row(encounter, each) for each in replay.rounds), batch_size=100
-    )
-    rolls = _checked_rolls(replay)
+    about, rolls = replay.about, _checked_rolls(replay)
+    title = about.title or replay.referee.setup.title
+    encounter = encounter_open(forum=forum, setup=replay.setup, title=title)
+    _enrol(encounter, replay, rolls)
+    now = timezone.now()
+    rows = (round_row(encounter, each) for each in replay.rounds)
+    told = zip(rows, _padded(about.words, ""), _padded(about.resolved_at, now), strict=False)
+    Round.objects.bulk_create(starmap(_dated, told), batch_size=100)
     Roll.objects.bulk_create(
-        (Roll(encounter=encounter, **dump(roll)) for roll in rolls), batch_size=500
+        (
+            Roll(encounter=encounter, created_at=moment, **dump(roll))
+            for roll, moment in zip(rolls, _padded(about.rolled_at, now), strict=False)
+        ),
+        batch_size=500,
     )
-    encounter.roll_count = len(rolls)
-    encounter_settle(encounter=encounter, state=replay.state, fingerprint=replay.fingerprints[-1])
     if replay.waiting is not None:
-        draft_from_record(encounter, encounter.round_count + 1, replay.waiting).save()
+        draft_from_record(encounter, replay.state.rounds + 1, replay.waiting).save()
+    encounter.roll_count, encounter.fingerprint = len(rolls), replay.fingerprints[-1]
+    encounter.imported_as = encounter.extent
+    encounter_settle(encounter=encounter, state=replay.state, fingerprint=replay.fingerprints[-1])
     return encounter
+
+
+def _padded(values: Iterable[T], filler: T) -> Iterator[T]:
+    return chain(values, repeat(filler))
+
+
+def _dated(row: Round, words: str, moment: datetime) -> Round:
+    row.words, row.created_at = words, moment
+    return row
+
+
+def _enrol(encounter: Encounter, replay: Replay, rolls: list[ServerRoll]) -> None:
+    records = [played.record for played in replay.rounds] + [replay.waiting or {}]
+    sheets = [*replay.setup["fighters"], *(s for each in records for s in each.get("joins", ()))]
+    participants_enrol(encounter=encounter, sheets=sheets, characters={})
+    if replay.about.hidden is None:
+        return
+    # A withdrawn fighter has no sheet in the file, but may have rolls.
+    hidden, known = set(replay.about.hidden), {each.fighter for each in encounter.cast}
+    Participant.everyone.bulk_create(
+        Participant(encounter=encounter, fighter=fighter, absent=True)
+        for fighter in hidden & {roll.fighter for roll in rolls} - known
+    )
+    everyone = Participant.everyone.filter(encounter=encounter)
+    everyone.filter(entered_hidden=True).exclude(fighter__in=hidden).update(revealed=True)
+    everyone.filter(fighter__in=hidden).update(entered_hidden=True)
+    encounter.forget_cast()
 
 
 def _checked_rolls(replay: Replay) -> list[ServerRoll]:

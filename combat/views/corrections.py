@@ -7,11 +7,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from combat.display.comparison import comparison
+from combat.correction_plan import correction_plan
+from combat.display.comparison import adjustment, comparison
 from combat.forms.small import ReasonForm
 from combat.models import Encounter
 from combat.posts import Posts
-from combat.services.corrections import correction_adjust, correction_apply, correction_plan
+from combat.services.aftermath import aftermath_outdated_by
+from combat.services.corrections import (
+    correction_adjust,
+    correction_apply,
+    correction_discard,
+    correction_rows,
+)
 from combat.services.drafts import draft_of
 from combat.services.locking import Repeat, Stale, locked
 from combat.services.rounds import round_undo
@@ -31,18 +38,28 @@ def review(request: SignedInRequest, fight_id: str, number: int) -> HttpResponse
     sheet = Worksheet(encounter, draft_of(encounter, number))
     if not sheet.is_ready:
         return redirect(edit_url(encounter, number))
+    try:
+        plan = correction_plan(sheet)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect(edit_url(encounter, number))
     form = ReasonForm(posted(request))
+    rows = correction_rows(plan) if form.is_valid() and "adjust" not in request.POST else []
 
     def agree(fresh: Encounter) -> None:
-        plan = correction_plan(Worksheet(fresh, draft_of(fresh, number)))
-        if plan.sheet.played.fingerprint != request.POST.get("reviewed"):
+        now = Worksheet(fresh, draft_of(fresh, number))
+        reviewed = {request.POST.get("reviewed"), sheet.played.fingerprint}
+        is_same = fresh.version == encounter.version and now.words == sheet.words
+        if not (is_same and now.is_ready and reviewed == {now.played.fingerprint}):
             raise Stale(_("The correction has been edited since this page was opened."))
+        reason = form.cleaned_data["reason"]
         if "adjust" in request.POST:
-            correction_adjust(plan=plan, reason=form.cleaned_data["reason"])
+            correction_adjust(encounter=fresh, plan=plan, reason=reason)
         else:
-            correction_apply(plan=plan, reason=form.cleaned_data["reason"], user=request.user)
+            correction_apply(
+                encounter=fresh, plan=plan, rows=rows, reason=reason, user=request.user
+            )
 
-    plan = correction_plan(sheet)
     return form_page(
         request,
         encounter,
@@ -53,6 +70,8 @@ def review(request: SignedInRequest, fight_id: str, number: int) -> HttpResponse
         plan=plan,
         number=number,
         comparison=comparison(plan),
+        adjustment=adjustment(plan),
+        undoes_aftermath=aftermath_outdated_by(encounter, plan.redone[-1].new.state),
     )
 
 
@@ -60,8 +79,7 @@ def review(request: SignedInRequest, fight_id: str, number: int) -> HttpResponse
 @login_required
 def discard(request: SignedInRequest, fight_id: str, number: int) -> HttpResponse:
     with locked(managed_encounter(request, fight_id)) as encounter:
-        if number <= encounter.round_count:
-            encounter.drafts.filter(number=number).delete()
+        correction_discard(encounter=encounter, number=number)
     return redirect(encounter.desk_url)
 
 
@@ -71,7 +89,8 @@ def undo(request: SignedInRequest, fight_id: str) -> HttpResponse:
     encounter = managed_encounter(request, fight_id)
     try:
         with locked_for(request, encounter) as fresh:
-            round_undo(encounter=fresh, user=request.user)
+            if remark := round_undo(encounter=fresh, user=request.user):
+                messages.warning(request, remark)
     except Repeat:
         pass
     except Refusal as refusal:

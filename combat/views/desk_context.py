@@ -11,7 +11,7 @@ from django.utils import timezone
 from combat.display import cards
 from combat.display.log import entry
 from combat.display.offers import offers
-from combat.display.tiles import characters_of, tiles
+from combat.display.tiles import tiles
 from combat.forms.rulings import RULINGS
 from combat.models import Encounter, Round
 from combat.narration import phrases
@@ -22,6 +22,7 @@ from combat.rules.fingerprint import chained
 from combat.screen import layout_of
 from combat.selectors import engagements
 from combat.services.aftermath import aftermath_forms
+from combat.services.corrections import unfinished_corrections
 from combat.views.lookup import edit_url, gm_context
 from combat.views.round_input import RoundInput
 from combat.worksheet import Worksheet
@@ -73,9 +74,9 @@ def paste_context(sheet: Worksheet, given: RoundInput) -> dict[str, Any]:
 def page_context(request: HttpRequest, sheet: Worksheet) -> dict[str, Any]:
     encounter = sheet.encounter
     latest = list(encounter.log.reverse()[:ROUNDS_SHOWN])
-    characters = characters_of(encounter)
+    present = [each.character for each in encounter.cast if each.character and not each.absent]
     return form_context(request, sheet, latest) | {
-        "tiles": tiles(encounter, sheet.opening, for_gm=True, characters=characters),
+        "tiles": tiles(encounter, sheet.opening, for_gm=True),
         "log": [entry(stored, for_gm=True) for stored in latest],
         "is_long_ago": timezone.now() - encounter.moved_at > RECAP_AFTER,
         "has_earlier": encounter.round_count > ROUNDS_SHOWN,
@@ -84,10 +85,9 @@ def page_context(request: HttpRequest, sheet: Worksheet) -> dict[str, Any]:
         "rulings": {
             kind: form.title for kind, form in RULINGS.items() if form.applies_to(sheet.opening)
         },
+        "unfinished": unfinished_corrections(encounter).values_list("number", flat=True),
         "unannounced": encounter.corrections.filter(needs_notice=True).order_by("pk"),
-        "elsewhere": []
-        if encounter.finished
-        else engagements(characters.values(), besides=encounter),
+        "elsewhere": [] if encounter.finished else engagements(present, besides=encounter),
     }
 
 

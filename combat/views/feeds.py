@@ -10,7 +10,7 @@ from django.utils.html import format_html_join
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from combat.display.log import entry
+from combat.display.public import PublicFight
 from combat.models import Round
 from combat.narration import phrases
 from combat.views.lookup import public_encounter
@@ -55,10 +55,10 @@ def _feed(
     )
     with translation.override(forum.language):
         for stored in rounds:
-            told = entry(stored, for_gm=False)
+            told = PublicFight(stored.encounter).entry(stored)
             link = absolute_url(request, told.url)
             ending = phrases.plain(phrases.verdict(stored.after))
-            lines = filter(None, [told.outcome, *told.asides, *told.sums, ending])
+            lines = filter(None, [told.outcome, *told.asides, *told.sums, *told.replaced, ending])
             details = {"title": stored.encounter.title, "number": stored.number}
             feed.add_item(
                 title=_xml_safe(_("%(title)s: round %(number)s") % details),

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 from characters.models import Application
 from combat.models import Encounter, Round
 from combat.roll_call import Wait
-from combat.services.players import roll_call_of
+from combat.services.players import roll_calls_of
 from forums.http import SignedInRequest
 from forums.models import Forum
 
@@ -40,7 +40,8 @@ def inbox(request: SignedInRequest) -> HttpResponse:
     if not forums:
         return redirect("forums:new")
     fights = Encounter.objects.filter(forum__in=forums, finished=False).select_related("forum")
-    running = [Running(each, roll_call_of(each).wait) for each in fights.order_by("moved_at")]
+    calls = sorted(roll_calls_of(fights.order_by("moved_at")), key=lambda call: not call.is_overdue)
+    running = [Running(call.encounter, call.wait) for call in calls]
     applications = (
         Application.objects.filter(forum__in=forums, status=Application.Status.WAITING)
         .values("forum__public_id", "forum__name")

@@ -33,7 +33,9 @@ from forums.http import SignedInRequest, absolute_url, posted
 def players(request: SignedInRequest, fight_id: str) -> HttpResponse:
     """Switch the links on for this fight, and hand them out."""
     encounter = managed_encounter(request, fight_id)
-    characters = Character.objects.filter(participations__encounter=encounter, is_npc=False)
+    characters = Character.objects.filter(
+        participations__in=encounter.participants.all(), is_npc=False
+    )
     issued = {}
     if request.method == "POST":
         if "revoke" in request.POST:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods
 from django_htmx.http import trigger_client_event
 
 from characters.models import Character
-from combat.display.player import Seat, seat
+from combat.display.player import Seat, seat, waits_for
 from combat.models import Encounter, Participant, PlayerLink
 from combat.posts import Posts
 from combat.services.locking import locked
@@ -40,7 +40,7 @@ def player(request: HtmxRequest, token: str, fight_id: str | None = None) -> Htt
         raise Http404
     else:
         playable = places.filter(encounter__players_act=True, encounter__finished=False)
-        place = playable.order_by("encounter__moved_at").first()
+        place = min(playable.order_by("encounter__moved_at"), key=_can_wait, default=None)
     if place is None:
         return render(request, "combat/player.html", _context(character, token))
     if request.GET.get("seen") == str(place.encounter.revision):
@@ -80,6 +80,10 @@ def player(request: HtmxRequest, token: str, fight_id: str | None = None) -> Htt
     return render(
         request, "combat/player.html#seat" if request.htmx else "combat/player.html", context
     )
+
+
+def _can_wait(place: Participant) -> bool:
+    return not waits_for(roll_call_of(place.encounter), place.fighter)
 
 
 def _dead_link(request: HtmxRequest) -> HttpResponse:

@@ -13,7 +13,7 @@ from combat.forms.small import ReplacementForm
 from combat.models import Encounter
 from combat.narration.phrases import side_names
 from combat.services.drafts import draft_of
-from combat.services.encounters import fighters_join, ruling_add
+from combat.services.preamble import fighters_join, ruling_add
 from combat.services.rolls import roll_replace
 from combat.services.rounds import fight_end
 from combat.views.form_page import form_page
@@ -56,7 +56,7 @@ def join(request: SignedInRequest, fight_id: str, corrected: int | None = None) 
     number = _round_of(encounter, corrected)
     state = Worksheet(encounter, draft_of(encounter, number)).opening
     own_side = next(str(side) for side in range(1, 100) if str(side) not in state.sides)
-    roster = Roster(encounter.forum)
+    roster = Roster(encounter.forum, encounter.referee.setup.rules)
     for fighting in encounter.participants.values_list("character__public_id", flat=True):
         roster.characters.pop(fighting, None)
     row = FighterRow(
@@ -85,7 +85,11 @@ def end(request: SignedInRequest, fight_id: str) -> HttpResponse:
     encounter = managed_encounter(request, fight_id)
     if encounter.finished:
         return redirect(encounter.desk_url)
-    form = EndingForm(posted(request), state=Worksheet(encounter, draft_of(encounter)).opening)
+    sheet = Worksheet(encounter, draft_of(encounter))
+    form = EndingForm(posted(request), state=sheet.opening)
+    lead = _("You can reopen it later.")
+    if any(field.is_open and field.die.purpose == "free" for field in sheet.die_fields):
+        lead += " " + _("A free roll still waits for its dice. The server will roll them.")
 
     def agree(fresh: Encounter) -> None:
         data = form.cleaned_data
@@ -98,7 +102,7 @@ def end(request: SignedInRequest, fight_id: str) -> HttpResponse:
         agree,
         back=encounter.desk_url,
         title=_("End the fight by agreement"),
-        lead=_("You can reopen it later."),
+        lead=lead,
         button=_("End the fight"),
     )
 
@@ -121,6 +125,9 @@ def replace_roll(request: SignedInRequest, fight_id: str, number: int) -> HttpRe
         "sides": roll.sides,
         "face": roll.face,
     }
+    lead = _("Round %(round)s. %(name)s, %(purpose)s: a d%(sides)s showed %(face)s.") % details
+    if roll.round <= encounter.round_count:
+        lead += " " + _("The replacement counts once you agree to the correction.")
     return form_page(
         request,
         encounter,
@@ -128,7 +135,7 @@ def replace_roll(request: SignedInRequest, fight_id: str, number: int) -> HttpRe
         replace,
         back=edit_url(encounter, roll.round),
         title=_("Replace roll no. %(number)s") % {"number": roll.number},
-        lead=_("Round %(round)s. %(name)s, %(purpose)s: a d%(sides)s showed %(face)s.") % details,
+        lead=lead,
         button=_("Replace the roll"),
     )
 

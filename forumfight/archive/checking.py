@@ -25,8 +25,9 @@ MAX_PARTICIPANTS = 10_000
 MAX_CORRECTIONS = 100_000
 
 
-def check_archive(file: IO[bytes]) -> None:
-    check_whole(file)
+def check_archive(file: IO[bytes]) -> int:
+    """It returns the archive's format."""
+    version = check_whole(file)
     lines = read_lines(file)
     check = ForumCheck(lines)
     for line in lines:
@@ -36,6 +37,7 @@ def check_archive(file: IO[bytes]) -> None:
         with refusals_at(line.place):
             check.take(line.row)
     check.close_fight()
+    return version
 
 
 class ForumCheck:
@@ -91,7 +93,7 @@ class ForumCheck:
             case rows.ParticipantRow() if self.fight:
                 _require_known("character", row.character, self.characters)
                 _require_room(row.fighter, self.fight.fighters, MAX_PARTICIPANTS)
-                self.fight.fighters.add(row.fighter)
+                self.fight.participant(row)
             case rows.CorrectionRow() if self.fight:
                 _require_below(self.fight.corrections, MAX_CORRECTIONS)
                 self.fight.corrections += 1

@@ -65,7 +65,7 @@ def _forum_rows(forum: Forum) -> Iterator[Json]:
 
 def _fight_rows(encounter: Encounter) -> Iterator[Json]:
     yield _row(encounter)
-    for participant in encounter.participants.select_related("character").order_by("pk"):
+    for participant in encounter.cast:
         character = participant.character
         yield _row(participant, character=character and character.public_id)
     places: dict[int | None, int] = {}

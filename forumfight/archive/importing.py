@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Application, Beast, Change, Character, Entry, Persona, SheetHolder
 from combat.models import Correction, Declaration, Draft, Encounter, Participant, Roll, Round
+from combat.upgrading import fight_upgrade
 from forumfight.archive import rows
 from forumfight.archive.checking import check_archive
 from forumfight.archive.lines import Line, read_lines
@@ -36,7 +37,7 @@ class Imported:
 
 
 def forum_import(*, file: IO[bytes], owner: User, as_copy: bool = False) -> Imported:
-    check_archive(file)
+    version = check_archive(file)
     builder = Builder(owner, as_copy=as_copy)
     try:
         with transaction.atomic():
@@ -45,6 +46,10 @@ def forum_import(*, file: IO[bytes], owner: User, as_copy: bool = False) -> Impo
             for line in read_lines(file):
                 builder.add(line)
             builder.flush()
+            for key, revealed in builder.revealed.items() if version == 1 else ():
+                fight_upgrade(
+                    Encounter.objects.get(pk=key), Participant.everyone, revealed=revealed
+                )
     except Exception:
         for name in builder.portraits:
             default_storage.delete(name)
@@ -66,6 +71,7 @@ class Builder:
         self.entries: dict[str, int] = {}
         self.characters: dict[str | None, int | None] = {None: None}
         self.corrections: list[int | None] = []
+        self.revealed: dict[int, bool] = {}
         self.portraits: list[str] = []
         self.new_addresses = 0
         self.batch: list[Any] = []
@@ -106,8 +112,9 @@ class Builder:
                 application.character_id = self.characters[row.character]
                 self._sheet(application, row)
             case rows.FightRow():
+                del values["revealed"]
                 self.encounter, self.corrections = Encounter(forum=self.forum, **values), [None]
-                self._save(self.encounter)
+                self.revealed[self._save(self.encounter)] = row.revealed
             case rows.ParticipantRow():
                 values["character_id"] = self.characters[values.pop("character")]
                 self._save(Participant(encounter=self.encounter, **values))
@@ -154,6 +161,6 @@ class Builder:
         return int(stored.pk)
 
     def _free_address(self, stored: PublicModel) -> None:
-        if type(stored)._default_manager.filter(public_id=stored.public_id).exists():
+        if type(stored)._base_manager.filter(public_id=stored.public_id).exists():
             stored.public_id = new_public_id()
             self.new_addresses += 1

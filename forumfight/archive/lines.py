@@ -61,19 +61,20 @@ def write_lines(file: IO[bytes], rows: Iterable[Json]) -> None:
         packed.write(json.dumps({CHECKSUM: checksum.hexdigest()}).encode() + b"\n")
 
 
-def check_whole(file: IO[bytes]) -> None:
-    """Refuse a file that is not ours, is too new or too large, or is not as it was written."""
+def check_whole(file: IO[bytes]) -> int:
+    """Its format. A file that is not ours, too new, too large or not as written is refused."""
     if file.seek(0, os.SEEK_END) > MAX_BYTES:
         raise Refusal(_("An archive is at most %(limit)s MB.") % {"limit": MAX_BYTES >> 20})
     lines = (line for _number, line in _unpacked(file))
     last = next(lines, b"")
-    _check_heading(last)
+    version = _check_heading(last)
     checksum = hashlib.sha256()
     for line in lines:
         checksum.update(last)
         last = line
     if _parsed_or_empty(last) != {CHECKSUM: checksum.hexdigest()}:
         raise _damaged()
+    return version
 
 
 def read_lines(file: IO[bytes]) -> Iterator[Line]:
@@ -124,7 +125,7 @@ def _too_many_values(line: bytes) -> bool:
     return len(line) > MAX_LINE_VALUES and sum(map(line.count, b",[{")) > MAX_LINE_VALUES
 
 
-def _check_heading(line: bytes) -> None:
+def _check_heading(line: bytes) -> int:
     version = _parsed_or_empty(line).get(HEADING)
     if type(version) is not int or version < 1:
         raise Refusal(
@@ -138,6 +139,7 @@ def _check_heading(line: bytes) -> None:
             _("This file is in format %(found)s, from a newer Forumfight. Upgrade to open it.")
             % {"found": version}
         )
+    return version
 
 
 def _damaged() -> Refusal:

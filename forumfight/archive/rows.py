@@ -33,6 +33,7 @@ def _web_address(url: str) -> str:
 PublicId = Annotated[str, Field(pattern=f"^[0-9A-Za-z]{{{PUBLIC_ID_LENGTH}}}$")]
 Link = Annotated[str, Field(max_length=500), AfterValidator(_web_address)]
 Text = Annotated[str, Field(max_length=20_000)]
+Values = dict[str, Annotated[str, Field(max_length=200_000)]]
 Counter = Annotated[int, Field(ge=0, le=100_000_000)]
 RoundNumber = Annotated[int, Field(ge=1, le=MAX_ROUNDS + 1)]
 
@@ -125,7 +126,7 @@ class FightRow(Record):
     thread_url: Link
     notes: Text
     show_odds: bool
-    revealed: bool
+    revealed: bool  # only format 1 is read by it; since then each participant says
     players_act: bool
     deadline: Moment | None
     round_hours: Annotated[int, Field(ge=1, le=LONGEST_ALLOWANCE)] | None
@@ -140,6 +141,7 @@ class FightRow(Record):
     revision: Counter
     created_at: Moment
     moved_at: Moment
+    imported_as: Label = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,6 +150,10 @@ class ParticipantRow(Record):
     fighter: Name
     character: PublicId | None
     result: Literal["", "won", "lost", "drawn"]
+    sheet: Json | None = None
+    absent: bool = False
+    entered_hidden: bool = False
+    revealed: bool = False
     nicks: list[Name] = field(default_factory=list)
 
 
@@ -180,12 +186,14 @@ class RoundRow(Record):
     posted: bool
     post_url: Link
     superseded_by: Annotated[int, Field(ge=1)] | None  # counting the fight's corrections
+    declared: list[tuple[Name, bool, bool]] = field(default_factory=list)
+    unrecorded: Values = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
 class DraftRow(Record):
     number: RoundNumber
-    values: dict[str, Annotated[str, Field(max_length=200_000)]]
+    values: Values
     joins: list[Json]
     rulings: list[Json]
     sums: list[Json]
@@ -194,6 +202,7 @@ class DraftRow(Record):
     touched: bool
     set_aside: bool
     withdrawn_dice: list[tuple[Name, Name, Count]] = field(default_factory=list)
+    replacements: list[Json] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)

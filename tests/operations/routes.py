@@ -83,7 +83,7 @@ ROUTES = {
     FIGHT + "poll/<seen>/": (GET, ANYONE),
     FIGHT + "rounds/<number>/": (GET, ANYONE),
     FIGHT + "rolls/": (GET, ANYONE),
-    FIGHT + "check/": (GET, ANYONE),
+    FIGHT + "check/": (BOTH, ANYONE),
     FIGHT + "feed.atom": (GET, ANYONE),
     FIGHT + "fight.json": (GET, ANYONE),
     FIGHT + "odds/": (GET, GMS),  # until the GM shows them

@@ -81,7 +81,7 @@ def contents(forum_key):
 
 def ordered(model):
     keys = {"draft": ("encounter", "number"), "change": ("character", "pk")}
-    return model.objects.order_by(*keys.get(model._meta.model_name, ["pk"]))
+    return model._base_manager.order_by(*keys.get(model._meta.model_name, ["pk"]))
 
 
 def erase(forum):
@@ -103,6 +103,7 @@ def test_every_model_and_field_is_archived_or_left_out_on_purpose(model):
     if kind in ROWS:
         names = {field.name for field in fields_of(model)}
         own = {name for name in names if not {name, f"{kind}.{name}"} & PARENTS}
+        own |= {"revealed"} if kind == "encounter" else set()  # It follows from the participants.
         assert own == ROWS[kind].__dataclass_fields__.keys()
 
 

@@ -7,6 +7,8 @@ import pytest
 
 from combat.rules.events import COMMON_EVENTS
 from combat.rules.fight_file import read_document, replay
+from combat.rules.referee import dump_state
+from combat.stored_states import StoredStates
 from combat.systems.base import referees
 from forumfight.archive.importing import forum_import
 from tests.operations.archives import FIXTURES, every, exported, open_every_page, rows_of
@@ -22,10 +24,28 @@ def kept(pattern):
 
 
 def assert_nothing_lost(old, new):
-    """A later version may add fields to a row."""
-    for old_row, new_row in zip(rows_of(old), rows_of(new), strict=True):
+    """A later version may add fields to a row, and may name a sheet in place of repeating it."""
+    for old_row, new_row in zip(with_sheets(old), with_sheets(new), strict=True):
         ((kind, fields),) = old_row.items()
         assert {name: new_row[kind][name] for name in fields} == fields
+
+
+def with_sheets(archive):
+    rows, fights = rows_of(archive), []
+    for row in rows:
+        if "encounter" in row:
+            fights.append((row["encounter"]["setup"], [], []))
+        ((kind, fields),) = row.items()
+        if kind == "participant" and fields.get("sheet"):
+            fights[-1][1].append(fields["sheet"])
+        if "state" in fields:
+            fights[-1][2].append(fields)
+    for setup, newcomers, holders in fights:
+        states = StoredStates(referees()[setup["system"]].from_json(setup), setup, newcomers)
+        for fields in holders:
+            if any(isinstance(each["sheet"], str) for each in fields["state"]["fighters"]):
+                fields["state"] = dump_state(states.load(fields["state"]))
+    return rows
 
 
 @kept("*.fight.json")

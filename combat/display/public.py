@@ -1,0 +1,82 @@
+"""The one gate between a fight and those who are not its GMs: pages, feeds, files and links."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from combat.display.log import Entry, ShownRoll, entry, shown_rolls
+from combat.display.tiles import Tile, tiles
+from combat.models import Correction, Encounter, Roll, Round
+from combat.narration import phrases
+from combat.rules.state import AnyState
+from combat.services.transfer import fight_about, fight_document
+from forums.records import Json
+
+
+class PublicFight:
+    """Nothing that this gives holds a number of a hidden fighter's, or anything of a draft's."""
+
+    def __init__(self, encounter: Encounter) -> None:
+        # A template cannot reach a name that begins with an underscore.
+        self._encounter = encounter
+        self.public_id, self.url = encounter.public_id, encounter.get_absolute_url()
+        self.title, self.thread_url = encounter.title, encounter.thread_url
+        self.finished, self.round_count = encounter.finished, encounter.round_count
+        self.revision = encounter.revision
+
+    @property
+    def ending(self) -> str:
+        return phrases.plain(phrases.verdict(self._encounter.current))
+
+    @property
+    def has_file(self) -> bool:
+        """A file holds every sheet in the log, and every roll, also a withdrawn fighter's."""
+        encounter = self._encounter
+        if not encounter.hidden:
+            return True
+        return not (encounter.has_secrets or encounter.rolls.filter(fighter__in=encounter.hidden))
+
+    @property
+    def undone(self) -> list[int]:
+        """The rounds that were taken back, and have not been resolved again."""
+        later = self._encounter.rounds.filter(number__gt=self.round_count).order_by("number")
+        return list(later.values_list("number", flat=True).distinct())
+
+    def tiles(self, state: AnyState | None = None) -> list[Tile]:
+        return tiles(self._encounter, state or self._encounter.current, for_gm=False)
+
+    def entry(self, stored: Round) -> Entry:
+        return entry(stored, for_gm=False)
+
+    def log(self, numbers: Iterable[int]) -> list[Entry]:
+        """Newest first, each with a word on what was changed in it."""
+        wanted, rounds = list(numbers), self._encounter.rounds
+        old = rounds.filter(number__in=wanted, superseded_by__isnull=False).order_by("pk")
+        changes: dict[int, dict[str, None]] = {}
+        for each in old.select_related("superseded_by").only(
+            "encounter", "number", "superseded_by"
+        ):
+            changes.setdefault(each.number, {})[why_superseded(each.superseded_by)] = None
+        return [
+            replace(self.entry(stored), changes=list(changes.get(stored.number, ())))
+            for stored in self._encounter.log.filter(number__in=wanted).reverse()
+        ]
+
+    def rolls(self, rolls: Iterable[Roll]) -> list[ShownRoll]:
+        return shown_rolls(self._encounter, rolls, for_gm=False)
+
+    def file(self, *, with_about: bool) -> Json | None:
+        if not self.has_file:
+            return None
+        about = {"about": fight_about(self._encounter, for_gm=False)} if with_about else {}
+        return fight_document(self._encounter) | about
+
+
+def why_superseded(correction: Correction | None) -> str:
+    if correction is None:
+        return ""
+    if correction.is_undo:
+        return _("The GM undid this round.")
+    details = {"number": correction.number, "reason": correction.reason.rstrip(".")}
+    return _("The GM corrected round %(number)s. Reason: %(reason)s.") % details

@@ -1,0 +1,63 @@
+"""Who is in a fight, and who of them is hidden."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from characters.models import Character
+from combat.models import Encounter, Participant
+from combat.services.locking import encounter_announce
+from forums.records import Json
+
+
+def participants_enrol(
+    *, encounter: Encounter, sheets: Sequence[Json], characters: Mapping[str, Character | None]
+) -> None:
+    """A newcomer is absent until `participants_update` finds them in the fight."""
+    starters = {sheet["id"] for sheet in encounter.setup["fighters"]}
+    Participant.everyone.bulk_create(
+        Participant(
+            encounter=encounter,
+            fighter=sheet["id"],
+            character=characters.get(sheet["id"]),
+            sheet=None if sheet["id"] in starters else sheet,
+            absent=sheet["id"] not in starters,
+            entered_hidden=bool(sheet.get("hidden")),
+        )
+        for sheet in sheets
+    )
+    encounter.forget_cast()
+
+
+def participants_update(*, encounter: Encounter) -> None:
+    """Make those present who are in the log or join in the present round, and say who won."""
+    state = encounter.current
+    present = set(state.by_id)
+    if len(encounter.cast) > len(present) and not state.is_over:
+        drafts = encounter.drafts.filter(number=state.rounds + 1).values_list("joins", flat=True)
+        present.update(sheet["id"] for joins in drafts for sheet in joins)
+    changed = []
+    for each in encounter.cast:
+        facts = each.fighter not in present, _result(encounter, each.fighter)
+        if facts != (each.absent, each.result):
+            each.absent, each.result = facts
+            changed.append(each)
+    Participant.everyone.bulk_update(changed, ["absent", "result"])
+
+
+def _result(encounter: Encounter, fighter: str) -> str:
+    state = encounter.current
+    if not state.is_over or fighter not in state.by_id:
+        return ""
+    if state.winner is None:
+        return Participant.Result.DRAWN
+    won = state.by_id[fighter].side == state.winner
+    return Participant.Result.WON if won else Participant.Result.LOST
+
+
+def fighters_reveal(*, encounter: Encounter, fighters: Collection[str]) -> None:
+    """Of those who have a secret, these are shown to everyone, and the others are not."""
+    secretive = [each for each in encounter.cast if each.has_secret]
+    for each in secretive:
+        each.revealed = each.fighter in fighters
+    Participant.everyone.bulk_update(secretive, ["revealed"])
+    encounter.forget_cast()
+    encounter_announce(encounter=encounter)
