@@ -1,9 +1,11 @@
 """Fail if a string in the code has no Russian, or only a fuzzy one. Changes nothing."""
 
+import ast
 import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import polib
@@ -26,7 +28,22 @@ def main() -> None:
     for entry in lacking:
         print(f"{entry.occurrences[0][0]}: no Russian for {entry.msgid!r}")
     print(f"{len(catalogue.translated_entries())} strings translated, {len(lacking)} not.")
-    sys.exit(bool(lacking))
+    known = {entry.msgid for entry in catalogue if not entry.obsolete}
+    missed = [(path, text) for path, text in in_f_strings() if text not in known]
+    for path, text in missed:
+        print(f"{path}: xgettext cannot see {text!r} inside an f-string")
+    sys.exit(bool(lacking or missed))
+
+
+def in_f_strings() -> Iterator[tuple[Path, object]]:
+    for path in (path for name in SOURCES for path in (ROOT / name).rglob("*.py")):
+        nodes = ast.walk(ast.parse(path.read_bytes()))
+        for node in (
+            each for top in nodes if isinstance(top, ast.JoinedStr) for each in ast.walk(top)
+        ):
+            match node:
+                case ast.Call(func=ast.Name(id="_"), args=[ast.Constant(value=text)]):
+                    yield path.relative_to(ROOT), text
 
 
 if __name__ == "__main__":

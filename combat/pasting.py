@@ -82,11 +82,10 @@ class PasteMatch:
         self.dice: dict[str, Die] = {}
         self._fighters = _fighters(sheet)
         self._unaided = self.proposal = self._match(reading, self._fighters)
-        # One answer about an unknown nick settles that author's other lines.
-        if told := self._nicks_told(strangers_only=True):
+        # One answer about a nick settles that author's other lines.
+        if told := self.nicks_learnt:
             knowing = [
-                replace(each, nicks=(*each.nicks, *(n for n in told if each.id in told[n])))
-                for each in self._fighters
+                replace(each, nicks=retold(each.nicks, each.id, told)) for each in self._fighters
             ]
             self.proposal = self._match(reading, knowing)
 
@@ -94,6 +93,10 @@ class PasteMatch:
     def found(self) -> list[Found]:
         given = {die for pick in self._picks_chosen(self.proposal).values() for die in pick.dice}
         return [self._found(line, given) for line in _lines(self.proposal)]
+
+    @property
+    def has_dice(self) -> bool:
+        return any(item.chosen != LEFT_OUT for item in self.found)
 
     def confirmed(self, *, all_seen: bool) -> list[Pick]:
         """What the GM confirmed, as long as this paste really offers it."""
@@ -115,9 +118,6 @@ class PasteMatch:
 
     @property
     def nicks_learnt(self) -> dict[str, set[str]]:
-        return self._nicks_told(strangers_only=False)
-
-    def _nicks_told(self, *, strangers_only: bool) -> dict[str, set[str]]:
         """The fighters of each nick about whose rolls the GM has decided, and not the paste."""
         known = {nick_key(nick) for each in self._fighters for nick in each.nicks}
         picks = self._picks_chosen(self._unaided)
@@ -125,7 +125,7 @@ class PasteMatch:
         decided = set()
         for line in _lines(self._unaided):
             nick = one_line(line.roll.author)[:MAX_NAME]
-            is_nick = line.stranger or (nick_key(nick) in known and not strangers_only)
+            is_nick = line.stranger or nick_key(nick) in known
             if nick and is_nick and line.key in picks:
                 fighter = picks[line.key].dice[0].fighter
                 owners.setdefault(nick, set()).add(fighter)
@@ -137,6 +137,7 @@ class PasteMatch:
         encounter = self.sheet.encounter
         words = _purpose_words(self.sheet)
         slots: dict[str, Slot] = {}
+        filled = self._filled(words)
         proposal, trial = Proposal((), (), ()), self.sheet
         for _pass in range(MOST_PASSES):
             if not self._widen(slots, trial, words) and _pass:
@@ -149,6 +150,7 @@ class PasteMatch:
                 slots=[*slots.values()],
                 used=self._used_posts,
                 closed_words=closed,
+                filled=filled,
             )
             draft = _scratch_copy(self.sheet.draft)
             certain = (each for each in proposal.assignments if each.key not in self.chosen)
@@ -156,6 +158,15 @@ class PasteMatch:
             put_in(draft, self._picks_chosen(proposal).values())
             trial = Worksheet(encounter, draft)
         return proposal
+
+    def _filled(self, words: Mapping[str, tuple[str, ...]]) -> dict[Slot, int]:
+        filled = {}
+        for field in self.sheet.die_fields:
+            if field.value and not field.roll:
+                die = self.dice[field.name] = field.die
+                slot = Slot(field.name, die.fighter, die.sides, words[die.purpose], needed=False)
+                filled[slot] = self.sheet.dice.face(die) or 0
+        return filled
 
     @cached_property
     def _used_posts(self) -> set[str]:
@@ -224,7 +235,16 @@ class PasteMatch:
 
     def _label(self, pick: Pick) -> str:
         dice = " + ".join(die_label(self.sheet.referee, die) for die in pick.dice)
+        if typed := self.sheet.dice.typed(pick.dice[0]):
+            dice = _("%(die)s, in place of %(face)s") % {"die": dice, "face": typed}
         return f"{self.sheet.opening.by_id[pick.dice[0].fighter].name}: {dice}"
+
+
+def retold(nicks: Iterable[str], fighter: str, told: Mapping[str, set[str]]) -> tuple[str, ...]:
+    """A fighter's nicks, once the GM has said which fighters the nicks in `told` stand for."""
+    keys = {nick_key(nick) for nick in told}
+    kept = (nick for nick in nicks if nick_key(nick) not in keys)
+    return (*kept, *(nick for nick, fighters in told.items() if fighter in fighters))
 
 
 def _lines(proposal: Proposal) -> list[Line]:

@@ -80,7 +80,7 @@ class Posts:
             call = roll_call_of(self.encounter)
             said = _("declared in secret") if is_secret(call) else declaration_of(call, fighter)
             rolls = [
-                f"{field.label} {field.roll.face} (№{field.roll.number})"
+                f"{field.label} — {field.roll.face} (№{field.roll.number})"
                 for field in call.sheet.die_fields
                 if field.roll and field.die.fighter == fighter
             ]

@@ -19,6 +19,13 @@ class Offer:
     resolved: Round | None = None
     newest: Round | None = None  # if later rounds wait to be posted too
 
+    @property
+    def copy_label(self) -> str:
+        """The next round can take this one's place, so the button says which it copies."""
+        if not self.resolved:
+            return ""
+        return _("Copy round %(number)s") % {"number": self.resolved.number}
+
 
 def offers(posts: Posts, call: RollCall, latest: Sequence[Round] | None = None) -> list[Offer]:
     """`latest` are the log's last rounds, newest first, if they have been read already."""
@@ -31,14 +38,15 @@ def offers(posts: Posts, call: RollCall, latest: Sequence[Round] | None = None) 
     listed = [first] if first else []
     if encounter.finished:
         return listed
+    opening = [] if first else [Offer("opening", _("The opening post"), posts.opening(), True)]
     if sheet.draft.touched and sheet.is_ready and not call.undeclared:
-        return [*listed, _preview(posts, call)]
+        return [*listed, _preview(posts, call), *opening]
     # While a round waits to be posted, its Copy button is the only one in view.
     is_folded = not sheet.draft.touched or bool(
         first and first.resolved and not first.resolved.posted
     )
     title = _("Post: who must roll what")
-    return [*listed, Offer("request", title, posts.request(call), is_folded)]
+    return [*listed, Offer("request", title, posts.request(call), is_folded), *opening]
 
 
 def _result(posts: Posts, latest: Sequence[Round] | None) -> Offer:

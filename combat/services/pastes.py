@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 
 from combat.models import Encounter
-from combat.pasting import PasteMatch, put_in
+from combat.pasting import PasteMatch, put_in, retold
 from combat.selectors import nick_holders
 from combat.services.drafts import draft_save
 from combat.worksheet import Worksheet
-from forums.dice.matching import nick_key
 
 # More than one character ever has, however often its player changes their nick.
 MOST_NICKS = 20
@@ -24,11 +23,10 @@ def _remember(encounter: Encounter, learnt: Mapping[str, set[str]]) -> None:
     """`learnt` gives each nick's fighters. This fight's other fighters lose that nick for good."""
     if not learnt:
         return
-    keys = {nick_key(nick) for nick in learnt}
     for fighter, each in nick_holders(list(encounter.participants.all())):
-        nicks = [nick for nick in each.nicks if nick_key(nick) not in keys]
-        if each.encounter_id == encounter.pk:
-            nicks += [nick for nick, fighters in learnt.items() if fighter in fighters]
+        nicks = list(
+            retold(each.nicks, fighter if each.encounter_id == encounter.pk else "", learnt)
+        )
         if nicks != each.nicks:
             each.nicks = nicks[-MOST_NICKS:]
             each.save(update_fields=["nicks"])

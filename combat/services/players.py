@@ -100,8 +100,10 @@ def defaults_apply(*, call: RollCall) -> None:
     encounter, late = call.encounter, call.late
     if not call.is_overdue:
         raise Refusal(_("Nobody is late."))
-    for fighter in late:
-        draft_type(draft=call.sheet.draft, typed=as_values(fighter, {SKIPS: True}))
+    _skip(call, call.silent)
+    # Without the silent, the round may no longer need the dice that the others owed.
+    owing = RollCall(Worksheet(encounter, call.sheet.draft)).owing_dice
+    _skip(call, [fighter for fighter in late if fighter in owing])
     if call.uses_links:
         _declare(call, call.undeclared, roll_for_me=True)
         call.sheet.draft.declarations.filter(fighter__in=late).update(roll_for_me=True)
@@ -112,6 +114,11 @@ def defaults_apply(*, call: RollCall) -> None:
             sheet=roll_call_of(encounter).sheet,
             origin_of=lambda die: "server" if die.fighter in rolled_for else None,
         )
+
+
+def _skip(call: RollCall, fighters: Iterable[str]) -> None:
+    for fighter in fighters:
+        draft_type(draft=call.sheet.draft, typed=as_values(fighter, {SKIPS: True}))
 
 
 def _declare(call: RollCall, fighters: Iterable[str], **details: object) -> None:

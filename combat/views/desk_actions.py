@@ -98,9 +98,9 @@ def _too_late(encounter: Encounter, given: RoundInput) -> Reply:
         unsaved = entries_in_words(sheet, lost)
     is_refused = given.action and given.action not in MARKING
     return Reply(
-        refusal=f"{cause} {_('The button did nothing.')}" if is_refused else "",
+        refusal=f"{cause} " + _("The button did nothing.") if is_refused else "",
         unsaved=unsaved,
-        cause=f"{cause} {_('This did not go into it:')}" if unsaved else "",
+        cause=f"{cause} " + _("This was not saved:") if unsaved else "",
     )
 
 
@@ -127,12 +127,18 @@ def _as_on_screen(sheet: Worksheet, given: RoundInput) -> Worksheet:
     raise Refusal(_("The round was changed elsewhere just now. Look it over, and confirm again."))
 
 
+def _paste_waits(sheet: Worksheet, given: RoundInput) -> bool:
+    if not given.paste.strip():
+        return False
+    return not sheet.is_ready or PasteMatch(sheet, given.reading, given.picks).has_dice
+
+
 def _act(sheet: Worksheet, given: RoundInput) -> None:
     action, subject = given.action, given.subject
     is_present = sheet.draft.number > sheet.encounter.round_count
     if action in {*COMMITTING, "declare", "default"} or (action == "roll" and not subject):
         sheet = _as_on_screen(sheet, given)
-    if action in {*COMMITTING, "roll"} and given.paste.strip() and not sheet.is_ready:
+    if action in {*COMMITTING, "roll"} and _paste_waits(sheet, given):
         raise Refusal(_("First take the dice from the paste, or clear it."))
     match action:
         case "resolve" if is_present:

@@ -67,6 +67,7 @@ def paste_context(sheet: Worksheet, given: RoundInput) -> dict[str, Any]:
     return {
         "paste": given.paste,
         "found": match.found,
+        "paste_has_dice": match.has_dice,
         "paste_warnings": match.proposal.warnings,
     }
 

@@ -32,7 +32,7 @@ def form_page(
         except Repeat:
             return redirect(back)
         except Stale as stale:
-            form.add_error(None, f"{stale} {_('Check the form, and send it again.')}")
+            form.add_error(None, f"{stale} " + _("Check the form, and send it again."))
         except Refusal as refusal:
             form.add_error(None, refusal.cause)
         else:

@@ -71,7 +71,7 @@ def player(request: HtmxRequest, token: str, fight_id: str | None = None) -> Htt
     if not reply.done and (form := given.form(call)):
         context["form"] = form
     if not reply.done and (unsaved := given.unsaved(call)):
-        cause = f"{given.obstacle(call)} {_('This did not go into it:')}"
+        cause = f"{given.obstacle(call)} " + _("This was not saved:")
         reply = replace(reply, unsaved=unsaved, cause=cause)
     if given.step:
         context |= {"reply": reply, "part": "combat/player.html#seat"}

@@ -1,6 +1,6 @@
 """Match the rolls of a paste to the dice that a round is waiting for. Ask; never guess."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from heapq import nsmallest
 from itertools import islice
@@ -63,16 +63,21 @@ def match_rolls(
     slots: Sequence[Slot],
     used: Collection[str] = (),
     closed_words: Collection[str] = (),
+    filled: Mapping[Slot, int] | None = None,
 ) -> Proposal:
     """`slots` come in the order that the round will use them; `used` holds posts' digests.
 
     `closed_words` name the purposes that have no open slot, so that a second roll for reaction is
-    left over and not taken for an unlabelled one.
+    left over and not taken for an unlabelled one. `filled` are the dice that have a face already,
+    which a roll replaces only if the GM says so.
     """
+    filled = filled or {}
     rolls = [*reading.rolls, *reading.doubtful]
     warnings = [*reading.warnings, *(_used_warning(r) for r in rolls if r.post.digest in used)]
     rolls = nsmallest(MOST_FACES + 1, rolls, key=lambda roll: (roll.post.number, roll.place))
-    pieces = list(islice(pieces_of(rolls, fighters, slots, used, closed_words), MOST_FACES + 1))
+    pieces = list(
+        islice(pieces_of(rolls, fighters, [*slots, *filled], used, closed_words), MOST_FACES + 1)
+    )
     if len(pieces) > MOST_FACES:
         warnings.append(_("Only the first %(limit)s dice were matched.") % {"limit": MOST_FACES})
         pieces.pop()
@@ -84,7 +89,9 @@ def match_rolls(
     assignments, questions, left_over = [], [], []
     for piece in pieces:
         options = [given[piece.key]] if piece.key in given else _options(piece, free)
-        places = _likeliest_first(piece, slots, options, taken)
+        if not options and (options := _contradicted(piece, filled)):
+            asks[piece.key] = _("That die already has another face. Replace it?")
+        places = _likeliest_first(piece, [*slots, *filled], options, taken | filled.keys())
         line = vars(
             Line(key=piece.key, alternatives=(*map(_keys, places),), stranger=piece.claim.stranger)
         )
@@ -137,6 +144,12 @@ def _place(pieces: list[Piece], slots: Sequence[Slot]) -> tuple[dict[str, Place]
             asks[piece.key] = ask
             unsure += [piece] if options else []
     return given, asks
+
+
+def _contradicted(piece: Piece, filled: Mapping[Slot, int]) -> list[Place]:
+    """The filled dice that this may be the roll for, unless one of them already shows it."""
+    places = _options(piece, list(filled))
+    return [] if any(filled[place[0]] == piece.value for place in places) else places
 
 
 def _own_slots(piece: Piece, slots: Sequence[Slot]) -> list[Slot]:

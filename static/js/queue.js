@@ -51,6 +51,16 @@ class StepQueue {
     this.send();
   }
 
+  // Their edits stay. If the server has done one already, its answer will say so.
+  callOff(isMeant) {
+    for (const step of this.steps.filter(isMeant)) {
+      step.action = "";
+      step.fields = Object.fromEntries(Object.entries(step.fields).filter(([name]) => name in step.drawn));
+    }
+    this.keep();
+    this.changed();
+  }
+
   // An empty step, for the sake of its answer.
   catchUp(context) {
     if (!this.steps.some((step) => step.context.round === context.round)) this.open(context);
@@ -128,9 +138,8 @@ class StepQueue {
     if (StepQueue.HOPELESS.has(trouble.status)) {
       // The press is given up. The edits stay, and later ones may mend them.
       if (step.action) this.failed(step, trouble);
-      step.action = "";
+      this.callOff((each) => each === step);
       step.isSent = false;
-      step.fields = Object.fromEntries(Object.entries(step.fields).filter(([name]) => name in step.drawn));
       const next = this.steps[1];
       if (next?.context.round === step.context.round) {
         next.edited = [...new Set([...step.edited, ...next.edited])];

@@ -5,6 +5,8 @@
   const DOUBLE_TAP_MS = 600;
   // Nobody reads a new label and taps it faster than this.
   const READING_MS = 350;
+  const IMPATIENT_MS = 400;
+  const FINGER_PX = 40;
   const REFUSAL_MS = 3000;
   const PULSE_MS = 4000;
   const LONGEST_WORD = 20;
@@ -23,7 +25,8 @@
   let refusal = { text: "", at: 0 };
   let news = {}; // what answers have brought that the page does not show yet
   let onceSaved = null;
-  let [resolvedAt, labelledAt, drawnAt, tappedAt] = Array(4).fill(-Infinity);
+  let [resolvedAt, labelledAt, drawnAt] = Array(3).fill(-Infinity);
+  let tapped = { at: -Infinity };
   let finger = null;
   let justPasted = false;
 
@@ -80,6 +83,15 @@
     changed();
   }
 
+  function refuse(text) {
+    refusal = { text, at: performance.now() };
+    changed();
+  }
+
+  // A mark on a post holds whatever is typed later. Other presses are worth calling off.
+  const isOnTheRound = ({ action }) => Boolean(action) && !/^(un)?posted/.test(action);
+  const isFinal = ({ action }) => ["resolve", "roll_resolve", "roll_out", "review", "declare"].includes(action);
+
   function press(button) {
     let action = button.value;
     // The finger was already on its way to "Resolve" when a tie turned the button into "Roll".
@@ -87,6 +99,8 @@
     const last = queue.steps.at(-1);
     const isAgain = last?.action === action && last.context.round === context().round;
     if (isAgain && !("repeatable" in button.dataset)) return queue.send();
+    // With no connection, a correction and a second tap take the place of the first.
+    if (queue.trouble && isFinal({ action })) queue.callOff(isFinal);
     const screen = Fields.read(form());
     const stored = Fields.of(form()).filter((field) => !isHeld(field));
     refusal.text = "";
@@ -182,13 +196,16 @@
     if (news.isAnotherRound) resolvedAt = performance.now();
     news = {};
     if (resolved !== undefined) byId("announcer").textContent = resolved;
-    if (hasUnsaved) {
+    if (hasUnsaved && document.activeElement.matches("#round :is(input, textarea)")) {
+      refuse(words.seeAbove);
+    } else if (hasUnsaved) {
       byId("stale").lastElementChild.scrollIntoView({ block: "center" });
     } else if (resolved !== undefined && !queue.hasEdits) {
       pointAtCopy();
     } else if (isRefused) {
-      const wrong = ".field-error, .invalid-feedback, .is-asked, .is-needed :placeholder-shown";
-      (form().querySelector(wrong) ?? byId("refusal")).scrollIntoView({ block: "center" });
+      const causes = [".field-error, .invalid-feedback", ".is-asked", "#paste-result", ".is-needed :placeholder-shown"];
+      const cause = causes.map((selector) => form().querySelector(selector)).find(Boolean);
+      (cause ?? byId("refusal")).scrollIntoView({ block: "center" });
     } else if (document.activeElement.id === "paste" && justPasted) {
       byId("paste-result")?.scrollIntoView({ block: "nearest" });
     }
@@ -208,11 +225,12 @@
     if (status === 401) return words.signedOut;
     if (status === 413) return words.tooLarge;
     if (text || StepQueue.HOPELESS.has(status)) return text || words.failed;
-    return queue.isKept ? words.offline : words.unkept;
+    if (!queue.isKept) return words.unkept;
+    return queue.steps.some(isOnTheRound) ? words.waiting : words.offline;
   }
 
   function failed(step, trouble) {
-    refusal = { text: explain(trouble), at: performance.now() };
+    refuse(explain(trouble));
   }
 
   // Show how the queue stands.
@@ -221,9 +239,10 @@
     const isHolding = Object.entries(held.fields).some(([name, value]) => value && !name.startsWith("pick-"));
     const state = trouble ? "trouble" : queue.isUnsaved ? "saving" : isHolding ? "held" : "saved";
     const text = trouble ? explain(trouble) : words[state];
-    const [line, signIn] = byId("saving").children;
+    const [line, signIn, callOff] = byId("saving").children;
     if (line.textContent !== text) line.textContent = text === refusal.text ? "" : text;
     signIn.hidden = trouble?.status !== 401;
+    callOff.hidden = !(trouble && queue.steps.some(isOnTheRound));
     byId("saving").dataset.state = state;
     // A screen reader hears of trouble, and not of every keystroke.
     byId("saving").setAttribute("aria-live", trouble ? "polite" : "off");
@@ -266,24 +285,39 @@
     document.addEventListener(kind, () => finger && setTimeout(finger.lift, 50));
   }
 
-  // An answer can arrive between the two halves of a double tap, and the second half would then
-  // press whatever it has put under the finger.
+  // An answer can arrive just before the second half of a double tap, or before an impatient second
+  // tap, which would then press whatever the answer has put under the finger.
   document.addEventListener(
     "click",
     (event) => {
       const control = event.target.closest("button, a, summary");
       if (!control || !event.detail) return;
-      const isSecondHalf = event.detail > 1 && drawnAt > tappedAt;
+      const [x, y, what] = [event.clientX, event.clientY, control.value || control.id];
+      const isNew = drawnAt > tapped.at && what !== tapped.what;
+      const isSecondHalf = isNew && event.detail > 1;
+      const isImpatient =
+        isNew &&
+        tapped.isPress &&
+        !(control.matches("[data-copy]") && since(resolvedAt) < DOUBLE_TAP_MS) &&
+        drawnAt - tapped.at > IMPATIENT_MS &&
+        since(drawnAt) < DOUBLE_TAP_MS &&
+        Math.hypot(x - tapped.x, y - tapped.y) < FINGER_PX;
       const isTooSoon = since(resolvedAt) < DOUBLE_TAP_MS && !control.matches("[data-copy]");
-      if (isSecondHalf || isTooSoon) {
+      if (isSecondHalf || isImpatient || isTooSoon) {
         event.preventDefault();
         event.stopPropagation();
+        if (isImpatient && !isTooSoon) refuse(words.tooSoon);
       } else {
-        tappedAt = performance.now();
+        const isPress = control.matches("[name=action], [data-copy]");
+        tapped = { at: performance.now(), x, y, what, isPress };
       }
     },
     true,
   );
+
+  document.addEventListener("click", ({ target }) => {
+    if (target.id === "call-off") queue.callOff(isOnTheRound);
+  });
 
   // Leaving
 

@@ -181,6 +181,34 @@ def test_what_is_typed_offline_survives_a_reload_and_is_sent(phone, open_fight):
     assert phone.evaluate("Object.keys(localStorage)") == []
 
 
+def test_an_impatient_second_tap_does_not_press_the_button_that_came_instead(phone, open_fight):
+    fight = open_fight("wolves")
+    Line(phone, 1000)
+    box = phone.locator("#roll").bounding_box()
+    spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    phone.touchscreen.tap(*spot)
+    phone.wait_for_function("() => !document.getElementById('roll')")
+    phone.touchscreen.tap(*spot)
+    expect(phone.locator("#refusal")).to_contain_text("только что появилась")
+    all_saved(phone)
+    assert not fight.log.exists()
+
+
+@pytest.mark.parametrize("again", [True, False])
+def test_a_tap_made_offline_gives_way_to_a_later_one_or_is_called_off(phone, open_fight, again):
+    fight = open_fight()
+    line = Line(phone)
+    line.cut()
+    type_from(phone, "die-f1-reaction-0", [*"5222", "Enter"])
+    expect(phone.locator("#saving")).to_contain_text("Нажатие сработает")
+    phone.locator("#die-f1-reaction-0").fill("6")
+    phone.locator("#commit" if again else "#call-off").tap()
+    line.mend()
+    all_saved(phone)
+    resolved = [each.record["dice"]["f1"]["reaction"] for each in fight.log]
+    assert resolved == ([[6]] if again else [])
+
+
 def test_a_link_waits_for_the_last_edit(phone, open_fight):
     fight = open_fight()
     Line(phone, 800)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.combat.desk import Desk, Page, Tab
+from tests.combat.desk import HIT, Desk, Page, Tab
 from tests.factories.characters import CharacterFactory
 from tests.factories.combat import BANDIT, make_fight, make_fight_of_characters
 from tests.factories.forums import ForumFactory
@@ -233,3 +233,21 @@ def test_a_roll_moved_from_a_fighters_own_post_teaches_no_nick(gm_client, fight)
     picks = {f"pick-{item.key}": pick_of(item, "Рюга: reaction")}
     send(gm_client, fight, paste=paste, action="take_paste", **picks)
     assert [each.nicks for each in fight.participants.all()] == [[], []]
+
+
+def test_a_pasted_roll_for_a_filled_field_is_asked_about_and_holds_up_the_round(gm_client, fight):
+    desk = Desk(gm_client, fight)
+    desk.type(HIT | {"die-f1-reaction-0": "6"})
+    tab = Tab(desk)
+    answer = tab.send(tab.step({"paste": ONIWA}, "resolve"))
+    assert "First take the dice" in answer.context["reply"].refusal
+    assert proposed(answer) == ["That die already has another face. Replace it?", ""]
+    choose(tab, answer, 0, "Онива: reaction, in place of 6")
+    tab.send(tab.step({}, "take_paste"))
+    assert fight.drafts.get().values == HIT
+
+
+def test_moving_one_roll_of_a_remembered_nick_moves_its_others(gm_client, forum, pair):
+    first, second = (make_fight_of_characters(forum, *pair) for _fight in range(2))
+    match_stranger(gm_client, first, "Куница")
+    match_stranger(gm_client, second, "Цапля")

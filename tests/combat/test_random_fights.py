@@ -7,13 +7,12 @@ from combat.draft_dice import die_key
 from combat.models import Draft, Encounter
 from combat.questions import ORDER
 from combat.rules.recorded import declarations_of, dice_of
-from combat.services.corrections import correction_apply, correction_plan
 from combat.services.drafts import draft_of
 from combat.services.rounds import round_resolve, round_undo
 from combat.worksheet import Worksheet
 from tests.combat.helpers import SYSTEMS, replayed
 from tests.combat.random_fights import RandomFight
-from tests.factories.combat import make_fight
+from tests.factories.combat import correct, make_fight
 
 SEEDS = range(3)
 ROUNDS = 5
@@ -76,7 +75,7 @@ def typed_afresh(encounter, sheet):
 def test_a_correction_equals_the_fight_entered_rightly_from_the_start(fight, gm, client):
     encounter, length = fight.encounter, fight.encounter.round_count
     number = fight.chance.randint(1, max(length - 1, 1))
-    correction_apply(plan=correction_plan(fight.fill(number)), reason="A slip", user=gm)
+    correct(fight.fill(number), reason="A slip", user=gm)
     assert_equals_its_file(encounter, client)
     set_aside = encounter.drafts.filter(set_aside=True).count()
     assert encounter.round_count + set_aside == length

@@ -122,7 +122,9 @@ def test_my_fights_makes_as_many_queries_for_many_fights_as_for_few(forum, gm_cl
     def queries_after_adding(count):
         for _fight in range(count):
             make_fight(forum)
-            _desk, player, _other = with_links("duel", *CharacterFactory.create_batch(2, forum=forum))
+            _desk, player, _other = with_links(
+                "duel", *CharacterFactory.create_batch(2, forum=forum)
+            )
             player.declare()
         with CaptureQueriesContext(connection) as queries:
             gm_client.get(reverse("combat:inbox"))

@@ -1,6 +1,8 @@
 """Fights are made through the services, because their rows only make sense together."""
 
 from characters.fighters import character_fighter
+from combat.correction_plan import correction_plan
+from combat.services.corrections import correction_apply, correction_rows
 from combat.services.encounters import Entrant, encounter_create
 from tests.factories.characters import CharacterFactory
 from tests.factories.forums import ForumFactory
@@ -31,3 +33,9 @@ def make_fight_of_characters(forum, *characters, **details):
         for number, character in enumerate(characters, start=1)
     ]
     return encounter_create(forum=forum, entrants=entrants, **details)
+
+
+def correct(sheet, *, reason, user):
+    plan = correction_plan(sheet)
+    rows = correction_rows(plan)
+    correction_apply(encounter=sheet.encounter, plan=plan, rows=rows, reason=reason, user=user)

@@ -11,12 +11,13 @@ from characters.models import Application
 from characters.portraits import picture_bytes
 from characters.services import character_change, holder_store
 from characters.sheets import Sheets
-from combat.services import corrections, encounters, players, rolls, rounds
+from combat.services import encounters, players, preamble, rolls, rounds
 from combat.services.aftermath import aftermath_enact, aftermath_forms
 from combat.services.drafts import draft_of, draft_save, draft_type
 from combat.services.encounters import Entrant
 from combat.worksheet import Worksheet
 from tests.factories.characters import ApplicationFactory
+from tests.factories.combat import correct
 from tests.factories.forums import ForumFactory
 
 THREAD = "https://forum.example.org/viewtopic.php?id=7"
@@ -124,7 +125,7 @@ def _play(fight, typed=(), *, sums=()):
 
 def _rule(fight, fighter, do, **details):
     ruling = {"fighter": fighter, "do": do, "reason": "Обвал", **details}
-    encounters.ruling_add(encounter=fight, draft=draft_of(fight), ruling=ruling)
+    preamble.ruling_add(encounter=fight, draft=draft_of(fight), ruling=ruling)
 
 
 def _eventful_fight(fight, owner):
@@ -137,11 +138,10 @@ def _eventful_fight(fight, owner):
 
     roll = fight.rolls.filter(round=1).first()
     rolls.roll_replace(encounter=fight, roll=roll, reason="Кубик упал со стола", face=roll.face)
-    plan = corrections.correction_plan(_sheet(fight, 1))
-    corrections.correction_apply(plan=plan, reason="Не тот бросок", user=owner)
+    correct(_sheet(fight, 1), reason="Не тот бросок", user=owner)
 
     bear = Entrant(beast_fighter(forum.beast_set.get(hidden=True)), "2")
-    encounters.fighters_join(encounter=fight, draft=draft_of(fight), entrants=[bear])
+    preamble.fighters_join(encounter=fight, draft=draft_of(fight), entrants=[bear])
     _rule(fight, "f2", "impose", effect={"kind": "lost_turn", "rounds": 3})
     _rule(fight, "f3", "impose", effect={"kind": "lost_turn", "rounds": 1})
     _play(fight, third)

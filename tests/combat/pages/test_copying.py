@@ -28,7 +28,8 @@ def test_a_preview_has_no_fingerprint_and_no_copy_button(desk):
     page = desk.type(HIT)
     assert "Рюга takes 4 damage" in page.posts["preview"]
     assert "Fingerprint" not in page.posts["preview"]
-    assert "data-copy" not in page.text
+    assert 'data-copy="#preview' not in page.text
+    assert [offer.is_folded for offer in page.context["offers"]] == [False, True]
     assert title(page) == "How round 1 would read"
 
 
