@@ -55,3 +55,8 @@ def fight_upgrade(encounter: Any, participants: Any, *, revealed: bool) -> None:
         participants.update_or_create(encounter_id=encounter.pk, fighter=fighter, defaults=facts)
     others = participants.filter(encounter_id=encounter.pk).exclude(fighter__in=present)
     others.update(absent=True, result="")
+    # It counted those who had surrendered or fled among the winners of their side.
+    gone = [each["sheet"]["id"] for each in encounter.state["fighters"] if each.get("left")]
+    winners = participants.filter(encounter_id=encounter.pk, result="won")
+    if winners.exclude(fighter__in=gone).exists():
+        winners.filter(fighter__in=gone).update(result="lost")

@@ -16,6 +16,7 @@ from combat.views import (
     public,
     rulings,
     setup,
+    whole_post,
 )
 
 app_name = "combat"
@@ -55,7 +56,7 @@ gm_urls = [
     path("posts/reminder/", pacing.reminder, name="reminder"),
     path("aftermath/", aftermath.aftermath, name="aftermath"),
     path("posts/opening/", posts.opening, name="opening"),
-    path("posts/whole/", posts.whole, name="whole"),
+    path("posts/whole/", whole_post.whole, name="whole"),
     path("posts/<int:number>/", posts.round_post, name="round_post"),
     path("correct/<int:number>/", desk.desk, name="correct"),
     path("correct/<int:corrected>/join/", rulings.join, name="join"),

@@ -1,9 +1,10 @@
+from django.apps.registry import Apps
 from django.db import migrations
 
 from combat.upgrading import fight_upgrade
 
 
-def upgrade(apps, schema_editor):
+def upgrade(apps: Apps, schema_editor: object) -> None:
     encounters = apps.get_model("combat", "Encounter").objects
     participants = apps.get_model("combat", "Participant").objects
     for key in list(encounters.values_list("pk", flat=True)):

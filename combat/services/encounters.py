@@ -12,7 +12,7 @@ from characters.models import Character
 from combat.models import Encounter
 from combat.narration.phrases import default_title
 from combat.rules.fingerprint import chained
-from combat.rules.orders import FORMAT
+from combat.rules.orders import FORMAT, RULES_VERSION
 from combat.services.locking import encounter_announce
 from combat.services.participants import fighters_reveal, participants_enrol
 from combat.systems.base import fight_system
@@ -36,6 +36,7 @@ def setup_of(forum: Forum, entrants: Sequence[Entrant], terms: Mapping[str, bool
     return {
         "format": FORMAT,
         "system": forum.system,
+        "rules_version": RULES_VERSION,
         "rules": dump(forum.rules, brief=True),
         "fighters": sheets,
         **terms,

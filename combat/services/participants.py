@@ -49,7 +49,7 @@ def _result(encounter: Encounter, fighter: str) -> str:
         return ""
     if state.winner is None:
         return Participant.Result.DRAWN
-    won = state.by_id[fighter].side == state.winner
+    won = any(each.id == fighter for each in state.winners)
     return Participant.Result.WON if won else Participant.Result.LOST
 
 

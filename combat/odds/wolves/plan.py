@@ -14,6 +14,7 @@ from forums.phrases import pgettext
 @dataclass(frozen=True, kw_only=True)
 class Action:
     fights: bool = True
+    defends: bool = False  # for one round only, like a skipped turn
     begins: tuple[str, ...] = ()  # the enemies in the exchanges that this fighter begins
     answers: tuple[str, ...] = ()  # and in the others
     drop: tuple[DieName, ...] = ()
@@ -30,7 +31,8 @@ class WolvesPlan(Plan[Fighter, Orders, Action]):
             other for each in exchanges if own in each.horror for other in {*each.between} - {own}
         )
         return Action(
-            fights=orders.exchanges is None or bool(begins or answers),
+            fights=orders.exchanges is None or bool(begins or answers) or own in orders.defending,
+            defends=own in orders.defending,
             begins=begins,
             answers=answers,
             drop=orders.drop.get(own, ()),
@@ -41,7 +43,7 @@ class WolvesPlan(Plan[Fighter, Orders, Action]):
         return action.fights
 
     def repeated(self, action: Action) -> Action:
-        return replace(action, horror=None)
+        return replace(action, horror=None, defends=False)
 
     def standard(self, fighter: Fighter, latest: Action | None) -> Action:
         return Action(drop=latest.drop if latest else ())
@@ -55,7 +57,9 @@ class WolvesPlan(Plan[Fighter, Orders, Action]):
         return any(
             step != self.step(one)
             and (
-                one.has_horror or replace(step, action=self.repeated(step.action)) != self.step(one)
+                one.has_horror
+                or step.action.defends
+                or replace(step, action=self.repeated(step.action)) != self.step(one)
             )
             for one in state.able
             for step in [self.step(one, first=True)]
@@ -81,6 +85,7 @@ class WolvesPlan(Plan[Fighter, Orders, Action]):
             exchanges=tuple(exchanges),
             drop={one.id: drop for one in state.able if (drop := self.drop(one, first=first))},
             moves=self.moves(state, state.able, first=first),
+            defending=tuple(fighter for fighter, action in actions.items() if action.defends),
         )
 
     def may_meet(self, state: State[Fighter], first: Fighter, second: Fighter) -> bool:
@@ -88,13 +93,15 @@ class WolvesPlan(Plan[Fighter, Orders, Action]):
         ours, theirs = (self.step(one, first=True).action for one in (first, second))
         return any(
             other.id in _opponents(state, action)
-            or (action.fights and not _opponents(state, action))
+            or (action.fights and not action.defends and not _opponents(state, action))
             for action, other in ((ours, second), (theirs, first))
         )
 
     def words(self, state: State[Fighter], fighter: Fighter, step: Step[Action]) -> str:
         action, parts = step.action, [pgettext("plan", "an exchange")]
-        if len(state.able) > PAIR and not action.fights:
+        if action.defends:
+            parts = [pgettext("plan", "only defends")]
+        elif len(state.able) > PAIR and not action.fights:
             parts = [pgettext("plan", "no action")]
         elif len(state.able) > PAIR:
             parts.append(_opponent_words(state, action))
@@ -131,6 +138,7 @@ class WolvesPlan(Plan[Fighter, Orders, Action]):
             if other in actions
         ]
         busy = {fighter for pair in pairs for fighter in pair}
+        busy |= {fighter for fighter, action in actions.items() if action.defends}
         unpaired = {one.id: one for one in state.able if actions[one.id].fights}
         unpaired = {key: one for key, one in unpaired.items() if key not in busy}
         while unpaired:

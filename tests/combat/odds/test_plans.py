@@ -218,3 +218,12 @@ def test_a_move_that_piles_up_effects_does_not_stop_a_simulation():
 
     assert chances.trials
     assert chances.wins["a"] > 0.5
+
+
+def test_a_wolf_that_only_defends_cannot_win_this_round_and_fights_on_after_it():
+    wolves = {"format": 1, "system": "wolves", "fighters": [{"id": x, "wounds": 1} for x in "ab"]}
+    odds, state = following(wolves, {"defending": ["a"]})
+    # Of 64 throws of three d2 each, 22 go to b. The other 42 leave an even fight.
+    assert wins(odds, state) == pytest.approx(42 / 64 / 2)
+    assert lines(odds, state)[0] == "a: this round, only defends. After that, an exchange."
+    assert wins(*following(wolves, None, {"defending": ["a"]})) == pytest.approx(0.5)
