@@ -1,0 +1,175 @@
+"""A forum with one fight, and what the test itself knows must be true of it."""
+
+import io
+import re
+from datetime import timedelta
+
+from django.db import transaction
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+
+from combat.models import Encounter, Participant
+from combat.rules.fingerprint import shown
+from combat.rules.recorded import dice_of
+from combat.services.players import player_link_issue
+from forumfight.archive.importing import forum_import
+from tests.combat.desk import Desk, Page
+from tests.combat.helpers import replayed
+from tests.conftest import client_of
+from tests.factories.characters import CharacterFactory
+from tests.factories.combat import make_fight_of_characters
+from tests.factories.forums import ForumFactory, UserFactory
+from tests.operations.archives import exported, rows_of
+
+
+class Table:
+    def __init__(self, system, *, with_links, begins_hidden):
+        self.gm = UserFactory()
+        self.forum = ForumFactory(owner=self.gm, system=system, post_style={"layout": "detailed"})
+        self.characters = [
+            CharacterFactory(forum=self.forum, name=name, hidden=hidden, is_npc=hidden)
+            for name, hidden in (
+                ("Ash", False),
+                ("Birch", begins_hidden),
+                ("Cedar", False),
+                ("Elm", True),
+            )
+        ]
+        fight = make_fight_of_characters(self.forum, *self.characters[:2], title="At the ford")
+        Encounter.objects.filter(pk=fight.pk).update(players_act=with_links)
+        self.links = {
+            each: f"{player_link_issue(character=each)}{fight.public_id}/"
+            for each in self.characters
+            if not each.is_npc
+        }
+        self.desk = Desk(client_of(self.gm), fight)
+        self.visitor = Desk(Client(), fight)
+        self.played_by = {"f1": self.characters[0], "f2": self.characters[1]}
+        self.entered_hidden = {"f2"} if begins_hidden else set()
+        self.revealed, self.copied, self.rolls = set(), set(), []
+
+    @property
+    def fight(self):
+        return self.desk.encounter
+
+    @property
+    def secretive(self):
+        return self.entered_hidden | {key for key, each in self.played_by.items() if each.hidden}
+
+    @property
+    def hidden(self):
+        return self.secretive - self.revealed
+
+    def open(self, corrected=None):
+        self.desk.path = self.desk.url("correct", corrected) if corrected else self.desk.url("desk")
+        return self.desk.reload()
+
+    def miss_the_deadline(self):
+        late = timezone.now() - timedelta(hours=1)
+        Encounter.objects.filter(pk=self.desk.pk).update(deadline=late)
+
+    @staticmethod
+    def what_it_tells(stored):
+        return stored.number, repr(stored.played.events), repr(stored.after), stored.words
+
+    def check_file(self):
+        """It replays to what the pages show, and no roll is ever missing or changed."""
+        fight, answer = self.fight, self.visitor.client.get(self.desk.url("download"))
+        if answer.status_code == 403:
+            assert self.hidden
+            answer = self.desk.client.get(self.desk.url("download"))
+        file = replayed(answer.getvalue())
+        logged = [(each.played.events, each.after, each.fingerprint) for each in fight.log]
+        assert [(each.events, each.state, each.fingerprint) for each in file.rounds] == logged
+        page = self.visitor.get("fight")
+        assert page.context["fight"].finished == file.state.is_over
+        assert [each.fingerprint for each in page.context["log"]] == [
+            shown(each.fingerprint) for each in file.rounds[:-11:-1]
+        ]
+        assert {
+            tile.name: [gauge.left for gauge in tile.gauges] for tile in page.context["tiles"]
+        } == {
+            each.name: [
+                max(left, 0) for left, _most in each.pools.values() if each.id not in self.hidden
+            ]
+            for each in file.state.fighters
+        }
+        rolls = [
+            *file.spare_rolls,
+            *(r for each in file.rounds for r in dice_of(each.record).rolls),
+        ]
+        rolls = sorted((roll.number, roll.round, roll.die, roll.face) for roll in rolls)
+        assert [number for number, *_rest in rolls] == list(range(1, fight.roll_count + 1))
+        assert rolls[: len(self.rolls)] == self.rolls
+        self.rolls = rolls
+
+    def check_hidden(self):
+        fight, hidden = self.fight, self.hidden
+        assert fight.hidden == hidden
+        if not hidden:
+            return
+        own_rolls = set(fight.rolls.filter(fighter__in=hidden).values_list("number", flat=True))
+        if own_rolls or hidden & fight.current.by_id.keys():
+            assert self.visitor.client.get(self.desk.url("download")).status_code == 403
+        numbers = sorted(set(fight.rounds.values_list("number", flat=True)))[-3:]
+        addresses = [self.desk.url(name) for name in ("fight", "rolls", "fight_feed", "odds")]
+        addresses += [self.desk.url("poll", 0), *(self.desk.url("round", n) for n in numbers)]
+        addresses += [reverse("combat:forum_feed", args=[self.forum.public_id])]
+        players = {self.played_by.get(fighter) for fighter in hidden}
+        addresses += [link for each, link in self.links.items() if each not in players]
+        texts = list(self.open().posts.values())
+        for address in addresses:
+            answer = self.visitor.client.get(address)
+            texts.append(answer.text)
+            for roll in (answer.context or {}).get("rolls") or ():
+                assert roll.number not in own_rolls or roll.die.sides is roll.die.face is None
+        # A name is checked only if every fighter who has borne it is hidden.
+        names = {each.name for each in players - {None}}
+        names -= {each.name for key, each in self.played_by.items() if key not in hidden}
+        for name in names:
+            number = rf"{name}(?:\[/b\])?(?::| —| rolls| takes) (?:[a-z]+ )?[-+−]?\d.{{0,40}}"
+            assert not [found for text in texts for found in re.findall(number, text)]
+
+    def check_participants(self):
+        fight = self.fight
+        joining = fight.drafts.filter(number=fight.round_count + 1).values_list("joins", flat=True)
+        expected = set(fight.current.by_id)
+        expected |= {sheet["id"] for joins in joining for sheet in joins if not fight.finished}
+        assert set(fight.participants.values_list("fighter", flat=True)) == expected
+        fighting = [self.played_by[key].pk for key in expected if key in self.played_by]
+        listed = Participant.objects.filter(character__forum=self.forum)
+        assert sorted(listed.values_list("character", flat=True)) == sorted(set(fighting))
+        assert {bool(each.result) for each in fight.participants.all()} == {fight.finished}
+
+    def check_copy(self):
+        log, page = list(self.fight.log), self.open()
+        assert all(self.what_it_tells(each) in self.copied for each in log if each.posted)
+        assert page.text.count('data-copy="#preview') == 0
+        if log:
+            due = next((each for each in log if not each.posted), log[-1])
+            assert page.context["offers"][0].resolved == due
+            assert shown(due.fingerprint) in page.posts["result"].replace("\u2060", "")
+            assert page.posts["result"] == self.desk.get("round_post", due.number).posts["post"]
+
+    def check_archive(self):
+        archive = exported(self.forum)
+        with transaction.atomic():
+            copy = forum_import(file=io.BytesIO(archive), owner=self.gm, as_copy=True).forum
+            assert _without_addresses(exported(copy)) == _without_addresses(archive)
+            transaction.set_rollback(True)
+
+    def as_player(self, character):
+        answer = Client().get(self.links[character])
+        return Page(answer) if answer.status_code == 200 else None
+
+
+def _without_addresses(archive):
+    """A copy beside its original gets new ones."""
+    rows, places = rows_of(archive), {}
+    for row in rows:
+        (fields,) = row.values()
+        for name in ("public_id", "character"):
+            if fields.get(name):
+                fields[name] = places.setdefault(fields[name], len(places) + 1)
+    return rows

@@ -1,0 +1,307 @@
+"""Everything that can be done to a fight, through its pages, in random order.
+
+A new action on a fight gets a rule here. `--runs 200` makes that many runs for each system.
+"""
+
+import random
+from unittest import mock
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import reverse
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from combat.models import Participant
+from combat.questions import TICKED
+from tests.combat.desk import Page, Tab
+from tests.combat.helpers import SYSTEMS
+from tests.combat.stateful.table import Table
+
+HOUSE_RULES = {
+    "duel": {"rule-bonus_cap": ["0", "1", "3"]},
+    "wolves": {"rule-rise_on": ["1", "3"]},
+    "shinobi": {"rule-all_out": ["10", "30"], "rule-growth": ["formula", "example"]},
+}
+chances = st.integers(0, 10**6).map(random.Random)
+
+
+def running(machine):
+    return not machine.table.fight.finished
+
+
+def has_rounds(machine):
+    return machine.table.fight.round_count
+
+
+def correcting(machine):
+    return machine.corrections()
+
+
+class LongFight(RuleBasedStateMachine):
+    def __init__(self, system):
+        super().__init__()
+        self.system, self.table = system, None
+        self.undone = transaction.atomic()
+        self.undone.__enter__()
+        dice = random.Random(0)
+        self.dice = mock.patch("combat.services.rolls.random_face", lambda n: dice.randint(1, n))
+        self.dice.start()
+
+    def teardown(self):
+        self.dice.stop()
+        transaction.set_rollback(True)
+        self.undone.__exit__(None, None, None)
+
+    @initialize(with_links=st.booleans(), begins_hidden=st.booleans(), rounds=st.integers(0, 2))
+    def begin(self, with_links, begins_hidden, rounds):
+        self.table = Table(self.system, with_links=with_links, begins_hidden=begins_hidden)
+        self.desk = self.table.desk
+        for _round in range(rounds):
+            self.press("roll_resolve")
+
+    def corrections(self):
+        fight = self.table.fight
+        begun = fight.drafts.filter(number__lte=fight.round_count).order_by("number")
+        return list(begun.values_list("number", flat=True))
+
+    def where(self, chance):
+        """The present round, or a correction."""
+        fight = self.table.fight
+        if fight.finished or (fight.round_count and chance.random() < 0.3):
+            return [chance.choice(self.corrections() or range(1, fight.round_count + 1))]
+        return []
+
+    def press(self, action, typed=None, where=()):
+        """As the page's script does on a bad connection: twice."""
+        self.table.open(*where)
+        tab = Tab(self.desk)
+        step = tab.step(typed or {}, action)
+        assert tab.post(step).status_code == 200
+        before = self.table.fight
+        assert tab.post(step).status_code == 200
+        after = self.table.fight
+        assert (after.version, after.roll_count) == (before.version, before.roll_count)
+
+    def submit(self, name, *args, **typed):
+        """A form and its repeat. None if the page leads elsewhere."""
+        address = self.desk.url(name, *args)
+        form = self.desk.client.get(address)
+        if form.status_code != 200:
+            return None
+        fields = Page(form).fields | typed
+        answer = self.desk.client.post(address, fields)
+        before = self.table.fight
+        assert self.desk.client.post(address, fields).status_code in {200, 302, 404}
+        after = self.table.fight
+        assert (after.version, after.roll_count) == (before.version, before.roll_count)
+        return answer
+
+    def edits(self, chance, where):
+        sheet = self.table.open(*where).context["sheet"]
+        dice = [field for field in sheet.page_dice if not field.roll]
+        typed = {
+            field.name: chance.choice(
+                ["", *[str(chance.randint(1, min(field.die.sides, 100)))] * 3]
+            )
+            for field in chance.sample(dice, chance.randint(0, len(dice)))
+        }
+        choices = [each for each in sheet.table.controls if each.options or each.kind == "flag"]
+        for control in chance.sample(choices, min(len(choices), chance.randint(0, 2))):
+            typed[control.name] = chance.choice([*control.options] or ["", TICKED])
+        return typed | ({"words": f"Words {chance.random()}"} if chance.random() < 0.2 else {})
+
+    @rule(chance=chances)
+    def type(self, chance):
+        where = self.where(chance)
+        self.press("", self.edits(chance, where), where)
+
+    @rule(chance=chances)
+    def roll(self, chance):
+        where = self.where(chance)
+        dice = self.table.open(*where).context["sheet"].page_dice
+        self.press(chance.choice(["roll", *(f"roll:{field.name}" for field in dice)]), {}, where)
+
+    @precondition(running)
+    @rule(times=st.integers(1, 3))
+    def resolve(self, times):
+        for _round in range(times):
+            self.press("roll_resolve")
+
+    @precondition(running)
+    @rule()
+    def roll_out(self):
+        if len(self.table.fight.current.fighters) == 2:
+            with mock.patch("combat.services.rounds.ROUNDS_AT_ONCE", 12):
+                self.press("roll_out")
+
+    @precondition(has_rounds)
+    @rule()
+    def undo_or_reopen(self):
+        before, fields = self.table.fight.round_count, self.table.open().fields
+        for _tap in range(2):
+            self.desk.client.post(self.desk.url("undo"), {"version": fields["version"]})
+        assert self.table.fight.round_count == before - 1
+
+    @precondition(has_rounds)
+    @rule(chance=chances, adjust=st.booleans())
+    def correct_or_adjust(self, chance, adjust):
+        number = chance.choice(self.corrections() or range(1, self.table.fight.round_count + 1))
+        self.press("", self.edits(chance, [number]), [number])
+        self.press("roll", {}, [number])
+        before = self.table.fight.fingerprint
+        self.submit("review", number, reason="A slip", **({"adjust": ""} if adjust else {}))
+        assert not adjust or self.table.fight.fingerprint == before
+
+    @precondition(correcting)
+    @rule(chance=chances)
+    def discard(self, chance):
+        number, before = chance.choice(self.corrections()), self.table.fight.fingerprint
+        self.desk.client.post(self.desk.url("discard", number))
+        assert number not in self.corrections()
+        sheet = self.table.open(number).context["sheet"]
+        assert sheet.played.state == self.table.fight.log.get(number=number).after
+        assert self.table.fight.fingerprint == before
+
+    @precondition(lambda machine: machine.table.fight.roll_count)
+    @rule(chance=chances, face=st.sampled_from(["", "1"]))
+    def replace_a_roll(self, chance, face):
+        number = chance.randint(
+            max(self.table.fight.roll_count - 8, 1), self.table.fight.roll_count
+        )
+        self.submit("replace_roll", number, face=face, reason="Rolled on the forum")
+
+    @rule(chance=chances)
+    def ruling(self, chance):
+        kind, fields = chance.choice(
+            [
+                ("change", {"amount": chance.choice("1149")}),
+                ("roll", {"dice": chance.choice(["1d6", "2d4"])}),
+                ("effect", {"rounds": "2", "amount": "1"}),
+                ("lift", {}),
+                ("leave", {}),
+            ]
+        )
+        where = self.where(chance)
+        fighter = chance.choice(self.table.open(*where).context["sheet"].opening.fighters).id
+        self.submit("ruling", *where, kind, fighter=fighter, reason="Mud", **fields)
+
+    @rule(chance=chances)
+    def join(self, chance):
+        table, character = self.table, chance.choice(self.table.characters[2:])
+        row = {"row1-who": character.public_id, "row1-side": chance.choice("12"), "start": ""}
+        self.submit("join", *self.where(chance), **row)
+        for each in Participant.everyone.filter(encounter=table.desk.pk):
+            if each.fighter not in table.played_by:
+                table.played_by[each.fighter] = character
+                table.entered_hidden |= {each.fighter} if character.hidden else set()
+
+    @rule(chance=chances)
+    def withdraw(self, chance):
+        where = self.where(chance)
+        if pending := self.table.open(*where).context["pending"]:
+            item = chance.choice(pending)
+            self.press(f"withdraw:{item.kind}-{item.key}", {}, where)
+
+    @rule(chance=chances)
+    def hide_or_show(self, chance):
+        character = chance.choice(self.table.characters)
+        address = reverse("characters:edit", args=[character.public_id])
+        fields = Page(self.desk.client.get(address)).fields
+        fields["hidden"] = "" if character.hidden else TICKED
+        if self.desk.client.post(address, fields).status_code == 302:
+            character.hidden = not character.hidden
+
+    @precondition(lambda machine: machine.table.secretive)
+    @rule(chance=chances)
+    def reveal(self, chance):
+        table = self.table
+        chosen = [each for each in sorted(table.secretive) if chance.random() < 0.6]
+        self.submit("details", revealed=chosen)
+        table.revealed = (table.revealed - table.secretive) | set(chosen)
+
+    @precondition(running)
+    @rule()
+    def skip(self):
+        self.table.miss_the_deadline()
+        self.press("default")
+
+    @precondition(lambda machine: machine.table.fight.players_act)
+    @rule(chance=chances)
+    def declare_by_link(self, chance):
+        character = chance.choice([*self.table.links])
+        if page := self.table.as_player(character):
+            form = page.context.get("form")
+            typed = {"roll_for_me": chance.choice(["", TICKED]), "post_url": "https://f.example/1"}
+            for control in form.open if form else ():
+                typed |= (
+                    {control.name: chance.choice([*control.options])} if control.options else {}
+                )
+            fields = page.fields | typed | {"action": "declare" if form else "roll"}
+            assert Client().post(self.table.links[character], fields).status_code in {200, 302}
+        self.press("declare")
+
+    @rule(chance=chances)
+    def change_a_house_rule(self, chance):
+        address = reverse("forums:settings", args=[self.table.forum.public_id])
+        before, page = self.conditions(), Page(self.desk.client.get(address))
+        rules = {name: chance.choice(values) for name, values in HOUSE_RULES[self.system].items()}
+        answer = self.desk.client.post(address, page.fields | rules)
+        if answer.status_code == 200:  # It asks first, if sheets would change.
+            answer = self.desk.client.post(address, Page(answer).fields)
+        assert answer.status_code == 302
+        assert self.conditions() == before
+
+    def conditions(self):
+        pages = [self.desk.client.get(each.get_absolute_url()) for each in self.table.characters]
+        return [page.context["sheet"].summary.standing.label for page in pages]
+
+    @precondition(running)
+    @rule(winner=st.sampled_from(["", "1"]))
+    def end(self, winner):
+        self.submit("end", winner=winner)
+
+    @precondition(lambda machine: not running(machine))
+    @rule()
+    def apply_the_outcome(self):
+        self.submit("aftermath")
+
+    @precondition(has_rounds)
+    @rule(take_back=st.booleans())
+    def copy(self, take_back):
+        stored = self.table.open().context["offers"][0].resolved
+        self.table.copied.add(self.table.what_it_tells(stored))
+        self.press(f"{'un' * (take_back and stored.posted)}posted:{stored.name}")
+        assert self.table.fight.log.get(pk=stored.pk).posted != (take_back and stored.posted)
+
+    @invariant()
+    def all_is_well(self):
+        self.table.check_file()
+        self.table.check_hidden()
+        self.table.check_participants()
+        self.table.check_copy()
+        self.table.check_archive()
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_fight_stays_true_whatever_is_done_to_it(db, request, system):
+    runs = request.config.getoption("runs")
+    chosen = settings(
+        max_examples=runs or 3,
+        stateful_step_count=40 if runs else 15,
+        derandomize=not runs,
+        database=None,
+        deadline=None,
+        phases=["generate"],  # Shrinking would take hours.
+        suppress_health_check=list(HealthCheck),
+    )
+    run_state_machine_as_test(lambda: LongFight(system), settings=chosen)
