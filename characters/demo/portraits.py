@@ -2,8 +2,6 @@
 
 import io
 
-from characters.portraits import reencoded
-
 SCALE = 9
 SKIES = ("#8c2f1b", "#24485c", "#3d5a37", "#5b3a6b", "#8a6218", "#37414f")
 MOON, DARK, LIGHT, EYE = "#f6ead6", "#241b16", "#d9c7a8", "#f0935a"
@@ -52,6 +50,8 @@ EMBLEMS: dict[str, tuple[Shape, ...]] = {
 def portrait(emblem: str, number: int) -> bytes:
     from PIL import Image, ImageDraw
 
+    from characters.unpacking.pictures import square_webp
+
     image = Image.new("RGB", (100 * SCALE, 100 * SCALE), SKIES[number % len(SKIES)])
     draw = ImageDraw.Draw(image)
     draw.circle(((38 + 12 * (number % 3)) * SCALE, 40 * SCALE), 33 * SCALE, MOON)
@@ -60,5 +60,4 @@ def portrait(emblem: str, number: int) -> bytes:
         draw.polygon([((100 - x) * SCALE, y * SCALE) for x, y in points], colour)
     drawn = io.BytesIO()
     image.save(drawn, "BMP")
-    drawn.seek(0)
-    return reencoded(drawn)
+    return square_webp(drawn.getvalue())  # Our own drawing needs no process of its own.
