@@ -8,7 +8,8 @@ from combat.models import Encounter
 from combat.services.drafts import draft_of
 from combat.services.encounters import Entrant, encounter_create
 from combat.services.locking import locked
-from combat.services.rounds import fight_roll_out, round_mark_posted, round_roll_and_resolve
+from combat.services.rolling_out import fight_roll_out
+from combat.services.rounds import round_mark_posted, round_roll_and_resolve
 from combat.worksheet import Worksheet
 from forums.models import Forum
 

@@ -88,13 +88,19 @@ class Posts:
 
         return self.published(line)
 
-    def whole(self) -> Parts:
+    def whole(self, numbers: range) -> Parts:
         encounter = self.encounter
-        rounds = ((stored.played, stored.words) for stored in encounter.log.iterator())
-        fingerprint = chained("", encounter.setup)
+        shown = encounter.log.filter(number__gte=numbers.start, number__lt=numbers.stop)
+        rounds = ((stored.played, stored.words) for stored in shown.iterator(chunk_size=20))
+        start, fingerprint = encounter.before(numbers.start)
+        closes = numbers.stop > encounter.round_count
         return self.published(
             lambda: self.herald.whole(
-                encounter.start, fingerprint, rounds, self._odds(encounter.current)
+                start,
+                fingerprint,
+                rounds,
+                self._odds(encounter.current) if closes else (),
+                closes=closes,
             )
         )
 

@@ -1,6 +1,6 @@
 """The one gate between a fight and those who are not its GMs: pages, feeds, files and links."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
@@ -10,8 +10,7 @@ from combat.display.tiles import Tile, tiles
 from combat.models import Correction, Encounter, Roll, Round
 from combat.narration import phrases
 from combat.rules.state import AnyState
-from combat.services.transfer import fight_about, fight_document
-from forums.records import Json
+from combat.services.transfer import fight_about, fight_text
 
 
 class PublicFight:
@@ -66,11 +65,11 @@ class PublicFight:
     def rolls(self, rolls: Iterable[Roll]) -> list[ShownRoll]:
         return shown_rolls(self._encounter, rolls, for_gm=False)
 
-    def file(self, *, with_about: bool) -> Json | None:
+    def file(self, *, with_about: bool) -> Iterator[str] | None:
         if not self.has_file:
             return None
-        about = {"about": fight_about(self._encounter, for_gm=False)} if with_about else {}
-        return fight_document(self._encounter) | about
+        about = fight_about(self._encounter, for_gm=False) if with_about else None
+        return fight_text(self._encounter, about=about)
 
 
 def why_superseded(correction: Correction | None) -> str:

@@ -73,13 +73,15 @@ class Herald:
         fingerprint: str,
         rounds: Iterable[tuple[PlayedRound, str]],
         extra: Post = (),
+        *,
+        closes: bool = True,
     ) -> list[Post]:
-        """In sections, between which a long fight can be split."""
-        sections, state, told = [self._introduction(start)], start, None
+        """The fight or a stretch of it, in sections between which a long post can be split."""
+        sections, state, told = [] if start.rounds else [self._introduction(start)], start, None
         for told, words in rounds:
             sections.append(self._round(told, words))
             state, fingerprint = told.state, told.fingerprint
-        sections[-1] += (*extra, *self._close(state, fingerprint))
+        sections[-1] += (*extra, *self._close(state, fingerprint)) if closes else ()
         latest = sentences(*self._outcomes(told)) if told else fill(_("The fight begins."))
         values = self._values(state, max(state.rounds, 1), phrases.verdict(state) or latest)
         header = wording.frame((), replace(self.style, footer=""), values)

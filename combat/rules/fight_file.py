@@ -98,7 +98,7 @@ def read_document(saved: bytes) -> Json:
         megabytes = MAX_FIGHT_FILE_BYTES // 2**20
         raise Refusal(_("A fight file is at most %(limit)s MB.") % {"limit": megabytes})
     text = decode(saved)
-    if sum(map(text.count, "{[,")) > MAX_VALUES:
+    if values_in(text) > MAX_VALUES:
         raise Refusal(_("A fight file holds at most %(limit)s values.") % {"limit": MAX_VALUES})
     if _ESCAPED_NUL.search(text):
         raise Refusal(_("The file holds a NUL character, which cannot be stored."))
@@ -115,6 +115,10 @@ def read_document(saved: bytes) -> Json:
     if not isinstance(document, dict):
         raise Refusal(_("A fight file holds one JSON object."))
     return document
+
+
+def values_in(text: str) -> int:
+    return sum(map(text.count, "{[,"))
 
 
 def _parsed(text: str) -> object:

@@ -21,8 +21,6 @@ from combat.services.rolls import dice_roll_needed
 from combat.worksheet import Worksheet
 from forums.errors import Refusal
 
-ROUNDS_AT_ONCE = 200
-
 
 def round_row(encounter: Encounter, played: PlayedRound) -> Round:
     return Round(
@@ -80,36 +78,6 @@ def round_roll_and_resolve(*, sheet: Worksheet) -> Round:
         dice_roll_needed(sheet=sheet)
         sheet = Worksheet(sheet.encounter, sheet.draft)
     return round_resolve(sheet=sheet)
-
-
-def fight_roll_out(*, sheet: Worksheet) -> None:
-    """Repeat the declarations on server dice until the fight ends, for a single post."""
-    encounter = sheet.encounter
-    for _round in range(ROUNDS_AT_ONCE):
-        if _is_standstill(sheet):
-            raise Refusal(
-                _("Nobody attacks, so the fight would never end. Change the declarations first.")
-            )
-        round_roll_and_resolve(sheet=sheet)
-        if encounter.finished:
-            return
-        sheet = Worksheet(encounter, draft_of(encounter))
-    raise Refusal(
-        _("%(limit)s rounds were rolled, and the fight is still not decided.")
-        % {"limit": ROUNDS_AT_ONCE}
-    )
-
-
-def _is_standstill(sheet: Worksheet) -> bool:
-    """Whether the round needs no dice and hurts nobody, and so would every round after it."""
-    if not sheet.is_ready:
-        return False
-    outcome, before = sheet.require_ready(), sheet.opening
-    if outcome.used or outcome.used_lumps or outcome.state.is_over:
-        return False
-    if any(each.in_force("lost_turn", outcome.state.rounds) for each in before.able):
-        return False
-    return all(each.pools == before.by_id[each.id].pools for each in outcome.state.fighters)
 
 
 def fight_end(*, encounter: Encounter, winner: str | None, reason: str) -> Round:

@@ -48,3 +48,9 @@ def step_take(*, encounter: Encounter, step: Step, take: Callable[[], Reply]) ->
     sender.step, sender.reply = step.number, dump(reply, brief=True)
     sender.save()
     return reply
+
+
+def step_conclude(*, encounter: Encounter, step: Step, reply: Reply) -> None:
+    """Replace the reply of a step whose work went on after `step_take`."""
+    taken = encounter.senders.filter(key=step.sender, step=step.number)
+    taken.update(reply=dump(reply, brief=True))

@@ -1,5 +1,6 @@
 """A fight as a file, and a file as a fight."""
 
+import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import chain, repeat, starmap
@@ -26,19 +27,37 @@ SERVER_MADE = frozenset({"server", "player"})
 
 
 def fight_document(encounter: Encounter) -> Json:
-    records = list(encounter.log.values_list("record", flat=True))
-    document: Json = encounter.setup | {"rounds": records}
-    logged = {roll["number"] for record in records for roll in record.get("rolls", ())}
-    if len(logged) < encounter.roll_count:
-        rolls = encounter.rolls.iterator()
-        document["spare_rolls"] = [roll.entry() for roll in rolls if roll.number not in logged]
+    document: Json = json.loads("".join(fight_text(encounter)))
     return document
+
+
+def fight_text(encounter: Encounter, *, about: Json | None = None) -> Iterator[str]:
+    """The fight file, a round at a time."""
+    logged = bytearray(encounter.rolls.count() + 1)
+    yield _json(encounter.setup).removesuffix("}") + ',"rounds":['
+    records = encounter.log.values_list("record", flat=True).iterator(chunk_size=20)
+    for place, record in enumerate(records):
+        for roll in record.get("rolls", ()):
+            logged[roll["number"]] = True
+        yield "," * bool(place) + _json(record)
+    yield "]"
+    if spare := [number for number in range(1, len(logged)) if not logged[number]]:
+        rolls = encounter.rolls.filter(number__range=(spare[0], spare[-1])).iterator()
+        yield ',"spare_rolls":['
+        for place, roll in enumerate(each for each in rolls if not logged[each.number]):
+            yield "," * bool(place) + _json(roll.entry())
+        yield "]"
+    yield "}" if about is None else f',"about":{_json(about)}}}'
+
+
+def _json(value: Json) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def fight_about(encounter: Encounter, *, for_gm: bool) -> Json:
     """The GM's words are for the forum, which may show them to its members only."""
     rounds = list(encounter.log.values_list("created_at", "words"))
-    rolled_at = encounter.rolls.values_list("created_at", flat=True)
+    rolled_at = encounter.rolls.values_list("created_at", flat=True).iterator()
     about = About(
         title=encounter.title,
         words=tuple(words for _moment, words in rounds if for_gm),

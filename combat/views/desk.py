@@ -1,12 +1,14 @@
 """The encounter page, on which the present round is entered and an earlier one corrected."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
@@ -14,8 +16,9 @@ from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 from combat.models import Encounter
 from combat.services.drafts import draft_of
 from combat.services.locking import Repeat, locked
+from combat.services.rolling_out import roll_out_rest
 from combat.services.rounds import round_named
-from combat.services.steps import Reply, Step, step_take
+from combat.services.steps import Reply, Step, step_conclude, step_take
 from combat.views.desk_actions import MARKING, RESOLVING, enter
 from combat.views.desk_context import form_context, page_context, paste_context
 from combat.views.lookup import locked_for, managed_encounter, require_editable
@@ -48,18 +51,25 @@ def _answer_step(
     step: Step,
 ) -> HttpResponse:
     """The page as it now stands, whatever became of the step, with a reply that says what did."""
-    sheet = None
+    sheet, begun = None, None
 
     def take() -> Reply:
-        nonlocal sheet
+        nonlocal sheet, begun
         reply, sheet = enter(encounter, number, given)
-        return reply
+        if not (reply.done and given.action == "roll_out"):
+            return reply
+        # What this step is told if it comes again before the last round is stored.
+        begun, waiting = reply, _("The server has begun rolling. The rounds will appear here.")
+        return replace(reply, done=False, refusal=waiting)
 
     if given.changed or given.action:
         with locked(encounter) as encounter:
             reply = step_take(encounter=encounter, step=step, take=take)
     else:
         reply = take()
+    if begun:
+        reply = _roll_on(encounter, begun)
+        step_conclude(encounter=encounter, step=step, reply=reply)
     if reply.done and (onward := _onward(encounter, number, given)):
         return HttpResponseClientRedirect(onward)
     corrected = number if number and number <= encounter.round_count else None
@@ -93,6 +103,8 @@ def _answer_form(
         encounter = managed_encounter(request, encounter.public_id)
         return _stale(request, encounter, number, given, str(refusal))
 
+    if reply.done and given.action == "roll_out":
+        reply = _roll_on(encounter, reply)
     if reply.done and (onward := _onward(encounter, number, given)):
         return HttpResponseClientRedirect(onward) if request.htmx else redirect(onward)
     if encounter.version != version:
@@ -104,6 +116,17 @@ def _answer_form(
     if request.htmx:
         return render(request, "combat/parts/workbench.html", form_context(request, sheet) | more)
     return _page(request, encounter, number, cause=reply.cause, typed=reply.unsaved, **more)
+
+
+def _roll_on(encounter: Encounter, reply: Reply) -> Reply:
+    try:
+        roll_out_rest(encounter=encounter)
+    except Refusal as refusal:
+        encounter.refresh_from_db()
+        encounter.forget_cast()
+        vars(encounter).pop("current", None)
+        return replace(reply, done=False, refusal=str(refusal))
+    return reply
 
 
 def _onward(encounter: Encounter, number: int | None, given: RoundInput) -> str | None:

@@ -10,7 +10,7 @@ from combat.models import Draft, Encounter
 from combat.pasting import PasteMatch
 from combat.questions import prefix_of
 from combat.roll_call import RollCall
-from combat.services import drafts, players, rolls, rounds
+from combat.services import drafts, players, rolling_out, rolls, rounds
 from combat.services.pastes import paste_take
 from combat.services.preamble import preamble_withdraw
 from combat.services.steps import Reply
@@ -146,7 +146,7 @@ def _act(sheet: Worksheet, given: RoundInput) -> None:
         case "roll_resolve" if is_present:
             rounds.round_roll_and_resolve(sheet=sheet)
         case "roll_out" if is_present:
-            rounds.fight_roll_out(sheet=sheet)
+            rolling_out.roll_out_round(sheet=sheet)  # The rest wait until this lock is given up.
         case "review" if not is_present:
             sheet.require_ready()
             drafts.draft_save(draft=sheet.draft)

@@ -1,18 +1,22 @@
-"""The whole fight as one post."""
+"""The whole fight as one post, or as one for each stretch of a long fight."""
 
 from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from combat.forms.small import PostedForm
+from combat.models import Encounter
 from combat.posts import Posts
 from combat.services.locking import locked
 from combat.services.rounds import round_mark_posted
 from combat.views.lookup import gm_context, managed_encounter, whole_number
 from forums.http import SignedInRequest, posted
+
+ROUNDS_A_PAGE = 200
+MOST_A_PAGE = 1_000  # rounds times fighters
 
 
 @require_http_methods(["GET", "POST"])
@@ -20,13 +24,15 @@ from forums.http import SignedInRequest, posted
 def whole(request: SignedInRequest, fight_id: str) -> HttpResponse:
     encounter = managed_encounter(request, fight_id)
     form = PostedForm(posted(request))
+    page = _pages(encounter).get_page(request.GET.get("page"))
     if form.is_valid():
+        since = whole_number(request.POST, "since")
         with locked(encounter) as fresh:
-            # Not the rounds that were resolved after this page had been drawn.
+            # Not the rounds of other pages, nor those resolved after this one had been drawn.
             shown = fresh.log.filter(
-                number__lte=whole_number(request.POST, "through") or fresh.round_count
+                number__gte=whole_number(request.POST, "first"),
+                number__lte=whole_number(request.POST, "through") or fresh.round_count,
             )
-            since = whole_number(request.POST, "since")
             if "unmark" in request.POST:
                 marked, url = shown.filter(number__gte=since, post_url=""), None
             else:
@@ -35,16 +41,25 @@ def whole(request: SignedInRequest, fight_id: str) -> HttpResponse:
                 marked = shown.filter(Q(posted=False) | added)
             round_mark_posted(encounter=fresh, rounds=marked, url=url)
         if request.htmx:
-            return redirect(f"{request.path}?since={since}")
+            return redirect(f"{request.path}?page={page.number}&since={since}")
+        if page.has_next() and "first" in request.POST and "unmark" not in request.POST:
+            return redirect(f"{request.path}?page={page.next_page_number()}")
         return redirect("combat:inbox" if "from_inbox" in request.POST else encounter.desk_url)
-    unposted = encounter.log.filter(posted=False).values_list("number", flat=True).first()
+    first, through = max(page.start_index(), 1), page.end_index()
+    waiting = encounter.log.filter(posted=False, number__range=(first, through))
+    unposted = waiting.values_list("number", flat=True).first()
     since = unposted or whole_number(request.GET, "since")
     context = gm_context(
         encounter,
-        title=_("The whole fight in one post"),
-        parts=Posts(request, encounter).whole(),
+        page=page,
+        parts=Posts(request, encounter).whole(range(first, through + 1)),
         form=form if since else None,
         is_posted=not unposted,
-        hidden={"since": since, "through": encounter.round_count},
+        hidden={"since": since, "first": first, "through": through},
     )
-    return render(request, "combat/post.html", context)
+    return render(request, "combat/whole_post.html", context)
+
+
+def _pages(encounter: Encounter) -> "Paginator[int]":
+    size = min(ROUNDS_A_PAGE, MOST_A_PAGE // len(encounter.state["fighters"]))
+    return Paginator(range(1, encounter.round_count + 1), size)

@@ -2,10 +2,8 @@
 
 import base64
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import IO
 
-from django.db import connection, transaction
 from django.db.models import Model
 
 from characters.models import Persona, SheetHolder
@@ -15,32 +13,14 @@ from forumfight.archive.lines import write_lines
 from forumfight.archive.rows import ROWS
 from forums.models import Forum
 from forums.records import Json
+from forums.snapshot import one_moment
 
 ROWS_AT_ONCE = 50
 
 
 def forum_export(*, forum: Forum, file: IO[bytes]) -> None:
-    with _one_moment():
+    with one_moment():
         write_lines(file, _forum_rows(Forum.objects.get(pk=forum.pk)))
-
-
-@contextmanager
-def _one_moment() -> Iterator[None]:
-    """Read the database as it is now, while others go on writing to it."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
-    else:
-        # Our `atomic` takes SQLite's write lock, which would stop every fight on the server.
-        with connection.cursor() as cursor:
-            cursor.execute("BEGIN DEFERRED")
-            try:
-                yield
-            finally:
-                cursor.execute("ROLLBACK")
 
 
 def _forum_rows(forum: Forum) -> Iterator[Json]:

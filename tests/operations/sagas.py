@@ -15,6 +15,7 @@ from combat.services import encounters, players, preamble, rolls, rounds
 from combat.services.aftermath import aftermath_enact, aftermath_forms
 from combat.services.drafts import draft_of, draft_save, draft_type
 from combat.services.encounters import Entrant
+from combat.services.rolling_out import fight_roll_out
 from combat.worksheet import Worksheet
 from tests.factories.characters import ApplicationFactory
 from tests.factories.combat import correct
@@ -156,7 +157,7 @@ def _eventful_fight(fight, owner):
 
 
 def _fight_to_the_end(fight, owner):
-    rounds.fight_roll_out(sheet=_sheet(fight))
+    fight_roll_out(sheet=_sheet(fight))
     aftermath_enact(encounter=fight, forms=aftermath_forms(fight, None), user=owner)
 
 

@@ -176,7 +176,7 @@ def test_a_fight_in_which_nobody_attacks_is_not_rolled_out(open_desk, system, de
 
 
 def test_a_fight_that_nobody_can_win_is_not_rolled_for_ever(open_desk, monkeypatch):
-    monkeypatch.setattr("combat.services.rounds.ROUNDS_AT_ONCE", 3)
+    monkeypatch.setattr("combat.services.rolling_out.ROUNDS_AT_ONCE", 3)
     desk = open_desk("shinobi")
     desk.type({"f1-weapon": "custom", "f2-do": "run"})
     page = desk.press("roll_out", {"f1-damage": "0"})

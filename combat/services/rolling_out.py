@@ -1,0 +1,101 @@
+"""Repeating the declarations on server dice until the fight ends, for a single post.
+
+Each round is rolled and stored as if the GM had pressed its button, so stopping after any of them
+leaves a sound fight, and other people's saves can come between.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.utils.translation import gettext as _
+
+from combat.models import Encounter
+from combat.services.drafts import draft_of
+from combat.services.locking import locked
+from combat.services.rounds import round_roll_and_resolve
+from combat.worksheet import Worksheet
+from forums.errors import Refusal
+from forums.turns import in_turns
+
+ROUNDS_AT_ONCE = 200
+# Rounds times fighters: a few seconds' work, after which the GM is told how far it has come.
+MOST_AT_ONCE = 2_000
+
+
+def fight_roll_out(*, sheet: Worksheet) -> None:
+    """All of it under the caller's lock."""
+    roll_out_round(sheet=sheet)
+    for _round in _later_rounds(sheet.encounter):
+        roll_out_round(sheet=Worksheet(sheet.encounter, draft_of(sheet.encounter)))
+    _require_end(sheet.encounter)
+
+
+def roll_out_round(*, sheet: Worksheet) -> None:
+    if _is_standstill(sheet):
+        raise Refusal(
+            _("Nobody attacks, so the fight would never end. Change the declarations first.")
+        )
+    round_roll_and_resolve(sheet=sheet)
+
+
+def roll_out_rest(*, encounter: Encounter) -> None:
+    """The rounds after the first. It takes the lock itself, and keeps `encounter` up to date."""
+    refusals: list[Refusal] = []
+
+    @contextmanager
+    def turn() -> Iterator[None]:
+        with locked(encounter, request_digest=encounter.last_request) as fresh:
+            if fresh.version != encounter.version:
+                raise Refusal(_("The fight was changed elsewhere, so the rolling has stopped."))
+            for field in Encounter._meta.concrete_fields:
+                setattr(encounter, field.attname, getattr(fresh, field.attname))
+            encounter.forget_cast()
+            yield
+
+    def rounds() -> Iterator[None]:
+        try:
+            for _round in _later_rounds(encounter):
+                roll_out_round(sheet=Worksheet(encounter, draft_of(encounter)))
+                yield
+        except Refusal as refusal:  # Caught inside the turn, which keeps its rounds and rolls.
+            refusals.append(refusal)
+
+    if not encounter.finished:
+        in_turns(rounds(), turn=turn)
+    if refusals:
+        raise refusals[0]
+    _require_end(encounter)
+
+
+def _rounds_at_once(encounter: Encounter) -> int:
+    return min(ROUNDS_AT_ONCE, MOST_AT_ONCE // len(encounter.current.fighters))
+
+
+def _later_rounds(encounter: Encounter) -> Iterator[int]:
+    for number in range(1, _rounds_at_once(encounter)):
+        if encounter.finished:
+            return
+        yield number
+
+
+def _require_end(encounter: Encounter) -> None:
+    if not encounter.finished:
+        raise Refusal(
+            _(
+                "Rolled up to round %(number)s, and the fight is still not decided. "
+                "Choose “Roll the fight to its end” again to go on."
+            )
+            % {"number": encounter.round_count}
+        )
+
+
+def _is_standstill(sheet: Worksheet) -> bool:
+    """Whether the round needs no dice and hurts nobody, and so would every round after it."""
+    if not sheet.is_ready:
+        return False
+    outcome, before = sheet.require_ready(), sheet.opening
+    if outcome.used or outcome.used_lumps or outcome.state.is_over:
+        return False
+    if any(each.in_force("lost_turn", outcome.state.rounds) for each in before.able):
+        return False
+    return all(each.pools == before.by_id[each.id].pools for each in outcome.state.fighters)
