@@ -11,6 +11,18 @@ def pytest_addoption(parser):
     parser.addoption("--runs", type=int, help="how many runs the long random tests make")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """So that `-m` can choose the tests that are worth running on a second database."""
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+        elif {"db", "transactional_db", "new_site"} & {
+            *item.fixturenames
+        } or item.get_closest_marker("django_db"):
+            item.add_marker("database")
+
+
 @pytest.fixture(autouse=True)
 def _english():
     """A request leaves its language active, and the next test must not inherit it."""

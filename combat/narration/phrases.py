@@ -4,17 +4,15 @@ from characters.rules.fighter import BaseSheet
 from characters.rules.moves import Effect
 from combat.rules.state import AnyState, BaseFighter
 from forums.limits import MAX_NAME
-from forums.markup.tree import Filling, Inlines, UserText, Words, fill, inlines, joined
+from forums.markup.spans import plain_text
+from forums.markup.tree import Filling, Inlines, fill, inlines, joined
 from forums.phrases import gettext as _
 from forums.phrases import ngettext, pgettext
 
 
 def plain(filling: Filling) -> str:
     """A line without its markup, for our own pages."""
-    return "".join(
-        part.text if isinstance(part, Words | UserText) else plain(getattr(part, "content", ()))
-        for part in inlines(filling)
-    )
+    return plain_text(inlines(filling))
 
 
 def signed(amount: int) -> str:

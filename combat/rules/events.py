@@ -1,10 +1,8 @@
-"""Facts of a round, with their arithmetic and no wording.
-
-A stored event is tagged with its class name, so the names here and in each system are a format.
-"""
+"""Facts of a round, with their arithmetic and no wording."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import ClassVar
 
 from combat.rules.dice import Cast
 from combat.rules.state import Ending, LastingEffect
@@ -50,23 +48,28 @@ def higher(first: Throw, second: Throw) -> str | None:
 
 @dataclass(frozen=True, kw_only=True)
 class Event(Record):
-    pass
+    """It is stored under its `key`, which is thus a format. By default that is its class name."""
+
+    KEY: ClassVar[str]
+
+    def __init_subclass__(cls, key: str = "") -> None:
+        cls.KEY = key or cls.__name__
 
 
 @dataclass(frozen=True, kw_only=True)
-class Joined(Event):
+class Joined(Event, key="Joined"):
     fighter: str
 
 
 @dataclass(frozen=True, kw_only=True)
-class StatusChanged(Event):
+class StatusChanged(Event, key="StatusChanged"):
     fighter: str
     status: str
     reason: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
-class PoolChanged(Event):
+class PoolChanged(Event, key="PoolChanged"):
     """By anything but an attack: the GM's word, an effect or a cost."""
 
     fighter: str
@@ -79,20 +82,20 @@ class PoolChanged(Event):
 
 
 @dataclass(frozen=True, kw_only=True)
-class MoveUsed(Event):
+class MoveUsed(Event, key="MoveUsed"):
     fighter: str
     name: str
 
 
 @dataclass(frozen=True, kw_only=True)
-class EffectBegan(Event):
+class EffectBegan(Event, key="EffectBegan"):
     fighter: str
     lasting: LastingEffect
     by_gm: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
-class EffectEnded(Event):
+class EffectEnded(Event, key="EffectEnded"):
     fighter: str
     name: str
     reason: str = ""
@@ -100,21 +103,21 @@ class EffectEnded(Event):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TurnLost(Event):
+class TurnLost(Event, key="TurnLost"):
     fighter: str
     name: str
     declared: bool = False  # given up, and not taken by an effect
 
 
 @dataclass(frozen=True, kw_only=True)
-class RolledFreely(Event):
+class RolledFreely(Event, key="RolledFreely"):
     dice: str
     throw: Throw
     reason: str
 
 
 @dataclass(frozen=True, kw_only=True)
-class Agreed(Event):
+class Agreed(Event, key="Agreed"):
     ending: Ending
 
 

@@ -176,7 +176,7 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
         )
 
     def load_events(self, stored: Iterable[tuple[str, Json]]) -> tuple[Event, ...]:
-        kinds = {kind.__name__: kind for kind in (*COMMON_EVENTS, *self.EVENTS)}
+        kinds = {kind.KEY: kind for kind in (*COMMON_EVENTS, *self.EVENTS)}
         return tuple(load(kinds[kind], facts) for kind, facts in stored)
 
 
@@ -192,4 +192,4 @@ def dump_state(state: State[FighterT]) -> Json:
 
 
 def dump_events(events: Iterable[Event]) -> list[list[str | Json]]:
-    return [[type(event).__name__, dump(event, brief=True)] for event in events]
+    return [[event.KEY, dump(event, brief=True)] for event in events]

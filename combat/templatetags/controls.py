@@ -1,10 +1,12 @@
 """The round's controls and dice. A page has hundreds, so they are written without templates."""
 
 from collections.abc import Iterable
-from html import escape
+from functools import lru_cache
+from typing import NamedTuple
 
 from django import template
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from combat.questions import TICKED, Control
@@ -13,75 +15,148 @@ from combat.worksheet import DieField
 register = template.Library()
 
 SHAPES = frozenset({4, 6, 8, 10, 12, 20, 100})
+# Most controls are drawn the same from one keystroke to the next.
+REMEMBERED = 512
+
+
+class Worded(NamedTuple):
+    """All that a control's HTML depends on, in the reader's language."""
+
+    kind: str
+    name: str
+    label: str
+    value: str
+    default: str
+    options: tuple[tuple[str, str], ...]
+    caption: str
+    is_narrow: bool
+    is_wrong: bool
 
 
 @register.simple_tag
 def controls(asked: Iterable[Control]) -> SafeString:
-    return mark_safe("".join(map(_control, asked)))
+    return format_html_join("", "{}", ((_control(_worded(each)),) for each in asked))
 
 
 @register.simple_tag
+@lru_cache(maxsize=REMEMBERED)
 def die(face: int | None, sides: int | None) -> SafeString:
     shape = f" die-d{sides}" if sides in SHAPES else ""
-    return mark_safe(f'<span class="die{shape}" data-face="{face or ""}">{face or "?"}</span>')
+    return format_html(
+        '<span class="die{}" data-face="{}">{}</span>', shape, face or "", face or "?"
+    )
 
 
 @register.simple_tag
 def die_input(field: DieField, owner: str) -> SafeString:
     """The field for a face, and beside it the button that rolls that one die."""
-    what = escape(f"{owner}: {field.label}, d{field.die.sides}")
-    html = (
-        f'<input class="die-input{" is-invalid" * bool(field.error)}" id="{field.name}"'
-        f' name="{field.name}" value="{escape(field.value)}" inputmode="numeric"'
-        f' autocomplete="off" enterkeyhint="go" placeholder="d{field.die.sides}"'
-        f' data-sides="{field.die.sides}" aria-label="{what}"{_invalid(field)}>'
+    what = f"{owner}: {field.label}, d{field.die.sides}"
+    return _die_input(field.name, field.value, field.die.sides, what, _("Roll"), bool(field.error))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _die_input(
+    name: str, value: str, sides: int, what: str, roll: str, is_wrong: bool
+) -> SafeString:
+    # The button is always there, so that emptying the field shows it at once.
+    return format_html(
+        '<input class="die-input{invalid}" {named} value="{value}" inputmode="numeric"'
+        ' autocomplete="off" enterkeyhint="go" placeholder="d{sides}" data-sides="{sides}"'
+        ' aria-label="{what}"><button class="die-roll" id="roll-{name}" name="action"'
+        ' value="roll:{name}" aria-label="{roll} — {what}" title="{roll}"></button>',
+        invalid=" is-invalid" * is_wrong,
+        named=_named(name, is_wrong),
+        name=name,
+        value=value,
+        sides=sides,
+        what=what,
+        roll=roll,
     )
-    # Always there, so that emptying the field brings it back at once. A style hides it till then.
-    html += (
-        f'<button class="die-roll" id="roll-{field.name}" name="action" value="roll:{field.name}"'
-        f' aria-label="{_("Roll")} — {what}" title="{_("Roll")}"></button>'
+
+
+def _worded(control: Control) -> Worded:
+    return Worded(
+        kind=control.kind,
+        name=control.name,
+        label=str(control.label),
+        value=control.value,
+        default=control.default,
+        options=tuple((value, str(text)) for value, text in control.options.items()),
+        caption=control.caption,
+        is_narrow=control.narrow or control.kind == "number",
+        is_wrong=bool(control.error),
     )
-    return mark_safe(html)
 
 
-def _control(control: Control) -> str:
-    name, label = control.name, escape(str(control.label))
-    named = f'id="{name}" name="{name}"{_invalid(control)}'
-    invalid = " is-invalid" * bool(control.error)
-    match control.kind:
-        case "buttons":
-            buttons = "".join(
-                f'<label><input type="radio" id="{name}-{escape(value)}" name="{name}"'
-                f' value="{escape(value)}"{" checked" * (value == control.value)}>'
-                f"<span>{escape(str(text))}</span></label>"
-                for value, text in control.options.items()
-            )
-            group = f'id="slot-{name}" role="radiogroup" aria-label="{label}"'
-            return f'<div class="segments" {group}>{buttons}</div>'
-        case "flag":
-            return (
-                f'<label class="flag" id="slot-{name}">'
-                f'<input type="checkbox" class="form-check-input" {named}'
-                f' value="{TICKED}"{" checked" * bool(control.value)}><span>{label}</span></label>'
-            )
-        case "select":
-            options = "".join(
-                f'<option value="{escape(value)}"{" selected" * (value == control.value)}>'
-                f"{escape(str(text))}</option>"
-                for value, text in control.options.items()
-            )
-            widget = f'<select class="form-select{invalid}" {named}>{options}</select>'
-        case "number" | "text":
-            keyboard = ' inputmode="numeric"' * (control.kind == "number")
-            widget = (
-                f'<input class="form-control{invalid}" {named} value="{escape(control.value)}"'
-                f' data-default="{escape(control.default)}" autocomplete="off"{keyboard}>'
-            )
-    width = "narrow" if control.narrow or control.kind == "number" else control.kind
-    caption = control.caption and f'<p class="controls-caption">{escape(control.caption)}</p>'
-    labelled = f'<label for="{name}">{label}</label>{widget}'
-    return f'{caption}<div class="control control-{width}" id="slot-{name}">{labelled}</div>'
+@lru_cache(maxsize=REMEMBERED)
+def _control(control: Worded) -> SafeString:
+    name, label = control.name, control.label
+    if control.kind == "buttons":
+        return format_html(
+            '<div class="segments" id="slot-{}" role="radiogroup" aria-label="{}">{}</div>',
+            name,
+            label,
+            _buttons(control),
+        )
+    if control.kind == "flag":
+        return format_html(
+            '<label class="flag" id="slot-{}"><input type="checkbox" class="form-check-input" {}'
+            ' value="{}"{}><span>{}</span></label>',
+            name,
+            _named(name, control.is_wrong),
+            TICKED,
+            " checked" * bool(control.value),
+            label,
+        )
+    return format_html(
+        '{caption}<div class="control control-{width}" id="slot-{name}">'
+        '<label for="{name}">{label}</label>{widget}</div>',
+        caption=control.caption
+        and format_html('<p class="controls-caption">{}</p>', control.caption),
+        width="narrow" if control.is_narrow else control.kind,
+        name=name,
+        label=label,
+        widget=_select(control) if control.kind == "select" else _input(control),
+    )
 
 
-def _invalid(field: Control | DieField) -> str:
-    return f' aria-invalid="true" aria-describedby="{field.name}-error"' if field.error else ""
+def _buttons(control: Worded) -> SafeString:
+    return format_html_join(
+        "",
+        '<label><input type="radio" id="{0}-{1}" name="{0}" value="{1}"{2}>'
+        "<span>{3}</span></label>",
+        (
+            (control.name, value, " checked" * (value == control.value), text)
+            for value, text in control.options
+        ),
+    )
+
+
+def _select(control: Worded) -> SafeString:
+    options = (
+        (value, " selected" * (value == control.value), text) for value, text in control.options
+    )
+    return format_html(
+        '<select class="form-select{}" {}>{}</select>',
+        " is-invalid" * control.is_wrong,
+        _named(control.name, control.is_wrong),
+        format_html_join("", '<option value="{}"{}>{}</option>', options),
+    )
+
+
+def _input(control: Worded) -> SafeString:
+    return format_html(
+        '<input class="form-control{}" {} value="{}" data-default="{}" autocomplete="off"'
+        ' inputmode="{}">',
+        " is-invalid" * control.is_wrong,
+        _named(control.name, control.is_wrong),
+        control.value,
+        control.default,
+        "numeric" if control.kind == "number" else "text",
+    )
+
+
+def _named(name: str, is_wrong: bool) -> SafeString:
+    if not is_wrong:
+        return format_html('id="{0}" name="{0}"', name)
+    return format_html('id="{0}" name="{0}" aria-invalid="true" aria-describedby="{0}-error"', name)

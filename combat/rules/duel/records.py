@@ -82,7 +82,7 @@ class Orders(BaseOrders):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Declared(Event):
+class Declared(Event, key="Declared"):
     """A defence or a boost: what a reader needs in order to follow the sums."""
 
     fighter: str
@@ -90,19 +90,19 @@ class Declared(Event):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReactionChecked(Event):
+class ReactionChecked(Event, key="ReactionChecked"):
     throws: tuple[Throw, Throw]
     winner: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
-class StruckFirst(Event):
+class StruckFirst(Event, key="StruckFirst"):
     fighter: str
     loser: str
 
 
 @dataclass(frozen=True, kw_only=True)
-class AgilityChecked(Event):
+class AgilityChecked(Event, key="AgilityChecked"):
     attack: Throw
     dodge: Throw
 
@@ -117,7 +117,7 @@ class Damage(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Strike(Event):
+class Strike(Event, key="Strike"):
     attacker: str
     target: str
     hit: bool

@@ -74,19 +74,19 @@ class Fighter(BaseFighter):
 
 
 @dataclass(frozen=True, kw_only=True)
-class OrderRolled(Event):
+class OrderRolled(Event, key="OrderRolled"):
     throws: tuple[Throw, ...]  # the first to act comes first
 
 
 @dataclass(frozen=True, kw_only=True)
-class SideActed(Event):
+class SideActed(Event, key="SideActed"):
     fighter: str
     action: SideAction
     metres: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
-class Manoeuvred(Event):
+class Manoeuvred(Event, key="Manoeuvred"):
     """Any manoeuvre but an attack."""
 
     fighter: str
@@ -95,7 +95,7 @@ class Manoeuvred(Event):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Attacked(Event):
+class Attacked(Event, key="Attacked"):
     attacker: str
     target: str
     all_out: bool = False
@@ -108,7 +108,7 @@ class Attacked(Event):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Checked(Event):
+class Checked(Event, key="Checked"):
     stat: Stat
     throw: Throw
     against: int
@@ -117,12 +117,12 @@ class Checked(Event):
 
 
 @dataclass(frozen=True, kw_only=True)
-class WaitFired(Event):
+class WaitFired(Event, key="WaitFired"):
     fighter: str
     trigger: str
 
 
 @dataclass(frozen=True, kw_only=True)
-class ConditionalFired(Event):
+class ConditionalFired(Event, key="ConditionalFired"):
     fighter: str
     conditional: Conditional

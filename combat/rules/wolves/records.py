@@ -79,7 +79,7 @@ class Orders(BaseOrders):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Exchanged(Event):
+class Exchanged(Event, key="Exchanged"):
     throws: tuple[Throw, Throw]
     horror: tuple[str, ...] = ()
     winner: str | None
@@ -87,7 +87,7 @@ class Exchanged(Event):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Wounded(Event):
+class Wounded(Event, key="Wounded"):
     attacker: str
     target: str
     wounds: int
@@ -95,7 +95,7 @@ class Wounded(Event):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DieLost(Event):
+class DieLost(Event, key="DieLost"):
     fighter: str
     die: DieName
     sides: int
@@ -103,7 +103,7 @@ class DieLost(Event):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RiseRolled(Event):
+class RiseRolled(Event, key="RiseRolled"):
     fighter: str
     face: int
     rises: bool

@@ -1,7 +1,10 @@
+from dataclasses import dataclass
+
 import pytest
 
-from combat.rules.events import PoolChanged
+from combat.rules.events import Event, PoolChanged
 from combat.rules.orders import RULES_VERSION
+from combat.rules.referee import dump_events
 from combat.rules.wolves.records import Wounded
 from forums.errors import Refusal
 from tests.combat.helpers import exchange, play, told
@@ -61,3 +64,11 @@ def test_an_unknown_version_is_refused(version, cause):
 def test_a_die_named_for_the_next_mark_is_not_taken_by_a_ruling(version, lost):
     record = exchange(drop={"b": ["cunning"]}) | changed(-3, "wounds")
     assert play("wolves", record, **version).state.by_id["b"].lost_dice == lost
+
+
+def test_an_event_is_stored_under_its_key_whatever_its_class_is_called():
+    @dataclass(frozen=True, kw_only=True)
+    class Renamed(Event, key="Struck"):
+        pass
+
+    assert dump_events([Renamed()]) == [["Struck", {}]]
