@@ -176,7 +176,8 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
         )
 
     def load_events(self, stored: Iterable[tuple[str, Json]]) -> tuple[Event, ...]:
-        kinds = {kind.KEY: kind for kind in (*COMMON_EVENTS, *self.EVENTS)}
+        known: tuple[type[Event], ...] = (*COMMON_EVENTS, *self.EVENTS)
+        kinds = {kind.KEY: kind for kind in known}
         return tuple(load(kinds[kind], facts) for kind, facts in stored)
 
 
