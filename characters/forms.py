@@ -140,7 +140,10 @@ class CharacterForm(PersonaForm, ReasonForm):
     hidden = forms.BooleanField(
         label=gettext_lazy("Hidden NPC"),
         required=False,
-        help_text=gettext_lazy("No public page, and fights describe its state in words."),
+        help_text=gettext_lazy(
+            "No public page, and all its fights, past ones too, describe its state in words. "
+            "What is already posted on the forum stays there."
+        ),
     )
 
     def details(self) -> dict[str, Any]:

@@ -1,10 +1,13 @@
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from urllib.parse import unquote_to_bytes
 
+from django.apps import apps
 from django.conf import settings
-from django.core.exceptions import TooManyFieldsSent
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.core.exceptions import PermissionDenied, TooManyFieldsSent
+from django.db import DatabaseError
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import resolve_url
 from django.utils.cache import patch_vary_headers
 from django.utils.datastructures import MultiValueDict
@@ -73,6 +76,35 @@ def wrong_method(get_response: Handler) -> Handler:
         return page
 
     return middleware
+
+
+class DeletedMeanwhile:
+    """A view that fails because the subject of its address has just been deleted answers 404."""
+
+    SUBJECTS = {
+        "forum_id": "forums.Forum",
+        "fight_id": "combat.Encounter",
+        "character_id": "characters.Character",
+        "application_id": "characters.Application",
+        "entry_id": "characters.Entry",
+        "beast_id": "characters.Beast",
+    }
+
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Http404 | PermissionDenied) or not request.resolver_match:
+            return None
+        with suppress(DatabaseError):  # The database may be the very thing that failed.
+            for name, public_id in request.resolver_match.kwargs.items():
+                model = apps.get_model(self.SUBJECTS[name]) if name in self.SUBJECTS else None
+                if model and not model.objects.filter(public_id=public_id).exists():
+                    return errors.not_found(request, error)
+        return None
 
 
 def long_forms(get_response: Handler) -> Handler:

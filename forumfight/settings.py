@@ -72,6 +72,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "forumfight.middleware.DeletedMeanwhile",
     "forums.saving.repeats.RepeatedForms",
     "forumfight.middleware.expired_sign_in",
     "forumfight.middleware.wrong_method",

@@ -38,7 +38,7 @@ def merged_form(
     if merge.data is not None:
         form = holder_form(shared, holder, merge.data, {"portrait": portrait} if portrait else None)
         replaces = portrait or merge.data.get("remove_portrait")
-        if replaces and any(each.name == "portrait" for each in merge.news):
+        if replaces and merge.has_news_of("portrait"):
             form.add_error(None, _("The portrait has been changed meanwhile. Look at it first."))
     form.merge = merge
     return form

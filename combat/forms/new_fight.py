@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from characters import fighters
 from characters.models import Beast, Character
+from combat.forms.small import LinkField
 from combat.rules.referee import AnyReferee
 from combat.services.encounters import Entrant, setup_of
 from combat.systems.base import fight_system
@@ -18,7 +19,7 @@ from forums.errors import Refusal
 from forums.limits import MAX_FIGHTERS, MAX_REMARK
 from forums.models import Forum
 from forums.text import one_line
-from forums.tokens import new_token, token_digest
+from forums.tokens import new_token
 
 MADE_UP = "new"
 
@@ -94,6 +95,9 @@ class FighterRow(forms.Form):
         if self.quick:
             return [Entrant(self.quick.fighter(), side)]
         if self.character:
+            # Again, since a fight begins under a lock that the roster was read before.
+            if not Character.objects.filter(pk=self.character.pk).exists():
+                raise Refusal(_("%(name)s has just been deleted.") % {"name": self.character.name})
             sheet = fighters.character_fighter(self.character, self.roster.rules)
             return [Entrant(sheet, side, self.character)]
         beast = fighters.beast_fighter(
@@ -109,13 +113,8 @@ class NewFightForm(forms.Form):
         required=False,
         help_text=gettext_lazy("Leave it empty to use the fighters' names."),
     )
-    thread_url = forms.URLField(
-        label=gettext_lazy("Link to the thread"),
-        max_length=500,
-        required=False,
-        assume_scheme="https",
-    )
-
+    thread_url = LinkField(label=gettext_lazy("Link to the thread"))
+    # The form's key, by which a repeat is known.
     nonce = forms.CharField(widget=forms.HiddenInput, required=False, initial=new_token)
 
     def __init__(self, forum: Forum, data: QueryDict | None = None) -> None:
@@ -147,13 +146,6 @@ class NewFightForm(forms.Form):
     @property
     def characters(self) -> list[Character]:
         return [row.character for row in self.rows.values() if row.character]
-
-    @property
-    def creation_key(self) -> str:
-        """The same for a form sent twice, and different once anything in it is changed."""
-        if not self.cleaned_data["nonce"]:
-            return ""
-        return token_digest(repr([(name, self.data[name]) for name in sorted(self.data)]))
 
     def clean_title(self) -> str:
         return one_line(self.cleaned_data["title"])

@@ -12,11 +12,14 @@ from combat.questions import TICKED
 from combat.rules.fight_file import Replay, read_document, replay
 from combat.systems.base import referees
 from forums.errors import Refusal
+from forums.forms.widgets import AddressInput
 from forums.limits import MAX_FIGHT_FILE_BYTES
 from forums.text import one_line
 
 
 class LinkField(forms.URLField):
+    widget = AddressInput
+
     def __init__(self, **options: Any) -> None:
         super().__init__(max_length=500, required=False, assume_scheme="https", **options)
 

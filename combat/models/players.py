@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from combat.models.drafts import Draft
 from forums.limits import MAX_NAME, MAX_REMARK
+from forums.tokens import link_stamp
 
 
 class PlayerLink(models.Model):
@@ -16,6 +17,10 @@ class PlayerLink(models.Model):
 
     def __str__(self) -> str:
         return f"Link for {self.character}"
+
+    @property
+    def stamp(self) -> str:
+        return link_stamp(self.digest)
 
 
 class Declaration(models.Model):

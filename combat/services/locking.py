@@ -18,6 +18,10 @@ class Repeat(Stale):
     """The very request that made the present version has come again."""
 
 
+def moved_on() -> Stale:
+    return Stale(_("The fight has moved on since this page was opened, so nothing was changed."))
+
+
 @contextmanager
 def locked(
     encounter: Encounter, *, version: int | None = None, request_digest: str = ""
@@ -29,9 +33,7 @@ def locked(
         if version is not None and version != fresh.version:
             if request_digest and request_digest == fresh.last_request:
                 raise Repeat(_("This has already been done."))
-            raise Stale(
-                _("The fight has moved on since this page was opened, so nothing was changed.")
-            )
+            raise moved_on()
         fresh.last_request = request_digest
         yield fresh
 

@@ -32,9 +32,13 @@ def form_page(
         except Repeat:
             return redirect(back)
         except Stale as stale:
-            form.add_error(None, f"{stale} " + _("Check the form, and send it again."))
+            form.add_error(None, stale_words(stale))
         except Refusal as refusal:
             form.add_error(None, refusal.cause)
         else:
             return redirect(back)
     return render(request, template, gm_context(encounter, form=form, back=back, **context))
+
+
+def stale_words(stale: Stale) -> str:
+    return f"{stale} " + _("Check the form, and send it again.")

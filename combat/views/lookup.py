@@ -1,7 +1,8 @@
 """Finding a fight for a request, and locking it for a form that was drawn from one version."""
 
 import hashlib
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.http import Http404, HttpRequest, QueryDict
@@ -10,6 +11,7 @@ from django.urls import reverse
 
 from combat.models import Encounter
 from combat.services.locking import locked
+from forums.saving import saving_until_redirect
 
 
 def public_encounter(fight_id: str) -> Encounter:
@@ -28,13 +30,17 @@ def whole_number(sent: QueryDict, name: str) -> int:
     return int(value) if value.isdecimal() and len(value) < 10 else 0
 
 
-def locked_for(request: HttpRequest, encounter: Encounter) -> AbstractContextManager[Encounter]:
+@contextmanager
+def locked_for(request: HttpRequest, encounter: Encounter) -> Iterator[Encounter]:
+    """A form with a key gets a receipt. One without is known as a repeat until the next change."""
     fields = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
-    return locked(
-        encounter,
-        version=whole_number(request.POST, "version"),
-        request_digest=hashlib.sha256(repr((request.path, fields)).encode()).hexdigest(),
-    )
+    digest = hashlib.sha256(repr((request.path, fields)).encode()).hexdigest()
+    version = whole_number(request.POST, "version")
+    with (
+        saving_until_redirect(request),
+        locked(encounter, version=version, request_digest=digest) as fresh,
+    ):
+        yield fresh
 
 
 def require_editable(encounter: Encounter, number: int) -> None:

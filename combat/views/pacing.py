@@ -1,5 +1,6 @@
 """The GM's side of the wait: players' links, returned declarations, deadlines and reminders."""
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,21 +11,25 @@ from django.views.decorators.http import require_GET, require_http_methods
 from django_htmx.http import trigger_client_event
 
 from characters.models import Character
+from characters.views.access import managed
 from combat.forms.players import DeadlineForm, ReturnForm
-from combat.models import Encounter
+from combat.models import Encounter, PlayerLink
 from combat.posts import Posts
 from combat.questions import prefix_of
 from combat.services.encounters import encounter_describe
-from combat.services.locking import locked
+from combat.services.locking import moved_on
 from combat.services.players import (
     declaration_return,
     player_link_issue,
     player_link_revoke,
     roll_call_of,
 )
-from combat.views.form_page import form_page
-from combat.views.lookup import gm_context, managed_encounter
+from combat.views.form_page import form_page, stale_words
+from combat.views.lookup import gm_context, managed_encounter, whole_number
 from forums.http import SignedInRequest, absolute_url, posted
+from forums.saving import Merge, Shown, links_made, saving
+from forums.text import one_line
+from forums.tokens import token_digest, token_in
 
 
 @require_http_methods(["GET", "POST"])
@@ -36,27 +41,25 @@ def players(request: SignedInRequest, fight_id: str) -> HttpResponse:
     characters = Character.objects.filter(
         participations__in=encounter.participants.all(), is_npc=False
     )
-    issued = {}
-    if request.method == "POST":
-        if "revoke" in request.POST:
-            player_link_revoke(
-                character=get_object_or_404(characters, public_id=request.POST["revoke"])
-            )
-            return redirect(request.path)
-        with locked(encounter) as encounter:
-            encounter_describe(
-                encounter=encounter, details={"players_act": "off" not in request.POST}
-            )
-            wanting = characters.filter(player_link=None) if "on" in request.POST else []
-            if "issue" in request.POST:
-                wanting = [get_object_or_404(characters, public_id=request.POST["issue"])]
-            issued = {
-                each.pk: absolute_url(request, player_link_issue(character=each))
-                for each in wanting
-            }
-        if not issued:
-            return redirect(request.path)
-    rows = [(each, issued.get(each.pk)) for each in characters.select_related("player_link")]
+    with saving(request, encounter) as save:
+        if save.is_asked:
+            issued = {}
+            if named := request.POST.get("revoke") or request.POST.get("issue"):
+                character = get_object_or_404(characters, public_id=one_line(named))
+                issued = _replace_link(request, character)
+            elif "on" in request.POST:
+                unlinked = characters.filter(player_link=None)
+                issued = {each.public_id: player_link_issue(character=each) for each in unlinked}
+            # The form of one link, which says what it had, leaves the fight's switch alone.
+            if "revoke" not in request.POST and "had" not in request.POST:
+                switch = {"players_act": "off" not in request.POST}
+                encounter_describe(encounter=encounter, details=switch)
+            if response := save.done_with_links(issued) if issued else save.done(request.path):
+                return response
+    made = links_made(request)
+    rows = [
+        (each, _shown(request, each, made)) for each in characters.select_related("player_link")
+    ]
     return render(request, "combat/players.html", gm_context(encounter, rows=rows))
 
 
@@ -64,18 +67,36 @@ def players(request: SignedInRequest, fight_id: str) -> HttpResponse:
 @login_required
 @never_cache
 def player_link(request: SignedInRequest, character_id: str) -> HttpResponse:
-    managed = Character.objects.filter(forum__memberships__user=request.user).select_related(
-        "forum"
-    )
-    character = get_object_or_404(managed, public_id=character_id)
-    if "revoke" in request.POST:
-        player_link_revoke(character=character)
-        return redirect(request.path)
-    link = None
-    if request.method == "POST":
-        link = absolute_url(request, player_link_issue(character=character))
+    character = managed(request, Character, character_id)
+    with saving(request, character) as save:
+        if save.is_asked:
+            issued = _replace_link(request, character)
+            if response := save.done_with_links(issued) if issued else save.done(request.path):
+                return response
+    link = _shown(request, character, links_made(request))
     context = {"forum": character.forum, "is_gm": True, "character": character, "link": link}
     return render(request, "combat/player_link.html", context)
+
+
+def _replace_link(request: SignedInRequest, character: Character) -> dict[str, str]:
+    """Revoke or issue. An old page must not end a link that may have been sent out since."""
+    link = PlayerLink.objects.filter(character=character).first()
+    if link and request.POST.get("had", link.stamp) != link.stamp:
+        text = _("%(name)s has had a new link since this page was opened, and it still works.")
+        messages.warning(request, text % {"name": character.name})
+    elif "revoke" in request.POST:
+        player_link_revoke(character=character)
+    else:
+        return {character.public_id: player_link_issue(character=character)}
+    return {}
+
+
+def _shown(request: SignedInRequest, character: Character, made: dict[str, str]) -> str | None:
+    """The character's link, if this user has just made it and it still works."""
+    path, link = made.get(character.public_id), getattr(character, "player_link", None)
+    if path and link and link.digest == token_digest(token_in(path)):
+        return absolute_url(request, path)
+    return None
 
 
 @require_http_methods(["GET", "POST"])
@@ -113,27 +134,39 @@ def return_declaration(request: SignedInRequest, fight_id: str, prefix: str) -> 
 @login_required
 def deadline(request: SignedInRequest, fight_id: str) -> HttpResponse:
     encounter = managed_encounter(request, fight_id)
-    initial = {"deadline": encounter.deadline, "round_hours": encounter.round_hours}
-    form = DeadlineForm(posted(request), initial=initial)
-
-    def save(fresh: Encounter) -> None:
-        encounter_describe(encounter=fresh, details=form.cleaned_data)
-
-    lead = _(
-        "In the forum's time zone, %(zone)s. Posts show the deadline; nothing happens by itself "
-        "when it passes."
-    )
     with timezone.override(encounter.forum.zone):
-        return form_page(
-            request,
+        with saving(request, encounter) as save:
+            initial = {"deadline": encounter.deadline, "round_hours": encounter.round_hours}
+            number = str(encounter.round_count + 1)
+            shown = {"round": Shown(_("The present round"), number, stamp=number)}
+            merge = save.merge(DeadlineForm(initial=initial), shown=lambda: shown)
+            form = DeadlineForm(merge.data, initial=initial)
+            if save.may_go_on and form.is_valid():
+                if not _is_for_another_round(request, encounter, merge):
+                    edited = {name: form.cleaned_data[name] for name in merge.edited}
+                    encounter_describe(encounter=encounter, details=edited)
+                    return save.done(encounter.desk_url)
+                form.add_error(None, stale_words(moved_on()))
+        lead = _(
+            "In the forum's time zone, %(zone)s. Posts show the deadline; nothing happens by "
+            "itself when it passes."
+        )
+        context = gm_context(
             encounter,
-            form,
-            save,
+            form=form,
+            merge=merge,
             back=encounter.desk_url,
             title=_("Deadline"),
             lead=lead % {"zone": encounter.forum.time_zone},
             button=_("Save"),
         )
+        return render(request, "combat/form.html", context)
+
+
+def _is_for_another_round(request: SignedInRequest, encounter: Encounter, merge: Merge) -> bool:
+    if merge.has_base:
+        return "deadline" in merge.edited and merge.has_news_of("round")
+    return whole_number(request.POST, "version") != encounter.version
 
 
 @require_GET

@@ -10,11 +10,11 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from combat.forms.small import PostedForm
 from combat.posts import Posts
-from combat.services.locking import locked
 from combat.services.rounds import round_mark_posted, round_named
 from combat.views.lookup import gm_context, managed_encounter
 from forums.errors import Refusal
-from forums.http import SignedInRequest, posted
+from forums.http import SignedInRequest
+from forums.saving import saving
 
 
 @require_GET
@@ -31,26 +31,29 @@ def opening(request: SignedInRequest, fight_id: str) -> HttpResponse:
 @login_required
 def round_post(request: SignedInRequest, fight_id: str, number: int) -> HttpResponse:
     encounter = managed_encounter(request, fight_id)
-    stored = get_object_or_404(encounter.log, number=number)
-    form = PostedForm(posted(request), initial={"post_url": stored.post_url})
-    if form.is_valid():
-        url = None if "unmark" in request.POST else form.cleaned_data["post_url"]
-        try:
-            with locked(encounter) as fresh:
-                shown = round_named(fresh, request.POST.get("name", stored.name))
+    try:
+        with saving(request, encounter) as save:
+            stored = get_object_or_404(encounter.log, number=number)
+            initial = {"post_url": stored.post_url}
+            merge = save.merge(PostedForm(initial=initial))
+            form = PostedForm(merge.data, initial=initial)
+            if save.may_go_on and form.is_valid():
+                shown = round_named(encounter, request.POST.get("name", stored.name))
+                url = None if "unmark" in request.POST else form.cleaned_data["post_url"]
                 # Copying a post again leaves its link alone.
                 if not (request.htmx and shown.posted):
-                    marked = fresh.log.filter(pk=shown.pk)
-                    round_mark_posted(encounter=fresh, rounds=marked, url=url)
-        except Refusal as refusal:
-            messages.error(request, str(refusal))
-            return HttpResponseClientRefresh() if request.htmx else redirect(request.path)
-        return redirect(request.path if request.htmx else encounter.desk_url)
+                    marked = encounter.log.filter(pk=shown.pk)
+                    round_mark_posted(encounter=encounter, rounds=marked, url=url)
+                return save.done(request.path if request.htmx else encounter.desk_url)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return HttpResponseClientRefresh() if request.htmx else redirect(request.path)
     context = gm_context(
         encounter,
         title=_("The post for round %(number)s") % {"number": number},
         parts=Posts(request, encounter).resolved(stored),
         form=form,
+        merge=merge,
         is_posted=stored.posted,
         hidden={"name": stored.name},
     )

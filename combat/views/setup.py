@@ -1,5 +1,7 @@
 """Starting, importing, describing and deleting a fight."""
 
+from copy import copy
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
@@ -11,12 +13,12 @@ from combat.forms.new_fight import NewFightForm
 from combat.forms.small import DetailsForm, ImportForm
 from combat.selectors import engagements
 from combat.services.encounters import encounter_create, encounter_delete, encounter_describe
-from combat.services.locking import locked
 from combat.services.transfer import encounter_import
 from combat.views.lookup import gm_context, managed_encounter
 from forums.access import managed_forum
 from forums.errors import Refusal
 from forums.http import SignedInRequest, posted
+from forums.saving import saving, saving_slowly
 
 
 @require_http_methods(["GET", "POST"])
@@ -26,18 +28,17 @@ def new_fight(request: SignedInRequest, forum_id: str) -> HttpResponse:
     form = NewFightForm(forum, posted(request))
     if "start" in request.POST and form.is_complete():
         try:
-            encounter = encounter_create(
-                forum=forum,
-                entrants=form.entrants(),
-                title=form.cleaned_data["title"],
-                thread_url=form.cleaned_data["thread_url"],
-                terms=form.chosen_terms(),
-                creation_key=form.creation_key,
-            )
+            with saving(request, forum) as save:
+                encounter = encounter_create(
+                    forum=forum,
+                    entrants=form.entrants(),
+                    title=form.cleaned_data["title"],
+                    thread_url=form.cleaned_data["thread_url"],
+                    terms=form.chosen_terms(),
+                )
+                return save.done(encounter.desk_url)
         except Refusal as refusal:
             form.add_error(None, refusal.cause)
-        else:
-            return redirect(encounter.desk_url)
     context = {
         "forum": forum,
         "is_gm": True,
@@ -54,11 +55,11 @@ def import_fight(request: SignedInRequest, forum_id: str) -> HttpResponse:
     form = ImportForm(posted(request), request.FILES or None)
     if form.is_valid():
         try:
-            encounter = encounter_import(forum=forum, replay=form.cleaned_data["file"])
+            with saving_slowly(request) as save:
+                encounter = encounter_import(forum=forum, replay=form.cleaned_data["file"])
+                return save.done(encounter.desk_url)
         except Refusal as refusal:
             form.add_error("file", str(refusal))
-        else:
-            return redirect(encounter.desk_url)
     return render(request, "combat/import.html", {"forum": forum, "is_gm": True, "form": form})
 
 
@@ -66,12 +67,14 @@ def import_fight(request: SignedInRequest, forum_id: str) -> HttpResponse:
 @login_required
 def details(request: SignedInRequest, fight_id: str) -> HttpResponse:
     encounter = managed_encounter(request, fight_id)
-    form = DetailsForm(posted(request), instance=encounter)
-    if form.is_valid():
-        with locked(encounter) as fresh:
-            encounter_describe(encounter=fresh, details=form.cleaned_data)
-        return redirect(encounter.desk_url)
-    return render(request, "combat/details.html", gm_context(encounter, form=form))
+    with saving(request, encounter) as save:
+        merge = save.merge(DetailsForm(None, instance=encounter))
+        # A copy, because validation puts the unsaved values on it.
+        form = DetailsForm(merge.data, instance=copy(encounter))
+        if save.may_go_on and form.is_valid():
+            encounter_describe(encounter=encounter, details=form.cleaned_data)
+            return save.done(encounter.desk_url)
+    return render(request, "combat/details.html", gm_context(encounter, form=form, merge=merge))
 
 
 @require_POST
@@ -79,10 +82,10 @@ def details(request: SignedInRequest, fight_id: str) -> HttpResponse:
 def delete(request: SignedInRequest, fight_id: str) -> HttpResponse:
     encounter = managed_encounter(request, fight_id)
     try:
-        with locked(encounter) as fresh:
-            encounter_delete(encounter=fresh)
+        with saving(request, encounter) as save:
+            encounter_delete(encounter=encounter)
+            news = _("The fight is deleted.")
+            return save.done("combat:list", encounter.forum.public_id, say=news)
     except Refusal as refusal:
         messages.error(request, str(refusal))
         return redirect(encounter.desk_url)
-    messages.success(request, _("The fight is deleted."))
-    return redirect("combat:list", encounter.forum.public_id)

@@ -56,6 +56,8 @@ class Merge:
         self._sent = dict(self.now)
         if posted is not None:
             self._sent |= {part.name: part.mark(part.typed(posted)) for part in parts}
+        self.has_base = base is not None
+        self.edited = {part.name for part in parts}  # what this user changed, as far as is known
         if self.data is None or base is None:
             return
         for part in parts:
@@ -81,6 +83,9 @@ class Merge:
         """The page as it was sent. What the save itself has changed is no news to its user."""
         return self._sent | self._seen()
 
+    def has_news_of(self, name: str) -> bool:
+        return any(each.name == name for each in self.news)
+
     def _seen(self) -> Marks:
         return {name: _digest(each.stamp) for name, each in self._shown().items()}
 
@@ -92,6 +97,7 @@ class Merge:
             mine = self._sent[part.name] = drawn
         if mine == drawn or data.get(KEEP + part.name) == "saved":
             part.put(data, stored)
+            self.edited.remove(part.name)
         elif isinstance(theirs, list):
             added, removed = set(mine) - set(drawn), set(drawn) - set(mine)
             part.put(data, [sorted((set(theirs) | added) - removed)])

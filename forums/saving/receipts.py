@@ -42,7 +42,9 @@ class Sending:
         self.request = request
         # htmx sends one drawn form many times over, and could not follow a redirect.
         is_plain = request.method == "POST" and "HX-Request" not in request.headers
-        self.key = request.POST.get(KEY, "") if is_plain else ""
+        # The first release gave a key to two forms, under the name "nonce".
+        self.key = (request.POST.get(KEY) or request.POST.get("nonce", "")) if is_plain else ""
+        self.awaits_redirect = False
         self.is_answered = False
         self.links: dict[str, str] = {}
         self._replaced: Receipt | None = None

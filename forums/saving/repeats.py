@@ -24,8 +24,15 @@ class RepeatedForms:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
-        # A twin may have saved meanwhile, so that this one found its name taken or its link used.
-        if response.status_code in {200, 302, 401, 403, 404}:
+        if response.status_code in {400, 413}:  # Its form cannot be read.
+            return response
+        sending = Sending.of(request)
+        if sending.awaits_redirect and response.status_code == 302:
+            sending.answer(Answer(path=request.path, location=response["Location"]))
+        elif sending.awaits_redirect:
+            sending.give_up()
+        elif response.status_code < 500:
+            # A twin may have saved meanwhile, so that this one found its name or its link taken.
             return _as_before(request) or response
         return response
 
@@ -33,7 +40,9 @@ class RepeatedForms:
         return _as_before(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return (_as_before(request) or _busy(request)) if isinstance(error, Repeated) else None
+        if isinstance(error, Repeated):
+            return _as_before(request) or _busy(request)
+        return None
 
 
 def _as_before(request: HttpRequest) -> HttpResponse | None:

@@ -133,6 +133,17 @@ def saving_slowly(request: HttpRequest) -> Iterator[Save]:
         messages.success(request, save.says)
 
 
+@contextmanager
+def saving_until_redirect(request: HttpRequest) -> Iterator[None]:
+    """For code that cannot know where its view will lead. The view's redirect fills the receipt."""
+    sending = Sending.of(request)
+    with transaction.atomic():
+        if sending.key:
+            sending.claim()
+        yield
+    sending.awaits_redirect = bool(sending.key)
+
+
 def links_made(request: HttpRequest) -> dict[str, str]:
     """The paths of the secret links that this user's form has just made. Some may be dead now."""
     if request.method == "POST":

@@ -50,6 +50,9 @@ def edit(request: SignedInRequest, forum_id: str) -> HttpResponse:
                 if chosen != forum.house_rules:
                     house_rules_save(forum=forum, chosen=chosen, user=request.user)
                 return save.done("forums:settings", forum_id, say=_("The settings are saved."))
+    if not rules_form.is_bound:  # The lab's link fills in the rules that were on trial.
+        tried = {field.name: request.GET.get(field.html_name) for field in rules_form}
+        rules_form.initial = {**rules_form.initial, **{k: v for k, v in tried.items() if v}}
     if form.errors or rules_form.errors:
         messages.error(request, _("Nothing is saved yet: correct the marked fields."))
     context = {

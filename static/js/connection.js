@@ -1,6 +1,7 @@
 // When the network, the sign-in or the server fails, say so and leave the page as it was typed.
 (() => {
   const CHECK_TIMEOUT = 15000;
+  const RETRY_PAUSE = 3000;
   const page = document.body.dataset;
   const banner = document.getElementById("trouble");
   const words = banner.dataset;
@@ -55,6 +56,15 @@
     });
   });
 
+  // A piece that loads with its page has no other chance, so it asks until it gets through.
+  function askAgain({ detail: { elt, requestConfig } }) {
+    if (!elt.matches("[hx-trigger^=load]:not([hx-trigger*=every])")) return;
+    const { verb, path } = requestConfig;
+    setTimeout(() => elt.isConnected && htmx.ajax(verb, path, { source: elt }), RETRY_PAUSE);
+  }
+  document.addEventListener("htmx:sendError", askAgain);
+  document.addEventListener("htmx:timeout", askAgain);
+
   // Plain forms: a failed one would replace the page, so the way is checked first.
 
   async function obstacle() {
@@ -92,7 +102,8 @@
   // Back may draw the page afresh, with new keys. A form that was sent from it is put back as it
   // went, so that the server can tell a repeat or a correction from something new.
 
-  const keyed = () => [...document.forms].filter((form) => form.elements.form_key);
+  const keyed = () =>
+    [...document.forms].filter(({ elements }) => elements.form_key || elements.nonce);
   const kept = (form) =>
     [...form.elements].filter(
       ({ name, type }) =>
@@ -101,7 +112,7 @@
   const isBox = ({ type }) => type === "checkbox" || type === "radio";
 
   function remember(form) {
-    if (!form.elements.form_key) return;
+    if (!keyed().includes(form)) return;
     const fields = kept(form).filter((field) => !isBox(field) || field.checked);
     const sent = {
       place: keyed().indexOf(form),
@@ -118,10 +129,12 @@
     if (visit?.type !== "back_forward") return history.replaceState(null, "");
     const form = keyed()[sent.place];
     if (!form || form.getAttribute("action") !== sent.action) return;
+    const values = new Map();
+    for (const [name, value] of sent.values) values.set(name, [...(values.get(name) ?? []), value]);
     for (const field of kept(form)) {
-      const values = sent.values.filter(([name]) => name === field.name).map(([, value]) => value);
-      if (isBox(field)) field.checked = values.includes(field.value);
-      else if (values.length) field.value = values[0];
+      const own = values.get(field.name) ?? [];
+      if (isBox(field)) field.checked = own.includes(field.value);
+      else if (own.length) field.value = own.shift();
     }
     form.dispatchEvent(new Event("input", { bubbles: true }));
   });

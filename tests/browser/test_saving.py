@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from characters.models import Application
 from forums.models import Forum, Invitation
 from forums.services.accounts import invitation_create
-from tests.factories.characters import ApplicationFactory
+from tests.factories.characters import ApplicationFactory, CharacterFactory
 from tests.factories.forums import PASSWORD
 
 
@@ -111,3 +111,41 @@ def test_an_address_is_taken_without_its_scheme(phone, sign_in, gm, forum):
     phone.locator("[name=url]").fill("myforum.mybb.ru")
     phone.locator(".save-bar button").click()
     expect(phone.locator("[name=url]")).to_have_value("https://myforum.mybb.ru")
+
+
+def test_a_players_new_link_outlasts_a_reload_and_back(phone, sign_in, gm, forum, client):
+    sign_in(phone, gm)
+    phone.goto(reverse("combat:player_link", args=[CharacterFactory(forum=forum).public_id]))
+    phone.locator("[name=issue]").click()
+    shown = phone.locator("main input[readonly]")
+    link = shown.input_value()
+
+    phone.reload()
+    phone.goto("/")
+    phone.go_back()
+
+    expect(shown).to_have_value(link)
+    assert client.get(link).status_code == 200
+
+
+def test_back_and_start_again_leads_to_the_same_fight(phone, sign_in, gm, forum):
+    CharacterFactory.create_batch(2, forum=forum)
+    sign_in(phone, gm)
+    phone.route("**", lambda route: route.continue_())
+    phone.goto(reverse("combat:new", args=[forum.public_id]))
+    start = phone.get_by_role("button", name="Начать бой")
+    start.click()
+    phone.wait_for_url("**/gm/")
+    phone.go_back()
+    start.click()
+    phone.wait_for_url("**/gm/")
+    assert forum.encounters.count() == 1
+
+
+def test_a_piece_whose_first_request_is_cut_asks_again(phone, sign_in, gm, forum):
+    CharacterFactory.create_batch(2, forum=forum)
+    sign_in(phone, gm)
+    phone.route("**/forecast/", lambda route: route.abort(), times=1)
+    phone.goto(reverse("combat:new", args=[forum.public_id]))
+    expect(phone.locator("#forecast")).to_contain_text("%", timeout=15_000)
+    expect(phone.locator("#trouble")).to_be_hidden()

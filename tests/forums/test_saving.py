@@ -215,3 +215,10 @@ def test_only_the_owner_is_offered_to_delete_the_forum(settings_tab, forum):
     helper = client_of(MembershipFactory(forum=forum).user)
     assert "Delete the forum" in tab.text
     assert "Delete the forum" not in helper.get(tab.path).text
+
+
+def test_house_rules_filled_in_by_the_labs_link_count_as_changed(gm_client, forum):
+    tab = Tab(gm_client, reverse("forums:settings", args=[forum.public_id]) + "?rule-bonus_cap=7")
+    assert Forum.objects.get().house_rules == {}
+    tab.send()
+    assert Forum.objects.get().house_rules == {"bonus_cap": 7}

@@ -1,16 +1,22 @@
 """For every route that takes a POST, a form that it accepts. test_saves.py sends each twice."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from characters.fighters import character_fighter
 from characters.portraits import picture_bytes
+from combat.models import Correction, Declaration, Encounter, PlayerLink
+from combat.services.drafts import draft_of, draft_save, draft_type
+from combat.services.encounters import Entrant, encounter_create
+from combat.services.transfer import fight_document
 from forums.services.accounts import invitation_create
 from forums.services.team import membership_end
 from tests.factories.forums import PASSWORD, MembershipFactory
 from tests.operations.archives import exported
-from tests.operations.routes import CHARACTER, FORUM
+from tests.operations.routes import CHARACTER, DESK, FIGHT, FORUM
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,9 @@ class Save:
     who: str = "owner"
     given: Callable | None = None  # what the world needs first
     shows_link: bool = False
+    after: dict | None = None  # what is sent first, for the form to be drawn at all
+    # Without one, a repeat may store the same things again, and wake the pages that follow a fight.
+    has_receipt: bool = True
 
     def __str__(self):
         return " ".join(filter(None, [self.route, self.button, self.who]))
@@ -49,6 +58,40 @@ def _archive(world):
     return SimpleUploadedFile("forum.jsonl.gz", world.archive)
 
 
+def _fight_file(world):
+    return SimpleUploadedFile("fight.json", json.dumps(fight_document(world.fight)).encode())
+
+
+def _an_unplayed_fight(world):
+    cast = world.forum.character_set.filter(hidden=False)[:2]
+    entrants = [Entrant(character_fighter(each), each.name, each) for each in cast]
+    world.ids["fight_id"] = encounter_create(forum=world.forum, entrants=entrants).public_id
+
+
+def _no_links_yet(world):
+    PlayerLink.objects.all().delete()
+    Encounter.objects.update(players_act=False)
+
+
+def _an_unapplied_outcome(world):
+    world.ids["fight_id"] = world.forum.encounters.get(
+        finished=True, aftermath__isnull=True
+    ).public_id
+
+
+def _a_declaration(world):
+    Declaration.objects.update(returned=False)
+
+
+def _a_corrected_round(world):
+    draft_type(draft=(draft := draft_of(world.fight, 1)), typed={"words": "Иначе"})
+    draft_save(draft=draft)
+
+
+def _a_notice(world):
+    Correction.objects.update(needs_notice=True)
+
+
 def _owners_name(world):
     return world.owner.username
 
@@ -60,6 +103,9 @@ WOLF = {"name": "Пробный", "age": "3"}
 TEAM, APPLICATION = FORUM + "team/", "applications/<application_id>/"
 USERS, SHEETS = "forums_user", "characters_character"
 APPLICATIONS, INVITATIONS = "characters_application", "forums_invitation"
+FIGHTS, DRAFTS, ROUNDS = "combat_encounter", "combat_draft", "combat_round"
+LINKS, CORRECTING = "combat_playerlink", DESK + "correct/<number>/"
+RULING, POST_URL = {"amount": "1", "reason": "Обвал"}, {"post_url": "forum.example.org/p1"}
 
 SAVES = [
     Save("sign-in/", USERS, {"username": _owners_name, "password": PASSWORD}, who="visitor"),
@@ -109,10 +155,49 @@ SAVES = [
     Save(FORUM + "catalogue/bestiary/new/", "characters_beast", WOLF),
     Save("bestiary/<beast_id>/", "characters_beast", {"description": "Иначе"}),
     Save("bestiary/<beast_id>/delete/", "characters_beast", page="bestiary/<beast_id>/"),
+    Save(FORUM + "characters/table/", SHEETS, after={"pasted": "Имя\tВозраст\nПробный\t3"}),
+    Save(CHARACTER + "link/", LINKS, button="issue", shows_link=True),
+    Save(CHARACTER + "link/", LINKS, button="revoke"),
+    Save(FORUM + "fights/new/", FIGHTS, button="start"),
+    Save(FORUM + "fights/import/", FIGHTS, {"file": _fight_file}),
+    Save(DESK, ROUNDS, {"action": "roll_resolve"}, given=_an_unplayed_fight),
+    Save(DESK, "combat_roll", {"action": "roll"}, given=_an_unplayed_fight),
+    Save(DESK + "details/", FIGHTS, {"title": "Иначе"}),
+    Save(DESK + "delete/", FIGHTS, page=DESK + "details/", given=_an_unplayed_fight),
+    Save(DESK + "undo/", ROUNDS, page=DESK),
+    Save(DESK + "end/", ROUNDS),
+    Save(DESK + "join/", "combat_participant", button="start"),
+    Save(DESK + "rulings/<kind>/", DRAFTS, RULING),
+    Save(DESK + "rolls/<number>/replace/", DRAFTS, {"reason": "Упал со стола"}),
+    Save(DESK + "players/", LINKS, button="on", given=_no_links_yet, shows_link=True),
+    Save(DESK + "players/", LINKS, button="issue", shows_link=True),
+    Save(DESK + "players/", LINKS, button="revoke"),
+    Save(DESK + "players/", FIGHTS, button="off"),
+    Save(DESK + "return/<prefix>/", "combat_declaration", {"comment": "Ещё"}, given=_a_declaration),
+    Save(DESK + "deadline/", FIGHTS, {"round_hours": "48"}),
+    Save(DESK + "aftermath/", FIGHTS, button="apply", given=_an_unapplied_outcome),
+    Save(DESK + "posts/<number>/", ROUNDS, POST_URL),
+    Save(DESK + "posts/whole/", ROUNDS, POST_URL, has_receipt=False),
+    Save(CORRECTING, DRAFTS, {"words": "Иначе", "action": "review"}),
+    Save(DESK + "correct/<corrected>/join/", "combat_participant", button="start"),
+    Save(DESK + "correct/<corrected>/rulings/<kind>/", DRAFTS, RULING),
+    Save(CORRECTING + "review/", ROUNDS, {"reason": "Описка"}, given=_a_corrected_round),
+    Save(CORRECTING + "discard/", DRAFTS, page=CORRECTING, has_receipt=False),
+    Save(
+        DESK + "notices/<correction_id>/", "combat_correction", given=_a_notice, has_receipt=False
+    ),
+    Save(
+        "k/player/<token>/<fight_id>/",
+        "combat_declaration",
+        {"action": "declare"},
+        who="visitor",
+        has_receipt=False,
+    ),
 ]
 # These store nothing but a cookie or a cached result, and so need no receipt.
 STORE_NOTHING = {
     "language/": {"language": "ru", "next": "/guide/"},
     "sign-out/": {},
+    FIGHT + "check/": {"fingerprint": "0123 4567"},
     FORUM + "forecast/": {"row": [1, 2]},
 }

@@ -5,8 +5,11 @@ from copy import deepcopy
 
 import pytest
 from django.apps import apps
+from django.contrib.auth.hashers import MD5PasswordHasher
+from django.db import connection
 from django.test import Client
 
+import characters.forms
 from forums.tokens import token_in
 from tests.conftest import client_of
 from tests.factories.forums import UserFactory
@@ -15,6 +18,7 @@ from tests.operations.saves import SAVES, STORE_NOTHING
 from tests.operations.worlds import BOOKKEEPING, World, undone, writes
 from tests.tabs import Tab
 
+PULSES = {"revision", "moved_at", "last_request"}
 every_save = pytest.mark.parametrize("save", SAVES, ids=str)
 
 
@@ -42,6 +46,8 @@ class Sender:
             self.client.cookies = client_of(users[save.who]).cookies
         self.world, self.save = world, save
         tab = Tab(self.client, world.path(save.page or save.route))
+        if save.after:
+            tab = Tab(self.client, tab.path, tab.send(**save.after))
         action = world.path(save.route) if save.page else None
         self.path, self.fields = tab.filled(action, save.button)
 
@@ -51,6 +57,15 @@ class Sender:
         with writes() as self.written:
             return self.client.post(self.path, {k: fields[k] for k in fields if k not in without})
 
+    def send_again(self, *, signing_in=False):
+        before = everything_stored(but=PULSES)
+        response = self.send()
+        if self.save.has_receipt:
+            assert self.written <= BOOKKEEPING | ({"forums_user"} if signing_in else set())
+        else:
+            assert everything_stored(but=PULSES) == before
+        return response
+
 
 def links_on(response):
     return re.findall(r'value="http://testserver(/k/[^"]+)"', response.text)
@@ -59,7 +74,6 @@ def links_on(response):
 def test_every_route_that_takes_a_post_is_tried_here():
     tried = {save.route.replace("idle_id", "character_id") for save in SAVES} | set(STORE_NOTHING)
     posts = {route for route, (methods, *_who) in ROUTES.items() if "POST" in methods}
-    posts -= {route for route in posts - tried if re.search("fights/|link/|player/|table/", route)}
     assert tried == posts, "Give it a form that it accepts, in tests/operations/saves.py."
 
 
@@ -72,9 +86,8 @@ def test_a_repeat_changes_nothing_and_leads_where_the_first_one_led(world, save)
     assert save.changes in sender.written
     assert sender.client.get(first.url).status_code == 200
 
-    again = sender.send()
+    again = sender.send_again()
     assert (again.status_code, again.url) == (302, first.url)
-    assert sender.written <= BOOKKEEPING
 
 
 @every_save
@@ -85,13 +98,11 @@ def test_a_second_tap_works_in_a_browser_that_dropped_the_first_answer(world, sa
     user = sender.client.session.get("_auth_user_id")
 
     sender.client.cookies = cookies
-    again = sender.send()
+    again = sender.send_again(signing_in=any("password" in name for name in save.typed))
 
     assert (again.status_code, again.url) == (302, first.url)
     assert sender.client.get(again.url).status_code == 200
     assert sender.client.session.get("_auth_user_id") == user
-    signing_in = {"forums_user"} if any("password" in name for name in save.typed) else set()
-    assert sender.written <= BOOKKEEPING | signing_in
 
 
 @every_save
@@ -131,8 +142,11 @@ def test_a_receipt_gives_away_no_private_address_or_password(world, save):
     assert not [secret for secret in secrets if secret in everything_stored()]
 
 
-def everything_stored():
-    rows = (row for model in apps.get_models() for row in model._base_manager.values_list())
+def everything_stored(but=()):
+    rows = []
+    for model in apps.get_models():
+        names = [field.attname for field in model._meta.fields if field.name not in but]
+        rows += model._base_manager.order_by("pk").values_list(*names)
     cells = (cell for row in rows for cell in row)
     return " ".join(str(bytes(cell) if isinstance(cell, memoryview) else cell) for cell in cells)
 
@@ -147,3 +161,25 @@ def test_the_routes_that_need_no_receipt_store_nothing(world, route):
     assert written <= BOOKKEEPING
     assert len({(each.status_code, each.get("Location")) for each in answers}) == 1
     assert answers[0].status_code < 400
+
+
+@pytest.mark.parametrize(
+    "save", [save for save in SAVES if re.search("password|portrait", str(save.typed))], ids=str
+)
+def test_passwords_and_pictures_are_worked_on_before_the_lock(world, save, monkeypatch):
+    sender, depths = Sender(world, save), []
+
+    def watch(owner, name):
+        original = getattr(owner, name)
+
+        def watched(*args, **options):
+            depths.append(len(connection.atomic_blocks))
+            return original(*args, **options)
+
+        monkeypatch.setattr(owner, name, watched)
+
+    watch(MD5PasswordHasher, "encode")
+    watch(characters.forms, "reencoded")
+    sender.send()
+
+    assert set(depths) == {len(connection.atomic_blocks)}
