@@ -35,6 +35,8 @@ from forums.text import one_line
 # A pasted tie calls for dice that the round did not need before it, and those may tie too.
 MOST_PASSES = 4
 LEFT_OUT = "-"
+# Lines times dice. It covers every die of the largest fight; lines past it get short lists.
+MOST_OPTIONS = 10_000
 
 Line: TypeAlias = Assignment | Question
 
@@ -89,10 +91,14 @@ class PasteMatch:
             ]
             self.proposal = self._match(reading, knowing)
 
-    @property
+    @cached_property
     def found(self) -> list[Found]:
         given = {die for pick in self._picks_chosen(self.proposal).values() for die in pick.dice}
-        return [self._found(line, given) for line in _lines(self.proposal)]
+        found, room = [], MOST_OPTIONS
+        for line in _lines(self.proposal):
+            found.append(self._found(line, given, is_brief=room <= 0))
+            room -= len(found[-1].options)
+        return found
 
     @property
     def has_dice(self) -> bool:
@@ -205,7 +211,7 @@ class PasteMatch:
         picks = ((line.key, self._offers(line).get(self.chosen[line.key])) for line in lines)
         return {key: pick for key, pick in picks if pick}
 
-    def _found(self, line: Line, given: set[Die]) -> Found:
+    def _found(self, line: Line, given: set[Die], *, is_brief: bool) -> Found:
         """`given` are the dice for which the GM has chosen a roll."""
         offers = self._offers(line)
         chosen = question = remark = ""
@@ -221,6 +227,12 @@ class PasteMatch:
         if self.chosen.get(line.key) in {*offers, LEFT_OUT}:
             chosen, question = self.chosen[line.key], ""
         dice = next(iter(offers.values())).dice
+        if is_brief:
+            own = {offers[chosen].dice[0].fighter} if chosen in offers else set()
+            offers = {word: pick for word, pick in offers.items() if pick.dice[0].fighter in own}
+        if not offers:
+            chosen, question = LEFT_OUT, ""
+            remark = remark or _("The paste has too many rolls. Paste this post on its own.")
         roll = line.roll
         return Found(
             key=line.key,

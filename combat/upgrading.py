@@ -3,6 +3,7 @@
 It is given a migration's models too, so it uses no method of ours and replays nothing.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 from forums.records import Json
@@ -13,6 +14,11 @@ RELEASED_SYSTEMS = frozenset({"duel", "wolves", "shinobi"})
 
 def fight_upgrade(encounter: Any, participants: Any, *, revealed: bool) -> None:
     """`participants` is a manager that finds the absent too."""
+    for _step in fight_upgrade_steps(encounter, participants, revealed=revealed):
+        pass
+
+
+def fight_upgrade_steps(encounter: Any, participants: Any, *, revealed: bool) -> Iterator[None]:
     starters = {sheet["id"]: sheet for sheet in encounter.setup["fighters"]}
     hidden = {fighter for fighter, sheet in starters.items() if sheet.get("hidden")}
     newcomers: dict[str, Json] = {}
@@ -41,6 +47,7 @@ def fight_upgrade(encounter: Any, participants: Any, *, revealed: bool) -> None:
     for key in list(encounter.rounds.order_by("-pk").values_list("pk", flat=True)):
         stored = encounter.rounds.filter(pk=key)
         stored.update(state=without_sheets(stored.values_list("state", flat=True).get()))
+        yield
     for joins in encounter.drafts.values_list("joins", flat=True):
         for sheet in joins:
             meet(sheet)

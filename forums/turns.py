@@ -26,5 +26,10 @@ def in_turns(
                     break
             else:
                 return
-        if connection.vendor == "sqlite" and not connection.in_atomic_block:
-            time.sleep(PAUSE_SECONDS)
+        give_way()
+
+
+def give_way() -> None:
+    """Between two transactions, for whoever has been waiting."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(PAUSE_SECONDS)

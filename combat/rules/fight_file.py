@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,7 +11,9 @@ from combat.rules.about import About, about_of
 from combat.rules.dice import Die, Slot
 from combat.rules.events import Event
 from combat.rules.fingerprint import chained
+from combat.rules.long_file import parse_long
 from combat.rules.orders import FORMAT, RULES_VERSION
+from combat.rules.packed import Packed
 from combat.rules.recorded import ServerRoll, SpareRolls, declarations_of, dice_of
 from combat.rules.referee import AnyReferee, Outcome
 from combat.rules.state import AnyState
@@ -23,6 +26,9 @@ from forums.text import decode, one_line
 MAX_DEPTH = 20
 # More than a real fight has in a file of the largest size. Each takes far more memory than text.
 MAX_VALUES = 2_500_000
+# Past these, rounds are kept packed: characters of a file, and rounds times fighters.
+LONG_FILE = 2_000_000
+LONG_FIGHT = 5_000
 NOT_SETUP = frozenset({"rounds", "spare_rolls", "about"})
 _ESCAPED_NUL = re.compile(r"(?<!\\)(?:\\\\)*+\\u0000")
 
@@ -54,7 +60,7 @@ class Replay:
     setup: Json
     start: AnyState
     start_fingerprint: str
-    rounds: tuple[PlayedRound, ...]
+    rounds: Sequence[PlayedRound]
     waiting: Json | None = None  # the last round, if it lacks dice
     needs: tuple[Die, ...] = ()
     spare_rolls: tuple[ServerRoll, ...] = ()
@@ -122,6 +128,10 @@ def values_in(text: str) -> int:
 
 
 def _parsed(text: str) -> object:
+    if len(text) > LONG_FILE:
+        with suppress(ValueError):
+            decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+            return parse_long(text, decoder, lambda record: _check_depth([[record]]))
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError:
@@ -160,8 +170,10 @@ def replay(document: Json, referees: Mapping[str, type[AnyReferee]]) -> Replay:
     referee = _referee_for(setup, referees)
     start = state = referee.start()
     start_fingerprint = fingerprint = chained("", setup)
-    records = list(_round_records(document))
-    played, waiting, needs = [], None, []
+    records = _round_records(document)
+    is_long = isinstance(records, Packed) or len(records) * len(start.fighters) > LONG_FIGHT
+    played: list[PlayedRound] | Packed[PlayedRound] = Packed() if is_long else []
+    waiting, needs = None, []
     for number, record in enumerate(records, start=1):
         with refusals_at(_("round %(number)s") % {"number": number}):
             outcome = replay_round(referee, state, record)
@@ -170,14 +182,14 @@ def replay(document: Json, referees: Mapping[str, type[AnyReferee]]) -> Replay:
         if outcome.needs:
             waiting, needs = record, outcome.missing
             break
-        played.append(PlayedRound.of(record, outcome, after=fingerprint))
-        state, fingerprint = outcome.state, played[-1].fingerprint
+        played.append(latest := PlayedRound.of(record, outcome, after=fingerprint))
+        state, fingerprint = outcome.state, latest.fingerprint
     return Replay(
         referee=referee,
         setup=setup,
         start=start,
         start_fingerprint=start_fingerprint,
-        rounds=tuple(played),
+        rounds=played if isinstance(played, Packed) else tuple(played),
         waiting=waiting,
         needs=tuple(needs),
         spare_rolls=load(SpareRolls, {"spare_rolls": document.get("spare_rolls", [])}).spare_rolls,
@@ -209,9 +221,9 @@ def _referee_for(setup: Json, referees: Mapping[str, type[AnyReferee]]) -> AnyRe
     return referees[system].from_json(setup)
 
 
-def _round_records(document: Json) -> Iterator[Json]:
+def _round_records(document: Json) -> Sequence[Json]:
     records = document.get("rounds", [])
-    if not isinstance(records, list):
+    if not isinstance(records, list | Packed):
         raise Refusal("rounds: " + _("The rounds must be a list."))
     # An ending by agreement is no round of fighting, so there is always room for it.
     has_ending = bool(records) and isinstance(records[-1], dict) and "ending" in records[-1]
@@ -222,7 +234,7 @@ def _round_records(document: Json) -> Iterator[Json]:
         if not isinstance(record, dict):
             place = _("round %(number)s") % {"number": number}
             raise Refusal(f"{place}: " + _("A round must be a JSON object."))
-        yield record
+    return records
 
 
 def _only_last_may_wait(die: Die) -> str:

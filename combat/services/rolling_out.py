@@ -15,7 +15,7 @@ from combat.services.locking import locked
 from combat.services.rounds import round_roll_and_resolve
 from combat.worksheet import Worksheet
 from forums.errors import Refusal
-from forums.turns import in_turns
+from forums.turns import give_way, in_turns
 
 ROUNDS_AT_ONCE = 200
 # Rounds times fighters: a few seconds' work, after which the GM is told how far it has come.
@@ -61,6 +61,7 @@ def roll_out_rest(*, encounter: Encounter) -> None:
             refusals.append(refusal)
 
     if not encounter.finished:
+        give_way()
         in_turns(rounds(), turn=turn)
     if refusals:
         raise refusals[0]

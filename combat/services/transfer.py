@@ -1,10 +1,11 @@
 """A fight as a file, and a file as a fight."""
 
 import json
+import sys
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from itertools import chain, repeat, starmap
-from typing import TypeVar
+from itertools import chain, islice, repeat, starmap
+from typing import NamedTuple, TypeVar
 
 from django.db import transaction
 from django.utils import timezone
@@ -12,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from combat.models import Encounter, Participant, Roll, Round
 from combat.rules.about import About
+from combat.rules.dice import Die
 from combat.rules.fight_file import Replay
 from combat.rules.recorded import ServerRoll, dice_of
 from combat.services.drafts import draft_from_record
@@ -21,9 +23,36 @@ from combat.services.rounds import encounter_settle, round_row
 from forums.errors import Refusal
 from forums.models import Forum
 from forums.records import Json, dump
+from forums.services.staging import staged
+from forums.turns import give_way, in_turns
 
 T = TypeVar("T")
 SERVER_MADE = frozenset({"server", "player"})
+ROLLS_AT_ONCE = 500
+
+
+class _FileRoll(NamedTuple):
+    """A `ServerRoll` in a third of the memory, since a file may hold 150,000."""
+
+    number: int
+    round: int
+    fighter: str
+    purpose: str
+    index: int  # type: ignore[assignment]
+    sides: int
+    face: int
+    origin: str
+    replaces: int | None
+    reason: str
+
+    @classmethod
+    def of(cls, roll: ServerRoll) -> "_FileRoll":
+        values = (getattr(roll, name) for name in cls._fields)
+        return cls._make(sys.intern(each) if isinstance(each, str) else each for each in values)
+
+    @property
+    def die(self) -> Die:
+        return Die(self.fighter, self.purpose, self.index, self.sides)
 
 
 def fight_document(encounter: Encounter) -> Json:
@@ -68,34 +97,46 @@ def fight_about(encounter: Encounter, *, for_gm: bool) -> Json:
     return dump(about, brief=True)
 
 
-@transaction.atomic
 def encounter_import(*, forum: Forum, replay: Replay) -> Encounter:
+    """Call it outside a transaction, so that others can write while a long fight is stored."""
     if replay.referee.setup.system != forum.system:
         raise Refusal(
             _("This is a “%(found)s” fight, and the forum plays “%(own)s”.")
             % {"found": replay.referee.setup.system, "own": forum.system}
         )
-    about, rolls = replay.about, _checked_rolls(replay)
-    title = about.title or replay.referee.setup.title
-    encounter = encounter_open(forum=forum, setup=replay.setup, title=title)
-    _enrol(encounter, replay, rolls)
-    now = timezone.now()
+    rolls, joins = _checked_rolls_and_joins(replay)
+    title = replay.about.title or replay.referee.setup.title
+    with staged(aside := Forum(name=forum.name, system=forum.system)):
+        with transaction.atomic():
+            encounter = encounter_open(forum=aside, setup=replay.setup, title=title)
+            _enrol(encounter, replay, joins, rolls)
+        give_way()
+        in_turns(_store_log(encounter, replay, rolls))
+        give_way()
+        state = replay.state
+        fingerprint = replay.rounds[-1].fingerprint if replay.rounds else replay.start_fingerprint
+        with transaction.atomic():
+            if replay.waiting is not None:
+                draft_from_record(encounter, state.rounds + 1, replay.waiting).save()
+            encounter.forum = forum
+            encounter.roll_count, encounter.fingerprint = len(rolls), fingerprint
+            encounter.imported_as = encounter.extent
+            encounter_settle(encounter=encounter, state=state, fingerprint=fingerprint)
+    return encounter
+
+
+def _store_log(encounter: Encounter, replay: Replay, rolls: list[_FileRoll]) -> Iterator[None]:
+    about, now = replay.about, timezone.now()
     rows = (round_row(encounter, each) for each in replay.rounds)
     told = zip(rows, _padded(about.words, ""), _padded(about.resolved_at, now), strict=False)
-    Round.objects.bulk_create(starmap(_dated, told), batch_size=100)
-    Roll.objects.bulk_create(
-        (
-            Roll(encounter=encounter, created_at=moment, **dump(roll))
-            for roll, moment in zip(rolls, _padded(about.rolled_at, now), strict=False)
-        ),
-        batch_size=500,
-    )
-    if replay.waiting is not None:
-        draft_from_record(encounter, replay.state.rounds + 1, replay.waiting).save()
-    encounter.roll_count, encounter.fingerprint = len(rolls), replay.fingerprints[-1]
-    encounter.imported_as = encounter.extent
-    encounter_settle(encounter=encounter, state=replay.state, fingerprint=replay.fingerprints[-1])
-    return encounter
+    for row in starmap(_dated, told):
+        row.save()
+        yield
+    dated = zip(rolls, _padded(about.rolled_at, now), strict=False)
+    made = (Roll(encounter=encounter, created_at=at, **roll._asdict()) for roll, at in dated)
+    while batch := list(islice(made, ROLLS_AT_ONCE)):
+        Roll.objects.bulk_create(batch)
+        yield
 
 
 def _padded(values: Iterable[T], filler: T) -> Iterator[T]:
@@ -107,9 +148,8 @@ def _dated(row: Round, words: str, moment: datetime) -> Round:
     return row
 
 
-def _enrol(encounter: Encounter, replay: Replay, rolls: list[ServerRoll]) -> None:
-    records = [played.record for played in replay.rounds] + [replay.waiting or {}]
-    sheets = [*replay.setup["fighters"], *(s for each in records for s in each.get("joins", ()))]
+def _enrol(encounter: Encounter, replay: Replay, joins: list[Json], rolls: list[_FileRoll]) -> None:
+    sheets = [*replay.setup["fighters"], *joins]
     participants_enrol(encounter=encounter, sheets=sheets, characters={})
     if replay.about.hidden is None:
         return
@@ -125,13 +165,14 @@ def _enrol(encounter: Encounter, replay: Replay, rolls: list[ServerRoll]) -> Non
     encounter.forget_cast()
 
 
-def _checked_rolls(replay: Replay) -> list[ServerRoll]:
+def _checked_rolls_and_joins(replay: Replay) -> tuple[list[_FileRoll], list[Json]]:
     """The log promises rolls with no gaps, and faces that are those rolls. A file must keep it."""
-    rolls = list(replay.spare_rolls)
-    records = [played.record for played in replay.rounds] + [replay.waiting or {}]
+    rolls, joins = list(map(_FileRoll.of, replay.spare_rolls)), []
+    records = chain((played.record for played in replay.rounds), [replay.waiting or {}])
     for number, record in enumerate(records, start=1):
         dice = dice_of(record)
-        rolls += dice.rolls
+        rolls += map(_FileRoll.of, dice.rolls)
+        joins += record.get("joins", ())
         rolled = {(roll.fighter, roll.purpose, roll.index, roll.face) for roll in dice.rolls}
         claimed = {(*slot, face) for slot, face, origin in dice.entries() if origin in SERVER_MADE}
         if not claimed <= rolled or any(roll.round != number for roll in dice.rolls):
@@ -140,7 +181,7 @@ def _checked_rolls(replay: Replay) -> list[ServerRoll]:
                 % {"number": number}
             )
     rolls.sort(key=lambda roll: roll.number)
-    if [roll.number for roll in rolls] != list(range(1, len(rolls) + 1)):
+    if any(roll.number != number for number, roll in enumerate(rolls, start=1)):
         raise Refusal(_("The numbers of the server's rolls have a gap or a repeat."))
     for roll in rolls:
         if roll.purpose not in replay.referee.purposes or not _replaces_its_like(roll, rolls):
@@ -148,10 +189,10 @@ def _checked_rolls(replay: Replay) -> list[ServerRoll]:
                 _("Roll no. %(number)s is not one that this fight could have made.")
                 % {"number": roll.number}
             )
-    return rolls
+    return rolls, joins
 
 
-def _replaces_its_like(roll: ServerRoll, rolls: list[ServerRoll]) -> bool:
+def _replaces_its_like(roll: _FileRoll, rolls: list[_FileRoll]) -> bool:
     if roll.replaces is None:
         return True
     return 1 <= roll.replaces < roll.number and rolls[roll.replaces - 1].die == roll.die

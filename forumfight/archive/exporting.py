@@ -1,14 +1,16 @@
 """Writing a forum's archive."""
 
 import base64
-from collections.abc import Iterator
-from typing import IO
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter, itemgetter
+from typing import IO, Generic, TypeVar
 
-from django.db.models import Model
+from django.db.models import Model, Q, QuerySet
 
-from characters.models import Persona, SheetHolder
+from characters.models import Change, Persona, SheetHolder
 from characters.portraits import picture_bytes
-from combat.models import Encounter
+from combat.models import Correction, Declaration, Draft, Participant, Roll, Round
 from forumfight.archive.lines import write_lines
 from forumfight.archive.rows import ROWS
 from forums.models import Forum
@@ -16,6 +18,10 @@ from forums.records import Json
 from forums.snapshot import one_moment
 
 ROWS_AT_ONCE = 50
+FIGHTS_AT_ONCE = 2  # each may hold megabytes of sheets
+
+M = TypeVar("M", bound=Model)
+H = TypeVar("H", bound=SheetHolder)
 
 
 def forum_export(*, forum: Forum, file: IO[bytes]) -> None:
@@ -23,51 +29,81 @@ def forum_export(*, forum: Forum, file: IO[bytes]) -> None:
         write_lines(file, _forum_rows(Forum.objects.get(pk=forum.pk)))
 
 
+class _Children(Generic[M]):
+    """One query's rows, handed out parent by parent, for parents that come in the same order."""
+
+    def __init__(self, rows: QuerySet[M], parent: str, *, order: Sequence[str] = ()) -> None:
+        self._parent = attrgetter(parent)
+        self._rows = rows.order_by(*order or (parent, "pk")).iterator(ROWS_AT_ONCE)
+        self._next = next(self._rows, None)
+
+    def of(self, parent: Model) -> Iterator[M]:
+        while (row := self._next) is not None and self._parent(row) == parent.pk:
+            yield row
+            self._next = next(self._rows, None)
+
+
 def _forum_rows(forum: Forum) -> Iterator[Json]:
     yield _row(forum)
     yield from map(_row, forum.entry_set.order_by("pk").iterator(ROWS_AT_ONCE))
-    for beast in forum.beast_set.order_by("pk").iterator(ROWS_AT_ONCE):
-        yield _row(beast, entries=_entries(beast))
-    for character in forum.character_set.order_by("pk").iterator(ROWS_AT_ONCE):
-        yield _row(character, entries=_entries(character), portrait=_portrait(character))
-        yield from map(_row, character.history.order_by("pk"))
-    applications = forum.application_set.select_related("character").order_by("pk")
-    for application in applications.iterator(ROWS_AT_ONCE):
+    for beast, entries in _with_entries(forum.beast_set.all()):
+        yield _row(beast, entries=entries)
+    history = _Children(Change.objects.filter(character__forum=forum), "character_id")
+    for character, entries in _with_entries(forum.character_set.all()):
+        yield _row(character, entries=entries, portrait=_portrait(character))
+        yield from map(_row, history.of(character))
+    for application, entries in _with_entries(forum.application_set.select_related("character")):
         yield _row(
             application,
-            entries=_entries(application),
+            entries=entries,
             portrait=_portrait(application),
             character=application.character and application.character.public_id,
         )
-    for encounter in forum.encounters.order_by("pk").iterator(ROWS_AT_ONCE):
-        yield from _fight_rows(encounter)
+    yield from _fight_rows(forum)
 
 
-def _fight_rows(encounter: Encounter) -> Iterator[Json]:
-    yield _row(encounter)
-    for participant in encounter.cast:
-        character = participant.character
-        yield _row(participant, character=character and character.public_id)
-    places: dict[int | None, int] = {}
-    for correction in encounter.corrections.order_by("pk"):
-        places[correction.pk] = len(places) + 1
-        yield _row(correction)
-    yield from map(_row, encounter.rolls.order_by("number").iterator())
-    for version in encounter.rounds.order_by("pk").iterator(ROWS_AT_ONCE):
-        yield _row(version, superseded_by=places.get(version.superseded_by_id))
-    for draft in encounter.drafts.order_by("number").iterator(ROWS_AT_ONCE):
-        yield _row(draft)
-        yield from map(_row, draft.declarations.order_by("pk"))
+def _with_entries(holders: QuerySet[H]) -> Iterator[tuple[H, list[str]]]:
+    chosen = holders.order_by("pk", "entries__pk").values_list("pk", "entries__public_id")
+    by_holder = groupby(chosen.iterator(), itemgetter(0))
+    in_order = holders.order_by("pk").iterator(ROWS_AT_ONCE)
+    for holder, (_key, pairs) in zip(in_order, by_holder, strict=True):
+        yield holder, [public_id for _key, public_id in pairs if public_id]
+
+
+def _fight_rows(forum: Forum) -> Iterator[Json]:
+    fights = forum.encounters.order_by("pk")
+    own = Q(encounter__in=fights.values("pk"))
+    by_number = ("encounter_id", "number")
+    cast = _Children(Participant.everyone.filter(own).select_related("character"), "encounter_id")
+    corrections = _Children(Correction.objects.filter(own), "encounter_id")
+    rolls = _Children(Roll.objects.filter(own), "encounter_id", order=by_number)
+    rounds = _Children(Round.objects.filter(own), "encounter_id")
+    drafts = _Children(Draft.objects.filter(own), "encounter_id", order=by_number)
+    declared = Declaration.objects.filter(draft__encounter__forum=forum)
+    in_order = ("draft__encounter_id", "draft__number", "pk")
+    declarations = _Children(declared, "draft_id", order=in_order)
+    for encounter in fights.iterator(FIGHTS_AT_ONCE):
+        encounter.cast = list(cast.of(encounter))
+        yield _row(encounter)
+        for participant in encounter.cast:
+            character = participant.character
+            yield _row(participant, character=character and character.public_id)
+        places: dict[int | None, int] = {}
+        for correction in corrections.of(encounter):
+            places[correction.pk] = len(places) + 1
+            yield _row(correction)
+        yield from map(_row, rolls.of(encounter))
+        for version in rounds.of(encounter):
+            yield _row(version, superseded_by=places.get(version.superseded_by_id))
+        for draft in drafts.of(encounter):
+            yield _row(draft)
+            yield from map(_row, declarations.of(draft))
 
 
 def _row(stored: Model, **given: object) -> Json:
     kind = type(stored).__name__.lower()
     names = ROWS[kind].__dataclass_fields__.keys() - given.keys()  # type: ignore[attr-defined]
     return {kind: {name: getattr(stored, name) for name in names} | given}
-
-
-def _entries(holder: SheetHolder) -> list[str]:
-    return list(holder.entries.order_by("pk").values_list("public_id", flat=True))
 
 
 def _portrait(persona: Persona) -> Json | None:

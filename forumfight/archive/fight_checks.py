@@ -12,6 +12,7 @@ from pydantic import Field
 
 from characters.sheets import Sheets
 from combat.rules.fight_file import PlayedRound, replay, replay_round
+from combat.rules.packed import Packed
 from combat.rules.recorded import ServerRoll, dice_of
 from combat.rules.referee import dump_events, dump_state
 from combat.rules.state import AnyState
@@ -27,7 +28,6 @@ from forums.records import Json, Record, Remark, load
 
 @dataclass(frozen=True)
 class Step:
-    state: AnyState
     fingerprint: str
     is_current: bool
 
@@ -50,7 +50,10 @@ class FightCheck:
                 raise impossible("rounds", row.setup.get("rounds"))
         self.referee = opening.referee
         # The opening, then the latest version so far of each round.
-        self.steps = [Step(opening.start, opening.start_fingerprint, is_current=True)]
+        self.start = opening.start
+        self.steps = [Step(opening.start_fingerprint, is_current=True)]
+        self.after: Packed[AnyState] = Packed()
+        self.after.append(opening.start)
         self.rolls = array("q")  # their hashes, since there may be a million
         self.roll_rounds = array("H")
         self.corrections = 0
@@ -62,7 +65,7 @@ class FightCheck:
         if row.sheet is not None:
             with refusals_at("sheet"):
                 [sheet] = self.referee.load_orders({"joins": [row.sheet]}).joins
-            if sheet.id != row.fighter or row.fighter in self.steps[0].state.by_id:
+            if sheet.id != row.fighter or row.fighter in self.start.by_id:
                 raise impossible("sheet", row.fighter)
             self.newcomers.append(row.sheet)
 
@@ -96,10 +99,10 @@ class FightCheck:
             raise Refusal(_("The numbers of the rounds have a gap or a repeat."))
         _require_field_names(row.unrecorded)
         del self.steps[row.number :]
-        before = self.steps[-1]
+        self.after.truncate(row.number)
         with refusals_at("record"):
-            outcome = replay_round(self.referee, before.state, row.record)
-        played = PlayedRound.of(row.record, outcome, after=before.fingerprint)
+            outcome = replay_round(self.referee, self.after[-1], row.record)
+        played = PlayedRound.of(row.record, outcome, after=self.steps[-1].fingerprint)
         _require_same("fingerprint", row.fingerprint, played.fingerprint)
         _require_same("number", row.number, played.state.rounds)
         _require_same("events", row.events, dump_events(played.events))
@@ -111,7 +114,8 @@ class FightCheck:
                     _("Round %(number)s: the dice do not match the server's rolls.")
                     % {"number": row.number}
                 )
-        self.steps.append(Step(played.state, played.fingerprint, is_current))
+        self.steps.append(Step(played.fingerprint, is_current))
+        self.after.append(played.state)
 
     def draft(self, row: DraftRow) -> None:
         """A draft may hold mistakes, which its page points out. It must only be readable."""
@@ -133,14 +137,15 @@ class FightCheck:
 
     def close(self) -> None:
         row = self.row
-        last = next(step for step in reversed(self.steps) if step.is_current)
-        _require_same("round_count", row.round_count, last.state.rounds)
-        _require_same("fingerprint", row.fingerprint, last.fingerprint)
-        self._require_state(row.state, last.state)
-        _require_same("finished", row.finished, last.state.is_over)
+        last = max(number for number, step in enumerate(self.steps) if step.is_current)
+        state = self.after[last]
+        _require_same("round_count", row.round_count, state.rounds)
+        _require_same("fingerprint", row.fingerprint, self.steps[last].fingerprint)
+        self._require_state(row.state, state)
+        _require_same("finished", row.finished, state.is_over)
         _require_same("roll_count", row.roll_count, len(self.rolls))
         for fighter, receipt in row.aftermath or ():
-            if fighter not in self.fighters or fighter not in last.state.by_id:
+            if fighter not in self.fighters or fighter not in state.by_id:
                 raise impossible("aftermath", fighter)
             with refusals_at("aftermath"):
                 check_receipt(receipt, self.sheets)

@@ -1,8 +1,9 @@
 """Making a new forum from an archive: all of it, or nothing."""
 
 import base64
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, starmap
 from typing import IO, Any
 
 from django.core.files.base import ContentFile
@@ -13,17 +14,19 @@ from django.utils.translation import gettext as _
 
 from characters.models import Application, Beast, Change, Character, Entry, Persona, SheetHolder
 from combat.models import Correction, Declaration, Draft, Encounter, Participant, Roll, Round
-from combat.upgrading import fight_upgrade
+from combat.upgrading import fight_upgrade_steps
 from forumfight.archive import rows
 from forumfight.archive.checking import check_archive
 from forumfight.archive.lines import Line, read_lines
 from forums.errors import Refusal
 from forums.models import Forum, PublicModel, User
 from forums.records import Record
+from forums.services.staging import staged, staged_forum_keep
 from forums.services.team import forum_create
 from forums.tokens import new_public_id, new_token, token_digest
+from forums.turns import give_way, in_turns
 
-BATCH_BYTES = 256 * 1024
+BATCH_BYTES = 128 * 1024
 
 
 class AlreadyHere(Refusal):
@@ -37,36 +40,56 @@ class Imported:
 
 
 def forum_import(*, file: IO[bytes], owner: User, as_copy: bool = False) -> Imported:
+    """Call it outside a transaction, so that others can write while it is stored."""
     version = check_archive(file)
-    builder = Builder(owner, as_copy=as_copy)
-    try:
-        with transaction.atomic():
-            # A second tap waits here, and then finds the forum that the first one made.
-            User.objects.select_for_update(no_key=True).get(pk=owner.pk)
-            for line in read_lines(file):
-                builder.add(line)
-            builder.flush()
-            for key, revealed in builder.revealed.items() if version == 1 else ():
-                fight_upgrade(
-                    Encounter.objects.get(pk=key), Participant.everyone, revealed=revealed
-                )
-    except Exception:
-        for name in builder.portraits:
-            default_storage.delete(name)
-        raise
-    return Imported(builder.forum, builder.new_addresses)
+    lines = read_lines(file)
+    values = dict(vars(next(lines).row))
+    address, listed = values.pop("public_id"), values.pop("listed")
+    if not as_copy:
+        _require_not_here(address, owner)
+    forum = Forum(**values)
+    builder = Builder(forum)
+    with staged(forum):
+        try:
+            in_turns(builder.build(lines, version))
+            give_way()
+            with transaction.atomic():
+                # Of two imports of one file, the second to finish finds the first one's forum.
+                User.objects.select_for_update(no_key=True).get(pk=owner.pk)
+                if not as_copy:
+                    _require_not_here(address, owner)
+                builder.give_address(Forum, forum.pk, address)
+                forum.refresh_from_db(fields=["public_id"])
+                forum.listed = listed
+                forum_create(forum=forum, owner=owner)
+                staged_forum_keep(forum=forum)
+        except Exception:
+            for name in builder.portraits:
+                default_storage.delete(name)
+            raise
+    in_turns(starmap(builder.give_address, builder.addresses))
+    return Imported(forum, builder.new_addresses)
+
+
+def _require_not_here(address: str, owner: User) -> None:
+    if own := Forum.objects.run_by(owner).filter(public_id=address).first():
+        raise AlreadyHere(
+            _("You already run “%(forum)s” on this server, so nothing was imported.")
+            % {"forum": own}
+        )
 
 
 class Builder:
     """Stores checked rows, each under the latest forum, character, fight or draft."""
 
-    forum: Forum
     character: Character
     encounter: Encounter
     draft: Draft
 
-    def __init__(self, owner: User, *, as_copy: bool) -> None:
-        self.owner, self.as_copy = owner, as_copy
+    def __init__(self, forum: Forum) -> None:
+        self.forum = forum
+        # Rows get their own addresses last. A half-stored fight would not know whom it hides.
+        self.addresses: list[tuple[type[PublicModel], int, str]] = []
         # From the archive's own ids to the rows that were made for them.
         self.entries: dict[str, int] = {}
         self.characters: dict[str | None, int | None] = {None: None}
@@ -76,6 +99,20 @@ class Builder:
         self.new_addresses = 0
         self.batch: list[Any] = []
         self.batch_bytes = 0
+
+    def build(self, lines: Iterator[Line], version: int) -> Iterator[None]:
+        yield from map(self.add, lines)
+        self.flush()
+        for key, revealed in self.revealed.items() if version == 1 else ():
+            fight = Encounter.objects.get(pk=key)
+            yield from fight_upgrade_steps(fight, Participant.everyone, revealed=revealed)
+            yield
+
+    def give_address(self, model: type[PublicModel], key: int, address: str) -> None:
+        if model._base_manager.filter(public_id=address).exists():
+            self.new_addresses += 1
+        else:
+            model._base_manager.filter(pk=key).update(public_id=address)
 
     def add(self, line: Line) -> None:
         try:
@@ -95,8 +132,6 @@ class Builder:
     def _store(self, row: Record) -> None:
         values = dict(vars(row))
         match row:
-            case rows.ForumRow():
-                self._forum(Forum(**values))
             case rows.EntryRow():
                 self.entries[row.public_id] = self._save(Entry(forum=self.forum, **values))
             case rows.BeastRow():
@@ -130,17 +165,6 @@ class Builder:
             case rows.DeclarationRow():
                 Declaration.objects.create(draft=self.draft, **values)
 
-    def _forum(self, forum: Forum) -> None:
-        own = Forum.objects.run_by(self.owner).filter(public_id=forum.public_id).first()
-        if own and not self.as_copy:
-            raise AlreadyHere(
-                _("You already run “%(forum)s” on this server, so nothing was imported.")
-                % {"forum": own}
-            )
-        self._free_address(forum)
-        forum_create(forum=forum, owner=self.owner)
-        self.forum = forum
-
     def _sheet(self, holder: SheetHolder, row: rows.HolderRow) -> int:
         holder.forum = self.forum
         for name in vars(row).keys() - {"entries", "portrait", "character"}:
@@ -156,11 +180,9 @@ class Builder:
 
     def _save(self, stored: Model) -> int:
         if isinstance(stored, PublicModel):
-            self._free_address(stored)
-        stored.save()
+            address, stored.public_id = stored.public_id, new_public_id()
+            stored.save()
+            self.addresses.append((type(stored), stored.pk, address))
+        else:
+            stored.save()
         return int(stored.pk)
-
-    def _free_address(self, stored: PublicModel) -> None:
-        if type(stored)._base_manager.filter(public_id=stored.public_id).exists():
-            stored.public_id = new_public_id()
-            self.new_addresses += 1

@@ -11,14 +11,14 @@ import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import chain
 from typing import IO
 
 from django.utils.translation import gettext as _
 
-from forumfight.archive.rows import ROWS
+from forumfight.archive.rows import ROWS, FightRow
 from forums.errors import Refusal, refusals_at
 from forums.limits import MAX_NAME
 from forums.records import Json, Record, load
@@ -29,9 +29,11 @@ HEADING, CHECKSUM = "forumfight_archive", "sha256"
 MAX_BYTES = 250 * 2**20
 MAX_UNPACKED_BYTES = 1_000 * 2**20
 MAX_LINES = 2_000_000
-MAX_LINE_BYTES = 4 * 2**20
+# Fifty fighters with the most moves and effects make 7 MB and 410,000 values, and format 1 has
+# their sheets twice.
+MAX_LINE_BYTES = 16 * 2**20
 # Parsed, three bytes such as `[],` take eighty.
-MAX_LINE_VALUES = 250_000
+MAX_LINE_VALUES = 900_000
 
 _GZIP = b"\x1f\x8b"
 _ESCAPE = re.compile(rb"\\u0000|\\.")
@@ -168,4 +170,8 @@ def _row(line: bytes) -> Record:
             % {"found": ascii(kind[:MAX_NAME]), "expected": ", ".join(ROWS)}
         )
     with refusals_at(kind):
-        return load(ROWS[kind], fields)
+        if kind != "encounter" or not isinstance(fields, dict):
+            return load(ROWS[kind], fields)
+        # These have checks of their own, and loading them here would take twenty times their size.
+        large = {key: fields[key] for key in ("setup", "state") if type(fields.get(key)) is dict}
+        return replace(load(FightRow, fields | {key: {} for key in large}), **large)

@@ -1,5 +1,15 @@
 from forums.models.accounts import Throttle, User
 from forums.models.forums import Forum, Invitation, Membership, PublicModel
 from forums.models.receipts import Receipt
+from forums.models.staging import Staging
 
-__all__ = ["Forum", "Invitation", "Membership", "PublicModel", "Receipt", "Throttle", "User"]
+__all__ = [
+    "Forum",
+    "Invitation",
+    "Membership",
+    "PublicModel",
+    "Receipt",
+    "Staging",
+    "Throttle",
+    "User",
+]

@@ -30,6 +30,7 @@ ARCHIVED = [model for model in OUR_MODELS if model._meta.model_name in ROWS]
 LEFT_OUT = {
     "accounts stay on their server": {"user", "membership", "throttle"},
     "private links are secrets": {"invitation", "playerlink", "application.token_digest"},
+    "a forum that has one cannot be exported": {"staging"},
     "only of use with the links": {"forum.departed", "forum.departed_at"},
     "worked out again": {"reckoning", "character.player_key"}
     | {f"{named}.name_key" for named in ("entry", "beast", "character", "application")},

@@ -145,7 +145,7 @@ LIMITS = {
     ),
     "an archive with a line of 2 GB": (
         lambda gm: archive(gm, unpacking_to(b"x" * MB, 2_000)),
-        "limit of 4 MB",
+        "limit of 16 MB",
     ),
     "an archive of 2 GB of blank lines": (
         lambda gm: archive(gm, unpacking_to(b"\n" * MB, 2_000)),
@@ -153,7 +153,7 @@ LIMITS = {
     ),
     "an archive with a million lists": (
         lambda gm: archive(gm, packed([{"forum": [[]] * 10**6}])),
-        "250000 values",
+        "900000 values",
     ),
     "an archive with 80,000 fighters": (
         lambda gm: archive(gm, packed([ROWS[0], crowded(80_000)])),

@@ -6,13 +6,16 @@ import json
 import pytest
 from django.db import connection
 
+from combat.pasting import PasteMatch, reading_of
 from combat.rules.fight_file import replay
 from combat.services import rolling_out
+from combat.services.drafts import draft_of
 from combat.services.locking import locked
 from combat.services.rounds import round_undo
 from combat.services.transfer import fight_document
 from combat.systems.base import referees
 from combat.views import download
+from combat.worksheet import Worksheet
 from tests.combat.desk import MISS, Page, Tab
 
 TOUGH = {"strength": 2, "agility": 2, "reaction": 2, "traits": [{"name": "Hide", "health": 9999}]}
@@ -36,7 +39,7 @@ def test_rolling_out_gives_up_the_lock_between_rounds(between_turns, endless):
     between_turns(lambda: seen.append((connection.in_atomic_block, endless.encounter.round_count)))
     assert "Rolled up to round 5" in endless.press("roll_out").text
     if connection.vendor == "sqlite":
-        assert seen == [(False, number) for number in (2, 3, 4, 5)]
+        assert seen == [(False, number) for number in (1, 2, 3, 4, 5)]
     fight = endless.encounter
     assert replay(fight_document(fight), referees()).fingerprints[-1] == fight.fingerprint
     assert fight.roll_count == sum(len(each.record["rolls"]) for each in fight.log)
@@ -124,3 +127,20 @@ def test_one_large_file_is_written_at_a_time(desk, large):
         busy = desk.client.get(desk.url("download"))
     assert (busy.status_code, busy["Retry-After"]) == (503, "5")
     assert desk.client.get(desk.url("download")).getvalue() == large
+
+
+def test_lines_of_a_huge_paste_get_short_lists_and_keep_their_dice(desk, monkeypatch):
+    fight = desk.encounter
+    text = "Онива\nреакция 1d6 = 5\n\nРюга\nреакция 1d6 = 2\n\nНекто\n1d6 = 3\n"
+
+    def found():
+        return PasteMatch(Worksheet(fight, draft_of(fight)), reading_of(text, fight.forum)).found
+
+    usual = found()
+    monkeypatch.setattr("combat.pasting.MOST_OPTIONS", 1)
+    first, second, third = found()
+    assert first == usual[0]
+    assert second.chosen == usual[1].chosen
+    assert {label.partition(":")[0] for label in second.options.values()} == {"Рюга"}
+    assert (third.options, third.chosen) == ({}, "-")
+    assert third.remark
