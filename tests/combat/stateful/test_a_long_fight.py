@@ -141,7 +141,7 @@ class LongFight(RuleBasedStateMachine):
     @rule()
     def roll_out(self):
         if len(self.table.fight.current.fighters) == 2:
-            with mock.patch("combat.services.rounds.ROUNDS_AT_ONCE", 12):
+            with mock.patch("combat.services.rolling_out.ROUNDS_AT_ONCE", 12):
                 self.press("roll_out")
 
     @precondition(has_rounds)
