@@ -32,7 +32,7 @@
 
   // The form's hidden fields say which round, and which version of it, the screen shows.
   function context(of = form()) {
-    const hidden = of.querySelectorAll("[type=hidden]:not([name=drawn], [name=csrfmiddlewaretoken])");
+    const hidden = of.querySelectorAll("[type=hidden]:not([name=drawn], [name=csrfmiddlewaretoken], [name=form_key])");
     return Object.fromEntries([...hidden].map(({ name, value }) => [name, value]));
   }
 
