@@ -5,14 +5,14 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from combat.models import Encounter, Round
+from combat.models import Draft, Encounter, Round
 from combat.rules.dice import NoDice
 from combat.rules.fight_file import PlayedRound, replay_round
 from combat.rules.recorded import declarations_of, dice_of
 from combat.rules.referee import dump_events
 from combat.rules.state import AnyState
 from combat.services.adjustments import without_adjustments
-from combat.services.drafts import draft_of
+from combat.services.drafts import draft_from_round, draft_of
 from combat.worksheet import Worksheet
 from forums.errors import Refusal
 from forums.records import Json
@@ -39,6 +39,10 @@ class Plan:
     redone: tuple[Redone, ...]
     stranded: tuple[Round, ...] = ()
     obstacle: str = ""
+
+    @cached_property
+    def stranded_drafts(self) -> list[Draft]:
+        return [draft_from_round(each) for each in self.stranded]
 
     @property
     def changes_state(self) -> bool:

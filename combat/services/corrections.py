@@ -34,6 +34,8 @@ def correction_rows(plan: Plan) -> list[Round]:
     first, *later = plan.redone
     rows = [round_row_of(plan.sheet), *(_successor(plan.sheet.encounter, each) for each in later)]
     rows[0].player_posts, rows[0].declared = first.old.player_posts, first.old.declared
+    # Both are cached, and are read again under the lock.
+    _ready = plan.stranded_drafts, [each.differs for each in plan.redone]
     return rows
 
 
@@ -58,7 +60,7 @@ def correction_apply(
     )
     replacements_make(encounter=encounter, sheet=plan.sheet)
     encounter.drafts.filter(number=number).delete()
-    drafts_set_aside(encounter=encounter, rounds=plan.stranded)
+    drafts_set_aside(encounter=encounter, rounds=plan.stranded, drafts=plan.stranded_drafts)
     if plan.changes_state:
         adjustments_drop(encounter=encounter, for_round=number)
     adjustments_bring_forward(encounter=encounter, present=last.state.rounds + 1)

@@ -66,10 +66,15 @@ def draft_from_record(encounter: Encounter, number: int, record: Json) -> Draft:
     return draft
 
 
-def drafts_set_aside(*, encounter: Encounter, rounds: Sequence[Round]) -> None:
-    """Make rounds drafts again, with everything that was entered and declared for them."""
+def drafts_set_aside(
+    *, encounter: Encounter, rounds: Sequence[Round], drafts: Sequence[Draft] = ()
+) -> None:
+    """Make rounds drafts again, with everything that was entered and declared for them.
+
+    `drafts` are the rounds' own, if they were made before the fight was locked.
+    """
     encounter.drafts.filter(number__in=[each.number for each in rounds]).delete()
-    drafts = [draft_from_round(each) for each in rounds]
+    drafts = drafts or [draft_from_round(each) for each in rounds]
     for draft in drafts:
         draft.set_aside = True
     Draft.objects.bulk_create(drafts, batch_size=100)
