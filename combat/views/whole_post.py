@@ -1,10 +1,11 @@
 """The whole fight as one post, or as one for each stretch of a long fight."""
 
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from combat.forms.small import PostedForm
@@ -24,7 +25,7 @@ MOST_A_PAGE = 1_000  # rounds times fighters
 def whole(request: SignedInRequest, fight_id: str) -> HttpResponse:
     encounter = managed_encounter(request, fight_id)
     form = PostedForm(posted(request))
-    page = _pages(encounter).get_page(request.GET.get("page"))
+    page = _pages(encounter).get_page(request.POST.get("page") or request.GET.get("page"))
     if form.is_valid():
         since = whole_number(request.POST, "since")
         with locked(encounter) as fresh:
@@ -51,13 +52,24 @@ def whole(request: SignedInRequest, fight_id: str) -> HttpResponse:
     since = unposted or whole_number(request.GET, "since")
     context = gm_context(
         encounter,
+        title=_title(page),
         page=page,
         parts=Posts(request, encounter).whole(range(first, through + 1)),
         form=form if since else None,
         is_posted=not unposted,
-        hidden={"since": since, "first": first, "through": through},
+        hidden={"since": since, "first": first, "through": through, "page": page.number},
     )
     return render(request, "combat/whole_post.html", context)
+
+
+def _title(page: "Page[int]") -> str:
+    if not page.has_other_pages():
+        return _("The whole fight in one post")
+    return _("The whole fight: rounds %(first)s–%(last)s of %(total)s") % {
+        "first": page.start_index(),
+        "last": page.end_index(),
+        "total": page.paginator.count,
+    }
 
 
 def _pages(encounter: Encounter) -> "Paginator[int]":

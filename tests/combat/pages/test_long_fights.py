@@ -92,7 +92,7 @@ def test_a_long_fights_post_comes_in_pages_and_each_marks_its_own_rounds(desk, m
     assert ["Fight: " in post for post in posts] == [True, False, False]
     assert ["Fingerprint" in post for post in posts] == [False, False, True]
 
-    answer = desk.client.post(desk.url("whole") + "?page=2", pages[1].fields)
+    answer = desk.client.post(desk.url("whole"), pages[1].fields)
 
     assert [each.number for each in desk.encounter.log.filter(posted=True)] == [3, 4]
     assert answer.url.endswith("?page=3")
