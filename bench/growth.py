@@ -3,20 +3,20 @@
 from collections.abc import Mapping
 from functools import partial
 
-from django.conf import settings
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.urls import reverse
 
 from bench import requests, table, world
 from bench.browser import Answer
 from bench.requests import Request
+from forums.systems import system_keys
 
 FLAT, LINEAR = 1.2, 10
 
 
 def run() -> bool:
     with world.using(world.new_database("growth")):
-        met = [_long_fight(), *map(_crowd, settings.GAME_SYSTEMS)]
+        met = [_long_fight(), *map(_crowd, system_keys())]
     return all([*met, _big_server()])
 
 

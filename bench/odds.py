@@ -13,9 +13,10 @@ from combat.odds import fight
 from combat.odds.effort import Effort
 from combat.odds.results import Chances
 from combat.odds.study import Study
-from combat.reckoning import odds_of, odds_part
-from combat.systems.base import fight_system
+from combat.reckoning import odds_of
+from combat.systems.base import referee_of
 from forums.records import Json
+from forums.systems import registered
 
 DUEL = (
     {"strength": 3, "agility": 1, "reaction": 1},
@@ -44,7 +45,7 @@ def _duel() -> list[bool]:
 
 def _table() -> None:
     """As the lab fills it: from sheets in JSON, solving each pair once for its two cells."""
-    part, referee = odds_part("duel"), fight_system("duel").referee
+    part, referee = registered("duel").odds, registered("duel").fights
     study = Study("duel", part, referee, part.lab.builds(5), rule_sets=[{}])
     for match in study.grid_matches({}):
         study.play(match, Effort(math.inf))
@@ -75,7 +76,7 @@ def _solver(system: str, first: Json, second: Json, **rules: str) -> Callable[[]
     """Each call starts from the loaded sheets. The solvers keep nothing between calls."""
     fighters = [first | {"id": "a"}, second | {"id": "b"}]
     setup = {"format": 1, "system": system, "rules": rules, "fighters": fighters}
-    referee = fight_system(system).referee.from_json(setup)
+    referee = referee_of(setup)
     odds, state = odds_of(referee), referee.start()
     return lambda: fight.exact(odds, state, Effort(math.inf))
 

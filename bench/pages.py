@@ -1,9 +1,8 @@
 """A one-on-one fight in each system, against an empty view behind the same middleware."""
 
-from django.conf import settings
-
 from bench import requests, table, world
 from bench.requests import CHARACTER, PAGE, POLL, PREVIEW, RESOLVE
+from forums.systems import system_keys
 
 TARGETS = {PREVIEW: 20, RESOLVE: 35, PAGE: 35, CHARACTER: 10, POLL: 4}
 TURNS = 15
@@ -11,8 +10,8 @@ TURNS = 15
 
 def run() -> bool:
     with world.using(world.new_database("pages")):
-        systems = [requests.one_on_one(world.Stage(system)) for system in settings.GAME_SYSTEMS]
-        table.head("p50", *settings.GAME_SYSTEMS, "Target", "Empty view", "Worst, CPU alone")
+        systems = [requests.one_on_one(world.Stage(system)) for system in system_keys()]
+        table.head("p50", *system_keys(), "Target", "Empty view", "Worst, CPU alone")
         met = [_row(name, [each[name] for each in systems], TARGETS[name]) for name in TARGETS]
         first = [requests.first_visit(each[CHARACTER]) for each in systems]
         _row(f"{CHARACTER}, with an empty cache", first, None)

@@ -23,6 +23,7 @@ from bench import table, world
 from bench.browser import HOST, Answer, Browser, WrongAnswerError, over_http
 from bench.desk import Desk
 from combat.views.desk_context import ROUNDS_SHOWN
+from forums.systems import system_keys
 
 READERS, GMS, SECONDS = 200, 10, 60
 POLL_SECONDS = 10  # as the public page asks
@@ -92,7 +93,7 @@ class Crowd:
 def run() -> bool:
     database, stage = world.big_server()
     with world.using(database):
-        seats = [_seat(system) for system in islice(cycle(settings.GAME_SYSTEMS), GMS)]
+        seats = [_seat(system) for system in islice(cycle(system_keys()), GMS)]
         full_log = stage.pair(rounds=ROUNDS_SHOWN).desk_url
     with _serving(Path(database.settings_dict["NAME"]).parent) as (process, port):
         with _browser(port) as browser:

@@ -1,7 +1,7 @@
 """What a finished fight does to the sheets, and taking it back when the fight is reopened."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -31,7 +31,7 @@ class Aftermath(AftermathForm):
         return differences_until_today(self.sheets, self.dossier, after)
 
 
-@cache
+@lru_cache(maxsize=64)
 def _combined(own: type[AftermathForm]) -> type[Aftermath]:
     return type("Aftermath", (Aftermath, own), {})
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from django import forms
+from django.utils.html import conditional_escape
 
 from characters.models import Entry
 from characters.sheets import Sheets, Summary
@@ -26,8 +27,6 @@ class Live:
 class SheetForm(BuildForm):
     """Mixed in before a system's own form by `sheet_form`."""
 
-    own_fields: tuple[str, ...]
-
     def __init__(
         self,
         *args: Any,
@@ -37,7 +36,13 @@ class SheetForm(BuildForm):
         catalogue: Iterable[Entry] = (),
         **options: Any,
     ) -> None:
+        own = sheets.system.fields
+        self.base_fields = {**self.base_fields, **own}  # type: ignore[misc]
+        self.own_fields, self.gm_only = tuple(own), sheets.system.gm_only
         super().__init__(*args, current=dump(start.build), audience=audience, **options)
+        for name in own.keys() & self.fields.keys():
+            # Django trusts a help text to be HTML.
+            self.fields[name].help_text = conditional_escape(self.fields[name].help_text)
         self.sheets = sheets
         self.start = start
         self.catalogue = {entry.public_id: entry for entry in catalogue}
@@ -149,9 +154,9 @@ class SheetForm(BuildForm):
         return self.draft
 
 
-@cache
+@lru_cache(maxsize=64)
 def _combined(shared: type[SheetForm], own: type[BuildForm]) -> type[SheetForm]:
-    return type(shared.__name__, (shared, own), {"own_fields": tuple(own.base_fields)})
+    return type(shared.__name__, (shared, own), {})
 
 
 def sheet_form(shared: type[SheetForm], sheets: Sheets) -> Any:

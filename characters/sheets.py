@@ -97,7 +97,8 @@ class Sheets:
     def problems(self, dossier: Dossier[Any], common: Iterable[Entry] = ()) -> list[str]:
         problems = self.system.problems(dossier)
         try:
-            load(self.system.sheet, self.fighter(dossier, name="", common=common))
+            sheet = load(self.system.sheet, self.fighter(dossier, name="", common=common))
+            sheet.under(self.system.vocabulary)
         except Refusal as refusal:
             problems.append(str(refusal))
         return problems

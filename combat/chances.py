@@ -15,7 +15,6 @@ from combat.odds import fight, wording
 from combat.odds.effort import MILLISECOND, SECOND, Effort
 from combat.odds.results import Chances
 from combat.positions import Position, past_position, public_position
-from combat.reckoning import has_odds
 from forums.markup.tree import Inlines, Line, Post, Words, fill, joined
 from forums.records import Json
 
@@ -47,11 +46,12 @@ class Swing:
             self.stride *= 2
         rounds = encounter.log.filter(number__in=range(1, last + 1, self.stride))
         self._next = {row[0] - 1: row[1] for row in rounds.values_list("number", "fingerprint")}
+        system = encounter.game_system.stamp
         self._keys = {
-            number: f"{encounter.public_id}:{reckoning.digest(fingerprint)}"
+            number: f"{encounter.public_id}:{reckoning.digest([system, fingerprint])}"
             for number, fingerprint in self._next.items()
         }
-        facts = [encounter.fingerprint, present.facts]
+        facts = [system, encounter.fingerprint, present.facts]
         self.present_key = _present_prefix(encounter) + reckoning.digest(facts)
         self._keys[last] = self.present_key
         stored = dict(
@@ -136,7 +136,7 @@ def commentary(swing: Swing) -> Commentary:
 
 def closing_lines(encounter: Encounter) -> Post:
     """In the active language. Empty unless the odds are public and known without long work."""
-    if not (is_public(encounter) and has_odds(encounter.setup["system"])):
+    if not (is_public(encounter) and encounter.game_system.has_odds):
         return ()
     swing = Swing(encounter, public_position(encounter))
     swing.advance_for_post()

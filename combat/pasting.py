@@ -156,6 +156,7 @@ class PasteMatch:
                 slots=[*slots.values()],
                 used=self._used_posts,
                 closed_words=closed,
+                synonyms=_synonyms(self.sheet),
                 filled=filled,
             )
             draft = _scratch_copy(self.sheet.draft)
@@ -292,6 +293,11 @@ def _purpose_words(sheet: Worksheet) -> dict[str, tuple[str, ...]]:
             for purpose, label in sheet.referee.purposes.items():
                 words[purpose] += (str(label),)
     return words
+
+
+def _synonyms(sheet: Worksheet) -> dict[str, str]:
+    names = sheet.referee.purposes
+    return {str(names[purpose]): words for purpose, words in sheet.referee.synonyms.items()}
 
 
 def _fighters(sheet: Worksheet) -> list[Fighter]:

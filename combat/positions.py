@@ -18,7 +18,7 @@ from combat.rules.recorded import declarations_of, dice_of
 from combat.rules.referee import AnyReferee, dump_state
 from combat.rules.state import AnyState
 from combat.services.drafts import draft_of
-from combat.systems.base import fight_system
+from combat.systems.base import system_behind
 from combat.worksheet import Worksheet
 
 
@@ -118,7 +118,7 @@ def _declared(referee: AnyReferee, rounds: Sequence[Round | PlayedRound]) -> Dec
     latest = rounds[0].played if isinstance(rounds[0], Round) else rounds[0]
     return Declared(
         past=[referee.load_orders(declarations_of(each.record)) for each in rounds],
-        rolled_order=fight_system(referee.setup.system).turn_order(latest.events),
+        rolled_order=system_behind(referee).fights.turn_order(latest.events),
     )
 
 

@@ -15,7 +15,6 @@ from django.forms import CharField, Field, IntegerField
 from django.utils.translation import gettext as _
 
 from characters.rules.moves import Move
-from combat.narration.phrases import status
 from combat.rules.effects import move_named, needs_target
 from combat.rules.state import BaseFighter, FighterT, State
 from forums.dice.typed_rolls import check_amount, parse_typed
@@ -276,6 +275,6 @@ class Questionnaire(Generic[FighterT]):
 
 def names_of(fighters: Iterable[BaseFighter]) -> dict[str, Phrase]:
     return {
-        fighter.id: fighter.name if fighter.able else f"{fighter.name} ({status(fighter.status)})"
+        fighter.id: fighter.name if fighter.able else f"{fighter.name} ({fighter.status_name})"
         for fighter in fighters
     }

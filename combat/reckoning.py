@@ -8,8 +8,6 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from threading import Lock
 
-from django.conf import settings
-
 from combat.models import Reckoning
 from combat.odds import fight
 from combat.odds.effort import MILLISECOND, Effort, TooMuchWorkError
@@ -17,9 +15,10 @@ from combat.odds.results import Chances
 from combat.odds.system import AnyOdds, OddsPart
 from combat.rules.referee import AnyReferee
 from combat.rules.state import AnyState
+from combat.systems.base import system_behind
 from forums.models import Forum
 from forums.records import Json, dump, load
-from forums.systems import system_part
+from forums.systems import registered
 
 QUICK = 80 * MILLISECOND
 SLICE_SECONDS = 0.7  # after which a request answers with what it has, and the page asks again
@@ -36,18 +35,9 @@ class BusyError(Exception):
     """Another request of this process is doing long work."""
 
 
-def has_odds(system: str) -> bool:
-    return "odds" in settings.GAME_SYSTEMS[system]
-
-
-def odds_part(system: str) -> OddsPart:
-    """The first call imports NumPy."""
-    part: OddsPart = system_part(system, "odds")
-    return part
-
-
 def odds_of(referee: AnyReferee) -> AnyOdds:
-    return odds_part(referee.setup.system).bind(referee)
+    part: OddsPart = system_behind(referee).odds
+    return part.bind(referee)
 
 
 def polite(limit: float) -> Effort:
@@ -94,7 +84,7 @@ def digest(question: object) -> str:
 
 
 def question_key(forum: Forum, question: object) -> str:
-    return f"{forum.public_id}:{digest(question)}"
+    return f"{forum.public_id}:{digest([registered(forum.system).stamp, question])}"
 
 
 def recall(key: str) -> Json | None:

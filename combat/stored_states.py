@@ -14,7 +14,7 @@ class StoredStates:
         self._referee = referee
         joins = list(newcomers)
         loaded = (*referee.setup.fighters, *referee.load_orders({"joins": joins}).joins)
-        self._sheets = {sheet.id: sheet for sheet in loaded}
+        self._sheets = {sheet.id: sheet.under(referee.vocabulary) for sheet in loaded}
         # A fighter cannot be loaded without a sheet, and the moves are most of one.
         self._stand_ins = {
             sheet.id: {key: value for key, value in given.items() if key != "moves"}
@@ -43,6 +43,6 @@ class StoredStates:
     def _load_fighter(self, stored: Json) -> Any:
         kind, name = self._referee.fighter_type, stored["sheet"]
         if not isinstance(name, str):
-            return load(kind, stored)
+            return self._referee.load_fighter(stored)
         fighter = load(kind, stored | {"sheet": self._stand_ins[name]})
         return replace(fighter, sheet=self._sheets[name])

@@ -1,4 +1,4 @@
-"""A forum of made-up characters and fights for each stock system."""
+"""A forum of made-up characters and fights for each system that has a demo."""
 
 import secrets
 
@@ -10,13 +10,9 @@ import characters.demo
 import combat.demo
 from forums.models import Forum, User
 from forums.services.team import forum_create
+from forums.systems import all_systems
 
 NICKNAME = "demo"
-FORUMS = {
-    "duel": ("Академия Девяти Клинков", "Выдуманный форум: поединки на силу, ловкость и реакцию."),
-    "wolves": ("Стая Туманного Бора", "Выдуманный форум: волки, три дайса и нежить."),
-    "shinobi": ("Деревня Скрытого Камыша", "Выдуманный форум: шиноби, техники и чакра."),
-}
 
 
 @transaction.atomic
@@ -30,9 +26,14 @@ def install_demo() -> str:
     password = secrets.token_urlsafe(9)
     user = User.objects.create_user(NICKNAME, password)
     with translation.override("ru"):
-        for system, (name, description) in FORUMS.items():
+        for system in all_systems():
+            if not (demo := system.demo):
+                continue
             forum = Forum(
-                name=name, description=description, system=system, time_zone="Europe/Moscow"
+                name=demo.name,
+                description=demo.description,
+                system=system.key,
+                time_zone="Europe/Moscow",
             )
             forum_create(forum=forum, owner=user)
             combat.demo.populate(forum, characters.demo.populate(forum, user))

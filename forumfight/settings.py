@@ -13,18 +13,21 @@ GAME_SYSTEMS = {
         "sheets": "characters.systems.duel.sheets",
         "fights": "combat.systems.duel.fights",
         "odds": "combat.odds.duel.system.odds",
+        "demo": "characters.demo.duel.demo",
     },
     "wolves": {
         "rulebook": "characters.rulebooks.wolves.rulebook",
         "sheets": "characters.systems.wolves.sheets",
         "fights": "combat.systems.wolves.fights",
         "odds": "combat.odds.wolves.system.odds",
+        "demo": "characters.demo.wolves.demo",
     },
     "shinobi": {
         "rulebook": "characters.rulebooks.shinobi.rulebook",
         "sheets": "characters.systems.shinobi.sheets",
         "fights": "combat.systems.shinobi.fights",
         "odds": "combat.odds.shinobi.system.odds",
+        "demo": "characters.demo.shinobi.demo",
     },
 }
 

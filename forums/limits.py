@@ -1,5 +1,8 @@
 """Sizes past which input is refused at once."""
 
+from datetime import date
+
+LATEST_DAY = date(9000, 1, 1)
 MAX_FIGHTERS = 50
 MAX_ROUNDS = 2_000
 MAX_LEVEL = 500

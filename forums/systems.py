@@ -1,7 +1,8 @@
 """The game systems that `settings.GAME_SYSTEMS` registers, and how each describes itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from django.conf import settings
@@ -46,6 +47,7 @@ class Rulebook:
     house_rules: tuple[HouseRule, ...]
     chapters: tuple[Chapter, ...]  # as they read under the defaults
     reworded: Callable[[Any], tuple[Chapter, ...]] | None = None  # as under any house rules
+    version: int = 1  # rises when the system's words or fields change while the server runs
 
     def chapters_under(self, house_rules: object) -> tuple[Chapter, ...]:
         return self.reworded(house_rules) if self.reworded else self.chapters
@@ -61,15 +63,75 @@ def house_rule_changes(book: Rulebook, house_rules: object, *, since: object = N
     ]
 
 
+@dataclass(frozen=True, eq=False)
+class GameSystem:
+    """All of one system. Get it from `Forum.game_system`, or from `system_of` a fight's setup.
+
+    The parts belong to the apps above this one, so their types cannot be named here.
+    """
+
+    key: str
+    parts: Mapping[str, Any]  # each a part, or the dotted path to import it from when it is wanted
+
+    @cached_property
+    def rulebook(self) -> Rulebook:
+        book: Rulebook = self._part("rulebook")
+        return book
+
+    @cached_property
+    def sheets(self) -> Any:
+        """A `SheetSystem`."""
+        return self._part("sheets")
+
+    @cached_property
+    def fights(self) -> Any:
+        """A `FightSystem`."""
+        return self._part("fights")
+
+    @property
+    def has_odds(self) -> bool:
+        return "odds" in self.parts
+
+    @cached_property
+    def odds(self) -> Any:
+        """An `OddsPart` or None. It imports NumPy, which `has_odds` does not."""
+        return self._part("odds") if self.has_odds else None
+
+    @cached_property
+    def demo(self) -> Any:
+        """A `Demo` or None."""
+        return self._part("demo") if "demo" in self.parts else None
+
+    @property
+    def version(self) -> int:
+        return self.rulebook.version
+
+    @property
+    def stamp(self) -> str:
+        """For the key of whatever is cached of the system."""
+        return f"{self.key}@{self.version}"
+
+    def _part(self, name: str) -> Any:
+        part = self.parts[name]
+        return import_string(part) if isinstance(part, str) else part
+
+
 def system_keys() -> tuple[str, ...]:
     return tuple(settings.GAME_SYSTEMS)
 
 
-def system_part(key: str, part: str) -> Any:
-    """Imported on demand, because the parts live in the apps above this one."""
-    return import_string(settings.GAME_SYSTEMS[key][part])
+def registered(key: str) -> GameSystem:
+    return GameSystem(key, settings.GAME_SYSTEMS[key])
+
+
+def all_systems() -> list[GameSystem]:
+    return [registered(key) for key in system_keys()]
+
+
+def system_of(setup: Mapping[str, Any]) -> GameSystem:
+    """The system of the fight whose file begins so."""
+    return registered(setup["system"])
 
 
 def rulebook(key: str) -> Rulebook:
-    book: Rulebook = system_part(key, "rulebook")
-    return book
+    return registered(key).rulebook

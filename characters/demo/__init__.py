@@ -4,8 +4,7 @@ from typing import Any
 
 from django.db import transaction
 
-from characters.demo import duel, shinobi, wolves
-from characters.demo.cast import Role
+from characters.demo.cast import Cast, Role
 from characters.demo.portraits import portrait
 from characters.models import Application, Beast, Character, Entry
 from characters.services import character_change, character_create, holder_store
@@ -13,16 +12,15 @@ from characters.sheets import Sheets
 from characters.systems.values import Dossier
 from forums.models import Forum, User
 from forums.records import Json
+from forums.systems import registered
 from forums.tokens import new_token, token_digest
-
-CASTS = {"duel": duel.cast, "wolves": wolves.cast, "shinobi": shinobi.cast}
 
 
 @transaction.atomic
 def populate(forum: Forum, user: User) -> list[Character]:
     """Fill an empty forum. The first four characters returned are public and fit to fight."""
     sheets = Sheets(forum)
-    cast = CASTS[forum.system](sheets.today)
+    cast: Cast = registered(forum.system).demo.cast(sheets.today)
     entries = {item.name: Entry.objects.create(forum=forum, **vars(item)) for item in cast.items}
 
     def dossier(role: Role, build: Json) -> Dossier[Any]:

@@ -1,7 +1,8 @@
 """The shape of a demo forum's contents."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from datetime import date
 
 from forums.records import Json
 
@@ -32,6 +33,15 @@ class Cast:
     characters: tuple[Role, ...]
     beasts: tuple[Role, ...]
     applicant: Role
+
+
+@dataclass(frozen=True)
+class Demo:
+    """A system's "demo" part: a made-up forum, and its contents on a given day."""
+
+    name: str
+    description: str
+    cast: Callable[[date], Cast]
 
 
 def effect(kind: str, to: str = "", amount: str = "0", **rest: object) -> Json:

@@ -1,6 +1,6 @@
 from datetime import date
 
-from characters.demo.cast import Cast, Item, Role, effect
+from characters.demo.cast import Cast, Demo, Item, Role, effect
 
 
 def cast(today: date) -> Cast:
@@ -80,3 +80,8 @@ def cast(today: date) -> Cast:
             details={"wishes": "Можно считать боевой веер оружием?"},
         ),
     )
+
+
+demo = Demo(
+    "Академия Девяти Клинков", "Выдуманный форум: поединки на силу, ловкость и реакцию.", cast
+)

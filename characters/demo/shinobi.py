@@ -1,6 +1,6 @@
 from datetime import date
 
-from characters.demo.cast import Cast, Item, Role, effect
+from characters.demo.cast import Cast, Demo, Item, Role, effect
 
 
 def cast(today: date) -> Cast:
@@ -101,3 +101,6 @@ def cast(today: date) -> Cast:
             details={"wishes": "Бумажный вихрь — режет издалека.\nОбманка — подменяет фигуркой."},
         ),
     )
+
+
+demo = Demo("Деревня Скрытого Камыша", "Выдуманный форум: шиноби, техники и чакра.", cast)

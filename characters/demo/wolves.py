@@ -1,6 +1,6 @@
 from datetime import date, timedelta
 
-from characters.demo.cast import Cast, Item, Role, effect
+from characters.demo.cast import Cast, Demo, Item, Role, effect
 
 
 def cast(today: date) -> Cast:
@@ -93,3 +93,6 @@ def cast(today: date) -> Cast:
             details={"wishes": "Хочу однажды стать глашатаем."},
         ),
     )
+
+
+demo = Demo("Стая Туманного Бора", "Выдуманный форум: волки, три дайса и нежить.", cast)

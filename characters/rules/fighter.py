@@ -1,12 +1,14 @@
 """What every sheet has when it enters a fight, whatever the system."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
 from pydantic import Field
 
 from characters.rules.moves import Effect, Move
+from characters.rules.vocabulary import Status, Vocabulary
 from forums.errors import Refusal
 from forums.phrases import Phrase
 from forums.phrases import gettext as _
@@ -20,6 +22,9 @@ class BaseSheet(Record):
     # What an effect can raise, and what it can drain or restore, each with its name.
     BONUSES: ClassVar[Mapping[str, Phrase]] = {}
     POOLS: ClassVar[Mapping[str, Phrase]] = {}
+    STATUSES: ClassVar[Mapping[str, Status]] = {}
+    # Made of those three. A class that serves many systems leaves them empty: see `under`.
+    vocabulary: ClassVar[Vocabulary] = Vocabulary()
 
     id: Label = ""
     name: Label = ""
@@ -28,23 +33,30 @@ class BaseSheet(Record):
     salt: Label = ""  # random, so that hidden stats cannot be guessed from a fingerprint
     moves: Annotated[tuple[Move, ...], Field(max_length=MAX_MOVES)] = ()
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.vocabulary = Vocabulary(pools=cls.POOLS, bonuses=cls.BONUSES, statuses=cls.STATUSES)
+
     def __post_init__(self) -> None:
         if len({move.name for move in self.moves}) < len(self.moves):
             raise Refusal(_("Two moves have the same name."))
-        for move in self.moves:
-            for effect in move.effects:
-                self.check_effect(effect)
+        if self.POOLS:
+            self._check_moves()
+
+    def under(self, vocabulary: Vocabulary | None) -> Self:
+        """The sheet as one of that system's. None stands for the class's own vocabulary."""
+        if vocabulary is None and self.POOLS:
+            return self
+        sheet = copy(self)
+        vars(sheet)["vocabulary"] = vocabulary or self.vocabulary
+        sheet._check_moves()
+        return sheet
 
     @classmethod
     def check_effect(cls, effect: Effect) -> None:
-        if effect.kind == "bonus":
-            known = cls.BONUSES
-        elif effect.changes_pool and effect.to:
-            known = cls.POOLS
-        else:
-            return
-        if effect.to not in known:
-            raise Refusal(
-                _("An effect cannot change “%(to)s”. It can change: %(known)s.")
-                % {"to": effect.to, "known": ", ".join(known)}
-            )
+        cls.vocabulary.check_effect(effect)
+
+    def _check_moves(self) -> None:
+        for move in self.moves:
+            for effect in move.effects:
+                self.vocabulary.check_effect(effect)

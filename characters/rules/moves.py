@@ -33,7 +33,7 @@ class Effect(Record):
     kind: EffectKind
     on: Literal["self", "target"] = "self"
     when: Literal["at_once", "on_hit"] = "at_once"
-    # A bonus names one of the sheet's BONUSES; damage and healing one of its POOLS, or the first.
+    # A bonus names one of the system's bonuses; damage and healing a pool, or else the life pool.
     to: Label = ""
     amount: Dice = "0"
     rounds: Annotated[int, Field(ge=0, le=MAX_ROUNDS)] = 0
@@ -51,7 +51,7 @@ class Effect(Record):
 class Attack(Record):
     """The numbers of an attack, in a system where attacks differ."""
 
-    stat: Literal["strength", "agility", "endurance"] | None = None
+    stat: Label | None = None  # one of the system's
     ranged: bool = False
     damage: Dice = "0"
 
@@ -60,7 +60,7 @@ class Attack(Record):
 class Move(Record):
     name: Name
     effects: Annotated[tuple[Effect, ...], Field(max_length=MAX_EFFECTS)] = ()
-    cost: Count = 0  # taken from the last of the sheet's POOLS
+    cost: Count = 0  # taken from the system's cost pool
     uses: Count | None = None  # in one fight
     harmless: bool = False  # the attack made with it deals no damage: a shove, a grapple
     attack: Attack | None = None

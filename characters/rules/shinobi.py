@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, cast
 
 from pydantic import Field
 
 from characters.rules.fighter import BaseSheet
 from characters.rules.moves import Attack
+from characters.rules.vocabulary import Status
 from forums.errors import Refusal
 from forums.limits import MAX_LEVEL
-from forums.phrases import Phrase, gettext_lazy
+from forums.phrases import Phrase, gettext_lazy, pgettext_lazy
 from forums.phrases import gettext as _
 from forums.records import Record, Whole
 
@@ -50,6 +51,13 @@ class Grades(Record):
         return grade
 
 
+def stat_of(attack: Attack) -> Stat | None:
+    if attack.stat is None or attack.stat in STATS:
+        return cast("Stat | None", attack.stat)
+    cause = _("%(found)s is not one of %(expected)s")
+    raise Refusal("stat: " + cause % {"found": f'"{attack.stat}"', "expected": ", ".join(STATS)})
+
+
 @dataclass(frozen=True, kw_only=True)
 class Sheet(BaseSheet):
     BONUSES: ClassVar[Mapping[str, Phrase]] = {
@@ -63,6 +71,13 @@ class Sheet(BaseSheet):
         "health": gettext_lazy("health"),
         "chakra": gettext_lazy("chakra"),
     }
+    STATUSES: ClassVar[Mapping[str, Status]] = {
+        "weakened": Status(
+            pgettext_lazy("fighter's status", "weakened"),
+            gettext_lazy("%(name)s is weakened."),
+            can_act=True,
+        )
+    }
 
     level: Annotated[int, Field(ge=0, le=MAX_LEVEL)] = 0
     shifts: Grades = Grades()
@@ -73,6 +88,8 @@ class Sheet(BaseSheet):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        for attack in filter(None, (self.usual_attack, *(move.attack for move in self.moves))):
+            stat_of(attack)
         total = sum(self.shifts.of(stat) for stat in STATS)
         if total:
             raise Refusal(_("The shifts must sum to 0, not to %(total)s.") % {"total": total})

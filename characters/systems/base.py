@@ -1,13 +1,16 @@
 """The interface between a game system and the shared pages about characters."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
+from functools import cached_property
 from typing import Any, Generic
 
+from django.forms import Field
 from django.utils.translation import gettext_lazy
 
 from characters.rules.fighter import BaseSheet
-from characters.rules.growth.pools import PoolChange
+from characters.rules.pools import PoolChange
+from characters.rules.vocabulary import Vocabulary
 from characters.systems.forms import AftermathForm, BuildForm, GrowthForm
 from characters.systems.kinds import EntryKind
 from characters.systems.moves import MoveKind
@@ -21,7 +24,7 @@ from characters.systems.values import (
     untouched_restored,
 )
 from forums.phrases import Phrase
-from forums.records import load
+from forums.records import dump, load
 
 
 class SheetSystem(Generic[B]):
@@ -34,10 +37,25 @@ class SheetSystem(Generic[B]):
     aftermath: type[AftermathForm] = AftermathForm
     wishes_help: Phrase = gettext_lazy("Anything that you would like the GM to add or to know.")
 
+    # Classes that serve many systems set these three on each instance.
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return self.sheet.vocabulary
+
+    @cached_property
+    def fields(self) -> Mapping[str, Field]:
+        """What the form asks of a build."""
+        return self.form.base_fields
+
+    @cached_property
+    def gm_only(self) -> tuple[str, ...]:
+        """The fields that an applicant's form does not have."""
+        return self.form.gm_only
+
     @property
     def kinds(self) -> Sequence[EntryKind]:
         """The sections of the forum's catalogue."""
-        return (MoveKind(self.sheet),)
+        return (MoveKind(self.vocabulary),)
 
     def fighter(self, dossier: Dossier[B]) -> BaseSheet:
         """The sheet for a fight, less its name and moves. It may raise `Refusal`."""
@@ -55,9 +73,15 @@ class SheetSystem(Generic[B]):
 
     def figures(self, dossier: Dossier[B]) -> list[Figure]:
         """The sheet's lines. They are asked of illegal builds too, while these are typed."""
+        build = dossier.build
+        values = self.form.initial_from(dump(build))
         return [
-            Figure(str(field.label or name), str(getattr(dossier.build, name)), group="stat")
-            for name, field in self.form.base_fields.items()
+            Figure(
+                str(field.label or name),
+                str(getattr(build, name, values.get(name, ""))),
+                group="stat",
+            )
+            for name, field in self.fields.items()
         ]
 
     def tagline(self, dossier: Dossier[B]) -> str:

@@ -6,12 +6,11 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from characters.rules.fighter import BaseSheet
 from characters.rules.moves import Effect
+from characters.rules.vocabulary import Vocabulary
 from characters.systems.fields import DiceField, PickField, WholeField, check_amount_of
 from characters.systems.values import signed
 from forums.dice.notation import parse_expression
-from forums.errors import Refusal
 from forums.limits import MAX_ROUNDS
 from forums.records import Json, dump, load
 
@@ -44,14 +43,14 @@ class EffectForm(forms.Form):
         help_text=gettext_lazy("Leave blank for just once."),
     )
 
-    def __init__(self, *args: Any, sheet: type[BaseSheet], **options: Any) -> None:
+    def __init__(self, *args: Any, vocabulary: Vocabulary, **options: Any) -> None:
         super().__init__(*args, **options)
         self.effect: Json | None = None
-        pools = sheet.POOLS.items()
+        pools = vocabulary.pools.items()
         choices = [
             ("", _("— nothing —")),
             *((f"bonus:{to}", _("Bonus or penalty: %(to)s") % {"to": name})
-              for to, name in sheet.BONUSES.items()),
+              for to, name in vocabulary.bonuses.items()),
             *((f"damage:{to}", _("Damage: %(to)s") % {"to": name}) for to, name in pools),
             *((f"healing:{to}", _("Healing: %(to)s") % {"to": name}) for to, name in pools),
             ("sure_hit:", _("A sure hit")),
@@ -60,33 +59,41 @@ class EffectForm(forms.Form):
         self.fields["what"] = PickField(label=self.fields["what"].label, choices=choices)
 
     def clean(self) -> None:
-        values = dict(self.cleaned_data)
+        values = self.cleaned_data
         if "what" in values and not values["what"]:
             self.errors.clear()  # The effect is removed, and its other fields are out of sight.
-        elif values.get("what", "").startswith(("damage:", "healing:")):
-            check_amount_of(self, "amount")
-        if self.errors or not values["what"]:
             return
-        kind, _colon, to = values.pop("what").partition(":")
-        amount = values.pop("amount")
-        if to and amount in {"", "0"}:
-            self.add_error("amount", _("Say how much."))
+        deed = clean_deed(self, "what")
+        if self.errors:
             return
+        kind, amount = deed["kind"], deed.get("amount", "")
         harms = kind in {"damage", "lost_turn"} or (kind == "bonus" and amount.startswith("-"))
-        values["on"] = values["on"] or ("target" if harms else "self")
-        try:
-            effect = load(
-                Effect, {**values, "kind": kind, "to": to, "amount": amount if to else "0"}
-            )
-        except Refusal as refusal:
-            self.add_error("amount", str(refusal))
-        else:
-            self.effect = dump(effect, brief=True)
+        on = values["on"] or ("target" if harms else "self")
+        effect = {**deed, "on": on, "when": values["when"], "rounds": values["rounds"]}
+        self.effect = dump(load(Effect, effect), brief=True)
 
 
-def effect_initial(effect: Effect, sheet: type[BaseSheet]) -> Json:
+def clean_deed(form: forms.BaseForm, choice: str) -> Json:
+    """What an effect does, by a choice such as "damage:health" and the field "amount".
+
+    What is wrong with the amount is added to the form's errors.
+    """
+    kind, _colon, to = form.cleaned_data.get(choice, "").partition(":")
+    amount = form.cleaned_data.get("amount")
+    if not to or amount is None:
+        return {"kind": kind}
+    if amount in {"", "0"}:
+        form.add_error("amount", _("Say how much."))
+    elif kind != "bonus":
+        check_amount_of(form, "amount")
+    elif parse_expression(amount).dice:
+        form.add_error("amount", _("A bonus is a whole number, without dice."))
+    return {"kind": kind, "to": to, "amount": amount}
+
+
+def effect_initial(effect: Effect, vocabulary: Vocabulary) -> Json:
     return {
-        "what": f"{effect.kind}:{_subject(effect, sheet)}",
+        "what": f"{effect.kind}:{_subject(effect, vocabulary)}",
         "amount": "" if effect.amount == "0" else effect.amount,
         "on": effect.on,
         "when": effect.when,
@@ -94,27 +101,29 @@ def effect_initial(effect: Effect, sheet: type[BaseSheet]) -> Json:
     }
 
 
-def describe_effect(effect: Effect, sheet: type[BaseSheet]) -> str:
+def describe_effect(effect: Effect, vocabulary: Vocabulary) -> str:
     lead = {
         ("self", "at_once"): _("To the user: %(what)s"),
         ("self", "on_hit"): _("To the user, on a hit: %(what)s"),
         ("target", "at_once"): _("To the target: %(what)s"),
         ("target", "on_hit"): _("To the target, on a hit: %(what)s"),
     }[effect.on, effect.when]
-    return lead % {"what": ", ".join(filter(None, (_deed(effect, sheet), _duration(effect))))}
+    return lead % {"what": ", ".join(filter(None, (_deed(effect, vocabulary), _duration(effect))))}
 
 
-def _subject(effect: Effect, sheet: type[BaseSheet]) -> str:
-    return effect.to or (next(iter(sheet.POOLS), "") if effect.changes_pool else "")
+def _subject(effect: Effect, vocabulary: Vocabulary) -> str:
+    return effect.to or (vocabulary.life_pool if effect.changes_pool else "")
 
 
-def _deed(effect: Effect, sheet: type[BaseSheet]) -> str:
+def _deed(effect: Effect, vocabulary: Vocabulary) -> str:
     if effect.kind == "bonus":
-        return f"{sheet.BONUSES[effect.to]} {signed(parse_expression(effect.amount).constant)}"
+        return f"{vocabulary.bonuses[effect.to]} {signed(parse_expression(effect.amount).constant)}"
     if not effect.changes_pool:
         return _("a sure hit") if effect.kind == "sure_hit" else _("a lost turn")
     deed = _("damage %(amount)s") if effect.kind == "damage" else _("healing %(amount)s")
-    pool = f" ({sheet.POOLS[_subject(effect, sheet)]})" if len(sheet.POOLS) > 1 else ""
+    pool = (
+        f" ({vocabulary.pools[_subject(effect, vocabulary)]})" if len(vocabulary.pools) > 1 else ""
+    )
     return deed % {"amount": effect.amount} + pool
 
 

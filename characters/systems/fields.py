@@ -8,11 +8,10 @@ from django import forms
 from django.core.validators import MaxValueValidator
 from django.utils.translation import gettext_lazy
 
-from characters.rules.growth.wolves import LATEST_DAY
 from forums.dice.notation import parse_expression
 from forums.dice.typed_rolls import check_amount, parse_typed
 from forums.errors import Refusal
-from forums.limits import MAX_NAME, MAX_NUMBER
+from forums.limits import LATEST_DAY, MAX_NAME, MAX_NUMBER
 from forums.phrases import Phrase
 from forums.text import one_line
 

@@ -16,7 +16,7 @@ Audience = Literal["gm", "applicant", "quick"]
 class BuildForm(forms.Form):
     """A system's own fields. Each is named after a field of the build, unless the form converts."""
 
-    gm_only: ClassVar[tuple[str, ...]] = ()  # an applicant's form does not have these
+    gm_only: tuple[str, ...] = ()  # an applicant's form does not have these
     rare: ClassVar[tuple[str, ...]] = ()  # folded away, and not asked of a made-up fighter
     not_quick: ClassVar[tuple[str, ...]] = ()
     # Other words that a table may use for a column or for a choice, in any language.

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy, ngettext
 from characters.models import Entry
 from characters.rules.fighter import BaseSheet
 from characters.rules.moves import MAX_EFFECTS, Move
+from characters.rules.vocabulary import Vocabulary
 from characters.systems.effects import EffectForm, describe_effect, effect_initial
 from characters.systems.fields import WholeField
 from characters.systems.kinds import EntryForm, EntryKind
@@ -35,14 +36,14 @@ class MoveForm(EntryForm):
     def __init__(self, data: Any = None, *, kind: "MoveKind", entry: Entry) -> None:
         super().__init__(data, kind=kind, entry=entry)
         self.fields["cost"].label = _("Cost (%(pool)s)") % {"pool": kind.cost_pool}
-        if not kind.sheet.POOLS:
+        if not kind.vocabulary.pools:
             del self.fields["cost"]
         effects = kind.move(entry).effects if entry.name else ()
         self.effects = EffectForms(
             data,
             prefix="effects",
-            initial=[effect_initial(effect, kind.sheet) for effect in effects],
-            form_kwargs={"sheet": kind.sheet},
+            initial=[effect_initial(effect, kind.vocabulary) for effect in effects],
+            form_kwargs={"vocabulary": kind.vocabulary},
         )
 
     def clean(self) -> None:
@@ -67,12 +68,12 @@ class MoveKind(EntryKind):
     help = gettext_lazy("A bonus, extra damage, healing, a sure hit or a lost turn, for a while.")
     form: type[EntryForm] = MoveForm
 
-    def __init__(self, sheet: type[BaseSheet]) -> None:
-        self.sheet = sheet
+    def __init__(self, source: Vocabulary | type[BaseSheet]) -> None:
+        self.vocabulary = source if isinstance(source, Vocabulary) else source.vocabulary
 
     @property
     def cost_pool(self) -> str:
-        return str(next(reversed(list(self.sheet.POOLS.values())), ""))
+        return str(self.vocabulary.pools.get(self.vocabulary.cost_pool, ""))
 
     def move(self, entry: Entry) -> Move:
         numbers = {key: entry.numbers[key] for key in entry.numbers if key in Move.__annotations__}
@@ -81,7 +82,7 @@ class MoveKind(EntryKind):
     def describe(self, entry: Entry) -> list[str]:
         move = self.move(entry)
         lines = [_("Deals no damage")] if move.harmless else []
-        lines += [describe_effect(effect, self.sheet) for effect in move.effects]
+        lines += [describe_effect(effect, self.vocabulary) for effect in move.effects]
         if move.cost:
             lines.append(_("Cost: %(pool)s %(cost)s") % {"pool": self.cost_pool, "cost": move.cost})
         if move.uses:

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any, Generic, Literal, TypeVar
 
 from characters.models import Entry
-from characters.rules.growth.pools import PoolChange
+from characters.rules.pools import PoolChange
 from forums.records import Json, Record
 
 B = TypeVar("B")
@@ -58,7 +58,7 @@ class Outcome(Record):
 
     status: str
     pools: Mapping[str, int] = field(default_factory=dict)
-    rises: bool | None = None
+    fate: Json = field(default_factory=dict)  # see `BaseFighter.fate`
     fight: str = ""  # its public id
     # The pools that the fighter came in with, and their maximums by the fight's own rules.
     entered: Mapping[str, int] = field(default_factory=dict)

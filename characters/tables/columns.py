@@ -25,7 +25,7 @@ from forums.phrases import Phrase
 from forums.records import dump
 from forums.text import search_key
 
-# The column for what a sheet keeps and no form asks, such as a rest's leftover chakra.
+# The column for what a sheet keeps and no form asks.
 UNASKED = "unasked"
 SPREADSHEET_EPOCH = date(1899, 12, 30)
 
@@ -126,11 +126,13 @@ class Column:
 def columns_of(sheets: Sheets, catalogue: Sequence[Entry]) -> list[Column]:
     form = sheet_form(CharacterForm, sheets)
     synonyms = words.SYNONYMS | dict(form.synonyms)
-    own = [name for name in form.own_fields if name not in form.rare]
+    own = [name for name in sheets.system.fields if name not in form.rare]
     about = [name for name in CharacterForm.stored if name not in {"name", "player_name"}]
 
+    form_fields = {**form.base_fields, **sheets.system.fields}
+
     def column(name: str) -> Column:
-        form_field = form.base_fields[name]
+        form_field = form_fields[name]
         choices = {key: label for key, label in getattr(form_field, "choices", ()) if key}
         by_word = {
             word: key

@@ -1,6 +1,6 @@
 """Numbers as a character's page writes them, which is not always as its form takes them.
 
-The page says «хорошо (+20)» for a shift of +1, and 4 wounds for an undead that had 5 when alive.
+A page may show «хорошо (+20)» where the form holds +1, or a number less a lasting penalty.
 So values of the field are tried until the system's own figure says what the cell says.
 """
 

@@ -147,5 +147,5 @@ def _describe(ruling: Ruling, sheet: Worksheet) -> str:
         case FreeRoll():
             what = _("rolls %(dice)s") % {"dice": ruling.dice}
         case Leave():
-            what = phrases.status(ruling.how)
+            what = str(fighter.sheet.vocabulary.status(ruling.how).name)
     return f"{fighter.name}: {what}" + (f" ({ruling.reason})" if ruling.reason else "")

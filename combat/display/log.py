@@ -75,7 +75,10 @@ class ShownRoll:
 def entry(stored: Round, *, for_gm: bool) -> Entry:
     """A stored round never changes, so it is put into words once for each kind of reader."""
     veiled = frozenset() if for_gm else stored.encounter.hidden
-    reader = chained("", {"language": get_language(), "hidden": sorted(veiled)})[:16]
+    system = stored.encounter.game_system.stamp
+    reader = chained("", {"system": system, "language": get_language(), "hidden": sorted(veiled)})[
+        :16
+    ]
     stamp = f"{stored.encounter.public_id}:{stored.pk}:{stored.fingerprint}:{reader}"
     told: Entry | None = cache.get(stamp)
     if told is None:

@@ -8,12 +8,13 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
-from characters.rules.fighter import BaseSheet
-from characters.systems.fields import DiceField, check_amount_of
+from characters.rules.vocabulary import Vocabulary
+from characters.systems.effects import clean_deed
+from characters.systems.fields import DiceField
 from combat.narration.phrases import side_names
 from combat.questions import names_of, prefix_of
 from combat.rules.state import AnyState
-from forums.dice.notation import MAX_LENGTH, parse_expression
+from forums.dice.notation import MAX_LENGTH
 from forums.limits import MAX_NUMBER, MAX_REMARK, MAX_ROUNDS
 from forums.phrases import Phrase
 from forums.records import Json
@@ -34,11 +35,10 @@ def _choice(label: Phrase, options: Mapping[str, Phrase], **others: Any) -> form
     return forms.ChoiceField(label=label, choices=list(options.items()), **others)
 
 
-def _loss_and_gain(sheet: BaseSheet, pool: str) -> tuple[str, str]:
-    """The first pool is the fighter's life, whatever a system calls it."""
-    if pool == next(iter(sheet.POOLS)):
+def _loss_and_gain(vocabulary: Vocabulary, pool: str) -> tuple[str, str]:
+    if pool == vocabulary.life_pool:
         return pgettext("a ruling", "damage"), pgettext("a ruling", "healing")
-    name = {"pool": sheet.POOLS[pool]}
+    name = {"pool": vocabulary.pools[pool]}
     return _("%(pool)s is drained") % name, _("%(pool)s is restored") % name
 
 
@@ -49,7 +49,7 @@ class RulingForm(forms.Form):
     def __init__(self, data: Any, *, state: AnyState) -> None:
         super().__init__(data)
         self.state = state
-        self.sheet = state.fighters[0].sheet
+        self.vocabulary = state.vocabulary
         present = names_of(each for each in state.fighters if not each.left)
         first_able = next((each.id for each in state.able), None)
         self.fields = {"fighter": _choice(_("Fighter"), present, initial=first_able)}
@@ -76,8 +76,8 @@ class ChangeForm(RulingForm):
 
     def own_fields(self) -> dict[str, forms.Field]:
         changes: dict[str, Phrase] = {}
-        for pool in self.sheet.POOLS:
-            changes[f"-{pool}"], changes[f"+{pool}"] = _loss_and_gain(self.sheet, pool)
+        for pool in self.vocabulary.pools:
+            changes[f"-{pool}"], changes[f"+{pool}"] = _loss_and_gain(self.vocabulary, pool)
         amount = forms.IntegerField(label=_("How much"), min_value=1, max_value=MAX_NUMBER)
         return {"change": _choice(_("What happens"), changes), "amount": amount}
 
@@ -96,12 +96,12 @@ class ImposeForm(RulingForm):
     def own_fields(self) -> dict[str, forms.Field]:
         kinds: dict[str, Phrase] = {
             f"bonus:{to}": _("modifier: %(what)s") % {"what": name}
-            for to, name in self.sheet.BONUSES.items()
+            for to, name in self.vocabulary.bonuses.items()
         }
-        for pool in self.sheet.POOLS:
+        for pool in self.vocabulary.pools:
             kinds[f"damage:{pool}"], kinds[f"healing:{pool}"] = (
                 _("%(effect)s each round") % {"effect": change}
-                for change in _loss_and_gain(self.sheet, pool)
+                for change in _loss_and_gain(self.vocabulary, pool)
             )
         kinds |= {"sure_hit:": _("cannot miss"), "lost_turn:": _("loses turns")}
         return {
@@ -123,22 +123,10 @@ class ImposeForm(RulingForm):
         }
 
     def clean(self) -> None:
-        kind, amount = self.cleaned_data.get("kind", ":"), self.cleaned_data.get("amount")
-        if amount in {"", "0"} and not kind.endswith(":"):
-            self.add_error("amount", _("Say how much."))
-        elif amount and kind.startswith("bonus") and parse_expression(amount).dice:
-            self.add_error("amount", _("A bonus is a whole number, without dice."))
-        elif kind.startswith(("damage:", "healing:")):
-            check_amount_of(self, "amount")
+        self.deed = clean_deed(self, "kind")
 
     def details(self) -> Json:
-        data = self.cleaned_data
-        kind, _colon, to = data["kind"].partition(":")
-        effect = {"kind": kind, "rounds": data["rounds"]}
-        return {
-            "do": "impose",
-            "effect": effect | ({"to": to, "amount": data["amount"]} if to else {}),
-        }
+        return {"do": "impose", "effect": self.deed | {"rounds": self.cleaned_data["rounds"]}}
 
 
 class LiftForm(RulingForm):

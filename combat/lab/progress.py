@@ -30,7 +30,7 @@ class Progress:
 
 def study_advance(*, forum: Forum, study: Study) -> Progress:
     matches = list(study.matches())
-    key = reckoning.question_key(forum, [study.system, study.tactic, matches])
+    key = reckoning.question_key(forum, [study.tactic, matches])
     so_far = reckoning.recall(key) or {"splits": [], "spent": 0, "too_large": False}
     if len(so_far["splits"]) < len(matches) and not so_far["too_large"]:
         with suppress(reckoning.BusyError), reckoning.long_work():

@@ -12,7 +12,7 @@ from combat.odds import wording
 from combat.odds.results import Split
 from combat.odds.study import Findings, Study
 from forums.records import dump
-from forums.systems import rulebook
+from forums.systems import Rulebook
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ def _are_alike(splits: Sequence[Split]) -> bool:
 class Report:
     """In the language that is active when it is made."""
 
-    def __init__(self, study: Study, splits: Sequence[Split]) -> None:
-        self.study = study
+    def __init__(self, study: Study, splits: Sequence[Split], book: Rulebook) -> None:
+        self.study, self.book = study, book
         self.findings = study.findings(splits)
         # Two columns of the same figures would read as proof that the rule does not matter.
         self.is_untested = len(self.findings) > 1 and _are_alike(splits)
@@ -72,7 +72,7 @@ class Report:
 
     @property
     def changed_rules(self) -> list[str]:
-        book = rulebook(self.study.system)
+        book = self.book
         rule_sets = self.study.rule_sets
         now, tried = (dump(book.defaults) | rules for rules in (rule_sets[0], rule_sets[-1]))
         lines, caveats = [], self.study.part.lab.caveats(self.study.tactic)

@@ -14,10 +14,10 @@ from combat.rules.fingerprint import chained
 from combat.rules.referee import AnyReferee
 from combat.rules.state import AnyState
 from combat.stored_states import StoredStates
-from combat.systems.base import FightSystem, fight_system
+from combat.systems.base import FightSystem
 from forums.limits import MAX_REMARK
 from forums.models import Forum, PublicModel
-from forums.systems import house_rule_changes
+from forums.systems import GameSystem, house_rule_changes, system_of
 
 if TYPE_CHECKING:
     from combat.models.log import Round
@@ -78,18 +78,23 @@ class Encounter(PublicModel):
     def desk_url(self) -> str:
         return reverse("combat:desk", args=[self.public_id])
 
+    @cached_property
+    def game_system(self) -> GameSystem:
+        return system_of(self.setup)
+
     @property
     def system(self) -> FightSystem:
-        return fight_system(self.setup["system"])
+        fights: FightSystem = self.game_system.fights
+        return fights
 
     @cached_property
     def referee(self) -> AnyReferee:
-        return self.system.referee.from_json(self.setup)
+        return self.system.from_json(self.setup)
 
     @property
     def house_rules(self) -> list[str]:
         """Those that the fight began with, where they differ from the system's own."""
-        return house_rule_changes(self.forum.rulebook, self.referee.setup.rules)
+        return house_rule_changes(self.game_system.rulebook, self.referee.setup.rules)
 
     @property
     def rules_differ(self) -> bool:

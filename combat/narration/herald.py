@@ -208,7 +208,7 @@ class Herald:
         narrator = self.narrator(state)
         rows = []
         for fighter in state.fighters:
-            left, maximum = next(iter(fighter.pools.values()))
+            left, maximum = fighter.life
             drawn = self.style.bars and not narrator.hides(fighter.id)
             bar = Bar(max(left, 0), maximum) if drawn else ()
             standing = joined(" ", [bar, joined(", ", narrator.standing(fighter))])

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar, Generic, TypeAlias
 
+from characters.rules.vocabulary import FIGHTING
 from combat.narration import phrases
 from combat.rules import events
 from combat.rules.events import Bonus, Event, Throw
@@ -47,10 +48,10 @@ class BaseNarrator(ABC, Generic[FighterT]):
 
     def pool(self, fighter: FighterT, pool: str) -> Inlines:
         left, maximum = fighter.pools[pool]
-        return (Words(f"{fighter.sheet.POOLS[pool]} {left}/{maximum}"),)
+        return (Words(f"{fighter.sheet.vocabulary.pools[pool]} {left}/{maximum}"),)
 
     def pool_change(self, fighter: FighterT, pool: str, amount: int) -> Inlines:
-        return (Words(f"{fighter.sheet.POOLS[pool]} {phrases.signed(amount)}"),)
+        return (Words(f"{fighter.sheet.vocabulary.pools[pool]} {phrases.signed(amount)}"),)
 
     def headline(self, event: Event) -> Inlines:
         """The event's share of the outcome, or nothing. A system adds its own events."""
@@ -58,8 +59,8 @@ class BaseNarrator(ABC, Generic[FighterT]):
             case events.Joined():
                 return self.say(_("%(name)s joins the fight."), event.fighter)
             case events.StatusChanged():
-                told = self.say(phrases.status_change(event.status), event.fighter)
-                return _by(told, event.reason)
+                status = self.state.vocabulary.status(event.status)
+                return _by(phrases.status_news(status, self.name(event.fighter)), event.reason)
             case events.MoveUsed():
                 return self.say(_("%(name)s uses “%(move)s”."), event.fighter, move=event.name)
             case events.TurnLost():
@@ -110,7 +111,7 @@ class BaseNarrator(ABC, Generic[FighterT]):
         return [*(self.pool(fighter, pool) for pool in fighter.pools), *self.notes(fighter)]
 
     def notes(self, fighter: FighterT) -> list[Filling]:
-        status = [Words(phrases.status(fighter.status))] if fighter.status != "fighting" else []
+        status = [Words(fighter.status_name)] if fighter.status != FIGHTING else []
         if not fighter.able or self.state.is_over:
             return [*status]
         lasting = [self.effect(fighter.id, effect) for effect in fighter.effects]
@@ -167,11 +168,10 @@ class BaseNarrator(ABC, Generic[FighterT]):
     def _cause(self, bonus: Bonus) -> Filling:
         if bonus.cause == "effect":
             return bonus.name or Words(_("effect"))
-        if bonus.cause not in self.CAUSES or (
-            bonus.cause in self.ROUTINE_CAUSES and not self.detailed
-        ):
+        causes = self.state.vocabulary.causes or self.CAUSES
+        if bonus.cause not in causes or (bonus.cause in self.ROUTINE_CAUSES and not self.detailed):
             return ""
-        return Words(str(self.CAUSES[bonus.cause]))
+        return Words(str(causes[bonus.cause]))
 
     def _pool_changed(self, event: events.PoolChanged) -> Inlines:
         told = self.say("%(name)s: %(change)s.", event.fighter, change=self._change(event))
@@ -186,7 +186,7 @@ class BaseNarrator(ABC, Generic[FighterT]):
             return (Words(phrases.rough_change(fighter.sheet, event.pool, event.amount)),)
         change = self.pool_change(fighter, event.pool, event.amount)
         if not event.amount:
-            pool = Words(str(fighter.sheet.POOLS[event.pool]))
+            pool = Words(str(fighter.sheet.vocabulary.pools[event.pool]))
             change = fill(_("%(pool)s unchanged"), pool=pool)
         if event.throw and not self.hides(event.throw.fighter):
             rolled = self.arithmetic(event.throw)

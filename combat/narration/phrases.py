@@ -2,12 +2,13 @@
 
 from characters.rules.fighter import BaseSheet
 from characters.rules.moves import Effect
+from characters.rules.vocabulary import FIGHTING, Status
 from combat.rules.state import AnyState, BaseFighter
 from forums.limits import MAX_NAME
 from forums.markup.spans import plain_text
-from forums.markup.tree import Filling, Inlines, fill, inlines, joined
+from forums.markup.tree import Filling, Inlines, UserText, Words, fill, inlines, joined
 from forums.phrases import gettext as _
-from forums.phrases import ngettext, pgettext
+from forums.phrases import ngettext
 
 
 def plain(filling: Filling) -> str:
@@ -19,45 +20,31 @@ def signed(amount: int) -> str:
     return f"{amount:+}"
 
 
-def status(word: str) -> str:
-    return {
-        "fighting": pgettext("fighter's status", "fighting"),
-        "weakened": pgettext("fighter's status", "weakened"),
-        "down": pgettext("fighter's status", "down"),
-        "unconscious": pgettext("fighter's status", "unconscious"),
-        "dead": pgettext("fighter's status", "dead"),
-        "fled": pgettext("fighter's status", "fled"),
-        "surrendered": pgettext("fighter's status", "surrendered"),
-    }.get(word, word)
-
-
-def status_change(word: str) -> str:
-    return {
-        "fighting": _("%(name)s recovers."),
-        "weakened": _("%(name)s is weakened."),
-        "unconscious": _("%(name)s falls unconscious."),
-        "dead": _("%(name)s dies."),
-        "fled": _("%(name)s flees."),
-        "surrendered": _("%(name)s surrenders."),
-    }.get(word, _("%(name)s goes down."))
+def status_news(status: Status, name: str) -> Inlines:
+    """A system's words are no template: nothing in them but the fighter's name is filled in."""
+    if not status.news:
+        return fill("%(name)s: %(status)s.", name=name, status=str(status.name))
+    first, *others = map(Words, str(status.news).split("%(name)s"))
+    parts = (first, *(part for words in others for part in (UserText(name), words)))
+    return tuple(part for part in parts if part.text)
 
 
 def rough_state(fighter: BaseFighter) -> str:
     """All that the public learns of a fighter whose stats are hidden."""
     if not fighter.able:
-        return status(fighter.status)
-    hurt = _rough_hurt(*next(iter(fighter.pools.values())))
-    return hurt if fighter.status == "fighting" else f"{hurt}, {status(fighter.status)}"
+        return fighter.status_name
+    hurt = _rough_hurt(*fighter.life)
+    return hurt if fighter.status == FIGHTING else f"{hurt}, {fighter.status_name}"
 
 
 def rough_change(sheet: BaseSheet, pool: str, amount: int) -> str:
-    """The rough state goes by the first pool alone, so any other is named."""
+    """The rough state goes by the life pool alone, so any other is named."""
     if not amount:
         return _("no change")
-    if pool == next(iter(sheet.POOLS)):
+    if pool == sheet.vocabulary.life_pool:
         return _("fares worse") if amount < 0 else _("fares better")
     template = _("%(pool)s is drained") if amount < 0 else _("%(pool)s is restored")
-    return template % {"pool": sheet.POOLS[pool]}
+    return template % {"pool": sheet.vocabulary.pools[pool]}
 
 
 def _rough_hurt(left: int, maximum: int) -> str:
@@ -71,7 +58,7 @@ def _rough_hurt(left: int, maximum: int) -> str:
 def effect(what: Effect, sheet: BaseSheet) -> str:
     match what.kind:
         case "bonus":
-            return f"{sheet.BONUSES[what.to]} {signed(int(what.amount))}"
+            return f"{sheet.vocabulary.bonuses[what.to]} {signed(int(what.amount))}"
         case "sure_hit":
             return _("cannot miss")
         case "lost_turn":
@@ -80,8 +67,8 @@ def effect(what: Effect, sheet: BaseSheet) -> str:
             once = _("damage %(amount)s") % {"amount": what.amount}
         case "healing":
             once = _("healing %(amount)s") % {"amount": what.amount}
-    if what.to and what.to != next(iter(sheet.POOLS)):
-        once = f"{once} ({sheet.POOLS[what.to]})"
+    if what.to and what.to != sheet.vocabulary.life_pool:
+        once = f"{once} ({sheet.vocabulary.pools[what.to]})"
     return _("%(effect)s each round") % {"effect": once} if what.rounds else once
 
 

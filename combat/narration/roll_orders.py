@@ -33,7 +33,7 @@ class RollOrders:
                 counts[die.fighter][die.purpose, die.sides] += 1
         for fighter, groups in counts.items():
             for (purpose, sides), count in groups.items():
-                reason = self.purposes[purpose].capitalize()
+                reason = str(self.purposes[purpose]).capitalize()
                 order = roll_order(
                     self.style.roller, self.style.dialect, count=count, sides=sides, reason=reason
                 )

@@ -217,6 +217,7 @@ def _affords(fighter: FighterT, step: Step[ActionT]) -> bool:
         return False
     if not step.cost:
         return True
-    *others, (left, _maximum) = fighter.pools.values()
-    # Where the only pool is the body itself, paying the last of it would end the fight.
-    return left - step.cost >= (0 if others else 1)
+    vocabulary = fighter.sheet.vocabulary
+    left, _maximum = fighter.pools[vocabulary.cost_pool]
+    # Where life itself pays, paying the last of it would end the fight.
+    return left - step.cost >= (1 if vocabulary.cost_pool == vocabulary.life_pool else 0)

@@ -12,7 +12,7 @@ from combat.odds.effort import Effort
 from combat.odds.results import Split
 from combat.odds.system import Build, OddsPart
 from combat.rules.orders import FORMAT
-from combat.rules.referee import AnyReferee
+from combat.rules.referee import RefereeMaker
 from forums.records import Json
 
 # The assumed plans use none of these, so two sheets that differ only in them are one build.
@@ -54,7 +54,7 @@ class Findings:
 class Study:
     system: str
     part: OddsPart
-    referee: type[AnyReferee]
+    referee: RefereeMaker
     builds: Sequence[Build]
     rule_sets: Sequence[Json]
     # Two players can choose one build, but a character never fights themselves.

@@ -85,7 +85,7 @@ class BaseBout(ABC, Generic[SetupT, FighterT, OrdersT]):
             raise Refusal(_("%(first)s and %(second)s are on the same side.") % names)
 
     def bonuses(self, fighter: str, to: str) -> list[Bonus]:
-        """What the effects in force add to one of the sheet's BONUSES."""
+        """What the effects in force add to one of the system's bonuses."""
         return [
             Bonus("effect", int(lasting.effect.amount), lasting.name)
             for lasting in self[fighter].in_force("bonus", self.round)

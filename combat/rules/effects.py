@@ -59,7 +59,7 @@ def use_moves_together(bout: AnyBout) -> None:
 
 def pay(bout: AnyBout, fighter: str, cost: int, *, reason: str) -> None:
     if cost:
-        *_others, pool = bout[fighter].sheet.POOLS
+        pool = bout[fighter].sheet.vocabulary.cost_pool
         bout.tell_and_change(PoolChanged(fighter=fighter, pool=pool, amount=-cost, reason=reason))
 
 
@@ -127,9 +127,10 @@ def _set_off(bout: AnyBout, move: Move, when: str, *, source: str, target: str) 
 
 
 def _hurt_or_heal(bout: AnyBout, effect: Effect, *, name: str, source: str, on: str) -> None:
-    if bout[on].left or bout[on].status in {"dead", "down"}:
+    vocabulary = bout[on].sheet.vocabulary
+    if vocabulary.status(bout[on].status).is_final:
         return
-    pool = effect.to or next(iter(bout[on].sheet.POOLS))
+    pool = effect.to or vocabulary.life_pool
     throw = bout.roll(source, "effect", effect.amount, cause=effect)
     amount = max(throw.total, 0) * (-1 if effect.kind == "damage" else 1)
     rolled = throw if throw.faces or throw.lumps else None

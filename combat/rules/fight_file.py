@@ -15,7 +15,7 @@ from combat.rules.long_file import parse_long
 from combat.rules.orders import FORMAT, RULES_VERSION
 from combat.rules.packed import Packed
 from combat.rules.recorded import ServerRoll, SpareRolls, declarations_of, dice_of
-from combat.rules.referee import AnyReferee, Outcome
+from combat.rules.referee import AnyReferee, Outcome, RefereeMaker
 from combat.rules.state import AnyState
 from forums.errors import Refusal, refusals_at
 from forums.limits import MAX_FIGHT_FILE_BYTES, MAX_NAME, MAX_ROUNDS
@@ -165,7 +165,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
     return found
 
 
-def replay(document: Json, referees: Mapping[str, type[AnyReferee]]) -> Replay:
+def replay(document: Json, referees: Mapping[str, RefereeMaker]) -> Replay:
     setup = {key: value for key, value in document.items() if key not in NOT_SETUP}
     referee = _referee_for(setup, referees)
     start = state = referee.start()
@@ -204,7 +204,7 @@ def replay_round(referee: AnyReferee, state: AnyState, record: Json) -> Outcome[
     return outcome
 
 
-def _referee_for(setup: Json, referees: Mapping[str, type[AnyReferee]]) -> AnyReferee:
+def _referee_for(setup: Json, referees: Mapping[str, RefereeMaker]) -> AnyReferee:
     version, system = setup.get("format"), setup.get("system")
     if type(version) is int and version > FORMAT:
         cause = _("This file is in format %(found)s, from a newer Forumfight. Upgrade to open it.")

@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Generic, Self, TypeAlias
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeAlias
 
 from characters.rules.fighter import BaseSheet
+from characters.rules.vocabulary import Vocabulary
 from combat.rules import effects
 from combat.rules.bout import BaseBout, OrdersT, SetupT
 from combat.rules.dice import DiceMissing, DiceSource, Die, Hand, Lump, Tray
@@ -45,12 +46,15 @@ class Outcome(Generic[FighterT]):
 class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
     """A system's rules, bound to the sheets and house rules of one fight."""
 
-    PURPOSES: ClassVar[Mapping[str, Phrase]]
+    PURPOSES: ClassVar[Mapping[str, Phrase]] = {}
+    # Other words that players put beside a die of that purpose, parted by spaces.
+    SYNONYMS: ClassVar[Mapping[str, str]] = {}
     EVENTS: ClassVar[tuple[type[Event], ...]]
     setup_type: type[SetupT]
     fighter_type: type[FighterT]
     orders_type: type[OrdersT]
     bout_type: type[BaseBout[SetupT, FighterT, OrdersT]]
+    vocabulary: Vocabulary | None = None  # the system's, where the classes do not hold it
 
     def __init__(self, setup: SetupT) -> None:
         self.setup = setup
@@ -73,7 +77,12 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
 
     @property
     def purposes(self) -> Mapping[str, Phrase]:
-        return {**self.PURPOSES, **COMMON_PURPOSES}
+        own = self.vocabulary and self.vocabulary.purposes
+        return {**(own or self.PURPOSES), **COMMON_PURPOSES}
+
+    @property
+    def synonyms(self) -> Mapping[str, str]:
+        return (self.vocabulary and self.vocabulary.synonyms) or self.SYNONYMS
 
     def start(self) -> State[FighterT]:
         fighters: dict[str, FighterT] = {}
@@ -163,15 +172,20 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
                     raise Refusal(_("A fighter needs an id."))
                 if sheet.id in fighters:
                     raise Refusal(_("Two fighters have the id “%(id)s”.") % {"id": sheet.id})
-                fighters[sheet.id] = self.enter(sheet)
+                fighters[sheet.id] = self.enter(sheet.under(self.vocabulary))
 
     def load_orders(self, orders: Json) -> OrdersT:
         return load(self.orders_type, orders)
 
+    def load_fighter(self, stored: Json) -> FighterT:
+        fighter = load(self.fighter_type, stored)
+        sheet = fighter.sheet.under(self.vocabulary)
+        return fighter if sheet is fighter.sheet else replace(fighter, sheet=sheet)
+
     def load_state(self, stored: Json) -> State[FighterT]:
         return State(
             rounds=stored["rounds"],
-            fighters=tuple(load(self.fighter_type, fighter) for fighter in stored["fighters"]),
+            fighters=tuple(map(self.load_fighter, stored["fighters"])),
             ending=None if stored["ending"] is None else load(Ending, stored["ending"]),
         )
 
@@ -182,6 +196,10 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
 
 
 AnyReferee: TypeAlias = BaseReferee[Any, Any, Any]
+
+
+class RefereeMaker(Protocol):
+    def from_json(self, setup: Json) -> AnyReferee: ...
 
 
 def dump_state(state: State[FighterT]) -> Json:

@@ -14,7 +14,7 @@ def apply_ruling(bout: AnyBout, ruling: Ruling) -> None:
         case Change():
             _change(bout, ruling)
         case Impose(effect=effect):
-            bout[fighter].sheet.check_effect(effect)
+            bout[fighter].sheet.vocabulary.check_effect(effect)
             apply_effect(bout, effect, name=reason, source=fighter, on=fighter, by_gm=True)
         case Lift(name=name):
             _lift(bout, fighter, name, reason)
@@ -27,7 +27,7 @@ def apply_ruling(bout: AnyBout, ruling: Ruling) -> None:
 
 
 def _change(bout: AnyBout, change: Change) -> None:
-    if change.pool not in bout[change.fighter].sheet.POOLS:
+    if change.pool not in bout[change.fighter].sheet.vocabulary.pools:
         raise Refusal(_("A fighter has no “%(pool)s” to change.") % {"pool": change.pool})
     if change.corrects and change.corrects >= bout.round:
         raise Refusal(_("An adjustment can only make up for an earlier round."))

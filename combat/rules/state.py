@@ -8,9 +8,8 @@ from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from characters.rules.fighter import BaseSheet
 from characters.rules.moves import Effect, EffectKind, Move
+from characters.rules.vocabulary import Vocabulary
 from forums.records import Json, Label, Record, Remark
-
-ABLE = frozenset({"fighting", "weakened"})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,11 +38,15 @@ class BaseFighter(Record, ABC):
     @property
     @abstractmethod
     def pools(self) -> Mapping[str, tuple[int, int]]:
-        """For each of the sheet's POOLS, what is left and the maximum."""
+        """For each of the system's pools, what is left and the maximum."""
 
     @abstractmethod
     def summary(self) -> Json:
         """What `replay --json` prints, besides the status."""
+
+    def fate(self) -> Json:
+        """What the fight has settled for the sheet, besides the status and the pools."""
+        return {}
 
     @property
     def id(self) -> str:
@@ -63,7 +66,16 @@ class BaseFighter(Record, ABC):
 
     @property
     def able(self) -> bool:
-        return self.status in ABLE
+        return self.status in self.sheet.vocabulary.able
+
+    @property
+    def status_name(self) -> str:
+        return str(self.sheet.vocabulary.status(self.status).name)
+
+    @property
+    def life(self) -> tuple[int, int]:
+        """What is left of the pool that damage comes out of, and its maximum."""
+        return self.pools[self.sheet.vocabulary.life_pool]
 
     def in_force(self, kind: EffectKind, round_number: int) -> list[LastingEffect]:
         return [
@@ -92,6 +104,10 @@ class State(Generic[FighterT]):
     rounds: int = 0
     fighters: tuple[FighterT, ...]
     ending: Ending | None = None
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.fighters[0].sheet.vocabulary
 
     @cached_property
     def by_id(self) -> Mapping[str, FighterT]:

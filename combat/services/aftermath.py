@@ -48,7 +48,7 @@ def _outcome(encounter: Encounter, fighter: BaseFighter) -> Outcome:
     return Outcome(
         status=fighter.status,
         pools={pool: left for pool, (left, _maximum) in fighter.pools.items()},
-        rises=fighter.summary().get("rises"),
+        fate=fighter.fate(),
         fight=encounter.public_id,
         entered={pool: left for pool, (left, _maximum) in entered.pools.items()},
         maximums={pool: maximum for pool, (_left, maximum) in fighter.pools.items()},

@@ -13,8 +13,9 @@ from combat.worksheet import MAX_WORDS, WORDS, Worksheet
 from forums.errors import Refusal
 from forums.records import Json
 
+# After the fighter come a system's own words, which may be any that a database can hold.
 FIELD_NAME = re.compile(
-    rf"{WORDS}|(?:die-)?(?:round|f[0-9]+|x[0-9a-f]{{10}})-[\w-]{{1,60}}", re.ASCII
+    rf"{WORDS}|(?:die-)?(?:round|f[0-9]+|x[0-9a-f]{{10}})-[^\x00-\x1f\ud800-\udfff]{{1,100}}"
 )
 MAX_FIELDS = 20_000
 # Longer than any field accepts, so that an over-long text is kept and can be shortened.

@@ -15,7 +15,7 @@ from combat.rules.fingerprint import chained
 from combat.rules.orders import FORMAT, RULES_VERSION
 from combat.services.locking import encounter_announce
 from combat.services.participants import fighters_reveal, participants_enrol
-from combat.systems.base import fight_system
+from combat.systems.base import referee_of
 from forums.errors import Refusal
 from forums.limits import MAX_NAME
 from forums.models import Forum
@@ -58,7 +58,7 @@ def encounter_create(
     if made := forum.encounters.filter(creation_key=creation_key).exclude(creation_key="").first():
         return made
     setup = setup_of(forum, entrants, terms or {})
-    if fight_system(forum.system).referee.from_json(setup).start().is_over:
+    if referee_of(setup).start().is_over:
         raise Refusal(_("A fight needs fighters on at least two sides."))
     encounter = encounter_open(
         forum=forum, setup=setup, title=title, thread_url=thread_url, creation_key=creation_key

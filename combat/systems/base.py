@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
+from characters.rules.vocabulary import Vocabulary
 from combat.narration.narrator import BaseNarrator
 from combat.questions import Answers, Questionnaire
 from combat.rules.events import Event
 from combat.rules.referee import AnyReferee
 from forums.phrases import Phrase
-from forums.records import Json
-from forums.systems import system_keys, system_part
+from forums.records import Json, dump
+from forums.systems import GameSystem, all_systems, registered, system_of
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,30 @@ class FightSystem:
     # What a fighter does whose player has missed the deadline.
     idle: Answers = field(default_factory=dict)
     terms: tuple[Term, ...] = ()
+    # For classes that serve many systems. Without it, their own POOLS, PURPOSES and so on hold.
+    vocabulary: Vocabulary | None = None
+
+    def from_json(self, setup: Json) -> AnyReferee:
+        """The referee of the fight with that setup."""
+        referee = self.referee.from_json(setup)
+        if self.vocabulary:
+            referee.vocabulary = self.vocabulary
+        return referee
 
 
 def fight_system(key: str) -> FightSystem:
-    system: FightSystem = system_part(key, "fights")
-    return system
+    return cast("FightSystem", registered(key).fights)
 
 
-def referees() -> dict[str, type[AnyReferee]]:
-    return {key: fight_system(key).referee for key in system_keys()}
+def referee_of(setup: Json) -> AnyReferee:
+    fights: FightSystem = system_of(setup).fights
+    return fights.from_json(setup)
+
+
+def system_behind(referee: AnyReferee) -> GameSystem:
+    return system_of(dump(referee.setup, without={"fighters"}))
+
+
+def referees() -> dict[str, FightSystem]:
+    """For `replay`: what makes the referee, for each system that a fight file may name."""
+    return {system.key: system.fights for system in all_systems()}

@@ -14,14 +14,13 @@ from combat.lab.post import findings_post
 from combat.lab.progress import study_advance
 from combat.lab.report import Report
 from combat.odds.study import Study
-from combat.reckoning import has_odds, odds_part
-from combat.systems.base import fight_system
 from forums.access import managed_forum
 from forums.errors import Refusal
 from forums.forms.forums import HouseRulesForm
 from forums.http import HtmxRequest
 from forums.markup.posts import publish
 from forums.models import Forum
+from forums.systems import registered
 
 
 @require_safe
@@ -30,9 +29,9 @@ from forums.models import Forum
 def lab(request: HtmxRequest, forum_id: str) -> HttpResponse:
     forum = managed_forum(request, forum_id)
     kind = request.GET.get("study", "builds")
-    if kind not in STUDY_FORMS or not has_odds(forum.system):
+    if kind not in STUDY_FORMS or not registered(forum.system).has_odds:
         raise Http404
-    form = STUDY_FORMS[kind](forum, odds_part(forum.system).lab, request.GET)
+    form = STUDY_FORMS[kind](forum, registered(forum.system).odds.lab, request.GET)
     tries_rules = any(key.startswith(f"{HouseRulesForm.prefix}-") for key in request.GET)
     rules = HouseRulesForm(forum, request.GET if tries_rules else None)
     tactic = TacticForm(form.lab, request.GET)
@@ -62,21 +61,21 @@ def _findings(
     rule_sets = [forum.house_rules]
     if rules.is_bound and rules.has_changed():
         rule_sets.append(rules.differences())
-    referee = fight_system(forum.system).referee
+    system = registered(forum.system)
     all_builds = isinstance(form, BuildsForm)
     study = Study(
-        forum.system, odds_part(forum.system), referee, builds, rule_sets, all_builds, tactic.chosen
+        system.key, system.odds, system.fights, builds, rule_sets, all_builds, tactic.chosen
     )
     progress = study_advance(forum=forum, study=study)
     if not progress.is_done:
         return {"progress": progress}
     legend = form.lab.LEGEND if all_builds else ""
     with translation.override(forum.language):
-        report = Report(study, progress.splits)
+        report = Report(study, progress.splits, system.rulebook)
         post = findings_post(report, subject=form.subject(), legend=str(legend))
         parts = publish(post, forum.style)
     return {
-        "report": Report(study, progress.splits),
+        "report": Report(study, progress.splits, system.rulebook),
         "legend": legend,
         "parts": parts,
         "adopt_url": _adopt_url(forum, rules),

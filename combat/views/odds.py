@@ -20,6 +20,7 @@ from forums.access import is_gm, managed_forum
 from forums.http import HtmxRequest
 from forums.models import Forum
 from forums.records import dump
+from forums.systems import registered
 
 FORECAST_WORK = 1 * SECOND
 FORECAST_PATIENCE_SECONDS = 2
@@ -30,7 +31,7 @@ FORECAST_PATIENCE_SECONDS = 2
 def odds(request: HtmxRequest, fight_id: str) -> HttpResponse:
     encounter = public_encounter(fight_id)
     gm = is_gm(request, encounter.forum)
-    if not (reckoning.has_odds(encounter.setup["system"]) and (gm or chances.is_public(encounter))):
+    if not (encounter.game_system.has_odds and (gm or chances.is_public(encounter))):
         # An open page may ask a moment after the GM has switched the odds off.
         if request.htmx:
             return HttpResponse()
@@ -65,7 +66,7 @@ def odds(request: HtmxRequest, fight_id: str) -> HttpResponse:
 def forecast(request: HtmxRequest, forum_id: str) -> HttpResponse:
     forum = managed_forum(request, forum_id)
     referee = NewFightForm(forum, request.POST).referee()
-    if referee and reckoning.has_odds(forum.system):
+    if referee and registered(forum.system).has_odds:
         return render(request, "combat/odds/_forecast.html", _forecast(forum, referee))
     return HttpResponse()
 

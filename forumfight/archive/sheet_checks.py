@@ -50,7 +50,7 @@ def checked_entry(row: EntryRow, sheets: Sheets, *, key: int) -> Entry:
     with refusals_at("numbers"):
         move = kind.move(entry)
         for effect in move.effects if move else ():
-            sheets.system.sheet.check_effect(effect)
+            sheets.system.vocabulary.check_effect(effect)
         for name, value in row.numbers.items():
             if move and name in Move.__annotations__.keys() - {"name"}:
                 continue

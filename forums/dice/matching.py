@@ -63,6 +63,7 @@ def match_rolls(
     slots: Sequence[Slot],
     used: Collection[str] = (),
     closed_words: Collection[str] = (),
+    synonyms: Mapping[str, str] | None = None,  # a purpose's name -> other words for it
     filled: Mapping[Slot, int] | None = None,
 ) -> Proposal:
     """`slots` come in the order that the round will use them; `used` holds posts' digests.
@@ -76,7 +77,10 @@ def match_rolls(
     warnings = [*reading.warnings, *(_used_warning(r) for r in rolls if r.post.digest in used)]
     rolls = nsmallest(MOST_FACES + 1, rolls, key=lambda roll: (roll.post.number, roll.place))
     pieces = list(
-        islice(pieces_of(rolls, fighters, [*slots, *filled], used, closed_words), MOST_FACES + 1)
+        islice(
+            pieces_of(rolls, fighters, [*slots, *filled], used, closed_words, synonyms or {}),
+            MOST_FACES + 1,
+        )
     )
     if len(pieces) > MOST_FACES:
         warnings.append(_("Only the first %(limit)s dice were matched.") % {"limit": MOST_FACES})

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from forums.dice.cleaning import stems_of, words_of
@@ -56,10 +56,12 @@ def pieces_of(
     slots: Sequence[Slot],
     used: Collection[str],
     closed_words: Collection[str],
+    synonyms: Mapping[str, str],
 ) -> Iterator[Piece]:
     purposes = Purposes(
         {slot.words for slot in slots} | {(word,) for word in closed_words},
         [fighter.name for fighter in fighters],
+        synonyms,
     )
     owners = Owners(fighters, purposes.is_caption)
     claims = list(owners.of_each(rolls, {slot.fighter for slot in slots}))

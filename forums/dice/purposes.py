@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
 
@@ -44,14 +44,17 @@ class Aim:
 
 
 class Purposes:
-    def __init__(self, purposes: Collection[Purpose], names: Collection[str]) -> None:
+    def __init__(
+        self, purposes: Collection[Purpose], names: Collection[str], synonyms: Mapping[str, str]
+    ) -> None:
         self._spellings: dict[tuple[str, ...], set[Purpose]] = defaultdict(set)
         for purpose in purposes:
             for word in purpose:
                 self._spellings[stems_of(word)].add(purpose)
         self._spellings.pop((), None)
         proper = dict(self._spellings)
-        for name, others in OTHER_NAMES.items():
+        own = [(name, stems_of(words)) for name, words in synonyms.items()]
+        for name, others in (*OTHER_NAMES.items(), *own):
             meant = proper.get(stems_of(name), set())
             for other in others if meant else ():
                 if (other,) not in proper:

@@ -7,7 +7,7 @@ def _stems(words: str) -> frozenset[str]:
     return frozenset(stems_of(words))
 
 
-# What players may call each of the usual purposes. A word may serve two, in different systems.
+# What players may call the purposes that most games have. A system adds its own synonyms.
 _NAMES = {
     "reaction": "реакция реакц реак react инициатива иниц initiative init",
     "agility": "ловкость ловк лов agi agil dex dexterity уворот уклонение dodge evasion "
@@ -15,13 +15,12 @@ _NAMES = {
     "initiative": "инициатива иниц init очерёдность",
     "attack": "атака atk попадание меткость hit",
     "damage": "урон дамаг повреждения dmg",
-    "age": "возраст",
-    "experience": "опыт exp",
-    "cunning": "хитрость хитр",
-    "horror": "хоррор",
 }
 OTHER_NAMES = {purpose: _stems(f"{purpose} {names}") for purpose, names in _NAMES.items()}
-USUAL_PURPOSES = frozenset[str]().union(*OTHER_NAMES.values())
+# A paste is read before its fight is looked at, and a number after one of these is taken for a die.
+USUAL_PURPOSES = _stems(
+    "age возраст experience опыт exp cunning хитрость хитр horror хоррор"
+).union(*OTHER_NAMES.values())
 
 ROLLING = _stems(
     "бросок броски бросаю бросает бросил бросила кидаю кидает кидаем кинул кинула кину кидок "

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from django import template
-from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from forums.models import Forum
 from forums.phrases import Phrase
+from forums.systems import registered
 
 register = template.Library()
 
@@ -51,7 +51,7 @@ class Tab(NamedTuple):
 @register.simple_tag(takes_context=True)
 def forum_tabs(context: template.Context, forum: Forum, is_gm: bool) -> dict[str, list[Tab]]:
     labels = dict(GM_TABS if is_gm else VISITOR_TABS)
-    if "odds" not in settings.GAME_SYSTEMS[forum.system]:
+    if not registered(forum.system).has_odds:
         labels.pop("combat:lab", None)
     urls = {route: reverse(route, args=[forum.public_id]) for route in labels}
     current = _current_route(context["request"], urls)

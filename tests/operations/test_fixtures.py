@@ -99,7 +99,7 @@ def test_the_fixtures_hold_every_kind_of_event(system):
 
     stored = {kind for row in rounds for kind, _facts in row["events"]}
 
-    assert {kind.KEY for kind in (*COMMON_EVENTS, *referees()[system].EVENTS)} <= stored
+    assert {kind.KEY for kind in (*COMMON_EVENTS, *referees()[system].referee.EVENTS)} <= stored
     assert {"moves", "rulings", "joins", "sums", "ending"} <= {
         key for row in rounds for key in row["record"]
     }

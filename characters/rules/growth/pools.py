@@ -1,23 +1,13 @@
 """A shinobi's health or chakra between fights, when its maximum moves and when outcomes arrive."""
 
 from dataclasses import dataclass
-from typing import Annotated
 
-from pydantic import Field
-
+from characters.rules.pools import PoolChange, PoolLevel
 from characters.rules.shinobi import Condition, pool_condition
-from forums.records import Record
 
 
 @dataclass(frozen=True)
-class Pool(Record):
-    left: int
-    maximum: Annotated[int, Field(ge=1)]
-
-    @property
-    def is_full(self) -> bool:
-        return self.left >= self.maximum
-
+class Pool(PoolLevel):
     @property
     def condition(self) -> Condition:
         return pool_condition(self.left, self.maximum)
@@ -42,22 +32,6 @@ class Pool(Record):
         return Pool(left if may_kill else max(left, -self.maximum), self.maximum)
 
 
-@dataclass(frozen=True, kw_only=True)
-class PoolChange(Record):
-    """What putting one outcome on a sheet did to a pool."""
-
-    before: Pool
-    after: Pool
-    # The sum of what other fights had then done to it. A later sum tells what they did since.
-    others: int = 0
-
-    @property
-    def amount(self) -> int:
-        return (
-            0 if self.before.is_full and self.after.is_full else self.after.left - self.before.left
-        )
-
-
 def after_fight(now: Pool, *, entered: Pool, ended: Pool, counted: int = 0) -> Pool:
     """The pool with a fight's change added, less the part of it that is `counted` already."""
     amount = ended.left - entered.left - counted
@@ -80,5 +54,6 @@ def without_change(now: Pool, change: PoolChange, *, others: int, maximum: int) 
     if now.left not in {expected.left, expected.under(now.maximum).left}:
         return None
     if not since:
-        return Pool(change.before.left, maximum).nearest(change.before.condition)
+        before = Pool(change.before.left, change.before.maximum)
+        return Pool(before.left, maximum).nearest(before.condition)
     return Pool(now.left, maximum).plus(-change.amount, may_kill=now.condition == "dead")

@@ -15,6 +15,7 @@ from characters.rules.wolves import (
     Experience,
     Wounds,
 )
+from forums.limits import LATEST_DAY
 from forums.records import Label, Record
 
 Office = Literal["right_paw", "left_paw", "herald"]
@@ -22,7 +23,6 @@ Office = Literal["right_paw", "left_paw", "herald"]
 TITLES = ("skilled_fighter", "champion", "skilled_tactician", "mastermind")
 RANK_BY_OFFICE: Experience = "skilled_fighter"
 MAX_YEARS = 10_000
-LATEST_DAY = date(9000, 1, 1)
 
 Day = Annotated[date, Field(le=LATEST_DAY)]
 

@@ -7,8 +7,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy
 
-from characters.rules.growth.pools import Pool, PoolChange, after_fight, without_change
+from characters.rules.growth.pools import Pool, after_fight, without_change
 from characters.rules.growth.shinobi import Build, Kept, with_pools
+from characters.rules.pools import PoolChange
 from characters.systems.forms import AftermathForm
 from characters.systems.shinobi.sheet import carried, condition, pools
 from characters.systems.values import Dossier, Outcome, Receipt
@@ -93,7 +94,7 @@ def taken_back(
         pool, maximum = pools(dossier).by_name[name], lowered.by_name[name].maximum
         restored = without_change(pool, change, others=sums[name], maximum=maximum)
         if restored is None and killed and pool.condition == "dead":  # or it would stay fatal
-            restored = change.before.under(maximum)
+            restored = Pool(change.before.left, change.before.maximum).under(maximum)
         left[name] = restored or pool.under(maximum)
         counted, changed = outcome.change(name) if outcome else 0, change.amount
         if restored:

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy
 
 from characters.models import Entry
 from characters.rules.growth.shinobi import Build
-from characters.rules.shinobi import STATS
+from characters.rules.shinobi import STATS, stat_of
 from characters.systems.kinds import EntryKind
 from characters.systems.moves import MoveKind
 from characters.systems.shinobi.forms import NATURES, ClanForm, TechniqueForm
@@ -44,7 +44,7 @@ class TechniqueKind(MoveKind):
         attack = self.move(entry).attack
         if attack:
             parts = [_("Ranged attack") if attack.ranged else _("Melee attack")]
-            parts.append(str(STATS[attack.stat]) if attack.stat else _("a bare d100"))
+            parts.append(str(STATS[own]) if (own := stat_of(attack)) else _("a bare d100"))
             if attack.damage != "0":
                 parts.append(_("damage %(amount)s") % {"amount": attack.damage})
             lines.append(", ".join(parts))

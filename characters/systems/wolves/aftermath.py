@@ -22,7 +22,7 @@ class WolfAftermath(AftermathForm):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.kept = self.dossier.build.kept_of(self.outcome.fight)
-        if not self.outcome.rises or self.partly_counted:
+        if not self.outcome.fate.get("rises") or self.partly_counted:
             del self.fields["rises_on"]
         elif self.kept:
             self.initial["rises_on"] = self.kept.rises_on
@@ -36,7 +36,7 @@ class WolfAftermath(AftermathForm):
         if self.partly_counted:
             return build
         build = replace(build, dead=build.dead or self.outcome.status == "dead")
-        if self.outcome.rises and not build.undead:
+        if self.outcome.fate.get("rises") and not build.undead:
             return replace(build, rising=True, rises_on=self.choice("rises_on") or build.rises_on)
         return build
 

@@ -11,7 +11,7 @@ from combat.odds.assumptions import assumptions
 from combat.odds.effort import SECOND, Effort, TooMuchWorkError
 from combat.odds.results import Chances
 from combat.positions import Position, file_position
-from combat.reckoning import has_odds
+from combat.systems.base import system_behind
 from forums.records import Json
 from forums.text import one_line
 
@@ -39,7 +39,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         played = replay_file(options["file"])
         place = one_line(options["file"])
-        if not has_odds(played.referee.setup.system):
+        if not system_behind(played.referee).has_odds:
             cause = _("This game system has no odds.")
             raise CommandError(f"{place}: {cause}", returncode=REFUSED)
         position = Position(played.referee, played.state)

@@ -12,7 +12,7 @@ from combat.narration.herald import Herald
 from combat.narration.phrases import default_title
 from combat.rules.fight_file import Replay
 from combat.rules.fingerprint import quoted_in
-from combat.systems.base import fight_system
+from combat.systems.base import system_behind
 from forums.markup.dialects import DEFAULT_DIALECT, DIALECTS
 from forums.markup.posts import publish
 from forums.markup.style import PostStyle
@@ -66,7 +66,7 @@ def _post(replay: Replay, style: PostStyle) -> str:
     setup, about = replay.referee.setup, replay.about
     herald = Herald(
         referee=replay.referee,
-        narrator_type=fight_system(setup.system).narrator,
+        narrator_type=system_behind(replay.referee).fights.narrator,
         style=style,
         title=about.title or setup.title or default_title(replay.start),
         veiled=True if about.hidden is None else frozenset(about.hidden),

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from characters.rules.moves import Attack
-from characters.rules.shinobi import HouseRules, condition
+from characters.rules.shinobi import HouseRules, Sheet, condition, stat_of
 from combat.odds.arrays import Floats
 from combat.odds.dice import totals
 from combat.odds.effort import Effort, check_memory
@@ -21,7 +21,6 @@ from combat.odds.results import Split
 from combat.rules.events import total_of
 from combat.rules.shinobi import sums
 from combat.rules.shinobi.records import Fighter
-from combat.rules.state import ABLE
 from forums.dice.notation import parse_expression
 
 FACES = range(1, sums.DIE + 1)
@@ -40,7 +39,7 @@ def chance_to_beat(bonus: int, armour: int) -> float:
 
 def hit_chance(us: Side, target: Fighter, rules: HouseRules, *, weakened: bool) -> float:
     attacker, attack = us.fighter, us.attack
-    bonuses = sums.roll_bonuses(attacker.sheet, attack.stat, weakened=weakened)
+    bonuses = sums.roll_bonuses(attacker.sheet, stat_of(attack), weakened=weakened)
     bonuses += sums.range_bonuses(
         attack, posture=attacker.posture, target_posture=target.posture, rules=rules
     )
@@ -142,7 +141,7 @@ def _conditions(fighter: Fighter) -> list[str]:
             chakra=fighter.chakra,
             max_chakra=fighter.max_chakra,
         )
-        if state not in ABLE:
+        if state not in Sheet.vocabulary.able:
             break
         found.append(state)
     return found

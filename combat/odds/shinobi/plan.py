@@ -2,7 +2,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from characters.rules.moves import Attack
-from characters.rules.shinobi import PUNCH, SHURIKEN, STATS
+from characters.rules.shinobi import PUNCH, SHURIKEN, STATS, stat_of
 from combat.odds.dice import SeededDice
 from combat.odds.plan import Plan, Step, target_words, targets
 from combat.rules.shinobi.orders import ATTACKS, Manoeuvre, Orders, Posture, SideAction, Turn
@@ -29,7 +29,7 @@ class Action:
             manoeuvre = Manoeuvre(
                 do="all_out" if self.all_out else "attack",
                 target=target,
-                stat=self.attack.stat,
+                stat=stat_of(self.attack),
                 ranged=self.attack.ranged,
                 damage=self.attack.damage,
                 chakra=self.chakra,
@@ -168,5 +168,5 @@ def attack_words(attack: Attack) -> str:
     if attack in {PUNCH, SHURIKEN}:
         return f"{_('punch') if attack == PUNCH else _('shuriken')} ({attack.damage})"
     name = pgettext("plan", "ranged attack") if attack.ranged else pgettext("plan", "attack")
-    stat = STATS[attack.stat] if attack.stat else _("a bare d100")
+    stat = STATS[own] if (own := stat_of(attack)) else _("a bare d100")
     return f"{name} ({stat}, {attack.damage})"

@@ -35,6 +35,7 @@ class SideAction(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Manoeuvre(Attack):
+    stat: Stat | None = None
     do: Literal["attack", "all_out", "prepare", "run", "wait", "nothing", "other"] = "nothing"
     target: Label | None = None
     chakra: Count = 0

@@ -55,6 +55,9 @@ class Fighter(BaseFighter):
     def pools(self) -> Mapping[str, tuple[int, int]]:
         return {"wounds": (self.wound_limit - self.wounds, self.wound_limit)}
 
+    def fate(self) -> Json:
+        return {"rises": self.rises}
+
     def summary(self) -> Json:
         return {
             "wounds": self.wounds,

@@ -18,6 +18,7 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
         "horror": pgettext_lazy("purpose of a die", "horror"),
         "rise": pgettext_lazy("purpose of a die", "rising"),
     }
+    SYNONYMS: ClassVar[Mapping[str, str]] = {"experience": "exp", "cunning": "хитр"}
     EVENTS = (records.Exchanged, records.Wounded, records.DieLost, records.RiseRolled)
     setup_type = Setup
     fighter_type = Fighter

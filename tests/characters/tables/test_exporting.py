@@ -74,7 +74,7 @@ def fill_forum(forum, gm, chance, count):
         "catalogue": list(forum.entry_set.all()),
     }
     form_class = sheet_form(CharacterForm, sheets)
-    asked = {*CharacterForm.stored, *form_class.own_fields, *sheets.kinds}
+    asked = {*CharacterForm.stored, *sheets.system.fields, *sheets.kinds}
     fields = {name: each for name, each in form_class(**options).fields.items() if name in asked}
     while forum.character_set.count() < count:
         data = {

@@ -3,7 +3,7 @@
 from django.utils import translation
 
 from combat.narration.herald import Herald
-from combat.systems.base import fight_system
+from combat.systems.base import system_behind
 from forums.markup.posts import publish
 from forums.markup.style import PostStyle
 
@@ -11,7 +11,7 @@ from forums.markup.style import PostStyle
 def herald_of(referee, title="Fight", *, veiled=False, **style):
     return Herald(
         referee=referee,
-        narrator_type=fight_system(referee.setup.system).narrator,
+        narrator_type=system_behind(referee).fights.narrator,
         style=PostStyle(**style),
         title=title,
         forum_name="Keep",

@@ -2,8 +2,8 @@ import pytest
 
 from combat.questions import Questionnaire, as_values, prefix_of
 from combat.rules.dice import NoDice
-from combat.systems.base import fight_system
 from forums.errors import Refusal
+from forums.systems import registered
 from tests.combat.helpers import SYSTEMS, after, attack, exchange, play, turn
 from tests.combat.rules.posts import post_of
 
@@ -16,7 +16,7 @@ def declared(played, **answers):
     for fighter, given in answers.items():
         values |= as_values(fighter, given)
     table = Questionnaire(played.state, values)
-    orders = fight_system(played.referee.setup.system).ask(table)
+    orders = registered(played.referee.setup.system).fights.ask(table)
     return orders | {"moves": table.moves}
 
 
@@ -24,7 +24,7 @@ def declared(played, **answers):
 @pytest.mark.parametrize("third", [None, {}])
 def test_a_round_that_everyone_skips_needs_no_dice_and_changes_nobody(system, third):
     start = play(system, a={"moves": [MOVE]}, c=third)
-    orders = declared(start, **dict.fromkeys(start.state.by_id, fight_system(system).idle))
+    orders = declared(start, **dict.fromkeys(start.state.by_id, registered(system).fights.idle))
     orders = start.referee.load_orders(orders)
     outcome = start.referee.resolve(start.state, orders, NoDice())
     assert (outcome.state.rounds, outcome.state.fighters) == (1, start.state.fighters)
@@ -68,7 +68,7 @@ def test_a_defence_that_makes_no_sense_is_refused(record, cause):
 
 def test_a_skipped_shinobis_wait_holds_until_their_turn_and_then_lapses():
     waits = {"turns": [turn("a"), turn("b", {"do": "wait", "then": attack("a", damage="2")})]}
-    start, idle = play("shinobi", waits), fight_system("shinobi").idle
+    start, idle = play("shinobi", waits), registered("shinobi").fights.idle
     assert after("shinobi", waits, declared(start, a=idle, b=idle))["b"].wait is None
     sprung = declared(start, a=idle | {f"wait_{prefix_of('b')}": True}, b=idle)
     assert after("shinobi", waits, sprung | {"dice": {"b": {"attack": [99]}}})["a"].health == 8

@@ -59,7 +59,7 @@ def ruling_form(kind, amount):
 
 
 def effect_form(kind, amount):
-    return EffectForm({"what": kind, "amount": amount}, sheet=Sheet)
+    return EffectForm({"what": kind, "amount": amount}, vocabulary=Sheet.vocabulary)
 
 
 @pytest.mark.parametrize("form_of", [ruling_form, effect_form])
