@@ -8,9 +8,7 @@ from combat.odds import fight
 from combat.odds.effort import MILLISECOND
 from combat.positions import public_position
 from combat.rules.fight_file import replay
-from combat.rules.referee import dump_state
-from combat.services.encounters import encounter_open
-from combat.services.rounds import round_row
+from combat.services.transfer import encounter_import
 from combat.systems.base import referees
 from forums.markup.spans import plain_text
 from tests.combat.odds.fights import document, duellist, position, unlimited
@@ -33,13 +31,10 @@ COMEBACK = document("duel", FRAIL, FRAIL, rounds=[B_HITS, A_HITS, A_HITS])
 
 
 def stored(forum, fight_file, **details):
-    played = replay(fight_file, referees())
-    encounter = encounter_open(forum=forum, setup=played.setup, title="Ford", **details)
-    for one in played.rounds:
-        round_row(encounter, one).save()
-    encounter.state, encounter.fingerprint = dump_state(played.state), played.fingerprints[-1]
-    encounter.round_count = played.state.rounds
-    encounter.save()
+    forum.system = fight_file["system"]
+    forum.save()
+    encounter = encounter_import(forum=forum, replay=replay(fight_file, referees()))
+    type(encounter).objects.filter(pk=encounter.pk).update(title="Ford", **details)
     return type(encounter).objects.get(pk=encounter.pk)
 
 

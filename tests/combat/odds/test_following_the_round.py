@@ -11,8 +11,9 @@ from combat.odds import fight
 from combat.odds.effort import MILLISECOND
 from combat.odds.shinobi.system import ShinobiOdds
 from combat.services.drafts import draft_of, draft_save, draft_type
-from combat.services.encounters import Entrant, fighters_join
+from combat.services.encounters import Entrant
 from combat.services.players import player_link_issue
+from combat.services.preamble import fighters_join
 from combat.services.rounds import round_resolve, round_undo
 from combat.worksheet import Worksheet
 from forums.markup.spans import plain_text
