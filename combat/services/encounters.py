@@ -20,7 +20,9 @@ from forums.errors import Refusal
 from forums.limits import MAX_NAME
 from forums.models import Forum
 from forums.records import Json, dump
+from forums.services import staging
 from forums.text import search_key
+from forums.tokens import new_public_id
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,12 @@ def encounter_delete(*, encounter: Encounter) -> None:
         raise Refusal(
             _("A fight with a round or a roll on record cannot be deleted. End it instead.")
         )
-    encounter.delete()
+    if encounter.round_count + encounter.roll_count <= staging.FEW_ROWS:
+        encounter.delete()
+        return
+    staging.forum_stage(forum=(aside := Forum(system=encounter.forum.system)))
+    Encounter.objects.filter(pk=encounter.pk).update(forum=aside, public_id=new_public_id())
+    staging.staged_forum_erase_soon(forum=aside)
 
 
 def labelled(

@@ -15,6 +15,8 @@ from forums.turns import in_turns
 
 # No job takes so long, so its server was stopped.
 ABANDONED_AFTER = timedelta(days=1)
+# No more rounds, rolls and characters than this are deleted in one transaction.
+FEW_ROWS = 5_000
 ROWS_AT_ONCE = 100
 ROLLS_AT_ONCE = 5_000
 
@@ -36,6 +38,10 @@ def staged(forum: Forum) -> Iterator[None]:
         yield
     finally:
         staged_forum_erase(forum=forum)
+
+
+def staged_forum_erase_soon(*, forum: Forum) -> None:
+    transaction.on_commit(lambda: staged_forum_erase(forum=forum))
 
 
 def staged_forum_keep(*, forum: Forum) -> None:

@@ -1,11 +1,13 @@
 """Who runs a forum. Each change locks the forum, so it always has exactly one owner."""
 
 from django.db import transaction
+from django.db.models import F, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from forums.errors import Refusal
 from forums.models import Forum, Membership, User
+from forums.services import staging
 
 
 @transaction.atomic
@@ -48,6 +50,11 @@ def departures_settle(*, forum: Forum) -> None:
 @transaction.atomic
 def forum_delete(*, forum: Forum) -> None:
     _lock(forum)
+    logged = forum.encounters.aggregate(rows=Sum(F("round_count") + F("roll_count"), default=0))
+    if logged["rows"] + forum.character_set.count() > staging.FEW_ROWS:
+        staging.forum_stage(forum=forum)
+        staging.staged_forum_erase_soon(forum=forum)
+        return
     forum.encounters.all().delete()  # First, because a fight protects its characters.
     forum.delete()
 

@@ -157,3 +157,20 @@ def test_an_export_makes_as_many_queries_for_any_forum(gm_client, forum):
             exported(forum)
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+@sqlite_only
+def test_what_is_large_goes_at_once_and_is_erased_in_turns(
+    between_turns, rolled, forum, gm, gm_client, monkeypatch
+):
+    copy = encounter_import(forum=forum, replay=replay(fight_document(rolled), referees()))
+    monkeypatch.setattr("forums.services.staging.FEW_ROWS", 0)
+    seen = set()
+    between_turns(lambda: seen.add(Encounter.objects.filter(forum__memberships__user=gm).count()))
+
+    gm_client.post(f"{copy.desk_url}delete/")
+    assert (seen, Encounter.objects.get(), Forum.objects.get()) == ({1}, rolled, forum)
+
+    seen.clear()
+    gm_client.post(f"/f/{forum.public_id}/settings/delete/", {"name": forum.name})
+    assert (seen, Forum.objects.count(), Roll.objects.count()) == ({0}, 0, 0)
