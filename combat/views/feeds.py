@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 
 from combat.display.public import PublicFight
 from combat.models import Round
+from combat.models.encounters import load_casts
 from combat.narration import phrases
 from combat.views.lookup import public_encounter
 from forums.access import public_forum
@@ -39,7 +40,9 @@ def forum_feed(request: HttpRequest, forum_id: str) -> HttpResponse:
     )
     rounds = Round.objects.filter(encounter__in=recent, superseded_by=None).order_by("-pk")
     page = reverse("combat:list", args=[forum_id])
-    return _feed(request, forum, forum.name, page, rounds.prefetch_related("encounter")[:ENTRIES])
+    newest = list(rounds.prefetch_related("encounter")[:ENTRIES])
+    load_casts({each.encounter for each in newest})
+    return _feed(request, forum, forum.name, page, newest)
 
 
 def _feed(

@@ -12,7 +12,7 @@ from characters.models import Change, Persona, SheetHolder
 from characters.portraits import picture_bytes
 from combat.models import Correction, Declaration, Draft, Participant, Roll, Round
 from forumfight.archive.lines import write_lines
-from forumfight.archive.rows import ROWS
+from forumfight.archive.rows import KEYS, ROWS
 from forums.models import Forum
 from forums.records import Json
 from forums.snapshot import one_moment
@@ -101,7 +101,7 @@ def _fight_rows(forum: Forum) -> Iterator[Json]:
 
 
 def _row(stored: Model, **given: object) -> Json:
-    kind = type(stored).__name__.lower()
+    kind = KEYS[type(stored)]
     names = ROWS[kind].__dataclass_fields__.keys() - given.keys()  # type: ignore[attr-defined]
     return {kind: {name: getattr(stored, name) for name in names} | given}
 

@@ -4,18 +4,21 @@ A row belongs to the forum, character, fight or draft above it, so it cannot nam
 A new field needs a default, for the sake of older archives, and a new `lines.FORMAT`.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
+from django.db.models import Model
 from pydantic import AfterValidator, Field
 
+from characters.models import Application, Beast, Change, Character, Entry
 from combat.forms.players import LONGEST_ALLOWANCE
+from combat.models import Correction, Declaration, Draft, Encounter, Participant, Roll, Round
 from combat.rules.recorded import Origin, ServerRoll
 from forums.errors import Refusal
 from forums.limits import MAX_FIGHTERS, MAX_NAME, MAX_ROUNDS
+from forums.models import Forum
 from forums.phrases import gettext as _
 from forums.records import Count, Json, Label, Moment, Name, Record, Remark
 from forums.tokens import PUBLIC_ID_LENGTH
@@ -215,19 +218,21 @@ class DeclarationRow(Record):
     comment: Remark
 
 
-# A line's one key is its model's name.
-ROWS: Mapping[str, type[Record]] = {
-    "forum": ForumRow,
-    "entry": EntryRow,
-    "beast": BeastRow,
-    "character": CharacterRow,
-    "change": ChangeRow,
-    "application": ApplicationRow,
-    "encounter": FightRow,
-    "participant": ParticipantRow,
-    "correction": CorrectionRow,
-    "roll": RollRow,
-    "round": RoundRow,
-    "draft": DraftRow,
-    "declaration": DeclarationRow,
-}
+# A line's one key, the model that it keeps, and its fields. The keys are part of the format.
+KINDS: tuple[tuple[str, type[Model], type[Record]], ...] = (
+    ("forum", Forum, ForumRow),
+    ("entry", Entry, EntryRow),
+    ("beast", Beast, BeastRow),
+    ("character", Character, CharacterRow),
+    ("change", Change, ChangeRow),
+    ("application", Application, ApplicationRow),
+    ("encounter", Encounter, FightRow),
+    ("participant", Participant, ParticipantRow),
+    ("correction", Correction, CorrectionRow),
+    ("roll", Roll, RollRow),
+    ("round", Round, RoundRow),
+    ("draft", Draft, DraftRow),
+    ("declaration", Declaration, DeclarationRow),
+)
+ROWS = {key: row for key, _model, row in KINDS}
+KEYS = {model: key for key, model, _row in KINDS}

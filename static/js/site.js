@@ -89,6 +89,11 @@
     true,
   );
 
+  // On the window, and so after every listener that may hold the form back.
+  addEventListener("submit", ({ target, defaultPrevented }) => {
+    if (!defaultPrevented) target.querySelector("[data-working]")?.removeAttribute("hidden");
+  });
+
   const zone = document.querySelector("[data-guess-time-zone] [name=time_zone]");
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (zone && [...zone.options].some((option) => option.value === here)) zone.value = here;
