@@ -111,6 +111,14 @@
     );
   const isBox = ({ type }) => type === "checkbox" || type === "radio";
 
+  // Kept with this entry of the history. The older way to do that also counts as a navigation.
+  const entry = window.navigation?.currentEntry
+    ? {
+        read: () => navigation.currentEntry.getState(),
+        write: (state) => navigation.updateCurrentEntry({ state }),
+      }
+    : { read: () => history.state, write: (state) => history.replaceState(state, "") };
+
   function remember(form) {
     if (!keyed().includes(form)) return;
     const fields = kept(form).filter((field) => !isBox(field) || field.checked);
@@ -119,14 +127,16 @@
       action: form.getAttribute("action"),
       values: fields.map(({ name, value }) => [name, value]),
     };
-    history.replaceState({ ...history.state, sent }, "");
+    // A page that answered a POST becomes an ordinary one, which Back can open with no resend.
+    if (page.method === "POST") history.replaceState(history.state, "");
+    entry.write({ sent });
   }
 
   addEventListener("pageshow", ({ persisted }) => {
-    const sent = history.state?.sent;
+    const sent = entry.read()?.sent;
     const [visit] = performance.getEntriesByType("navigation");
     if (!sent || persisted) return;
-    if (visit?.type !== "back_forward") return history.replaceState(null, "");
+    if (visit?.type !== "back_forward") return entry.write(null);
     const form = keyed()[sent.place];
     if (!form || form.getAttribute("action") !== sent.action) return;
     const values = new Map();

@@ -11,8 +11,10 @@ from tests.factories.characters import ApplicationFactory, CharacterFactory
 from tests.factories.forums import PASSWORD
 
 
-@pytest.mark.parametrize("cached", [True, False])
-def test_back_correct_and_send_amends_an_application(phone, forum, cached):
+@pytest.mark.parametrize(("cached", "is_old"), [(True, False), (False, False), (False, True)])
+def test_back_correct_and_send_amends_an_application(phone, forum, cached, is_old):
+    if is_old:
+        phone.add_init_script("window.navigation = undefined")
     if not cached:
         phone.route("**", lambda route: route.continue_())  # Playwright then turns the cache off.
     phone.goto(reverse("characters:apply", args=[forum.public_id]))
@@ -149,3 +151,19 @@ def test_a_piece_whose_first_request_is_cut_asks_again(phone, sign_in, gm, forum
     phone.goto(reverse("combat:new", args=[forum.public_id]))
     expect(phone.locator("#forecast")).to_contain_text("%", timeout=15_000)
     expect(phone.locator("#trouble")).to_be_hidden()
+
+
+def test_back_to_a_page_that_refused_a_form_brings_the_form_back(phone, forum):
+    ApplicationFactory(forum=forum, token="secret")
+    phone.goto("/k/application/secret/amend/")
+    address, send = phone.locator("[name=profile_url]"), phone.locator(".live .btn-primary")
+    address.fill("not an address")
+    send.click()
+    expect(phone.locator(".invalid-feedback")).to_be_visible()
+    address.fill("forum.example.org/me")
+    send.click()
+    phone.wait_for_url("**/secret/")
+
+    phone.go_back()
+
+    expect(address).to_have_value("forum.example.org/me")
