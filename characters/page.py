@@ -16,7 +16,6 @@ from characters.sheets import Sheets, Summary
 from characters.systems.kinds import EntryKind
 from characters.systems.values import Dossier
 from forums.markup.posts import Published
-from forums.systems import registered
 
 RECENT_CHANGES = 5
 CHANGES_A_PAGE = 50
@@ -81,7 +80,7 @@ class SheetPage:
         """All that the parts depend on. A change to an entry or the history raises the version."""
         character, forum = self._character, self._character.forum
         reader = (self.for_gm, self.url, get_language(), forum.today())
-        return repr((_values(character), _values(forum), registered(forum.system).stamp, reader))
+        return repr((_values(character), _values(forum), forum.game_system.stamp, reader))
 
     @cached_property
     def _sheets(self) -> Sheets:

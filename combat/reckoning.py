@@ -18,7 +18,6 @@ from combat.rules.state import AnyState
 from combat.systems.base import system_behind
 from forums.models import Forum
 from forums.records import Json, dump, load
-from forums.systems import registered
 
 QUICK = 80 * MILLISECOND
 SLICE_SECONDS = 0.7  # after which a request answers with what it has, and the page asks again
@@ -84,7 +83,7 @@ def digest(question: object) -> str:
 
 
 def question_key(forum: Forum, question: object) -> str:
-    return f"{forum.public_id}:{digest([registered(forum.system).stamp, question])}"
+    return f"{forum.public_id}:{digest([forum.game_system.stamp, question])}"
 
 
 def recall(key: str) -> Json | None:

@@ -12,7 +12,6 @@ from characters.sheets import Sheets
 from characters.systems.values import Dossier
 from forums.models import Forum, User
 from forums.records import Json
-from forums.systems import registered
 from forums.tokens import new_token, token_digest
 
 
@@ -20,7 +19,7 @@ from forums.tokens import new_token, token_digest
 def populate(forum: Forum, user: User) -> list[Character]:
     """Fill an empty forum. The first four characters returned are public and fit to fight."""
     sheets = Sheets(forum)
-    cast: Cast = registered(forum.system).demo.cast(sheets.today)
+    cast: Cast = forum.game_system.demo.cast(sheets.today)
     entries = {item.name: Entry.objects.create(forum=forum, **vars(item)) for item in cast.items}
 
     def dossier(role: Role, build: Json) -> Dossier[Any]:

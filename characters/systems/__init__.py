@@ -3,12 +3,11 @@
 from typing import TYPE_CHECKING, Any
 
 from forums.models import Forum
-from forums.systems import registered
 
 if TYPE_CHECKING:
     from characters.systems.base import SheetSystem
 
 
 def sheet_system(forum: Forum) -> "SheetSystem[Any]":
-    system: SheetSystem[Any] = registered(forum.system).sheets
+    system: SheetSystem[Any] = forum.game_system.sheets
     return system

@@ -14,7 +14,7 @@ from characters.models import Beast, Character
 from combat.forms.small import LinkField
 from combat.rules.referee import AnyReferee
 from combat.services.encounters import Entrant, setup_of
-from combat.systems.base import fight_system
+from combat.systems.base import referee_of
 from forums.errors import Refusal
 from forums.limits import MAX_FIGHTERS, MAX_REMARK
 from forums.models import Forum
@@ -120,7 +120,7 @@ class NewFightForm(forms.Form):
     def __init__(self, forum: Forum, data: QueryDict | None = None) -> None:
         super().__init__(data)
         self.forum = forum
-        self.terms = fight_system(forum.system).terms
+        self.terms = forum.game_system.fights.terms
         for term in self.terms:
             self.fields[term.name] = forms.BooleanField(
                 label=term.label, initial=term.default, required=False
@@ -175,7 +175,7 @@ class NewFightForm(forms.Form):
             return None
         try:
             setup = setup_of(self.forum, self.entrants(), self.chosen_terms())
-            referee = fight_system(self.forum.system).referee.from_json(setup)
+            referee = referee_of(setup)
             return None if referee.start().is_over else referee
         except Refusal:
             return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any
 
 from characters.rules.vocabulary import Vocabulary
 from combat.narration.narrator import BaseNarrator
@@ -11,7 +11,7 @@ from combat.rules.events import Event
 from combat.rules.referee import AnyReferee
 from forums.phrases import Phrase
 from forums.records import Json, dump
-from forums.systems import GameSystem, all_systems, registered, system_of
+from forums.systems import GameSystem, all_systems, system_of
 
 
 @dataclass(frozen=True)
@@ -50,10 +50,6 @@ class FightSystem:
         if self.vocabulary:
             referee.vocabulary = self.vocabulary
         return referee
-
-
-def fight_system(key: str) -> FightSystem:
-    return cast("FightSystem", registered(key).fights)
 
 
 def referee_of(setup: Json) -> AnyReferee:

@@ -20,7 +20,6 @@ from forums.forms.forums import HouseRulesForm
 from forums.http import HtmxRequest
 from forums.markup.posts import publish
 from forums.models import Forum
-from forums.systems import registered
 
 
 @require_safe
@@ -29,9 +28,9 @@ from forums.systems import registered
 def lab(request: HtmxRequest, forum_id: str) -> HttpResponse:
     forum = managed_forum(request, forum_id)
     kind = request.GET.get("study", "builds")
-    if kind not in STUDY_FORMS or not registered(forum.system).has_odds:
+    if kind not in STUDY_FORMS or not forum.game_system.has_odds:
         raise Http404
-    form = STUDY_FORMS[kind](forum, registered(forum.system).odds.lab, request.GET)
+    form = STUDY_FORMS[kind](forum, forum.game_system.odds.lab, request.GET)
     tries_rules = any(key.startswith(f"{HouseRulesForm.prefix}-") for key in request.GET)
     rules = HouseRulesForm(forum, request.GET if tries_rules else None)
     tactic = TacticForm(form.lab, request.GET)
@@ -61,7 +60,7 @@ def _findings(
     rule_sets = [forum.house_rules]
     if rules.is_bound and rules.has_changed():
         rule_sets.append(rules.differences())
-    system = registered(forum.system)
+    system = forum.game_system
     all_builds = isinstance(form, BuildsForm)
     study = Study(
         system.key, system.odds, system.fights, builds, rule_sets, all_builds, tactic.chosen

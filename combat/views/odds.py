@@ -20,7 +20,6 @@ from forums.access import is_gm, managed_forum
 from forums.http import HtmxRequest
 from forums.models import Forum
 from forums.records import dump
-from forums.systems import registered
 
 FORECAST_WORK = 1 * SECOND
 FORECAST_PATIENCE_SECONDS = 2
@@ -66,7 +65,7 @@ def odds(request: HtmxRequest, fight_id: str) -> HttpResponse:
 def forecast(request: HtmxRequest, forum_id: str) -> HttpResponse:
     forum = managed_forum(request, forum_id)
     referee = NewFightForm(forum, request.POST).referee()
-    if referee and registered(forum.system).has_odds:
+    if referee and forum.game_system.has_odds:
         return render(request, "combat/odds/_forecast.html", _forecast(forum, referee))
     return HttpResponse()
 

@@ -4,6 +4,7 @@ from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from django import forms
+from django.utils.html import escape, format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -142,7 +143,7 @@ def _house_rule_field(rule: HouseRule, default: Any) -> forms.Field:
         usual = gettext("Default: %(value)s.") % {"value": default}
         return forms.IntegerField(
             label=rule.label,
-            help_text=f"{rule.help} {usual}",
+            help_text=format_html("{} {}", rule.help, usual),
             min_value=rule.minimum,
             max_value=rule.maximum,
         )
@@ -150,7 +151,7 @@ def _house_rule_field(rule: HouseRule, default: Any) -> forms.Field:
     labels[default] = gettext("%(choice)s (default)") % {"choice": labels[default]}
     return forms.TypedChoiceField(
         label=rule.label,
-        help_text=rule.help,
+        help_text=escape(rule.help),
         choices=list(labels.items()),
         coerce={str(value): value for value in labels}.get,
         widget=forms.RadioSelect,  # A list on a phone would cut these sentences short.

@@ -64,8 +64,12 @@ class Forum(PublicModel):
         return reverse("characters:roster", args=[self.public_id])
 
     @property
+    def game_system(self) -> systems.GameSystem:
+        return systems.registered(self.system)
+
+    @property
     def rulebook(self) -> systems.Rulebook:
-        return systems.rulebook(self.system)
+        return self.game_system.rulebook
 
     @property
     def rules(self) -> Any:

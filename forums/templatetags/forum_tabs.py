@@ -9,7 +9,6 @@ from django.utils.translation import gettext_lazy as _
 
 from forums.models import Forum
 from forums.phrases import Phrase
-from forums.systems import registered
 
 register = template.Library()
 
@@ -51,7 +50,7 @@ class Tab(NamedTuple):
 @register.simple_tag(takes_context=True)
 def forum_tabs(context: template.Context, forum: Forum, is_gm: bool) -> dict[str, list[Tab]]:
     labels = dict(GM_TABS if is_gm else VISITOR_TABS)
-    if not registered(forum.system).has_odds:
+    if not forum.game_system.has_odds:
         labels.pop("combat:lab", None)
     urls = {route: reverse(route, args=[forum.public_id]) for route in labels}
     current = _current_route(context["request"], urls)

@@ -140,7 +140,7 @@ class System:
             name=name,
             summary=name,
             defaults=HouseRules(),
-            house_rules=(HouseRule("armour", name, "Taken from every blow."),),
+            house_rules=(HouseRule("armour", name, name),),
             chapters=(),
             version=version,
         )
