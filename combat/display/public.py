@@ -53,13 +53,17 @@ class PublicFight:
         wanted, rounds = list(numbers), self._encounter.rounds
         old = rounds.filter(number__in=wanted, superseded_by__isnull=False).order_by("pk")
         changes: dict[int, dict[str, None]] = {}
-        for each in old.select_related("superseded_by").only(
-            "encounter", "number", "superseded_by"
-        ):
+        current = list(self._encounter.log.filter(number__in=wanted).reverse())
+        fingerprints = {each.number: each.fingerprint for each in current}
+        read = ("encounter", "number", "fingerprint", "superseded_by")
+        for each in old.select_related("superseded_by").only(*read):
+            is_cause = each.superseded_by and each.superseded_by.number == each.number
+            if not is_cause and each.fingerprint == fingerprints.get(each.number):
+                continue  # Only the words of an earlier round were corrected.
             changes.setdefault(each.number, {})[why_superseded(each.superseded_by)] = None
         return [
             replace(self.entry(stored), changes=list(changes.get(stored.number, ())))
-            for stored in self._encounter.log.filter(number__in=wanted).reverse()
+            for stored in current
         ]
 
     def rolls(self, rolls: Iterable[Roll]) -> list[ShownRoll]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
 
+from combat.questions import Control
 from combat.worksheet import Worksheet
 
 
@@ -17,6 +18,10 @@ def entries_in_words(sheet: Worksheet, entries: Mapping[str, str]) -> tuple[str,
     for ask in sheet.table.fighters:
         for control in ask.controls:
             if value := said.get(control.name):
-                answer = _("yes") if control.kind == "flag" else control.options.get(value, value)
-                said[control.name] = f"{ask.fighter.name}, {str(control.label).lower()}: {answer}"
+                said[control.name] = control_in_words(ask.fighter.name, control, value)
     return tuple(said.values())
+
+
+def control_in_words(owner: str, control: Control, value: str) -> str:
+    answer = _("yes") if control.kind == "flag" else control.options.get(value, value)
+    return f"{owner}, {str(control.label).lower()}: {answer}"

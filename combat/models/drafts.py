@@ -1,6 +1,7 @@
 from django.db import models
 
 from combat.models.encounters import Encounter
+from combat.rules.fingerprint import chained
 from forums.records import Json
 
 
@@ -35,6 +36,12 @@ class Draft(models.Model):
 
     def __str__(self) -> str:
         return f"Draft of round {self.number}"
+
+    @property
+    def stamp(self) -> str:
+        """Changes with every edit."""
+        held = [self.pk, self.values, self.preamble, self.sums, self.replacements]
+        return chained("", {"held": held})[:16]
 
     @property
     def preamble(self) -> Json:

@@ -24,8 +24,12 @@ def unfinished_corrections(encounter: Encounter) -> QuerySet[Draft]:
     return drafts
 
 
-def correction_discard(*, encounter: Encounter, number: int) -> None:
-    if unfinished_corrections(encounter).filter(number=number).delete()[0]:
+def correction_discard(*, encounter: Encounter, number: int, stamp: str = "") -> None:
+    """With a `stamp`, only the correction as it was when the page was drawn."""
+    if draft := unfinished_corrections(encounter).filter(number=number).first():
+        if stamp not in {"", draft.stamp}:
+            raise Refusal(_("The correction has been edited since this page was opened."))
+        draft.delete()
         encounter_advance(encounter=encounter)
 
 
@@ -85,6 +89,7 @@ def correction_adjust(*, encounter: Encounter, plan: Plan, reason: str) -> None:
         raise Refusal(_("The fight is over, so there is no later round to adjust."))
     if not plan.adjustments:
         raise Refusal(_("The correction changes nobody's health, so there is nothing to adjust."))
+    replacements_make(encounter=encounter, sheet=plan.sheet)
     adjustments_drop(encounter=encounter, for_round=number)
     present = draft_of(encounter)
     present.rulings += [change | {"reason": reason} for change in plan.adjustments]

@@ -18,7 +18,7 @@ from combat.services.drafts import draft_begin, draft_of, drafts_set_aside
 from combat.services.locking import encounter_advance, encounter_announce
 from combat.services.participants import participants_update
 from combat.services.rolls import dice_roll_needed
-from combat.worksheet import Worksheet
+from combat.worksheet import WORDS, Worksheet
 from forums.errors import Refusal
 
 
@@ -90,10 +90,10 @@ def fight_end(*, encounter: Encounter, winner: str | None, reason: str) -> Round
     return _round_store(sheet)
 
 
-def round_undo(*, encounter: Encounter, user: AbstractBaseUser) -> str:
+def round_undo(*, encounter: Encounter, user: AbstractBaseUser) -> list[str]:
     """The round becomes the draft again, dice and all. This also reopens a finished fight.
 
-    It returns what else the GM must know, if anything.
+    It returns what else the GM must know.
     """
     last = encounter.log.last()
     if last is None:
@@ -103,17 +103,23 @@ def round_undo(*, encounter: Encounter, user: AbstractBaseUser) -> str:
     encounter.drafts.filter(number__gt=last.number, touched=False).delete()
     # Version 0.1.0 left the draft of a round that was ended by agreement where it was.
     is_kept = "ending" in last.record and not last.unrecorded
-    if not (is_kept and encounter.drafts.filter(number=last.number).update(replacements=[])):
+    remarks, own = [], encounter.drafts.filter(number=last.number)
+    if not (is_kept and own.update(replacements=[])):
+        for edited in own:
+            remarks.append(_("The unfinished correction of this round is dropped."))
+            if (words := edited.values.get(WORDS, "")) not in {"", last.words}:
+                remarks.append(_("Its words were: %(words)s") % {"words": words})
         drafts_set_aside(encounter=encounter, rounds=[last])
-    dropped = adjustments_bring_forward(encounter=encounter, present=last.number)
+    if adjustments_bring_forward(encounter=encounter, present=last.number):
+        remarks.append(
+            _("The adjustment for this round is withdrawn. Put the round itself right now.")
+        )
     last.superseded_by = Correction.objects.create(
         encounter=encounter, number=last.number, is_undo=True, needs_notice=last.posted
     )
     last.save(update_fields=["superseded_by"])
     encounter_settle(encounter=encounter, state=state, fingerprint=fingerprint)
-    if dropped:
-        return _("The adjustment for this round is withdrawn. Put the round itself right now.")
-    return ""
+    return remarks
 
 
 def round_named(encounter: Encounter, name: str) -> Round:

@@ -24,6 +24,7 @@ from forums.errors import Refusal
 from forums.models import Forum
 from forums.records import Json, dump
 from forums.services.staging import staged
+from forums.systems import rulebook
 from forums.turns import give_way, in_turns
 
 T = TypeVar("T")
@@ -102,7 +103,7 @@ def encounter_import(*, forum: Forum, replay: Replay) -> Encounter:
     if replay.referee.setup.system != forum.system:
         raise Refusal(
             _("This is a “%(found)s” fight, and the forum plays “%(own)s”.")
-            % {"found": replay.referee.setup.system, "own": forum.system}
+            % {"found": rulebook(replay.referee.setup.system).name, "own": forum.rulebook.name}
         )
     rolls, joins = _checked_rolls_and_joins(replay)
     title = replay.about.title or replay.referee.setup.title

@@ -27,6 +27,7 @@ from combat.views.lookup import edit_url, gm_context, locked_for, managed_encoun
 from combat.worksheet import Worksheet
 from forums.errors import Refusal
 from forums.http import SignedInRequest, posted
+from forums.saving import saving_until_redirect
 
 
 @require_http_methods(["GET", "POST"])
@@ -78,8 +79,12 @@ def review(request: SignedInRequest, fight_id: str, number: int) -> HttpResponse
 @require_POST
 @login_required
 def discard(request: SignedInRequest, fight_id: str, number: int) -> HttpResponse:
-    with locked(managed_encounter(request, fight_id)) as encounter:
-        correction_discard(encounter=encounter, number=number)
+    encounter = managed_encounter(request, fight_id)
+    try:
+        with saving_until_redirect(request), locked(encounter) as fresh:
+            correction_discard(encounter=fresh, number=number, stamp=request.POST.get("stamp", ""))
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
     return redirect(encounter.desk_url)
 
 
@@ -89,7 +94,7 @@ def undo(request: SignedInRequest, fight_id: str) -> HttpResponse:
     encounter = managed_encounter(request, fight_id)
     try:
         with locked_for(request, encounter) as fresh:
-            if remark := round_undo(encounter=fresh, user=request.user):
+            for remark in round_undo(encounter=fresh, user=request.user):
                 messages.warning(request, remark)
     except Repeat:
         pass

@@ -3,8 +3,7 @@
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from combat.display.declared import players_controls
-from combat.display.unsaved import entries_in_words
+from combat.display.unsaved import control_in_words
 from combat.forms.players import DeclarationForm
 from combat.models import Encounter
 from combat.questions import prefix_of
@@ -73,18 +72,21 @@ class DeclarationInput:
         encounter, sheet = call.encounter, call.sheet
         if self.round in map(str, range(1, encounter.round_count + 1)):
             sheet = Worksheet(encounter, draft_of(encounter, int(self.round)))
-        asks = (ask for ask in sheet.table.fighters if ask.fighter.id == self.fighter)
-        held = {control.name: control.value for ask in asks for control in players_controls(ask)}
-        lost = {
-            name: value
-            for name, value in self.entries.items()
-            if name != "roll_for_me" and held.get(name) != value
-        }
-        # Whatever else it names stays unworded, since a label could tell of the GM's questions.
-        return (
-            *entries_in_words(sheet, {name: lost[name] for name in lost if name in held}),
-            *(value for name, value in lost.items() if name not in held and value.strip()),
+        if all(ask.fighter.id != self.fighter for ask in sheet.table.fighters):
+            return tuple(filter(None, [self.entries.get("post_url")]))
+        # The player's own questions only, since a label could tell of the GM's.
+        form = DeclarationForm(
+            self.entries, sheet=sheet, fighter=self.fighter, initial={}, only_edits=True
         )
+        held = sheet.shown_values
+        lost = [
+            control
+            for control in form.controls
+            if self.entries.get(control.name) and held.get(control.name) != control.value
+        ]
+        name = sheet.opening.by_id[self.fighter].name
+        said = [control_in_words(name, control, control.value) for control in lost]
+        return tuple(filter(None, [*said, self.entries.get("post_url")]))
 
     def _declare(self, call: RollCall) -> None:
         if self.fighter not in call.acting:

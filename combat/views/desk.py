@@ -133,6 +133,8 @@ def _onward(encounter: Encounter, number: int | None, given: RoundInput) -> str 
     """The other page, if any, to which a button leads."""
     if given.action == "review":
         return reverse("combat:review", args=[encounter.public_id, number])
+    if given.action == "discard":
+        return encounter.desk_url
     if given.action == "roll_out":
         return reverse("combat:whole", args=[encounter.public_id])
     return None

@@ -11,6 +11,7 @@ from combat.pasting import PasteMatch
 from combat.questions import prefix_of
 from combat.roll_call import RollCall
 from combat.services import drafts, players, rolling_out, rolls, rounds
+from combat.services.corrections import correction_discard
 from combat.services.pastes import paste_take
 from combat.services.preamble import preamble_withdraw
 from combat.services.steps import Reply
@@ -136,7 +137,9 @@ def _paste_waits(sheet: Worksheet, given: RoundInput) -> bool:
 def _act(sheet: Worksheet, given: RoundInput) -> None:
     action, subject = given.action, given.subject
     is_present = sheet.draft.number > sheet.encounter.round_count
-    if action in {*COMMITTING, "declare", "default"} or (action == "roll" and not subject):
+    if action in {*COMMITTING, "declare", "default", "discard"} or (
+        action == "roll" and not subject
+    ):
         sheet = _as_on_screen(sheet, given)
     if action in {*COMMITTING, "roll"} and _paste_waits(sheet, given):
         raise Refusal(_("First take the dice from the paste, or clear it."))
@@ -150,6 +153,8 @@ def _act(sheet: Worksheet, given: RoundInput) -> None:
         case "review" if not is_present:
             sheet.require_ready()
             drafts.draft_save(draft=sheet.draft)
+        case "discard" if not is_present:
+            correction_discard(encounter=sheet.encounter, number=sheet.draft.number)
         case "roll" if subject:
             rolls.die_roll(sheet=sheet, name=subject)
         case "roll":

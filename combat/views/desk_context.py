@@ -86,7 +86,7 @@ def page_context(request: HttpRequest, sheet: Worksheet) -> dict[str, Any]:
         "rulings": {
             kind: form.title for kind, form in RULINGS.items() if form.applies_to(sheet.opening)
         },
-        "unfinished": unfinished_corrections(encounter).values_list("number", flat=True),
+        "unfinished": unfinished_corrections(encounter),
         "unannounced": encounter.corrections.filter(needs_notice=True).order_by("pk"),
         "elsewhere": [] if encounter.finished else engagements(present, besides=encounter),
     }

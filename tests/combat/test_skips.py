@@ -131,3 +131,12 @@ def test_my_fights_makes_as_many_queries_for_many_fights_as_for_few(forum, gm_cl
         return len(queries)
 
     assert queries_after_adding(1) == queries_after_adding(5)
+
+
+def test_a_skipped_player_is_told_in_words_what_they_had_not_sent(with_links):
+    desk, punctual, late = with_links()
+    punctual.declare(roll_for_me=True)
+    miss_the_deadline(desk)
+    desk.press("default")
+    [line] = late.declare(do="defend").context["typed"]
+    assert line.endswith(", action: Defend")

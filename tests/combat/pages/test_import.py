@@ -54,7 +54,7 @@ def test_a_file_whose_server_rolls_were_doctored_is_refused(document, upload):
 
 def test_a_bad_file_or_another_systems_is_refused_with_the_cause(upload):
     assert "a d6 has no face 7" in upload(cases("refused")[0]["fight"])
-    assert "the forum plays “wolves”" in upload(fight_file("duel"), "wolves")
+    assert "the forum plays “Wolves”" in upload(fight_file("duel"), "wolves")
     assert not Encounter.objects.exists()
 
 

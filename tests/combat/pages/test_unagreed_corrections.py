@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
-from tests.combat.desk import HIT, MISS, SURE_HIT, Desk, Page, dice
+from tests.combat.desk import HIT, MISS, SURE_HIT, Desk, Page, Tab, dice
 from tests.factories.characters import CharacterFactory
 from tests.factories.combat import ONIWA, RYUGA
 
@@ -237,3 +237,45 @@ def test_a_running_fight_says_which_house_rules_it_keeps(open_desk):
     forum.save()
     for page in (desk.reload(), public(desk)):
         assert "keeps the house rules that it began with" in page.text
+
+
+def test_an_old_tab_does_not_discard_what_another_gm_has_typed(desk):
+    desk.resolve(HIT)
+    open_correction(desk, 1)
+    desk.type({"words": "Mine"})
+    tab, stamp = Tab(desk), desk.get("desk").fields["stamp"]
+    desk.type({"words": "Theirs"})
+    assert "Look it over" in tab.send(tab.step({}, "discard")).context["reply"].refusal
+    desk.client.post(desk.url("discard", 1), {"stamp": stamp})
+    assert desk.encounter.drafts.get(number=1).values["words"] == "Theirs"
+    assert tab.post(tab.step({}, "discard"))["HX-Redirect"] == desk.url("desk")
+    assert not desk.encounter.drafts.filter(number=1)
+
+
+def test_an_undo_shows_the_words_of_the_correction_that_it_drops(desk):
+    desk.resolve(HIT)
+    open_correction(desk, 1)
+    desk.type({"words": "Half a thought"})
+    desk.path = desk.url("desk")
+    assert "Its words were: Half a thought" in desk.undo().text
+
+
+def test_a_roll_replaced_for_an_adjustment_is_in_public_view_with_its_reason(rolled_hit):
+    rolled_hit.submit("replace_roll", 1, face="1", reason="Rolled on the forum")
+    rolled_hit.submit("replace_roll", 2, face="6", reason="Rolled on the forum")
+    rolled_hit.correct(1, {}, adjust="")
+    assert "Replaces roll no. 2: Rolled on the forum" in public(rolled_hit, "rolls").text
+
+
+def test_new_words_for_one_round_put_no_mark_on_the_next(desk):
+    desk.resolve(MISS, MISS)
+    desk.correct(1, {"words": "Better words"})
+    assert [bool(entry.changes) for entry in public(desk).context["log"]] == [False, True]
+
+
+def test_a_file_of_another_system_is_refused_in_words(open_desk):
+    duel, wolves = open_desk(), open_desk("wolves")
+    file = SimpleUploadedFile("f.json", duel.client.get(duel.url("download")).getvalue())
+    url = reverse("combat:import", args=[wolves.encounter.forum.public_id])
+    [error] = wolves.client.post(url, {"file": file}).context["form"].errors["file"]
+    assert f"“{duel.encounter.forum.rulebook.name}” fight" in error
