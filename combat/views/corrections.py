@@ -27,7 +27,7 @@ from combat.views.lookup import edit_url, gm_context, locked_for, managed_encoun
 from combat.worksheet import Worksheet
 from forums.errors import Refusal
 from forums.http import SignedInRequest, posted
-from forums.saving import saving_until_redirect
+from forums.saving import saving, saving_until_redirect
 
 
 @require_http_methods(["GET", "POST"])
@@ -109,9 +109,10 @@ def notice(request: SignedInRequest, fight_id: str, correction_id: int) -> HttpR
     encounter = managed_encounter(request, fight_id)
     correction = get_object_or_404(encounter.corrections, pk=correction_id)
     if request.method == "POST":
-        correction.needs_notice = "unmark" in request.POST
-        correction.save(update_fields=["needs_notice"])
-        return redirect(request.path if request.htmx else encounter.desk_url)
+        with saving(request, correction) as save:
+            correction.needs_notice = "unmark" in request.POST
+            correction.save(update_fields=["needs_notice"])
+            return save.done(request.path if request.htmx else encounter.desk_url)
     outdated = correction.rounds.filter(posted=True).order_by("number").values("number", "post_url")
     parts = Posts(request, encounter).correction(correction)
     return render(

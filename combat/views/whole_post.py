@@ -15,6 +15,7 @@ from combat.services.locking import locked
 from combat.services.rounds import round_mark_posted
 from combat.views.lookup import gm_context, managed_encounter, whole_number
 from forums.http import SignedInRequest, posted
+from forums.saving import saving_until_redirect
 
 ROUNDS_A_PAGE = 200
 MOST_A_PAGE = 1_000  # rounds times fighters
@@ -28,7 +29,7 @@ def whole(request: SignedInRequest, fight_id: str) -> HttpResponse:
     page = _pages(encounter).get_page(request.POST.get("page") or request.GET.get("page"))
     if form.is_valid():
         since = whole_number(request.POST, "since")
-        with locked(encounter) as fresh:
+        with saving_until_redirect(request), locked(encounter) as fresh:
             # Not the rounds of other pages, nor those resolved after this one had been drawn.
             shown = fresh.log.filter(
                 number__gte=whole_number(request.POST, "first"),

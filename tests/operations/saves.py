@@ -177,15 +177,13 @@ SAVES = [
     Save(DESK + "deadline/", FIGHTS, {"round_hours": "48"}),
     Save(DESK + "aftermath/", FIGHTS, button="apply", given=_an_unapplied_outcome),
     Save(DESK + "posts/<number>/", ROUNDS, POST_URL),
-    Save(DESK + "posts/whole/", ROUNDS, POST_URL, has_receipt=False),
+    Save(DESK + "posts/whole/", ROUNDS, POST_URL),
     Save(CORRECTING, DRAFTS, {"words": "Иначе", "action": "review"}),
     Save(DESK + "correct/<corrected>/join/", "combat_participant", button="start"),
     Save(DESK + "correct/<corrected>/rulings/<kind>/", DRAFTS, RULING),
     Save(CORRECTING + "review/", ROUNDS, {"reason": "Описка"}, given=_a_corrected_round),
-    Save(CORRECTING + "discard/", DRAFTS, page=CORRECTING, has_receipt=False),
-    Save(
-        DESK + "notices/<correction_id>/", "combat_correction", given=_a_notice, has_receipt=False
-    ),
+    Save(CORRECTING + "discard/", DRAFTS, page=CORRECTING),
+    Save(DESK + "notices/<correction_id>/", "combat_correction", given=_a_notice),
     Save(
         "k/player/<token>/<fight_id>/",
         "combat_declaration",
