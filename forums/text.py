@@ -14,6 +14,13 @@ _BYTE_ORDER_MARKS = (
 )
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _RUSSIAN = re.compile(r"[а-яё]{3,}", re.IGNORECASE)
+# Unicode's default ignorable code points: joiners, direction marks, fillers, variation selectors.
+_INVISIBLE = re.compile(
+    "[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e"
+    "\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufff8\U0001bca0-\U0001bca3"
+    "\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+)
+_BRAILLE_BLANK = "\u2800"
 _SAMPLE = 500_000  # bytes from which an encoding is guessed
 
 
@@ -68,5 +75,10 @@ def one_line(text: str) -> str:
 
 
 def search_key(text: str) -> str:
-    """Fold case, ё and spacing in Python, because the databases do not agree on Cyrillic."""
-    return one_line(unicodedata.normalize("NFKC", text)).casefold().replace("ё", "е")
+    """Equal for texts that differ only in case, ё, spacing or characters that draw nothing.
+
+    It is folded in Python, because the databases do not agree on Cyrillic. Keys are stored, so a
+    change here needs a migration.
+    """
+    visible = _INVISIBLE.sub("", text).replace(_BRAILLE_BLANK, " ")
+    return one_line(unicodedata.normalize("NFKC", visible)).casefold().replace("ё", "е")

@@ -13,7 +13,7 @@ from forums.dice.typed_rolls import check_amount, parse_typed
 from forums.errors import Refusal
 from forums.limits import LATEST_DAY, MAX_NAME, MAX_NUMBER
 from forums.phrases import Phrase
-from forums.text import one_line
+from forums.text import one_line, search_key
 
 MAX_TEXT = 10_000
 
@@ -31,7 +31,8 @@ class LineField(forms.CharField):
         super().__init__(max_length=max_length, **options)
 
     def to_python(self, value: Any) -> str:
-        return one_line(super().to_python(value) or "")
+        line = one_line(super().to_python(value) or "")
+        return line if search_key(line) else ""  # Invisible characters alone are no name.
 
 
 class TextField(forms.CharField):

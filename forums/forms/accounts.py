@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from forums import sign_in_limits
 from forums.limits import MAX_NAME
 from forums.models import User
-from forums.text import one_line
+from forums.text import one_line, search_key
 
 PASSWORD_HELP = _("At least 8 characters. A few unrelated words make a good one.")
 
@@ -55,6 +55,8 @@ class SignUpForm(forms.Form):
 
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]
+        if not search_key(username):
+            raise forms.ValidationError(self.fields["username"].error_messages["required"])
         if User.objects.named(username).exists():
             raise forms.ValidationError(_("This nickname is taken."))
         return username

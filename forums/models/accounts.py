@@ -16,7 +16,9 @@ def name_digest(username: str) -> str:
 
 class UserManager(BaseUserManager["User"]):
     def named(self, username: str) -> models.QuerySet["User"]:
-        return self.filter(name_digest=name_digest(username))
+        # Accounts from 0.1.0 may differ only in invisible characters. Each keeps its own spelling.
+        exact = self.filter(username=username)
+        return exact if exact.exists() else self.filter(name_digest=name_digest(username))
 
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.named(username or "").get()
@@ -48,7 +50,7 @@ class User(AbstractBaseUser):
     USERNAME_FIELD = "username"
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.name_digest = name_digest(self.username)
+        self.name_digest = self.name_digest or name_digest(self.username)
         super().save(*args, **kwargs)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from forums.text import decode, one_line
+from forums.text import decode, one_line, search_key
 
 
 @pytest.mark.parametrize(
@@ -25,3 +25,8 @@ def test_one_bad_byte_does_not_spoil_the_rest_of_utf_8():
 
 def test_a_dropped_character_leaves_no_spare_space():
     assert one_line("\x01 a \x02 b") == "a b"
+
+
+@pytest.mark.parametrize("unseen", "\u200b\u200d\u2060\ufeff\xad\u202e\ufe0f\u3164\U000e0041")
+def test_a_key_has_nothing_that_cannot_be_seen(unseen):
+    assert search_key(f"{unseen} Ё{unseen}ж {unseen} Уж") == "еж уж"
