@@ -32,7 +32,7 @@ def test_older_accounts_still_sign_in_and_look_alikes_stay_apart(db, client):
     for nickname in nicknames:
         UserFactory(username=nickname, name_digest=token_digest(nickname))
 
-    import_module("forums.migrations.0004_visible_nicknames").digest_again(apps, None)
+    import_module("forums.migrations.0005_visible_nicknames").digest_again(apps, None)
 
     for typed, meant in [*zip(nicknames, nicknames, strict=True), ("ВОЛК❤", nicknames[2])]:
         client.logout()

@@ -17,6 +17,6 @@ def digest_again(apps: Apps, schema_editor: object) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("forums", "0003_departed")]
+    dependencies = [("forums", "0004_staging")]
 
     operations = [migrations.RunPython(digest_again, migrations.RunPython.noop)]
