@@ -10,10 +10,10 @@ from itertools import product
 
 from bench import reference
 from combat.odds import fight
+from combat.odds.cache import odds_of
 from combat.odds.effort import Effort
 from combat.odds.results import Chances
 from combat.odds.study import Study
-from combat.reckoning import odds_of
 from combat.systems.base import referee_of
 from forums.records import Json
 from forums.systems import registered

@@ -9,10 +9,10 @@ from django.conf import settings
 from django.core.cache import cache as fragments
 
 from bench.browser import Answer, Browser, Transport, WrongAnswerError, through_wsgi
-from bench.desk import Desk
+from bench.gm_page import Desk
 from bench.world import Stage, collect_static
 from combat.models import Encounter
-from combat.views.desk_context import ROUNDS_SHOWN
+from combat.views.gm_page_context import ROUNDS_SHOWN
 
 # Only the answer's own time counts, so a request may first prepare what it needs.
 Request = Callable[[], Answer]

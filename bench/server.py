@@ -21,8 +21,8 @@ from django.conf import settings
 
 from bench import table, world
 from bench.browser import HOST, Answer, Browser, WrongAnswerError, over_http
-from bench.desk import Desk
-from combat.views.desk_context import ROUNDS_SHOWN
+from bench.gm_page import Desk
+from combat.views.gm_page_context import ROUNDS_SHOWN
 from forums.systems import system_keys
 
 READERS, GMS, SECONDS = 200, 10, 60

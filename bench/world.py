@@ -15,14 +15,14 @@ from django.test import Client
 from django.utils import translation
 
 import characters.demo
-from characters.fighters import character_fighter
 from characters.models import Character
+from characters.sheets.fighters import character_fighter
+from combat.drafting.preview import Worksheet
 from combat.models import Encounter, Participant, Roll, Round
 from combat.services.drafts import draft_of
 from combat.services.encounters import Entrant, encounter_create
 from combat.services.locking import locked
 from combat.services.rounds import fight_end, round_roll_and_resolve
-from combat.worksheet import Worksheet
 from forumfight import environment
 from forums.limits import MAX_NUMBER
 from forums.models import Forum, User

@@ -7,4 +7,4 @@ class CharactersConfig(AppConfig):
     name = "characters"
 
     def ready(self) -> None:
-        import_module("characters.house_rules")  # for its receivers
+        import_module("characters.sheets.house_rules")  # for its receivers

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import get_language, pgettext_lazy
 
-from characters.portraits import portrait_discard
+from characters.sheets.portraits import portrait_discard
 from forums.limits import MAX_NAME, MAX_REMARK
 from forums.models import Forum, PublicModel
 from forums.text import search_key

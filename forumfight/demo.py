@@ -7,7 +7,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 import characters.demo
-import combat.demo
+import combat.services.demo
 from forums.models import Forum, User
 from forums.services.team import forum_create
 from forums.systems import all_systems
@@ -36,6 +36,6 @@ def install_demo() -> str:
                 time_zone="Europe/Moscow",
             )
             forum_create(forum=forum, owner=user)
-            combat.demo.populate(forum, characters.demo.populate(forum, user))
+            combat.services.demo.populate(forum, characters.demo.populate(forum, user))
     sign_in = {"nickname": NICKNAME, "password": password}
     return _("To try the demo, sign in as “%(nickname)s” with the password %(password)s") % sign_in

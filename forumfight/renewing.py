@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from characters.applications import application_relink
+from characters.applications.services import application_relink
 from characters.models import Application, Character
 from combat.models import PlayerLink
 from combat.services.players import player_link_issue
-from forums.access import managed_forum
+from forums.accounts.access import managed_forum
 from forums.http import SignedInRequest, absolute_url
 from forums.models import Forum
 from forums.saving import links_made, saving

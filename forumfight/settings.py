@@ -9,25 +9,25 @@ from forumfight import environment
 
 GAME_SYSTEMS = {
     "duel": {
-        "rulebook": "characters.rulebooks.duel.rulebook",
-        "sheets": "characters.systems.duel.sheets",
-        "fights": "combat.systems.duel.fights",
-        "odds": "combat.odds.duel.system.odds",
-        "demo": "characters.demo.duel.demo",
+        "rulebook": "combat.systems.duel.rulebook.rulebook",
+        "sheets": "combat.systems.duel.sheet.sheets",
+        "fights": "combat.systems.duel.fights.fights",
+        "odds": "combat.systems.duel.odds.solver.odds",
+        "demo": "combat.systems.duel.demo.demo",
     },
     "wolves": {
-        "rulebook": "characters.rulebooks.wolves.rulebook",
-        "sheets": "characters.systems.wolves.sheets",
-        "fights": "combat.systems.wolves.fights",
-        "odds": "combat.odds.wolves.system.odds",
-        "demo": "characters.demo.wolves.demo",
+        "rulebook": "combat.systems.wolves.rulebook.rulebook",
+        "sheets": "combat.systems.wolves.sheet.sheets",
+        "fights": "combat.systems.wolves.fights.fights",
+        "odds": "combat.systems.wolves.odds.solver.odds",
+        "demo": "combat.systems.wolves.demo.demo",
     },
     "shinobi": {
-        "rulebook": "characters.rulebooks.shinobi.rulebook",
-        "sheets": "characters.systems.shinobi.sheets",
-        "fights": "combat.systems.shinobi.fights",
-        "odds": "combat.odds.shinobi.system.odds",
-        "demo": "characters.demo.shinobi.demo",
+        "rulebook": "combat.systems.shinobi.rulebook.rulebook",
+        "sheets": "combat.systems.shinobi.sheet.sheets",
+        "fights": "combat.systems.shinobi.fights.fights",
+        "odds": "combat.systems.shinobi.odds.solver.odds",
+        "demo": "combat.systems.shinobi.demo.demo",
     },
 }
 

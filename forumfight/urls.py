@@ -10,7 +10,7 @@ urlpatterns = [
     path("guide/", guide, name="guide"),
     path("robots.txt", views.robots, name="robots"),
     path("f/<slug:forum_id>/team/links/", renew_links, name="renew_links"),
-    path("", include("forums.site_urls")),
+    path("", include("forums.accounts.urls")),
     path("", include("forums.urls")),
     path("", include("characters.urls")),
     path("", include("combat.urls")),

@@ -7,8 +7,8 @@ from django.db import transaction
 from characters.demo.cast import Cast, Role
 from characters.demo.portraits import portrait
 from characters.models import Application, Beast, Character, Entry
-from characters.services import character_change, character_create, holder_store
-from characters.sheets import Sheets
+from characters.sheets.reading import Sheets
+from characters.sheets.services import character_change, character_create, holder_store
 from characters.systems.values import Dossier
 from forums.models import Forum, User
 from forums.records import Json

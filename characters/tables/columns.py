@@ -11,11 +11,11 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from characters.forms import CharacterForm
 from characters.models import Entry
 from characters.rules.fighter import BaseSheet
-from characters.sheet_form import sheet_form
-from characters.sheets import Sheets
+from characters.sheets.forms import CharacterForm
+from characters.sheets.reading import Sheets
+from characters.sheets.sheet_form import sheet_form
 from characters.systems.fields import LineField, TextField
 from characters.tables import words
 from characters.tables.words import is_reserved, without_asides, word_key, word_keys

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from characters.forms import CharacterForm
 from characters.models import Character, Entry
-from characters.sheets import Sheets
+from characters.sheets.forms import CharacterForm
+from characters.sheets.reading import Sheets
 from characters.tables.columns import UNASKED, columns_of, unasked_fields
 from characters.tables.writing import Cell
 from forums.limits import MAX_TABLE_BYTES, MAX_TABLE_ROWS

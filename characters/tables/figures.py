@@ -13,7 +13,7 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from characters.sheets import Sheets
+from characters.sheets.reading import Sheets
 from characters.systems.values import Dossier, signed
 from characters.tables.columns import Column, whole_number
 from characters.tables.words import LONGEST, word_key

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from characters.services import name_taken
+from characters.sheets.services import name_taken
 from characters.tables.columns import Column
 from characters.tables.files import Grid, Line, readings
 from characters.tables.rows import Filled, Row, RowReader

@@ -6,11 +6,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from characters.forms import CharacterForm
 from characters.models import Entry
-from characters.services import Details
-from characters.sheet_form import sheet_form
-from characters.sheets import Sheets
+from characters.sheets.forms import CharacterForm
+from characters.sheets.reading import Sheets
+from characters.sheets.services import Details
+from characters.sheets.sheet_form import sheet_form
 from characters.systems.values import Dossier, Figure, Standing
 from characters.tables.columns import (
     UNASKED,

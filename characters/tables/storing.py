@@ -9,9 +9,9 @@ from django.db.models import Model
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from characters.history import in_every_language
 from characters.models import Change, Character, Entry
-from characters.services import forum_lock, name_taken
+from characters.sheets.history import in_every_language
+from characters.sheets.services import forum_lock, name_taken
 from characters.tables.files import Grid
 from characters.tables.importing import Table, TableReader, names_taken
 from characters.tables.rows import Row

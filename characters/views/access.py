@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from characters.models import Character, Named
-from forums.access import is_gm
+from forums.accounts.access import is_gm
 
 N = TypeVar("N", bound=Named)
 

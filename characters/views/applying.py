@@ -10,19 +10,19 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_http_methods, require_safe
 
-from characters.applications import application_amend, application_submit
-from characters.forms import ApplicationForm, Upload
+from characters.applications.services import application_amend, application_submit
 from characters.models import Application
-from characters.sheets import Sheets
+from characters.sheets.forms import ApplicationForm, Upload
+from characters.sheets.reading import Sheets
 from characters.views.live import merged_form, sheet_page, uploaded_portrait
 from characters.views.public import portrait_response
-from forums.access import is_gm, public_forum
+from forums.accounts.access import is_gm, public_forum
+from forums.accounts.throttle import allow, client_address
 from forums.errors import Refusal
 from forums.http import HtmxRequest, absolute_url
 from forums.models import Forum
 from forums.saving import Save, saving
 from forums.text import search_key
-from forums.throttle import allow, client_address
 from forums.tokens import new_token, token_digest
 
 UPLOADS_HOURLY = 30

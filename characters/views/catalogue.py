@@ -10,15 +10,21 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from characters.catalogue import beast_save, entry_delete, entry_give, entry_impacts, entry_save
-from characters.forms import BeastForm, ReasonForm
+from characters.catalogue.services import (
+    beast_save,
+    entry_delete,
+    entry_give,
+    entry_impacts,
+    entry_save,
+)
 from characters.models import Application, Beast, Character, Entry
-from characters.sheets import Sheets
+from characters.sheets.forms import BeastForm, ReasonForm
+from characters.sheets.reading import Sheets
 from characters.systems.kinds import EntryForm
 from characters.systems.moves import MoveForm
 from characters.views.access import managed
 from characters.views.live import merged_form, sheet_page
-from forums.access import managed_forum
+from forums.accounts.access import managed_forum
 from forums.errors import Refusal
 from forums.http import SignedInRequest
 from forums.models import Forum

@@ -8,14 +8,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods, require_POST
 
-from characters import services
-from characters.forms import CharacterForm, ReasonForm
 from characters.models import Character
+from characters.sheets import services
+from characters.sheets.forms import CharacterForm, ReasonForm
 from characters.systems import sheet_system
 from characters.systems.forms import GrowthForm
 from characters.views.access import managed
 from characters.views.live import merged_form, sheet_page, uploaded_portrait
-from forums.access import managed_forum
+from forums.accounts.access import managed_forum
 from forums.errors import Refusal
 from forums.http import SignedInRequest, posted
 from forums.models import Forum

@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from characters.forms import HolderForm, Upload, holder_form
 from characters.models import Application, Persona, SheetHolder
+from characters.sheets.forms import HolderForm, Upload, holder_form
 from forums.http import HtmxRequest
 from forums.saving import Save, Shown
 

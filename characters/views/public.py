@@ -5,10 +5,10 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_safe
 
-from characters.card import card_of, card_png
 from characters.models import Application, Character, Persona
-from characters.page import Profile, SheetPage
-from characters.portraits import picture_bytes
+from characters.public.card import card_of, card_png
+from characters.public.page import Profile, SheetPage
+from characters.sheets.portraits import picture_bytes
 from characters.views.access import visible_character
 from forums.http import absolute_url
 from forums.models import Forum

@@ -9,13 +9,13 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from characters.applications import application_relink, application_review
-from characters.forms import ReviewForm
+from characters.applications.services import application_relink, application_review
 from characters.models import Application
+from characters.sheets.forms import ReviewForm
 from characters.views.access import managed
 from characters.views.live import merged_form, sheet_page, uploaded_portrait
 from characters.views.public import portrait_response
-from forums.access import managed_forum
+from forums.accounts.access import managed_forum
 from forums.errors import Refusal
 from forums.http import SignedInRequest, absolute_url
 from forums.models import Forum

@@ -6,9 +6,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from characters.models import Application, Character
-from characters.sheets import Sheets
+from characters.sheets.reading import Sheets
 from characters.systems.values import Figure, Standing
-from forums.access import is_gm, public_forum
+from forums.accounts.access import is_gm, public_forum
 from forums.http import HtmxRequest
 from forums.limits import MAX_NAME
 from forums.text import one_line

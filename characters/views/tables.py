@@ -18,7 +18,7 @@ from characters.tables.importing import Table, TableReader
 from characters.tables.previews import sealed, unsealed
 from characters.tables.storing import table_import
 from characters.tables.writing import write_csv, write_xlsx
-from forums.access import managed_forum
+from forums.accounts.access import managed_forum
 from forums.errors import Refusal
 from forums.http import SignedInRequest, posted
 from forums.limits import MAX_REMARK, MAX_TABLE_BYTES

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
-from combat.display.tiles import side_number
+from combat.display.fighter_status import side_number
+from combat.drafting.preview import DieField, Worksheet
+from combat.drafting.questions import Control, Questions, prefix_of
+from combat.drafting.readiness import RollCall
 from combat.models import Declaration
 from combat.narration import phrases
 from combat.narration.narrator import spoken
-from combat.questions import Control, Questions, prefix_of
-from combat.roll_call import RollCall
 from combat.rules.orders import Change, FreeRoll, Impose, Leave, Lift, Ruling
 from combat.services.preamble import entry_key
-from combat.worksheet import DieField, Worksheet
 
 # A side smaller than this has nobody to pass an order to.
 GROUP = 2

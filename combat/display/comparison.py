@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from combat.correction_plan import Plan
 from combat.narration import phrases
 from combat.narration.narrator import spoken
 from combat.rules.fight_file import PlayedRound
 from combat.rules.state import AnyState
+from combat.services.correction_plan import Plan
 from forums.markup.tree import joined
 
 MOST_SHOWN = 30

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from combat.display.posts import Parts, Posts
+from combat.drafting.readiness import RollCall
 from combat.models import Round
-from combat.posts import Parts, Posts
-from combat.roll_call import RollCall
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from datetime import datetime
 from django.utils.translation import gettext as _
 
 from combat.display.declared import in_words, players_controls
+from combat.display.fighter_status import Tile
 from combat.display.log import Entry, ShownDie
 from combat.display.public import PublicFight
-from combat.display.tiles import Tile
+from combat.drafting.questions import prefix_of
+from combat.drafting.readiness import RollCall
 from combat.narration import phrases
-from combat.questions import prefix_of
-from combat.roll_call import RollCall
 
 
 @dataclass(frozen=True)

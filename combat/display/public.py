@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
+from combat.display.fighter_status import Tile, tiles
 from combat.display.log import Entry, ShownRoll, entry, shown_rolls
-from combat.display.tiles import Tile, tiles
 from combat.models import Correction, Encounter, Roll, Round
 from combat.narration import phrases
 from combat.rules.state import AnyState

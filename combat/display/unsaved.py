@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
 
-from combat.questions import Control
-from combat.worksheet import Worksheet
+from combat.drafting.preview import Worksheet
+from combat.drafting.questions import Control
 
 
 def entries_in_words(sheet: Worksheet, entries: Mapping[str, str]) -> tuple[str, ...]:

@@ -9,8 +9,8 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
-from characters import fighters
 from characters.models import Beast, Character
+from characters.sheets import fighters
 from combat.forms.small import LinkField
 from combat.rules.referee import AnyReferee
 from combat.services.encounters import Entrant, setup_of

@@ -5,10 +5,10 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from combat.display.declared import players_controls
+from combat.drafting.preview import Worksheet
+from combat.drafting.questions import Control, Questionnaire, prefix_of
 from combat.forms.rulings import ReasonField
 from combat.forms.small import LinkField
-from combat.questions import Control, Questionnaire, prefix_of
-from combat.worksheet import Worksheet
 
 LONGEST_ALLOWANCE = 24 * 365
 

@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy, pgettext
 from characters.rules.vocabulary import Vocabulary
 from characters.systems.effects import clean_deed
 from characters.systems.fields import DiceField
+from combat.drafting.questions import names_of, prefix_of
 from combat.narration.phrases import side_names
-from combat.questions import names_of, prefix_of
 from combat.rules.state import AnyState
 from forums.dice.notation import MAX_LENGTH
 from forums.limits import MAX_NUMBER, MAX_REMARK, MAX_ROUNDS

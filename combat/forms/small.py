@@ -6,9 +6,9 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
+from combat.drafting.questions import TICKED
 from combat.forms.rulings import ReasonField
 from combat.models import Encounter, Participant
-from combat.questions import TICKED
 from combat.rules.fight_file import Replay, read_document, replay
 from combat.systems.base import referees
 from forums.errors import Refusal

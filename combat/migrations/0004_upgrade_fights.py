@@ -1,7 +1,7 @@
 from django.apps.registry import Apps
 from django.db import migrations
 
-from combat.upgrading import fight_upgrade
+from combat.models.upgrading import fight_upgrade
 
 
 def upgrade(apps: Apps, schema_editor: object) -> None:

@@ -1,9 +1,9 @@
+from combat.models.cached_odds import Reckoning
 from combat.models.drafts import Draft, Sender
 from combat.models.encounters import Encounter
 from combat.models.log import Correction, Roll, Round
 from combat.models.participants import Participant
 from combat.models.players import Declaration, PlayerLink
-from combat.models.reckonings import Reckoning
 
 __all__ = [
     "Correction",

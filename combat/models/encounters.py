@@ -10,10 +10,10 @@ from django.utils.translation import pgettext_lazy
 
 from characters.models import Character
 from combat.models.participants import Participant, casts
+from combat.models.stored_states import StoredStates
 from combat.rules.fingerprint import chained
 from combat.rules.referee import AnyReferee
 from combat.rules.state import AnyState
-from combat.stored_states import StoredStates
 from combat.systems.base import FightSystem
 from forums.limits import MAX_REMARK
 from forums.models import Forum, PublicModel

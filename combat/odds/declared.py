@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic
 
-from combat.rules.bout import OrdersT
+from combat.rules.resolver import OrdersT
 
 LOOK_BACK = 10  # rounds, in which to find the attack that a fighter will return to
 

@@ -8,9 +8,9 @@ from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 from characters.rules.moves import Move
 from combat.odds.declared import Declared
 from combat.odds.dice import SeededDice
-from combat.rules.bout import OrdersT
 from combat.rules.effects import move_named, needs_target
 from combat.rules.orders import MoveUse
+from combat.rules.resolver import OrdersT
 from combat.rules.state import FighterT, State
 from forums.phrases import gettext as _
 

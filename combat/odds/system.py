@@ -11,10 +11,10 @@ from combat.odds.effort import Effort
 from combat.odds.plan import AnyPlan
 from combat.odds.results import Split
 from combat.odds.wording import percent
-from combat.rules.bout import OrdersT, SetupT
 from combat.rules.dice import DiceSource
 from combat.rules.events import Event
 from combat.rules.referee import BaseReferee, Outcome
+from combat.rules.resolver import OrdersT, SetupT
 from combat.rules.state import AnyState, FighterT, State
 from forums.errors import Refusal
 from forums.phrases import Phrase

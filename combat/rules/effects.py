@@ -1,9 +1,9 @@
 """Special moves and their effects, which work alike in every system."""
 
 from characters.rules.moves import Effect, Move
-from combat.rules.bout import AnyBout
 from combat.rules.events import EffectBegan, EffectEnded, MoveUsed, PoolChanged, TurnLost
 from combat.rules.orders import MoveUse
+from combat.rules.resolver import AnyBout
 from combat.rules.state import BaseFighter, LastingEffect
 from forums.errors import Refusal
 from forums.phrases import gettext as _

@@ -9,10 +9,10 @@ from typing import Any, ClassVar, Generic, Protocol, Self, TypeAlias
 from characters.rules.fighter import BaseSheet
 from characters.rules.vocabulary import Vocabulary
 from combat.rules import effects
-from combat.rules.bout import BaseBout, OrdersT, SetupT
 from combat.rules.dice import DiceMissing, DiceSource, Die, Hand, Lump, Tray
 from combat.rules.events import COMMON_EVENTS, Agreed, Event, Joined
 from combat.rules.orders import FreeRoll
+from combat.rules.resolver import BaseBout, OrdersT, SetupT
 from combat.rules.rulings import apply_ruling
 from combat.rules.state import Ending, FighterT, State
 from forums.errors import Refusal, refusals_at

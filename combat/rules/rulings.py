@@ -1,9 +1,9 @@
 """The GM's last word."""
 
-from combat.rules.bout import AnyBout
 from combat.rules.effects import apply_effect
 from combat.rules.events import EffectEnded, PoolChanged, RolledFreely
 from combat.rules.orders import Change, FreeRoll, Impose, Leave, Lift, Ruling
+from combat.rules.resolver import AnyBout
 from forums.errors import Refusal
 from forums.phrases import gettext as _
 

@@ -9,17 +9,17 @@ from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from characters.aftermath import (
+from characters.models import Character
+from characters.sheets.aftermath import (
     Aftermath,
     Outcome,
     aftermath_apply,
     aftermath_form,
     aftermath_revert,
 )
-from characters.models import Character
-from characters.services import forum_lock
+from characters.sheets.services import forum_lock
+from combat.drafting.questions import prefix_of
 from combat.models import Encounter, Participant
-from combat.questions import prefix_of
 from combat.rules.state import AnyState, BaseFighter
 from forums.errors import Refusal
 from forums.records import Json

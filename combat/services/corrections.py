@@ -4,10 +4,10 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from combat.correction_plan import Plan, Redone
 from combat.models import Correction, Draft, Encounter, Round
 from combat.services.adjustments import adjustments_bring_forward, adjustments_drop
 from combat.services.aftermath import aftermath_outdated_by, aftermath_take_back
+from combat.services.correction_plan import Plan, Redone
 from combat.services.drafts import draft_of, draft_save, drafts_set_aside
 from combat.services.locking import encounter_advance
 from combat.services.rolls import replacements_make

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from django.utils.translation import gettext as _
 
-from combat.draft_dice import die_key
+from combat.drafting.dice import die_key
+from combat.drafting.preview import MAX_WORDS, WORDS, Worksheet
+from combat.drafting.questions import LAST, ORDER, ROUND, as_values, prefix_of
 from combat.models import Declaration, Draft, Encounter, Round
-from combat.questions import LAST, ORDER, ROUND, as_values, prefix_of
 from combat.rules.recorded import declarations_of, dice_of
-from combat.worksheet import MAX_WORDS, WORDS, Worksheet
 from forums.errors import Refusal
 from forums.records import Json
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
+from combat.drafting.pasting import PasteMatch, put_in, retold
+from combat.drafting.preview import Worksheet
 from combat.models import Encounter
-from combat.pasting import PasteMatch, put_in, retold
-from combat.selectors import nick_holders
+from combat.models.selectors import nick_holders
 from combat.services.drafts import draft_save
-from combat.worksheet import Worksheet
 
 # More than one character ever has, however often its player changes their nick.
 MOST_NICKS = 20

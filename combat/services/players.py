@@ -9,14 +9,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from combat.drafting.preview import SKIPS, Worksheet
+from combat.drafting.questions import as_values, prefix_of
+from combat.drafting.readiness import RollCall
 from combat.models import Declaration, Draft, Encounter, PlayerLink, Roll
 from combat.models.encounters import load_casts
-from combat.questions import as_values, prefix_of
-from combat.roll_call import RollCall
 from combat.services.drafts import draft_of, draft_save, draft_type
 from combat.services.locking import encounter_announce
 from combat.services.rolls import dice_roll_fields, dice_roll_needed
-from combat.worksheet import SKIPS, Worksheet
 from forums.errors import Refusal
 from forums.tokens import new_token, token_digest
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from combat.draft_dice import key_of
+from combat.drafting.dice import key_of
+from combat.drafting.preview import Worksheet
 from combat.models import Draft, Encounter
 from combat.rules.dice import NoDice
 from combat.rules.fingerprint import chained
@@ -12,7 +13,6 @@ from combat.services.drafts import draft_save
 from combat.services.encounters import Entrant, labelled
 from combat.services.locking import encounter_advance
 from combat.services.participants import participants_enrol, participants_update
-from combat.worksheet import Worksheet
 from forums.errors import Refusal
 from forums.records import Json
 

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 
 from django.utils.translation import gettext as _
 
+from combat.drafting.preview import Worksheet
 from combat.models import Encounter
 from combat.services.drafts import draft_of
 from combat.services.locking import locked
 from combat.services.rounds import round_roll_and_resolve
-from combat.worksheet import Worksheet
 from forums.errors import Refusal
 from forums.turns import give_way, in_turns
 

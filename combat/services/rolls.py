@@ -6,12 +6,12 @@ from contextlib import suppress
 
 from django.utils.translation import gettext as _
 
-from combat.draft_dice import DraftDice
+from combat.drafting.dice import DraftDice
+from combat.drafting.preview import Worksheet
 from combat.models import Encounter, Roll
 from combat.rules.dice import Die
 from combat.services.drafts import draft_of, draft_save
 from combat.services.locking import encounter_advance, encounter_announce
-from combat.worksheet import Worksheet
 from forums.errors import Refusal
 from forums.records import Json
 

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from combat.drafting.preview import WORDS, Worksheet
 from combat.models import Correction, Encounter, Round
 from combat.rules.fight_file import PlayedRound
 from combat.rules.referee import dump_events
@@ -18,7 +19,6 @@ from combat.services.drafts import draft_begin, draft_of, drafts_set_aside
 from combat.services.locking import encounter_advance, encounter_announce
 from combat.services.participants import participants_update
 from combat.services.rolls import dice_roll_needed
-from combat.worksheet import WORDS, Worksheet
 from forums.errors import Refusal
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from characters.rules.vocabulary import Vocabulary
+from combat.drafting.questions import Answers, Questionnaire
 from combat.narration.narrator import BaseNarrator
-from combat.questions import Answers, Questionnaire
 from combat.rules.events import Event
 from combat.rules.referee import AnyReferee
 from forums.phrases import Phrase

@@ -9,8 +9,8 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from combat.questions import TICKED, Control
-from combat.worksheet import DieField
+from combat.drafting.preview import DieField
+from combat.drafting.questions import TICKED, Control
 
 register = template.Library()
 

@@ -4,7 +4,7 @@ from django import template
 
 from characters.models import Character
 from combat.models import Participant
-from combat.selectors import with_tally
+from combat.models.selectors import with_tally
 
 register = template.Library()
 

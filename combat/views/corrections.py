@@ -7,12 +7,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from combat.correction_plan import correction_plan
 from combat.display.comparison import adjustment, comparison
+from combat.display.posts import Posts
+from combat.drafting.preview import Worksheet
 from combat.forms.small import ReasonForm
 from combat.models import Encounter
-from combat.posts import Posts
 from combat.services.aftermath import aftermath_outdated_by
+from combat.services.correction_plan import correction_plan
 from combat.services.corrections import (
     correction_adjust,
     correction_apply,
@@ -24,7 +25,6 @@ from combat.services.locking import Repeat, Stale, locked
 from combat.services.rounds import round_undo
 from combat.views.form_page import form_page
 from combat.views.lookup import edit_url, gm_context, locked_for, managed_encounter
-from combat.worksheet import Worksheet
 from forums.errors import Refusal
 from forums.http import SignedInRequest, posted
 from forums.saving import saving, saving_until_redirect

@@ -4,15 +4,15 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from combat.display.unsaved import control_in_words
+from combat.drafting.preview import Worksheet
+from combat.drafting.questions import prefix_of
+from combat.drafting.readiness import RollCall
 from combat.forms.players import DeclarationForm
 from combat.models import Encounter
-from combat.questions import prefix_of
-from combat.roll_call import RollCall
 from combat.rules.fingerprint import shown
 from combat.services.drafts import draft_of
 from combat.services.players import player_declare, player_roll, roll_call_of
 from combat.services.steps import Reply, Step
-from combat.worksheet import Worksheet
 from forums.errors import Refusal
 from forums.http import posted
 

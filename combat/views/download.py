@@ -19,7 +19,7 @@ from combat.models import Encounter
 from combat.rules.fight_file import MAX_VALUES, values_in
 from combat.services.transfer import fight_about, fight_text
 from combat.views.lookup import public_encounter
-from forums.access import is_gm
+from forums.accounts.access import is_gm
 from forums.limits import MAX_FIGHT_FILE_BYTES
 from forums.snapshot import one_moment
 

@@ -15,7 +15,7 @@ from combat.models import Round
 from combat.models.encounters import load_casts
 from combat.narration import phrases
 from combat.views.lookup import public_encounter
-from forums.access import public_forum
+from forums.accounts.access import public_forum
 from forums.http import absolute_url
 from forums.models import Forum
 

@@ -13,8 +13,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from characters.models import Application
+from combat.drafting.readiness import Wait
 from combat.models import Encounter, Round
-from combat.roll_call import Wait
 from combat.services.players import roll_calls_of
 from forums.http import SignedInRequest
 from forums.models import Forum

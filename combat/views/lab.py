@@ -9,12 +9,12 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from combat.lab.forms import STUDY_FORMS, BuildsForm, StudyForm, TacticForm
-from combat.lab.post import findings_post
-from combat.lab.progress import study_advance
-from combat.lab.report import Report
+from combat.odds.lab.forms import STUDY_FORMS, BuildsForm, StudyForm, TacticForm
+from combat.odds.lab.post import findings_post
+from combat.odds.lab.progress import study_advance
+from combat.odds.lab.report import Report
 from combat.odds.study import Study
-from forums.access import managed_forum
+from forums.accounts.access import managed_forum
 from forums.errors import Refusal
 from forums.forms.forums import HouseRulesForm
 from forums.http import HtmxRequest

@@ -3,8 +3,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from combat.selectors import with_tally
-from forums.access import is_gm, public_forum
+from combat.models.selectors import with_tally
+from forums.accounts.access import is_gm, public_forum
 
 A_PAGE = 30
 

@@ -6,17 +6,16 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from combat import chances, charts, reckoning
 from combat.forms.new_fight import NewFightForm
-from combat.odds import fight, wording
+from combat.odds import cache, charts, fight, stored_fight, wording
 from combat.odds.assumptions import Assumptions, assumptions
 from combat.odds.effort import SECOND
+from combat.odds.positions import gm_position, public_position
 from combat.odds.results import Chances
-from combat.positions import gm_position, public_position
 from combat.rules.referee import AnyReferee
 from combat.rules.state import AnyState
 from combat.views.lookup import public_encounter
-from forums.access import is_gm, managed_forum
+from forums.accounts.access import is_gm, managed_forum
 from forums.http import HtmxRequest
 from forums.models import Forum
 from forums.records import dump
@@ -30,13 +29,13 @@ FORECAST_PATIENCE_SECONDS = 2
 def odds(request: HtmxRequest, fight_id: str) -> HttpResponse:
     encounter = public_encounter(fight_id)
     gm = is_gm(request, encounter.forum)
-    if not (encounter.game_system.has_odds and (gm or chances.is_public(encounter))):
+    if not (encounter.game_system.has_odds and (gm or stored_fight.is_public(encounter))):
         # An open page may ask a moment after the GM has switched the odds off.
         if request.htmx:
             return HttpResponse()
         raise Http404
     position = gm_position(encounter) if gm else public_position(encounter)
-    swing, state = chances.Swing(encounter, position), position.state
+    swing, state = stored_fight.Swing(encounter, position), position.state
     # Before a simulation, a page first gets the progress bar, which then asks for the work.
     swing.advance(quick=bool(request.htmx) and request.htmx.trigger != "odds-progress")
     present, is_over = swing.known.get(encounter.round_count), encounter.current.is_over
@@ -53,8 +52,8 @@ def odds(request: HtmxRequest, fight_id: str) -> HttpResponse:
         "present": None if is_over else _figures(present, state, plan),
         "plan": plan,
         "remarks": position.remarks,
-        "differs_from_public": position.uses_draft and chances.is_public(encounter),
-        "commentary": plan and chances.commentary(swing),
+        "differs_from_public": position.uses_draft and stored_fight.is_public(encounter),
+        "commentary": plan and stored_fight.commentary(swing),
         "chart": None if swing.pending else charts.swing_chart(swing.points, state),
     }
     return render(request, "combat/odds/fight.html" + ("#odds" if request.htmx else ""), context)
@@ -71,23 +70,23 @@ def forecast(request: HtmxRequest, forum_id: str) -> HttpResponse:
 
 
 def _forecast(forum: Forum, referee: AnyReferee) -> dict[str, Any]:
-    odds, state = reckoning.odds_of(referee), referee.start()
-    key = reckoning.question_key(forum, dump(referee.setup) | {"title": "", "salt": ""})
-    result = reckoning.recall(key)
+    odds, state = cache.odds_of(referee), referee.start()
+    key = cache.question_key(forum, dump(referee.setup) | {"title": "", "salt": ""})
+    result = cache.recall(key)
     if result is None:
         try:
-            found = reckoning.work_out(
+            found = cache.work_out(
                 odds, state, limit=FORECAST_WORK, patience=FORECAST_PATIENCE_SECONDS
             )
-        except reckoning.BusyError:
+        except cache.BusyError:
             return {"busy": True}
-        result = reckoning.packed(found)
-        reckoning.reckoning_keep(forum=forum, key=key, result=result)
+        result = cache.packed(found)
+        cache.reckoning_keep(forum=forum, key=key, result=result)
     plan = assumptions(odds, state)
     return {
-        "present": _figures(reckoning.unpacked(result), state, plan),
+        "present": _figures(cache.unpacked(result), state, plan),
         "plan": plan,
-        "advice": [*fight.advice(odds, state, reckoning.polite(chances.ADVICE_WORK))],
+        "advice": [*fight.advice(odds, state, cache.polite(stored_fight.ADVICE_WORK))],
     }
 
 

@@ -12,10 +12,10 @@ from django_htmx.http import trigger_client_event
 
 from characters.models import Character
 from characters.views.access import managed
+from combat.display.posts import Posts
+from combat.drafting.questions import prefix_of
 from combat.forms.players import DeadlineForm, ReturnForm
 from combat.models import Encounter, PlayerLink
-from combat.posts import Posts
-from combat.questions import prefix_of
 from combat.services.encounters import encounter_describe
 from combat.services.locking import moved_on
 from combat.services.players import (

@@ -13,8 +13,8 @@ from django_htmx.http import trigger_client_event
 
 from characters.models import Character
 from combat.display.player import Seat, seat, waits_for
+from combat.display.posts import Posts
 from combat.models import Encounter, Participant, PlayerLink
-from combat.posts import Posts
 from combat.services.locking import locked
 from combat.services.players import roll_call_of
 from combat.services.steps import Reply, step_take

@@ -7,12 +7,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from combat import chances
 from combat.display.public import PublicFight, why_superseded
 from combat.models import Encounter
+from combat.odds import stored_fight
 from combat.rules.fingerprint import chained, quoted_in
 from combat.views.lookup import public_encounter
-from forums.access import is_gm
+from forums.accounts.access import is_gm
 
 ROUNDS_A_PAGE = 10
 ROLLS_A_PAGE = 100
@@ -34,7 +34,7 @@ def _fight_context(request: HttpRequest, encounter: Encounter) -> dict[str, Any]
         tiles=public.tiles(),
         log=public.log(page),
         page_obj=page,
-        shows_odds=chances.is_public(encounter),
+        shows_odds=stored_fight.is_public(encounter),
         house_rules=encounter.house_rules,
         rules_differ=encounter.rules_differ,
     )

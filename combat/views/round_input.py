@@ -6,8 +6,8 @@ from functools import cached_property
 
 from django.http import QueryDict
 
-from combat.pasting import reading_of
-from combat.screen import Screen
+from combat.drafting.pasting import reading_of
+from combat.drafting.screen import Screen
 from combat.services.drafts import FIELD_NAME
 from combat.services.steps import Step
 from combat.views.lookup import whole_number

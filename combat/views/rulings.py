@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from combat.display.log import shown_rolls
+from combat.drafting.preview import Worksheet
 from combat.forms.new_fight import MADE_UP, FighterRow, Roster
 from combat.forms.rulings import RULINGS, EndingForm
 from combat.forms.small import ReplacementForm
@@ -18,7 +19,6 @@ from combat.services.rolls import roll_replace
 from combat.services.rounds import fight_end
 from combat.views.form_page import form_page
 from combat.views.lookup import edit_url, gm_context, managed_encounter, require_editable
-from combat.worksheet import Worksheet
 from forums.http import SignedInRequest, posted
 
 

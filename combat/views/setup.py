@@ -11,11 +11,11 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from combat.forms.new_fight import NewFightForm
 from combat.forms.small import DetailsForm, ImportForm
-from combat.selectors import engagements
+from combat.models.selectors import engagements
 from combat.services.encounters import encounter_create, encounter_delete, encounter_describe
 from combat.services.transfer import encounter_import
 from combat.views.lookup import gm_context, managed_encounter
-from forums.access import managed_forum
+from forums.accounts.access import managed_forum
 from forums.errors import Refusal
 from forums.http import SignedInRequest, posted
 from forums.saving import saving, saving_slowly

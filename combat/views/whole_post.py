@@ -8,9 +8,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
+from combat.display.posts import Posts
 from combat.forms.small import PostedForm
 from combat.models import Encounter
-from combat.posts import Posts
 from combat.services.locking import locked
 from combat.services.rounds import round_mark_posted
 from combat.views.lookup import gm_context, managed_encounter, whole_number

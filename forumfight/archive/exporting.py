@@ -9,7 +9,7 @@ from typing import IO, Generic, TypeVar
 from django.db.models import Model, Q, QuerySet
 
 from characters.models import Change, Persona, SheetHolder
-from characters.portraits import picture_bytes
+from characters.sheets.portraits import picture_bytes
 from combat.models import Correction, Declaration, Draft, Participant, Roll, Round
 from forumfight.archive.lines import write_lines
 from forumfight.archive.rows import KEYS, ROWS

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Application, Beast, Change, Character, Entry, Persona, SheetHolder
 from combat.models import Correction, Declaration, Draft, Encounter, Participant, Roll, Round
-from combat.upgrading import fight_upgrade_steps
+from combat.models.upgrading import fight_upgrade_steps
 from forumfight.archive import rows
 from forumfight.archive.checking import check_archive
 from forumfight.archive.lines import Line, read_lines

@@ -10,9 +10,9 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from characters.models import Entry
-from characters.portraits import SIDE
 from characters.rules.moves import Move
-from characters.sheets import Sheets
+from characters.sheets.portraits import SIDE
+from characters.sheets.reading import Sheets
 from characters.systems.values import Receipt
 from forumfight.archive.rows import EntryRow, ForumRow, HolderRow, Portrait
 from forums.dice.rollers import ROLLERS

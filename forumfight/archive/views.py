@@ -15,12 +15,12 @@ from django.views.decorators.http import require_GET, require_http_methods
 from forumfight.archive.exporting import forum_export
 from forumfight.archive.importing import AlreadyHere, forum_import
 from forumfight.archive.lines import MAX_BYTES
-from forums.access import managed_forum
+from forums.accounts.access import managed_forum
+from forums.accounts.throttle import allow
 from forums.errors import Refusal
 from forums.http import SignedInRequest, posted
 from forums.models import Forum
 from forums.saving import saving_slowly
-from forums.throttle import allow
 
 IMPORTS_AN_HOUR = 20
 

@@ -5,7 +5,7 @@ from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
-from forums import sign_in_limits
+from forums.accounts import sign_in_limits
 from forums.limits import MAX_NAME
 from forums.models import User
 from forums.text import one_line, search_key

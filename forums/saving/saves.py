@@ -13,11 +13,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import urlencode
 
+from forums.accounts.sign_in_limits import remember_browser
 from forums.http import posted
 from forums.models import User
 from forums.saving.merging import DRAWN, Marks, Merge, Shown, Source, marks_from
 from forums.saving.receipts import Answer, Sending, answer_under
-from forums.sign_in_limits import remember_browser
 
 MADE = "made"
 

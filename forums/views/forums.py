@@ -9,7 +9,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from forums.access import is_owner, managed_forum, owned_forum
+from forums.accounts.access import is_owner, managed_forum, owned_forum
 from forums.forms.forums import DeleteForumForm, ForumSettingsForm, HouseRulesForm, NewForumForm
 from forums.http import SignedInRequest, posted
 from forums.saving import saving, saving_slowly

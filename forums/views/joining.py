@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
-from forums import throttle
+from forums.accounts import throttle
 from forums.errors import Refusal
 from forums.forms.accounts import SignUpForm
 from forums.http import posted

@@ -7,7 +7,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from forums.access import managed_forum
+from forums.accounts.access import managed_forum
 from forums.forms.post_style import PostStyleForm, TrialForm
 from forums.http import SignedInRequest, absolute_url
 from forums.markup.posts import publish

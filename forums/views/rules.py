@@ -8,7 +8,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from forums.access import is_gm, public_forum
+from forums.accounts.access import is_gm, public_forum
 from forums.http import absolute_url
 from forums.markup.posts import Published, publish
 from forums.markup.tree import Bold, Heading, Italic, Line, Link, Post, Words, fill

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from forums.access import is_owner, managed_forum, owned_forum
+from forums.accounts.access import is_owner, managed_forum, owned_forum
 from forums.errors import Refusal
 from forums.http import SignedInRequest, absolute_url
 from forums.saving import links_made, saving

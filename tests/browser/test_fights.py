@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import PLAIN_HTTP_HOST
 from tests.browser.fighting import PAUSE_MS, clipboard, fight_to_the_end, resolve
-from tests.combat.desk import MISS, Desk
+from tests.combat.gm_page import MISS, Desk
 from tests.conftest import client_of
 from tests.factories.characters import CharacterFactory
 from tests.factories.combat import make_fight

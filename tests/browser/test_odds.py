@@ -1,7 +1,7 @@
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from combat import chances, reckoning
+from combat.odds import cache, stored_fight
 from combat.odds.effort import MILLISECOND
 from tests.combat.odds.fights import document, duellist
 from tests.combat.odds.test_fight_odds import stored
@@ -13,7 +13,7 @@ FITS = "document.documentElement.scrollWidth <= innerWidth"
 def test_the_lab_fills_in_its_heat_map_and_tries_a_house_rule(
     phone, sign_in, gm, forum, monkeypatch
 ):
-    monkeypatch.setattr(reckoning, "SLICE_SECONDS", 0.2)
+    monkeypatch.setattr(cache, "SLICE_SECONDS", 0.2)
     sign_in(phone, gm)
 
     phone.goto(reverse("combat:lab", args=[forum.public_id]))
@@ -29,13 +29,13 @@ def test_the_lab_fills_in_its_heat_map_and_tries_a_house_rule(
 
 
 def test_a_study_goes_on_after_the_network_comes_back(phone, sign_in, gm, forum, monkeypatch):
-    monkeypatch.setattr(reckoning, "SLICE_SECONDS", -1)
+    monkeypatch.setattr(cache, "SLICE_SECONDS", -1)
     sign_in(phone, gm)
     phone.goto(reverse("combat:lab", args=[forum.public_id]) + "?ask=1&step=2")
 
     phone.context.set_offline(True)
     expect(phone.locator("#trouble")).to_be_visible()
-    monkeypatch.setattr(reckoning, "SLICE_SECONDS", 1)
+    monkeypatch.setattr(cache, "SLICE_SECONDS", 1)
     phone.context.set_offline(False)
 
     expect(phone.locator(".lab-heat")).to_have_count(1, timeout=30_000)
@@ -63,7 +63,7 @@ def test_the_odds_load_after_the_public_page(phone, forum):
 
 
 def test_a_group_is_simulated_behind_a_progress_bar(phone, forum, monkeypatch):
-    monkeypatch.setattr(chances, "PRESENT_WORK", 100 * MILLISECOND)
+    monkeypatch.setattr(stored_fight, "PRESENT_WORK", 100 * MILLISECOND)
 
     phone.goto(stored(forum, document("wolves", {}, {}, {}), show_odds=True).get_absolute_url())
 

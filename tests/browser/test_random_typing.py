@@ -7,7 +7,7 @@ import random
 
 from playwright.sync_api import expect
 
-from combat.draft_dice import die_key, key_of
+from combat.drafting.dice import die_key, key_of
 from combat.rules.recorded import dice_of
 from combat.services.drafts import draft_from_round
 from tests.browser.fighting import PAUSE_MS

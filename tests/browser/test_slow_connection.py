@@ -7,7 +7,7 @@ from combat.models import Encounter
 from combat.services.players import player_link_issue
 from tests.browser.fighting import PAUSE_MS
 from tests.browser.slow import Line, all_saved, tap, type_keys, wait_until
-from tests.combat.desk import HIT, SURE_HIT, Desk
+from tests.combat.gm_page import HIT, SURE_HIT, Desk
 from tests.factories.characters import CharacterFactory
 from tests.factories.combat import BANDIT, GREY, make_fight, make_fight_of_characters
 from tests.factories.forums import ForumFactory

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from django import forms
 from django.urls import reverse
 
-from characters.fighters import character_fighter
 from characters.models import Character
 from characters.rules.fighter import BaseSheet
+from characters.sheets.fighters import character_fighter
 from characters.systems.base import SheetSystem
 from characters.systems.forms import BuildForm
 from tests.factories.forums import ForumFactory

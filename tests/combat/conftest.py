@@ -1,6 +1,6 @@
 import pytest
 
-from tests.combat.desk import Desk
+from tests.combat.gm_page import Desk
 from tests.factories.combat import make_fight
 from tests.factories.forums import ForumFactory
 

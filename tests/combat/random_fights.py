@@ -2,11 +2,11 @@
 
 from django import forms
 
+from combat.drafting.preview import Worksheet
 from combat.forms.rulings import RULINGS
 from combat.services import drafts, rolls, rounds
 from combat.services.encounters import Entrant
 from combat.services.preamble import fighters_join, ruling_add
-from combat.worksheet import Worksheet
 from forums.errors import Refusal
 from forums.systems import rulebook
 from tests.factories.combat import make_fight

@@ -1,7 +1,7 @@
 """Fights are made through the services, because their rows only make sense together."""
 
-from characters.fighters import character_fighter
-from combat.correction_plan import correction_plan
+from characters.sheets.fighters import character_fighter
+from combat.services.correction_plan import correction_plan
 from combat.services.corrections import correction_apply, correction_rows
 from combat.services.encounters import Entrant, encounter_create
 from tests.factories.characters import CharacterFactory

@@ -7,7 +7,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from forums import sign_in_limits, throttle
+from forums.accounts import sign_in_limits, throttle
 from forums.errors import Refusal
 from forums.models import Invitation, Throttle, User
 from forums.services.accounts import invitation_create, user_create, user_reset_path

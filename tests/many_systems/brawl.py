@@ -10,10 +10,10 @@ from characters.systems.base import SheetSystem
 from characters.systems.forms import BuildForm
 from combat.narration.narrator import BaseNarrator
 from combat.rules import effects
-from combat.rules.bout import BaseBout
 from combat.rules.events import Bonus, Event, Throw
 from combat.rules.orders import BaseOrders, BaseSetup
 from combat.rules.referee import BaseReferee
+from combat.rules.resolver import BaseBout
 from combat.rules.state import BaseFighter
 from combat.systems.base import FightSystem
 from forums.records import Record

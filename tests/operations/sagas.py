@@ -5,18 +5,18 @@ from datetime import UTC, datetime
 from unittest import mock
 
 import characters.demo
-from characters.applications import application_review
-from characters.fighters import beast_fighter, character_fighter
+from characters.applications.services import application_review
 from characters.models import Application
-from characters.portraits import picture_bytes
-from characters.services import character_change, holder_store
-from characters.sheets import Sheets
+from characters.sheets.fighters import beast_fighter, character_fighter
+from characters.sheets.portraits import picture_bytes
+from characters.sheets.reading import Sheets
+from characters.sheets.services import character_change, holder_store
+from combat.drafting.preview import Worksheet
 from combat.services import encounters, players, preamble, rolls, rounds
 from combat.services.aftermath import aftermath_enact, aftermath_forms
 from combat.services.drafts import draft_of, draft_save, draft_type
 from combat.services.encounters import Entrant
 from combat.services.rolling_out import fight_roll_out
-from combat.worksheet import Worksheet
 from tests.factories.characters import ApplicationFactory
 from tests.factories.combat import correct
 from tests.factories.forums import ForumFactory

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from characters.fighters import character_fighter
-from characters.portraits import picture_bytes
+from characters.sheets.fighters import character_fighter
+from characters.sheets.portraits import picture_bytes
 from combat.models import Correction, Declaration, Encounter, PlayerLink
 from combat.services.drafts import draft_of, draft_save, draft_type
 from combat.services.encounters import Entrant, encounter_create

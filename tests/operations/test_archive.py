@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, models
 from django.urls import reverse
 
-from characters.portraits import picture_bytes
+from characters.sheets.portraits import picture_bytes
 from combat.models import Encounter, Participant
 from forumfight.archive import exporting, views
 from forumfight.archive.importing import forum_import

@@ -10,7 +10,7 @@ from packaging.requirements import Requirement
 from waitress.proxy_headers import parse_proxy_headers
 
 from forumfight import environment
-from forums.throttle import client_address
+from forums.accounts.throttle import client_address
 from tests.operations.sites import ROOT
 
 READERS = {

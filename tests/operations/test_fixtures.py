@@ -5,10 +5,10 @@ import json
 
 import pytest
 
+from combat.models.stored_states import StoredStates
 from combat.rules.events import COMMON_EVENTS
 from combat.rules.fight_file import read_document, replay
 from combat.rules.referee import dump_state
-from combat.stored_states import StoredStates
 from combat.systems.base import referees
 from forumfight.archive.importing import forum_import
 from tests.operations.archives import FIXTURES, every, exported, open_every_page, rows_of

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from forums.sign_in_limits import TRIES_AT_A_NAME
+from forums.accounts.sign_in_limits import TRIES_AT_A_NAME
 from tests.operations.sites import ROOT, Visitor
 
 pytestmark = pytest.mark.hosting

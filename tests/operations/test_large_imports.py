@@ -22,7 +22,7 @@ from forums.errors import Refusal
 from forums.limits import MAX_FIGHTERS
 from forums.models import Forum, Staging
 from forums.services.staging import forum_stage
-from tests.combat.desk import Desk
+from tests.combat.gm_page import Desk
 from tests.factories.characters import CharacterFactory, EntryFactory
 from tests.factories.combat import make_fight, make_fight_of_characters
 from tests.factories.forums import ForumFactory

@@ -6,9 +6,9 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from combat.drafting.preview import Worksheet
 from combat.services.drafts import draft_of
 from combat.services.rounds import fight_end, round_roll_and_resolve
-from combat.worksheet import Worksheet
 from forums.models import Membership
 from tests.factories.characters import (
     ApplicationFactory,

@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from characters.applications import application_relink
+from characters.applications.services import application_relink
 from combat.services.players import player_link_issue
 from tests.conftest import client_of
 from tests.factories.characters import ApplicationFactory, CharacterFactory

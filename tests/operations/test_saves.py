@@ -9,7 +9,7 @@ from django.contrib.auth.hashers import MD5PasswordHasher
 from django.db import connection
 from django.test import Client
 
-import characters.forms
+import characters.sheets.forms
 from forums.tokens import token_in
 from tests.conftest import client_of
 from tests.factories.forums import UserFactory
@@ -179,7 +179,7 @@ def test_passwords_and_pictures_are_worked_on_before_the_lock(world, save, monke
         monkeypatch.setattr(owner, name, watched)
 
     watch(MD5PasswordHasher, "encode")
-    watch(characters.forms, "reencoded")
+    watch(characters.sheets.forms, "reencoded")
     sender.send()
 
     assert set(depths) == {len(connection.atomic_blocks)}

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django.db import connection, transaction
 
-from characters.applications import application_relink
+from characters.applications.services import application_relink
 from combat.models import Correction
 from combat.services.players import player_link_issue
 from forums.services.accounts import invitation_create, user_reset_path

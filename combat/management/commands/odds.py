@@ -4,13 +4,13 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.utils.translation import gettext as _
 
-from combat.files import REFUSED, replay_file
+from combat.management.fight_files import REFUSED, replay_file
 from combat.narration.phrases import side_names
 from combat.odds import fight, wording
 from combat.odds.assumptions import assumptions
 from combat.odds.effort import SECOND, Effort, TooMuchWorkError
+from combat.odds.positions import Position, file_position
 from combat.odds.results import Chances
-from combat.positions import Position, file_position
 from combat.systems.base import system_behind
 from forums.records import Json
 from forums.text import one_line

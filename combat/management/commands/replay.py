@@ -7,8 +7,8 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from combat.files import REFUSED, replay_file
-from combat.narration.herald import Herald
+from combat.management.fight_files import REFUSED, replay_file
+from combat.narration.builder import Herald
 from combat.narration.phrases import default_title
 from combat.rules.fight_file import Replay
 from combat.rules.fingerprint import quoted_in

@@ -1,13 +1,13 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from characters.rules.duel import STATS
 from combat.narration import phrases
 from combat.narration.narrator import BaseNarrator, sentences
-from combat.rules.duel import records
-from combat.rules.duel.records import Fighter
-from combat.rules.duel.sums import COMBO, carried
 from combat.rules.events import Event, Throw, higher, total_of
+from combat.systems.duel.rules import records
+from combat.systems.duel.rules.records import Fighter
+from combat.systems.duel.rules.sheet import STATS
+from combat.systems.duel.rules.sums import COMBO, carried
 from forums.markup.tree import Filling, Inlines, Words, fill, joined
 from forums.phrases import Phrase, gettext_lazy
 from forums.phrases import gettext as _

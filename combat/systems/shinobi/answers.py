@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from characters.rules.moves import Attack
-from combat.questions import ORDER, ROUND, Answers, prefix_of
+from combat.drafting.questions import ORDER, ROUND, Answers, prefix_of
 from combat.rules.events import Event
-from combat.rules.shinobi.orders import ATTACKS, Manoeuvre, Orders, SideAction, Turn
-from combat.rules.shinobi.records import OrderRolled
-from combat.systems.shinobi.declarations import STOCK_ATTACKS
+from combat.systems.shinobi.questions import STOCK_ATTACKS
+from combat.systems.shinobi.rules.orders import ATTACKS, Manoeuvre, Orders, SideAction, Turn
+from combat.systems.shinobi.rules.records import OrderRolled
 
 CARRIED = frozenset(
     {ORDER, "do", "target", "weapon", "stat", "damage", "ranged", "trigger", "then"}

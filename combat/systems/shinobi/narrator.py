@@ -1,13 +1,13 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from characters.rules.shinobi import STATS
 from combat.narration import phrases
 from combat.narration.narrator import BaseNarrator, sentences
 from combat.rules.events import Event
-from combat.rules.shinobi import records
-from combat.rules.shinobi.records import Fighter
-from combat.systems.shinobi.terms import MANOEUVRES, POSTURES, SIDE_ACTIONS
+from combat.systems.shinobi.rules import records
+from combat.systems.shinobi.rules.records import Fighter
+from combat.systems.shinobi.rules.sheet import STATS
+from combat.systems.shinobi.words import MANOEUVRES, POSTURES, SIDE_ACTIONS
 from forums.markup.tree import Filling, Inlines, Words, fill, joined
 from forums.phrases import Phrase, gettext_lazy
 from forums.phrases import gettext as _

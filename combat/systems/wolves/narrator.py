@@ -1,11 +1,11 @@
 from collections.abc import Sequence
 
-from characters.rules.wolves import DICE
 from combat.narration import phrases
 from combat.narration.narrator import BaseNarrator, sentences
 from combat.rules.events import Event, TurnLost
-from combat.rules.wolves import records
-from combat.rules.wolves.records import Fighter, Setup
+from combat.systems.wolves.rules import records
+from combat.systems.wolves.rules.records import Fighter, Setup
+from combat.systems.wolves.rules.sheet import DICE
 from forums.markup.tree import Filling, Inlines, Words, fill, joined
 from forums.phrases import gettext as _
 from forums.phrases import ngettext

@@ -9,11 +9,11 @@ from django.urls import reverse
 from openpyxl import load_workbook
 
 from characters.demo import populate
-from characters.forms import CharacterForm
 from characters.models import Character
-from characters.services import character_create
-from characters.sheet_form import sheet_form
-from characters.sheets import Sheets
+from characters.sheets.forms import CharacterForm
+from characters.sheets.reading import Sheets
+from characters.sheets.services import character_create
+from characters.sheets.sheet_form import sheet_form
 from characters.systems.fields import LineField, TextField
 from tests.characters.tables.pages import bring_in, confirm, download, preview
 from tests.factories.characters import CharacterFactory, EntryFactory

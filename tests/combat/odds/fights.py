@@ -3,8 +3,8 @@
 import math
 
 from combat.odds import fight
+from combat.odds.cache import odds_of
 from combat.odds.effort import Effort
-from combat.reckoning import odds_of
 from combat.rules.fight_file import replay
 from combat.systems.base import referees
 

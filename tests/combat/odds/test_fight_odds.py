@@ -3,10 +3,9 @@
 import pytest
 from django.urls import reverse
 
-from combat import chances, reckoning
-from combat.odds import fight
+from combat.odds import cache, fight, stored_fight
 from combat.odds.effort import MILLISECOND
-from combat.positions import public_position
+from combat.odds.positions import public_position
 from combat.rules.fight_file import replay
 from combat.services.transfer import encounter_import
 from combat.systems.base import referees
@@ -66,11 +65,11 @@ def test_visitors_need_the_switch_and_no_secrets(client, forum, show_odds, hidde
     assert bool(fragment(client, encounter).content) == public
     page = client.get(reverse("combat:odds", args=[encounter.public_id]))
     assert page.status_code == (200 if public else 404)
-    assert bool(chances.closing_lines(encounter)) == public
+    assert bool(stored_fight.closing_lines(encounter)) == public
 
 
 def test_a_visitor_cannot_set_off_the_same_work_twice(client, forum, monkeypatch):
-    monkeypatch.setattr(chances, "PRESENT_WORK", 80 * MILLISECOND)
+    monkeypatch.setattr(stored_fight, "PRESENT_WORK", 80 * MILLISECOND)
     encounter = stored(forum, document("wolves", {}, {}, {}), show_odds=True)
 
     first = fragment(client, encounter).text
@@ -89,7 +88,7 @@ def test_progress_is_shown_before_a_simulation_starts(gm_client, forum):
 
 
 def test_a_fight_too_large_is_tried_only_once(gm_client, forum, monkeypatch):
-    monkeypatch.setattr(chances, "PRESENT_WORK", MILLISECOND)
+    monkeypatch.setattr(stored_fight, "PRESENT_WORK", MILLISECOND)
     encounter = stored(forum, document("duel", {}, {}, {}))
 
     assert "too large" in fragment(gm_client, encounter).text
@@ -100,20 +99,20 @@ def test_a_fight_too_large_is_tried_only_once(gm_client, forum, monkeypatch):
 def test_long_work_waits_its_turn_and_quick_work_does_not(gm_client, forum):
     group, pair = (stored(forum, document("duel", *[{}] * size)) for size in (3, 2))
 
-    with reckoning.long_work():
+    with cache.long_work():
         assert "Working it out: 0 of 1" in fragment(gm_client, group).text
         assert "49%" in fragment(gm_client, pair).text
 
 
 def test_a_long_fight_is_charted_at_evenly_spaced_rounds(forum):
     encounter = stored(forum, document("duel", {}, {}, rounds=[{}] * 51))
-    swing = chances.Swing(encounter, public_position(encounter))
+    swing = stored_fight.Swing(encounter, public_position(encounter))
 
     assert swing.pending == [51, *range(50, -1, -2)]
 
 
 def test_the_closing_post_tells_of_a_comeback(forum):
-    lines = chances.closing_lines(stored(forum, COMEBACK, show_odds=True))
+    lines = stored_fight.closing_lines(stored(forum, COMEBACK, show_odds=True))
 
     opening, lowest = (plain_text(line.content) for line in lines)
     assert (
@@ -126,7 +125,10 @@ def test_the_closing_post_tells_of_a_comeback(forum):
 
 
 def test_the_closing_post_never_simulates(forum):
-    assert chances.closing_lines(stored(forum, document("duel", {}, {}, {}), show_odds=True)) == ()
+    assert (
+        stored_fight.closing_lines(stored(forum, document("duel", {}, {}, {}), show_odds=True))
+        == ()
+    )
 
 
 def test_a_system_may_have_no_odds(gm_client, forum, settings):
@@ -135,7 +137,7 @@ def test_a_system_may_have_no_odds(gm_client, forum, settings):
     encounter = stored(forum, COMEBACK, show_odds=True)
 
     assert fragment(gm_client, encounter).content == b""
-    assert chances.closing_lines(encounter) == ()
+    assert stored_fight.closing_lines(encounter) == ()
     assert gm_client.get(reverse("combat:lab", args=[forum.public_id])).status_code == 404
 
 

@@ -5,19 +5,18 @@ import random
 import pytest
 from django.urls import reverse
 
-from combat import chances, reckoning
+from combat.drafting.preview import Worksheet
 from combat.models import Declaration, Encounter
-from combat.odds import fight
+from combat.odds import cache, fight, stored_fight
 from combat.odds.effort import MILLISECOND
-from combat.odds.shinobi.system import ShinobiOdds
 from combat.services.drafts import draft_of, draft_save, draft_type
 from combat.services.encounters import Entrant
 from combat.services.players import player_link_issue
 from combat.services.preamble import fighters_join
 from combat.services.rounds import round_resolve, round_undo
-from combat.worksheet import Worksheet
+from combat.systems.shinobi.odds.solver import ShinobiOdds
 from forums.markup.spans import plain_text
-from tests.combat.desk import dice, text_of
+from tests.combat.gm_page import dice, text_of
 from tests.combat.helpers import SYSTEMS
 from tests.combat.odds.test_fight_odds import fragment
 from tests.combat.odds.test_plans import CASTER, THROWER
@@ -119,7 +118,7 @@ def test_the_chart_and_the_closing_post_follow_what_was_thrown(client, encounter
     resolve(encounter, THROWS | MISSES)
 
     assert fragment(client, encounter).context["chart"].rows[0] == (0, ["93%", "7%"])
-    assert "Spark — 93%" in plain_text(chances.closing_lines(encounter)[0].content)
+    assert "Spark — 93%" in plain_text(stored_fight.closing_lines(encounter)[0].content)
 
 
 def test_a_pending_ruling_counts_for_the_gm_alone(gm_client, client, encounter):
@@ -151,7 +150,7 @@ def test_a_ruling_counts_once_its_die_is_in(gm_client, encounter):
 def test_a_hidden_newcomer_counts_for_the_gm_and_leaves_no_public_trace(
     gm_client, client, encounter, monkeypatch
 ):
-    monkeypatch.setattr(chances, "PRESENT_WORK", 300 * MILLISECOND)
+    monkeypatch.setattr(stored_fight, "PRESENT_WORK", 300 * MILLISECOND)
     before = words(client, encounter)
     boss = Entrant({"name": "Boss", "level": 60, "hidden": True}, "1")
     fighters_join(encounter=encounter, draft=draft_of(encounter), entrants=[boss])
@@ -197,7 +196,7 @@ def test_dice_and_words_set_off_no_work(gm_client, encounter, monkeypatch):
 
 
 def test_changing_a_declaration_does_not_pile_up_rows(gm_client, encounter, monkeypatch):
-    monkeypatch.setattr(chances, "KEPT_OF_THE_PRESENT", 4)
+    monkeypatch.setattr(stored_fight, "KEPT_OF_THE_PRESENT", 4)
 
     for damage in range(1, 6):
         enter(encounter, {"f1-weapon": "custom", "f1-damage": str(damage)})
@@ -213,7 +212,7 @@ def test_a_system_without_a_plan_says_that_it_ignores_declarations(gm_client, en
 
     enter(encounter, THROWS)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(reckoning, "odds_of", Fixed)
+        patch.setattr(cache, "odds_of", Fixed)
         assert "not what the players declare" in words(gm_client, encounter)
 
 
@@ -222,7 +221,7 @@ def test_a_system_without_a_plan_says_that_it_ignores_declarations(gm_client, en
 def test_any_round_has_odds(system, seed, db, server_faces, monkeypatch):
     for limit in ("PRESENT_WORK", "PAST_WORK"):
         monkeypatch.setattr(chances, limit, 30 * MILLISECOND)
-    monkeypatch.setattr(reckoning, "WIDEST_ERROR", 1)
+    monkeypatch.setattr(cache, "WIDEST_ERROR", 1)
     played = RandomFight(system, random.Random(f"odds{system}{seed}"))
     encounter, client = played.encounter, client_of(MembershipFactory(forum=played.forum).user)
 

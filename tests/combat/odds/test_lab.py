@@ -1,9 +1,9 @@
 import pytest
 from django.urls import reverse
 
-from combat import reckoning
-from combat.lab import progress
 from combat.models import Reckoning
+from combat.odds import cache
+from combat.odds.lab import progress
 from combat.odds.study import Study
 from tests.combat.odds.fights import solved
 from tests.factories.characters import CharacterFactory
@@ -162,7 +162,7 @@ def test_a_bad_question_is_explained(gm_client, forum, query, message):
 
 
 def test_a_study_shows_progress_and_is_worked_out_once(gm_client, forum, monkeypatch):
-    monkeypatch.setattr(reckoning, "SLICE_SECONDS", -1)
+    monkeypatch.setattr(cache, "SLICE_SECONDS", -1)
     url = reverse("combat:lab", args=[forum.public_id])
 
     assert "Working it out: 1 of 15" in gm_client.get(url, {"ask": 1, "step": 1}).text
@@ -172,7 +172,7 @@ def test_a_study_shows_progress_and_is_worked_out_once(gm_client, forum, monkeyp
 
 
 def test_a_study_that_would_take_too_long_is_refused_at_the_start(gm_client, forum, monkeypatch):
-    monkeypatch.setattr(reckoning, "SLICE_SECONDS", -1)
+    monkeypatch.setattr(cache, "SLICE_SECONDS", -1)
     monkeypatch.setattr(progress, "STUDY_WORK", 10_000)
 
     assert (
@@ -181,7 +181,7 @@ def test_a_study_that_would_take_too_long_is_refused_at_the_start(gm_client, for
 
 
 def test_a_forum_keeps_only_its_latest_studies(gm_client, forum, monkeypatch):
-    monkeypatch.setattr(reckoning, "KEPT_BY_A_FORUM", 1)
+    monkeypatch.setattr(cache, "KEPT_BY_A_FORUM", 1)
 
     for step in (1, 2):
         ask(gm_client, forum, ask=1, step=step)

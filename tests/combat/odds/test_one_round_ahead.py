@@ -14,8 +14,8 @@ import pytest
 
 from combat.odds import fight
 from combat.odds.dice import SeededDice
-from combat.rules.duel.records import AgilityChecked
-from combat.rules.shinobi.records import Attacked
+from combat.systems.duel.rules.records import AgilityChecked
+from combat.systems.shinobi.rules.records import Attacked
 from tests.combat.odds.fights import document, duellist, position, unlimited
 
 

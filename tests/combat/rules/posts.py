@@ -2,7 +2,7 @@
 
 from django.utils import translation
 
-from combat.narration.herald import Herald
+from combat.narration.builder import Herald
 from combat.systems.base import system_behind
 from forums.markup.posts import publish
 from forums.markup.style import PostStyle

@@ -9,7 +9,7 @@ from combat.services.transfer import encounter_import
 from forumfight.archive.importing import forum_import
 from forums.errors import Refusal
 from forums.limits import MAX_ROUNDS
-from tests.combat.desk import Desk
+from tests.combat.gm_page import Desk
 from tests.combat.helpers import play, replayed
 from tests.combat.rules.posts import post_of
 from tests.factories.forums import ForumFactory

@@ -1,6 +1,6 @@
 import pytest
 
-from combat.questions import Questionnaire, as_values, prefix_of
+from combat.drafting.questions import Questionnaire, as_values, prefix_of
 from combat.rules.dice import NoDice
 from forums.errors import Refusal
 from forums.systems import registered

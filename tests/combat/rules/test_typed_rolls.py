@@ -1,13 +1,13 @@
 import pytest
 
 from characters.models import Entry
-from characters.rules.shinobi import Sheet
 from characters.systems.effects import EffectForm
-from characters.systems.shinobi.kinds import TechniqueKind
 from combat.forms.rulings import ImposeForm
+from combat.systems.shinobi.kinds import TechniqueKind
+from combat.systems.shinobi.rules.sheet import Sheet
 from forums.dice.typed_rolls import parse_typed
 from forums.errors import Refusal
-from tests.combat.desk import dice
+from tests.combat.gm_page import dice
 from tests.combat.helpers import after, blow, play
 from tests.factories.forums import ForumFactory
 

@@ -5,7 +5,7 @@ import pytest
 from combat.rules.events import Event, PoolChanged
 from combat.rules.orders import RULES_VERSION
 from combat.rules.referee import dump_events
-from combat.rules.wolves.records import Wounded
+from combat.systems.wolves.rules.records import Wounded
 from forums.errors import Refusal
 from tests.combat.helpers import exchange, play, told
 from tests.combat.rules.posts import post_of

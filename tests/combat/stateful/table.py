@@ -14,7 +14,7 @@ from combat.rules.fingerprint import shown
 from combat.rules.recorded import dice_of
 from combat.services.players import player_link_issue
 from forumfight.archive.importing import forum_import
-from tests.combat.desk import Desk, Page
+from tests.combat.gm_page import Desk, Page
 from tests.combat.helpers import replayed
 from tests.conftest import client_of
 from tests.factories.characters import CharacterFactory

@@ -21,9 +21,9 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from combat.drafting.questions import TICKED
 from combat.models import Participant
-from combat.questions import TICKED
-from tests.combat.desk import Page, Tab
+from tests.combat.gm_page import Page, Tab
 from tests.combat.helpers import SYSTEMS
 from tests.combat.stateful.table import Table
 

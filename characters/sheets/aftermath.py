@@ -1,0 +1,97 @@
+"""What a finished fight does to the sheets, and taking it back when the fight is reopened."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.utils.translation import gettext as _
+
+from characters.models import Character
+from characters.sheets.history import differences_until_today
+from characters.sheets.reading import Sheets
+from characters.sheets.services import character_change
+from characters.systems.forms import AftermathForm
+from characters.systems.values import Dossier, Outcome, Receipt
+from forums.records import Json, dump, load
+
+__all__ = ["Aftermath", "Outcome", "aftermath_apply", "aftermath_form", "aftermath_revert"]
+
+
+class Aftermath(AftermathForm):
+    """Mixed in before a system's own form by `aftermath_form`."""
+
+    def __init__(self, *args: Any, character: Character, **options: Any) -> None:
+        self.character = character
+        self.sheets = Sheets(character.forum)
+        super().__init__(*args, dossier=self.sheets.read(character), **options)
+
+    def changes(self) -> list[str]:
+        after = self.dossier.with_build(self.left(self.dossier))
+        return differences_until_today(self.sheets, self.dossier, after)
+
+
+@lru_cache(maxsize=64)
+def _combined(own: type[AftermathForm]) -> type[Aftermath]:
+    return type("Aftermath", (Aftermath, own), {})
+
+
+def aftermath_form(
+    character: Character, outcome: Outcome, data: Any = None, prefix: str | None = None
+) -> Aftermath:
+    form = _combined(Sheets(character.forum).system.aftermath)
+    return form(data, prefix=prefix, character=character, outcome=outcome)
+
+
+def aftermath_apply(
+    *, form: Aftermath, user: AbstractBaseUser, reason: str, others: Iterable[Json] = ()
+) -> Json:
+    """Change the sheet, and return the receipt with which `aftermath_revert` takes it back.
+
+    `others` are the receipts that the character's other fights hold.
+    """
+    receipt: Json = {}
+
+    def revise(dossier: Dossier[Any]) -> Dossier[Any]:
+        left = dossier.with_build(form.left(dossier))
+        made = Receipt(
+            before=dump(dossier.build, brief=True),
+            after=dump(left.build, brief=True),
+            outcome=Outcome(form.outcome.status),
+            pools=form.sheets.system.pool_changes(dossier, left, _loaded(others)),
+        )
+        receipt.update(dump(made, brief=True))
+        return left
+
+    character_change(character=form.character, user=user, reason=reason, revise=revise, carry=False)
+    return receipt
+
+
+def aftermath_revert(
+    *,
+    character: Character,
+    receipt: Json,
+    user: AbstractBaseUser,
+    reason: str,
+    outcome: Outcome | None = None,
+    others: Iterable[Json] = (),
+) -> None:
+    """Given the `outcome`, the sheet remembers whatever part of it can no longer be taken back."""
+    system = Sheets(character.forum).system
+
+    def revise(dossier: Dossier[Any]) -> Dossier[Any]:
+        build = system.taken_back(dossier, load(Receipt, receipt), outcome, _loaded(others))
+        return dossier.with_build(build)
+
+    character_change(
+        character=character,
+        user=user,
+        reason=reason,
+        revise=revise,
+        carry=False,
+        headline=lambda: _("The outcome is taken back, and later changes stay"),
+    )
+
+
+def _loaded(receipts: Iterable[Json]) -> list[Receipt]:
+    return [load(Receipt, receipt) for receipt in receipts]

@@ -1,0 +1,250 @@
+"""Every write to a character. Each leaves a line in its history."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.db import transaction
+from django.db.models import Count, ProtectedError, Sum
+from django.utils.translation import gettext as _
+
+from characters.models import Change, Character, Entry, Named, SheetHolder
+from characters.sheets.history import change_worded, changes_by_time, differences_until_today, line
+from characters.sheets.portraits import portrait_replace
+from characters.sheets.reading import Sheets
+from characters.sheets.rewrites import Rewrite, rewrite_of, rewrites_store
+from characters.systems.forms import GrowthForm
+from characters.systems.values import Dossier
+from forums.errors import Refusal
+from forums.models import Forum
+from forums.records import dump
+
+Details = Mapping[str, Any]  # values for the model's own fields; a portrait is its bytes, or b""
+Revision = Callable[[Dossier[Any]], Dossier[Any]]
+
+
+class Stale(Refusal):
+    """The form was drawn before the latest change."""
+
+
+def forum_lock(forum: Forum) -> None:
+    """Sheets and the catalogue are checked against each other, so their writers take turns."""
+    locked = Forum.objects.select_for_update(no_key=True).values_list("house_rules", flat=True)
+    # Pools mean what the stored rules make of them, and those may have changed a moment ago.
+    forum.house_rules = locked.get(pk=forum.pk)
+
+
+def refresh_under_lock(row: Named) -> None:
+    """Take the forum's lock, and read again what may have changed before it was ours."""
+    forum = row.forum
+    forum_lock(forum)
+    if not row.pk:
+        return
+    row.refresh_from_db()
+    row.forum = forum
+
+
+def version_check(holder: SheetHolder, version: int | None) -> None:
+    if version is not None and version != holder.version:
+        raise Stale(
+            _("This sheet has changed since the page was opened. Look it over, then save again.")
+        )
+
+
+def holder_store(holder: SheetHolder, dossier: Dossier[Any], details: Details) -> None:
+    sheets = Sheets(holder.forum)
+    entries = list(Entry.objects.filter(pk__in=[entry.pk for entry in dossier.entries]))
+    sheets.check(sheets.dossier(dossier.build, entries))
+    for name, value in details.items():
+        if name == "portrait":
+            portrait_replace(getattr(holder, name), value)
+        else:
+            setattr(holder, name, value)
+    holder.build = dump(dossier.build, brief=True)
+    holder.version += 1
+    holder.save()
+    holder.entries.set(entries)
+
+
+def change_record(
+    character: Character,
+    words: Callable[[], list[str]],
+    user: AbstractBaseUser,
+    reason: str = "",
+    *,
+    private: bool = False,
+) -> None:
+    author = user.get_username()
+    Change.objects.bulk_create(
+        change_worded(character, words, author=author, reason=reason, private=private)
+    )
+
+
+@transaction.atomic
+def character_create(
+    *,
+    forum: Forum,
+    details: Details,
+    dossier: Dossier[Any],
+    user: AbstractBaseUser,
+    reason: str = "",
+) -> Character:
+    forum_lock(forum)
+    if Character.objects.filter(forum=forum).called(details["name"]).exists():
+        raise Refusal(name_taken(details["name"]))
+    character = Character(forum=forum)
+    holder_store(character, dossier, details)
+    change_record(character, lambda: [_("The sheet is created")], user, reason)
+    return character
+
+
+def name_taken(name: str) -> str:
+    return _("This forum already has a character called “%(name)s”.") % {"name": name}
+
+
+@transaction.atomic
+def character_change(
+    *,
+    character: Character,
+    user: AbstractBaseUser,
+    reason: str = "",
+    revise: Revision = lambda dossier: dossier,
+    details: Details | None = None,
+    version: int | None = None,
+    headline: Callable[[], str] = str,
+    carry: bool = True,
+) -> bool:
+    """Apply `revise` to the sheet as it stands now. Tells whether anything changed.
+
+    New maximums change no condition, unless `carry` is off because `revise` sees to the pools.
+    """
+    refresh_under_lock(character)
+    sheets = Sheets(character.forum)
+    before = sheets.read(character)
+    revised = replace(revise(before), rules=sheets.rules)
+    if carry:
+        revised = sheets.carried(before, revised)
+    after = sheets.dossier(revised.build, revised.entries)
+    old = {name: getattr(character, name) for name in details or {}}
+    new = {name: value for name, value in (details or {}).items() if _differs(old[name], value)}
+    if not new and before.build == after.build and set(before.entries) == set(after.entries):
+        return False
+    version_check(character, version)
+    namesakes = Character.objects.filter(forum=character.forum).exclude(pk=character.pk)
+    if "name" in new and namesakes.called(new["name"]).exists():
+        raise Refusal(name_taken(new["name"]))
+    Change.objects.bulk_create(changes_by_time(sheets, character, before))
+    holder_store(character, after, new)
+
+    def words() -> list[str]:
+        lines = [*_detail_lines(old, new), *_lines(sheets, before, revised, headline)]
+        return lines or ([_("The sheet is corrected")] if before.build != after.build else [])
+
+    change_record(character, words, user, reason)
+    if "notes" in new:
+        change_record(character, lambda: [_("The GMs' notes are changed")], user, private=True)
+    return True
+
+
+def _lines(
+    sheets: Sheets, before: Dossier[Any], revised: Dossier[Any], headline: Callable[[], str]
+) -> list[str]:
+    return list(filter(None, [headline(), *differences_until_today(sheets, before, revised)]))
+
+
+def _differs(old: Any, new: Any) -> bool:
+    return bool(old or new) if isinstance(new, bytes) else bool(old != new)
+
+
+def _detail_lines(old: Details, new: Details) -> Iterable[str]:
+    for name, label in (("name", _("Name")), ("player_name", _("Player"))):
+        if name in new:
+            yield line(label, old[name], new[name])
+    when_set_and_cleared = {
+        "description": (_("The description is changed"), _("The description is removed")),
+        "profile_url": (_("The profile link is changed"), _("The profile link is removed")),
+        "portrait": (_("A new portrait"), _("The portrait is removed")),
+        "is_npc": (_("Now an NPC"), _("Now a player's character")),
+        "hidden": (_("Hidden from players"), _("Shown to players")),
+        "archived": (_("Moved to the archive"), _("Brought back from the archive")),
+    }
+    for name, (when_set, when_cleared) in when_set_and_cleared.items():
+        if name in new:
+            yield when_set if new[name] else when_cleared
+
+
+def character_grow(
+    *,
+    character: Character,
+    form: GrowthForm,
+    user: AbstractBaseUser,
+    reason: str = "",
+    version: int | None = None,
+) -> bool:
+    return character_change(
+        character=character,
+        user=user,
+        reason=reason,
+        revise=partial(_grown, form),
+        version=version,
+        headline=form.headline,
+    )
+
+
+def _grown(form: GrowthForm, dossier: Dossier[Any]) -> Dossier[Any]:
+    return dossier.with_build(form.grown(dossier)) if form.suits(dossier) else dossier
+
+
+def roster_version(forum: Forum) -> int:
+    """A number that moves whenever any of the forum's characters does."""
+    totals = Character.objects.filter(forum=forum).aggregate(sum=Sum("version"), count=Count("pk"))
+    return int(totals["sum"] or 0) + int(totals["count"])
+
+
+def roster_grow(
+    *, forum: Forum, form: GrowthForm, user: AbstractBaseUser, reason: str, version: int
+) -> int:
+    """Do it to everyone outside the archive. Tells how many changed."""
+    _roster_check(forum, version)
+    # Before the lock, since wording two thousand histories takes seconds.
+    rewrites = list(_roster_grown(Sheets(forum), form, user.get_username(), reason))
+    with transaction.atomic():
+        forum_lock(forum)
+        _roster_check(forum, version)
+        rewrites_store(rewrites)
+    return len(rewrites)
+
+
+def _roster_check(forum: Forum, version: int) -> None:
+    if version != roster_version(forum):
+        raise Stale(
+            _("Sheets have changed since the page was opened. Check that this is not already done.")
+        )
+
+
+def _roster_grown(sheets: Sheets, form: GrowthForm, author: str, reason: str) -> Iterator[Rewrite]:
+    common = sheets.common_moves()
+    roster = sheets.forum.character_set.filter(archived=False).defer("description", "notes")
+    for character in roster.prefetch_related("entries"):
+        before = sheets.read(character)
+        revised = sheets.carried(before, _grown(form, before))
+        after = sheets.dossier(revised.build, revised.entries)
+        if after.build == before.build:
+            continue
+        if problems := sheets.problems(after, common):
+            raise Refusal(f"{character.name}: {problems[0]}")
+        words = partial(_lines, sheets, before, revised, form.headline)
+        yield rewrite_of(sheets, character, after, words=words, author=author, reason=reason)
+
+
+@transaction.atomic
+def character_remove(*, character: Character, user: AbstractBaseUser) -> bool:
+    """Delete a character, or archive one who has fought. Tells whether it was deleted."""
+    try:
+        character.delete()
+    except ProtectedError:
+        character_change(character=character, user=user, details={"archived": True})
+        return False
+    return True

@@ -1,0 +1,135 @@
+"""A stored fight's posts, in its forum's language and markup, ready to copy."""
+
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+
+from django.http import HttpRequest
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from combat.display.player import declaration_of, is_secret
+from combat.drafting.readiness import RollCall
+from combat.models import Correction, Encounter, Round
+from combat.narration.builder import Herald
+from combat.odds.stored_fight import closing_lines
+from combat.rules.fight_file import PlayedRound
+from combat.rules.fingerprint import chained
+from combat.rules.state import AnyState
+from combat.services.players import roll_call_of
+from forums.http import absolute_url
+from forums.markup.posts import Published, publish
+from forums.markup.tree import Post
+
+Parts = tuple[Published, ...]
+
+
+class Posts:
+    def __init__(self, request: HttpRequest, encounter: Encounter) -> None:
+        self.encounter = encounter
+        self.herald = Herald(
+            referee=encounter.referee,
+            narrator_type=encounter.system.narrator,
+            style=encounter.forum.style,
+            title=encounter.title,
+            forum_name=encounter.forum.name,
+            link=absolute_url(request, encounter.get_absolute_url()),
+            veiled=encounter.hidden,
+            deadline=_deadline(encounter),
+        )
+
+    def opening(self) -> Parts:
+        start, fingerprint = self.encounter.start, chained("", self.encounter.setup)
+        return self.published(lambda: [self.herald.opening(start, fingerprint)])
+
+    def resolved(self, stored: Round) -> Parts:
+        return self.published(
+            lambda: [
+                self.herald.round(stored.played, words=stored.words, extra=self._odds(stored.after))
+            ]
+        )
+
+    def preview(self, played: PlayedRound, words: str) -> Parts:
+        return self.published(lambda: [self.herald.preview(played, words=words)])
+
+    def request(self, call: RollCall, *, late: Sequence[str] = ()) -> Parts:
+        """Nobody rolls until all have declared, and nobody for whom the server rolls at all."""
+        fields = [
+            field
+            for field in (() if call.undeclared else call.sheet.die_fields)
+            if field.is_open and field.die.fighter not in call.served
+        ]
+        return self.published(
+            lambda: [
+                self.herald.request(
+                    call.sheet.opening,
+                    needed=[field.die for field in fields if field.is_needed],
+                    ahead=[field.die for field in fields if field.is_ahead],
+                    undeclared=[each for each in call.undeclared if each in call.linked],
+                    late=late,
+                    linked=call.linked,
+                )
+            ]
+        )
+
+    def reminder(self, call: RollCall) -> Parts:
+        return self.request(call, late=call.late)
+
+    def declaration(self, fighter: str) -> Parts:
+        def line() -> list[Post]:
+            # Worked out here, so that its labels are in the forum's language.
+            call = roll_call_of(self.encounter)
+            said = _("declared in secret") if is_secret(call) else declaration_of(call, fighter)
+            rolls = [
+                f"{field.label} — {field.roll.face} (№{field.roll.number})"
+                for field in call.sheet.die_fields
+                if field.roll and field.die.fighter == fighter
+            ]
+            return [self.herald.declaration(call.sheet.opening, fighter, said, rolls)]
+
+        return self.published(line)
+
+    def whole(self, numbers: range) -> Parts:
+        encounter = self.encounter
+        shown = encounter.log.filter(number__gte=numbers.start, number__lt=numbers.stop)
+        rounds = ((stored.played, stored.words) for stored in shown.iterator(chunk_size=20))
+        start, fingerprint = encounter.before(numbers.start)
+        closes = numbers.stop > encounter.round_count
+        return self.published(
+            lambda: self.herald.whole(
+                start,
+                fingerprint,
+                rounds,
+                self._odds(encounter.current) if closes else (),
+                closes=closes,
+            )
+        )
+
+    def correction(self, correction: Correction) -> Parts:
+        outdated = correction.rounds.filter(posted=True).order_by("number")
+        return self.published(
+            lambda: [
+                self.herald.correction(
+                    number=correction.number,
+                    reason=correction.reason,
+                    outdated=dict(outdated.values_list("number", "post_url")),
+                    state=self.encounter.current,
+                    fingerprint=self.encounter.fingerprint,
+                )
+            ]
+        )
+
+    def published(self, sections: Callable[[], Sequence[Post]]) -> Parts:
+        with translation.override(self.encounter.forum.language):
+            return publish(sections(), self.herald.style)
+
+    def _odds(self, state: AnyState) -> Post:
+        return closing_lines(self.encounter) if state.is_over else ()
+
+
+def _deadline(encounter: Encounter) -> tuple[int, str] | None:
+    if encounter.deadline is None:
+        return None
+    when = encounter.deadline.astimezone(encounter.forum.zone)
+    hours = (when.utcoffset() or timedelta()) / timedelta(hours=1)
+    zone = f"UTC{hours:+g}" if hours else "UTC"
+    return encounter.round_count + 1, f"{when:%d.%m.%Y, %H:%M} ({zone})"

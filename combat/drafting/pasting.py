@@ -1,0 +1,312 @@
+"""From players' pasted posts to the dice of a round, for the GM to confirm."""
+
+import copy
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeAlias
+
+from django.conf import settings
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from combat.drafting.dice import die_label, key_of
+from combat.drafting.preview import Worksheet
+from combat.models import Draft
+from combat.models.selectors import nick_holders
+from combat.rules.dice import Die
+from forums.dice.matching import (
+    Assignment,
+    Fighter,
+    Proposal,
+    Question,
+    Slot,
+    match_rolls,
+    nick_key,
+)
+from forums.dice.paste import read_paste
+from forums.dice.reading import Reading, describe
+from forums.errors import Refusal
+from forums.limits import MAX_NAME
+from forums.models import Forum
+from forums.text import one_line
+
+# A pasted tie calls for dice that the round did not need before it, and those may tie too.
+MOST_PASSES = 4
+LEFT_OUT = "-"
+# Lines times dice. It covers every die of the largest fight; lines past it get short lists.
+MOST_OPTIONS = 10_000
+
+Line: TypeAlias = Assignment | Question
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A face for one die, or a sum for several. It travels through the form as one word."""
+
+    value: int
+    dice: tuple[Die, ...]
+    post: str
+
+    def __str__(self) -> str:
+        return f"{self.value}@{'+'.join(map(key_of, self.dice))}@{self.post}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Found:
+    """One line of a paste. The GM gives it to one of the options, or leaves it out."""
+
+    key: str
+    roll: str
+    value: int
+    sides: int | None
+    options: dict[str, str]
+    chosen: str  # one of the options, LEFT_OUT, or empty while the question is open
+    question: str = ""
+    remark: str = ""
+
+
+def reading_of(text: str, forum: Forum) -> Reading:
+    try:
+        return read_paste(text, dice_key=forum.style.dice_key)
+    except Refusal as refusal:
+        return Reading(warnings=(str(refusal),))
+
+
+class PasteMatch:
+    """`chosen` holds what the GM has chosen so far, by the lines' keys."""
+
+    def __init__(
+        self, sheet: Worksheet, reading: Reading, chosen: Mapping[str, str] | None = None
+    ) -> None:
+        self.sheet, self.chosen = sheet, chosen or {}
+        self.dice: dict[str, Die] = {}
+        self._fighters = _fighters(sheet)
+        self._unaided = self.proposal = self._match(reading, self._fighters)
+        # One answer about a nick settles that author's other lines.
+        if told := self.nicks_learnt:
+            knowing = [
+                replace(each, nicks=retold(each.nicks, each.id, told)) for each in self._fighters
+            ]
+            self.proposal = self._match(reading, knowing)
+
+    @cached_property
+    def found(self) -> list[Found]:
+        given = {die for pick in self._picks_chosen(self.proposal).values() for die in pick.dice}
+        found, room = [], MOST_OPTIONS
+        for line in _lines(self.proposal):
+            found.append(self._found(line, given, is_brief=room <= 0))
+            room -= len(found[-1].options)
+        return found
+
+    @property
+    def has_dice(self) -> bool:
+        return any(item.chosen != LEFT_OUT for item in self.found)
+
+    def confirmed(self, *, all_seen: bool) -> list[Pick]:
+        """What the GM confirmed, as long as this paste really offers it."""
+        lines = _lines(self.proposal)
+        offered = {word: pick for line in lines for word, pick in self._offers(line).items()}
+        wanted = [word for word in self.chosen.values() if word not in {"", LEFT_OUT}]
+        unseen = all_seen and any(line.key not in self.chosen for line in lines)
+        if unseen or any(word not in offered for word in wanted):
+            raise Refusal(_("Look over what was found in the paste, and confirm it."))
+        if all_seen and not all(self.chosen.values()):
+            raise Refusal(_("Choose a die for each roll that is asked about, or leave it out."))
+        if not wanted:
+            raise Refusal(_("No roll is chosen. Choose a die for one, or clear the paste."))
+        picks = [offered[word] for word in wanted]
+        dice = [die for pick in picks for die in pick.dice]
+        if len(set(dice)) < len(dice):
+            raise Refusal(_("Two rolls are chosen for the same die. Leave one of them out."))
+        return picks
+
+    @property
+    def nicks_learnt(self) -> dict[str, set[str]]:
+        """The fighters of each nick about whose rolls the GM has decided, and not the paste."""
+        known = {nick_key(nick) for each in self._fighters for nick in each.nicks}
+        picks = self._picks_chosen(self._unaided)
+        owners: dict[str, set[str]] = {}
+        decided = set()
+        for line in _lines(self._unaided):
+            nick = one_line(line.roll.author)[:MAX_NAME]
+            is_nick = line.stranger or nick_key(nick) in known
+            if nick and is_nick and line.key in picks:
+                fighter = picks[line.key].dice[0].fighter
+                owners.setdefault(nick, set()).add(fighter)
+                if not isinstance(line, Assignment) or self.dice[line.slots[0]].fighter != fighter:
+                    decided.add(nick)
+        return {nick: fighters for nick, fighters in owners.items() if nick in decided}
+
+    def _match(self, reading: Reading, fighters: Sequence[Fighter]) -> Proposal:
+        encounter = self.sheet.encounter
+        words = _purpose_words(self.sheet)
+        slots: dict[str, Slot] = {}
+        filled = self._filled(words)
+        proposal, trial = Proposal((), (), ()), self.sheet
+        for _pass in range(MOST_PASSES):
+            if not self._widen(slots, trial, words) and _pass:
+                break
+            open_words = {slot.words for slot in slots.values()}
+            closed = [word for names in words.values() if names not in open_words for word in names]
+            proposal = match_rolls(
+                reading,
+                fighters=fighters,
+                slots=[*slots.values()],
+                used=self._used_posts,
+                closed_words=closed,
+                synonyms=_synonyms(self.sheet),
+                filled=filled,
+            )
+            draft = _scratch_copy(self.sheet.draft)
+            certain = (each for each in proposal.assignments if each.key not in self.chosen)
+            put_in(draft, [self._pick(each, each.slots) for each in certain])
+            put_in(draft, self._picks_chosen(proposal).values())
+            trial = Worksheet(encounter, draft)
+        return proposal
+
+    def _filled(self, words: Mapping[str, tuple[str, ...]]) -> dict[Slot, int]:
+        filled = {}
+        for field in self.sheet.die_fields:
+            if field.value and not field.roll:
+                die = self.dice[field.name] = field.die
+                slot = Slot(field.name, die.fighter, die.sides, words[die.purpose], needed=False)
+                filled[slot] = self.sheet.dice.face(die) or 0
+        return filled
+
+    @cached_property
+    def _used_posts(self) -> set[str]:
+        others = self.sheet.encounter.log.exclude(number=self.sheet.draft.number)
+        return set(self.sheet.draft.pasted_posts).union(
+            *others.values_list("pasted_posts", flat=True)
+        )
+
+    def _widen(
+        self, slots: dict[str, Slot], trial: Worksheet, words: Mapping[str, tuple[str, ...]]
+    ) -> bool:
+        """Add the dice that the round would want next. Whether there were any."""
+        before = dict(slots)
+        hands = trial.outcome.needs if trial.outcome else ()
+        groups = {die: key_of(hand[0]) for hand in hands if len(hand) > 1 for die in hand}
+        for field in trial.die_fields:
+            if field.is_open and (field.name not in slots or field.die in groups):
+                die = self.dice[field.name] = field.die
+                group = (slots[field.name].sum_group if field.name in slots else "") or groups.get(
+                    die, ""
+                )
+                slots[field.name] = Slot(
+                    field.name, die.fighter, die.sides, words[die.purpose], field.is_needed, group
+                )
+        return slots != before
+
+    def _pick(self, line: Line, slots: Sequence[str]) -> Pick:
+        return Pick(line.value, tuple(self.dice[key] for key in slots), line.roll.post.digest)
+
+    def _offers(self, line: Line) -> dict[str, Pick]:
+        picks = (self._pick(line, slots) for slots in line.alternatives)
+        return {str(pick): pick for pick in picks}
+
+    def _picks_chosen(self, proposal: Proposal) -> dict[str, Pick]:
+        lines = (line for line in _lines(proposal) if line.key in self.chosen)
+        picks = ((line.key, self._offers(line).get(self.chosen[line.key])) for line in lines)
+        return {key: pick for key, pick in picks if pick}
+
+    def _found(self, line: Line, given: set[Die], *, is_brief: bool) -> Found:
+        """`given` are the dice for which the GM has chosen a roll."""
+        offers = self._offers(line)
+        chosen = question = remark = ""
+        if isinstance(line, Assignment):
+            proposed = self._pick(line, line.slots)
+            chosen = str(proposed)
+            if not given.isdisjoint(proposed.dice):
+                chosen, question = "", _("Which die is this?")
+        elif line.options:
+            question = line.text
+        else:
+            chosen, remark = LEFT_OUT, line.text
+        if self.chosen.get(line.key) in {*offers, LEFT_OUT}:
+            chosen, question = self.chosen[line.key], ""
+        dice = next(iter(offers.values())).dice
+        if is_brief:
+            own = {offers[chosen].dice[0].fighter} if chosen in offers else set()
+            offers = {word: pick for word, pick in offers.items() if pick.dice[0].fighter in own}
+        if not offers:
+            chosen, question = LEFT_OUT, ""
+            remark = remark or _("The paste has too many rolls. Paste this post on its own.")
+        roll = line.roll
+        return Found(
+            key=line.key,
+            roll=" · ".join(filter(None, (roll.author, roll.label, describe(roll)))),
+            value=line.value,
+            sides=dice[0].sides if len(dice) == 1 else None,
+            options={word: self._label(pick) for word, pick in offers.items()},
+            chosen=chosen,
+            question=question,
+            remark=remark if chosen == LEFT_OUT else "",
+        )
+
+    def _label(self, pick: Pick) -> str:
+        dice = " + ".join(die_label(self.sheet.referee, die) for die in pick.dice)
+        if typed := self.sheet.dice.typed(pick.dice[0]):
+            dice = _("%(die)s, in place of %(face)s") % {"die": dice, "face": typed}
+        return f"{self.sheet.opening.by_id[pick.dice[0].fighter].name}: {dice}"
+
+
+def retold(nicks: Iterable[str], fighter: str, told: Mapping[str, set[str]]) -> tuple[str, ...]:
+    """A fighter's nicks, once the GM has said which fighters the nicks in `told` stand for."""
+    keys = {nick_key(nick) for nick in told}
+    kept = (nick for nick in nicks if nick_key(nick) not in keys)
+    return (*kept, *(nick for nick, fighters in told.items() if fighter in fighters))
+
+
+def _lines(proposal: Proposal) -> list[Line]:
+    """In the paste's own order, so that no line moves when another is answered."""
+    lines: list[Line] = [*proposal.assignments, *proposal.questions, *proposal.left_over]
+    return sorted(lines, key=lambda line: (line.roll.post.number, line.roll.place, line.key))
+
+
+def put_in(draft: Draft, picks: Iterable[Pick]) -> None:
+    for pick in picks:
+        first, *others = pick.dice
+        if others:
+            places = [[die.purpose, die.index] for die in pick.dice]
+            draft.sums.append({"fighter": first.fighter, "dice": places, "total": pick.value})
+        else:
+            draft.values[key_of(first)] = str(pick.value)
+            draft.origins[key_of(first)] = [pick.value, "pasted"]
+        if pick.post not in draft.pasted_posts:
+            draft.pasted_posts.append(pick.post)
+
+
+def _scratch_copy(draft: Draft) -> Draft:
+    scratch = copy.copy(draft)
+    scratch.values, scratch.sums = dict(draft.values), list(draft.sums)
+    scratch.origins, scratch.pasted_posts = {}, []
+    return scratch
+
+
+def _purpose_words(sheet: Worksheet) -> dict[str, tuple[str, ...]]:
+    words: dict[str, tuple[str, ...]] = dict.fromkeys(sheet.referee.purposes, ())
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            for purpose, label in sheet.referee.purposes.items():
+                words[purpose] += (str(label),)
+    return words
+
+
+def _synonyms(sheet: Worksheet) -> dict[str, str]:
+    names = sheet.referee.purposes
+    return {str(names[purpose]): words for purpose, words in sheet.referee.synonyms.items()}
+
+
+def _fighters(sheet: Worksheet) -> list[Fighter]:
+    present = list(sheet.encounter.participants.select_related("character"))
+    players = {each.fighter: each.character.player_name for each in present if each.character}
+    nicks: dict[str, list[str]] = defaultdict(list)
+    for fighter, each in nick_holders(present):
+        nicks[fighter] += each.nicks
+    return [
+        Fighter(each.id, each.name, players.get(each.id, ""), tuple(nicks[each.id]))
+        for each in sheet.opening.fighters
+    ]

@@ -1,0 +1,249 @@
+"""A draft worked out as far as it goes. It asks, resolves and reports; it writes nothing."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from combat.drafting.dice import DraftDice, die_label, key_of, with_replacements
+from combat.drafting.questions import ORDER, Questionnaire, as_values, prefix_of
+from combat.models import Draft, Encounter, Roll
+from combat.rules.dice import Die
+from combat.rules.fight_file import PlayedRound
+from combat.rules.referee import Outcome
+from combat.rules.ruling_dice import ruling_dice
+from forums.errors import Refusal
+from forums.records import Json
+
+WORDS = "words"
+SKIPS = "skips"
+MAX_WORDS = 20_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class DieField:
+    die: Die
+    name: str
+    label: str
+    value: str
+    error: str
+    roll: Roll | None
+    is_needed: bool  # the round cannot go on without it
+    is_ahead: bool  # the round has not come to it yet
+    is_spare: bool = False  # the round, as it stands, does without it
+    is_replaced: bool = False  # by a correction that is not agreed yet
+    reason: str = ""  # of the ruling that calls for it
+
+    @property
+    def is_open(self) -> bool:
+        return not self.value and self.roll is None
+
+
+class Worksheet:
+    def __init__(
+        self,
+        encounter: Encounter,
+        draft: Draft,
+        *,
+        ending: Json | None = None,
+        rolls: Sequence[Roll] | None = None,
+    ) -> None:
+        """`rolls` are the round's, if they have been read already."""
+        self.encounter = encounter
+        self.draft = draft
+        self.referee = encounter.referee
+        self.before, self.previous_fingerprint = encounter.before(draft.number)
+        if rolls is None:
+            rolls = list(encounter.rolls.filter(round=draft.number)) if encounter.roll_count else []
+        self.stored_rolls = rolls
+        self.dice = DraftDice(
+            draft, with_replacements(rolls, draft) if draft.replacements else rolls
+        )
+        self.problem = ""
+        self.orders: Any = None
+        self.outcome: Outcome[Any] | None = None
+
+        self.declarations = draft.preamble
+        if draft.number == encounter.round_count:
+            ending = encounter.state["ending"]  # A correction does not undo an agreement.
+        if ending is not None:
+            self.declarations["ending"] = ending
+        self.opening = self._opening()
+        self.table: Questionnaire[Any] = Questionnaire(self.opening, self._answers())
+        if self.table.fighters:
+            self.declarations |= encounter.system.ask(self.table)
+        for ask in self.table.fighters:
+            if ask.prefix in self.skipping:
+                ask.controls, ask.hints, ask.warnings = [], [], []
+                ask.flag(SKIPS, _("Skips this turn"), "reminder")
+        if self.table.moves:
+            self.declarations["moves"] = self.table.moves
+        if not self.problem and not any(control.error for control in self.table.controls):
+            self._resolve()
+
+    @property
+    def words(self) -> str:
+        words: str = self.draft.values.get(WORDS, "")
+        return words
+
+    @property
+    def words_error(self) -> str:
+        if len(self.words) <= MAX_WORDS:
+            return ""
+        return _("Your words are at most %(limit)s characters long.") % {"limit": MAX_WORDS}
+
+    @cached_property
+    def die_fields(self) -> list[DieField]:
+        """The dice used so far, those needed now, and those that can be rolled ahead."""
+        if self.outcome is None:
+            # While a declaration is wrong the dice stay in view, so that none seems lost.
+            return self._in_order(map(self._field, self._dice_entered))
+        missing = set(self.outcome.missing)
+        fields = [self._field(die, needed=die in missing) for die in self._dice_reached]
+        fields += [
+            self._field(die, ahead=True, spare=not missing)
+            for die in self._dice_ahead
+            if missing or self.dice.typed(die) or die in self.dice.rolled
+        ]
+        return self._in_order(fields)
+
+    @cached_property
+    def page_dice(self) -> list[DieField]:
+        """With the spare dice too, so that no face that is typed takes a field off the page."""
+        fields = {field.name: field for field in self.die_fields}
+        for die in (*self._dice_ahead, *self._dice_entered):
+            if key_of(die) not in fields:
+                fields[key_of(die)] = replace(self._field(die, spare=True), error="")
+        return self._in_order(fields.values())
+
+    @cached_property
+    def ruling_dice(self) -> dict[Die, int]:
+        """The dice that rulings call for, each with its ruling's place in the draft."""
+        if not self.draft.rulings:
+            return {}
+        orders = self.orders if self.outcome else self.referee.load_orders(self.draft.preamble)
+        return ruling_dice(self.referee, self.before, orders, self.dice)
+
+    @cached_property
+    def has_errors(self) -> bool:
+        fields = any(field.error for field in self.die_fields)
+        return self.outcome is None or fields or bool(self.words_error)
+
+    @property
+    def is_ready(self) -> bool:
+        return self.outcome is not None and not self.outcome.needs and not self.has_errors
+
+    def require_sound(self) -> Outcome[Any]:
+        if self.outcome is None or self.has_errors:
+            raise Refusal(self.problem or _("Mend the fields marked in red first."))
+        return self.outcome
+
+    def require_ready(self) -> Outcome[Any]:
+        outcome = self.require_sound()
+        if outcome.needs:
+            raise Refusal(_("Some dice are still missing. Type them, or let the server roll."))
+        return outcome
+
+    @cached_property
+    def played(self) -> PlayedRound:
+        """The round as it would go into the log."""
+        outcome = self.require_ready()
+        record = self.declarations | self.dice.record(self.referee, outcome)
+        return PlayedRound.of(record, outcome, after=self.previous_fingerprint)
+
+    @cached_property
+    def shown_values(self) -> dict[str, str]:
+        """Every field that the page draws, with the value that it is drawn with."""
+        values = {control.name: control.value for control in self.table.controls}
+        values |= {field.name: field.value for field in self.page_dice if field.roll is None}
+        return values | {WORDS: self.words}
+
+    @cached_property
+    def skipping(self) -> set[str]:
+        """The prefixes of those whose turn is skipped."""
+        ticked = (name.partition("-") for name, value in self.draft.values.items() if value)
+        return {prefix for prefix, _dash, question in ticked if question == SKIPS}
+
+    @property
+    def unrecorded(self) -> dict[str, str]:
+        """What was entered, and does not go into the round."""
+        if "ending" in self.declarations:
+            return {WORDS: "", **self.draft.values}
+        return {
+            name: value
+            for name, value in self.draft.values.items()
+            if name.partition("-")[0] in self.skipping
+        }
+
+    def _answers(self) -> dict[str, str]:
+        """One who skips keeps their place in the order, and their answers for the next round."""
+        answers: dict[str, str] = self.draft.values
+        for fighter in self.opening.fighters if self.skipping else ():
+            if (prefix := prefix_of(fighter.id)) in self.skipping:
+                kept = {f"{prefix}-{ORDER}", f"{prefix}-{SKIPS}"}
+                answers = {
+                    name: value
+                    for name, value in answers.items()
+                    if name in kept or not name.startswith(f"{prefix}-")
+                } | as_values(fighter.id, self.encounter.system.idle)
+        return answers
+
+    def _opening(self) -> Any:
+        if self.declarations:
+            try:
+                preamble = self.referee.load_orders(self.declarations)
+                return self.referee.opening(self.before, preamble, self.dice)
+            except Refusal as refusal:
+                self.problem = refusal.cause
+        return self.before
+
+    def _resolve(self) -> None:
+        try:
+            self.orders = self.referee.load_orders(self.declarations)
+            self.outcome = self.referee.resolve(self.before, self.orders, self.dice)
+        except Refusal as refusal:
+            self.problem = refusal.cause
+
+    @cached_property
+    def _dice_reached(self) -> list[Die]:
+        return [*self.outcome.used, *self.outcome.missing] if self.outcome else []
+
+    @cached_property
+    def _dice_ahead(self) -> list[Die]:
+        if self.outcome is None:
+            return []
+        dice = [die for die in self.ruling_dice if die.purpose == "free"]
+        if not self.opening.is_over:
+            dice += self.referee.dice_ahead(self.opening, self.orders)
+        summed = (die for lump in self.outcome.used_lumps for die in lump.dice)
+        taken = {key_of(die) for die in (*self._dice_reached, *summed)}
+        return [die for die in dice if key_of(die) not in taken]
+
+    @cached_property
+    def _dice_entered(self) -> list[Die]:
+        return self.dice.entered(self.referee, self.opening)
+
+    def _in_order(self, fields: Iterable[DieField]) -> list[DieField]:
+        purposes = list(self.referee.purposes)
+        return sorted(fields, key=lambda each: (each.die.index, purposes.index(each.die.purpose)))
+
+    def _field(
+        self, die: Die, *, needed: bool = False, ahead: bool = False, spare: bool = False
+    ) -> DieField:
+        ruling, roll = self.ruling_dice.get(die), self.dice.rolled.get(die)
+        replaced = {entry["replaces"] for entry in self.draft.replacements}
+        return DieField(
+            die=die,
+            name=key_of(die),
+            label=die_label(self.referee, die),
+            value=self.dice.typed(die),
+            error=self.dice.error(die),
+            roll=roll,
+            is_replaced=roll is not None and roll.replaces in replaced,
+            is_needed=needed,
+            is_ahead=ahead,
+            is_spare=spare,
+            reason="" if ruling is None else self.draft.rulings[ruling].get("reason", ""),
+        )

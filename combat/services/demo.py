@@ -1,0 +1,32 @@
+"""Fights for the demo forums, played through the same services as a GM's."""
+
+from collections.abc import Sequence
+
+from characters.models import Character
+from characters.sheets.fighters import character_fighter
+from combat.drafting.preview import Worksheet
+from combat.models import Encounter
+from combat.services.drafts import draft_of
+from combat.services.encounters import Entrant, encounter_create
+from combat.services.locking import locked
+from combat.services.rolling_out import fight_roll_out
+from combat.services.rounds import round_mark_posted, round_roll_and_resolve
+from forums.models import Forum
+
+
+def populate(forum: Forum, characters: Sequence[Character]) -> None:
+    """One fight that is over, and one that is under way."""
+    with locked(_fight(forum, characters[:2])) as finished:
+        fight_roll_out(sheet=Worksheet(finished, draft_of(finished)))
+        round_mark_posted(encounter=finished, rounds=finished.log, url="")
+    with locked(_fight(forum, characters[2:4])) as running:
+        # No demo character can fall to a single round.
+        round_roll_and_resolve(sheet=Worksheet(running, draft_of(running)))
+
+
+def _fight(forum: Forum, characters: Sequence[Character]) -> Encounter:
+    entrants = [
+        Entrant(character_fighter(character), str(side), character)
+        for side, character in enumerate(characters, start=1)
+    ]
+    return encounter_create(forum=forum, entrants=entrants)

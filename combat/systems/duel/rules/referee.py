@@ -1,0 +1,65 @@
+from collections.abc import Mapping
+from typing import ClassVar
+
+from combat.rules.dice import Die, numbered
+from combat.rules.referee import BaseReferee
+from combat.rules.state import State
+from combat.systems.duel.rules import records
+from combat.systems.duel.rules.records import Fighter, Orders, Setup
+from combat.systems.duel.rules.resolver import IDLE, Bout, mutual_attacks
+from combat.systems.duel.rules.sheet import STATS, Sheet
+from combat.systems.duel.rules.sums import DIE
+from forums.phrases import Phrase
+
+
+class Referee(BaseReferee[Setup, Fighter, Orders]):
+    PURPOSES: ClassVar[Mapping[str, Phrase]] = {
+        "reaction": STATS["reaction"],
+        "agility": STATS["agility"],
+    }
+    EVENTS = (
+        records.Declared,
+        records.ReactionChecked,
+        records.StruckFirst,
+        records.AgilityChecked,
+        records.Strike,
+    )
+    setup_type = Setup
+    fighter_type = Fighter
+    orders_type = Orders
+    bout_type = Bout
+
+    def enter(self, sheet: Sheet) -> Fighter:
+        return Fighter(
+            sheet=sheet,
+            health=sheet.max_health,
+            max_health=sheet.max_health,
+            first_strike=sheet.has_first_strike,
+        )
+
+    def largest_face(self, fighter: Fighter, purpose: str) -> int:
+        return DIE if purpose in self.PURPOSES else super().largest_face(fighter, purpose)
+
+    def dice_ahead(self, state: State[Fighter], orders: Orders) -> list[Die]:
+        actions = {
+            fighter: action
+            for fighter, action in orders.actions.items()
+            if not state.by_id[fighter].in_force("lost_turn", state.rounds + 1)
+        }
+        pairs = list(mutual_attacks(actions))
+        reacting = [
+            fighter
+            for first, second in pairs
+            if state.by_id[first].first_strike == state.by_id[second].first_strike
+            for fighter in (first, second)
+        ]
+        # Two who attack each other usually make one strike between them.
+        checks = {
+            frozenset((fighter, action.victim)): (fighter, action.victim)
+            for fighter, action in actions.items()
+            if action.victim and not orders.actions.get(action.victim, IDLE).no_dodge
+        }
+        return numbered(
+            [(fighter, "reaction", DIE) for fighter in reacting]
+            + [(fighter, "agility", DIE) for pair in checks.values() for fighter in pair]
+        )

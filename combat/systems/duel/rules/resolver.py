@@ -1,0 +1,188 @@
+"""A round of the duel: reaction checks, then agility checks, then all damage at once."""
+
+from collections.abc import Iterator, Mapping
+
+from combat.rules import effects
+from combat.rules.events import Bonus, Throw, higher, total_of
+from combat.rules.resolver import BaseBout
+from combat.systems.duel.rules import sums
+from combat.systems.duel.rules.records import (
+    Action,
+    AgilityChecked,
+    Damage,
+    Declared,
+    Fighter,
+    Orders,
+    ReactionChecked,
+    Setup,
+    Strike,
+    StruckFirst,
+)
+from combat.systems.duel.rules.sheet import Stat
+from forums.errors import refusals_at
+
+IDLE = Action()
+
+
+def mutual_attacks(actions: Mapping[str, Action]) -> Iterator[tuple[str, str]]:
+    """Each pair of fighters who attack each other, once."""
+    seen = set()
+    for fighter, action in actions.items():
+        seen.add(fighter)
+        target = action.victim
+        if target and target not in seen and actions.get(target, IDLE).victim == fighter:
+            yield fighter, target
+
+
+class Bout(BaseBout[Setup, Fighter, Orders]):
+    actions: dict[str, Action]
+
+    def check(self) -> None:
+        for fighter, action in self.orders.actions.items():
+            with refusals_at(f"actions.{fighter}"):
+                self.require_able(fighter)
+                if action.target:
+                    self.require_able(action.target)
+                if action.victim:
+                    self.require_enemies(fighter, action.victim)
+
+    def play(self) -> None:
+        effects.use_moves_together(self)
+        self.actions = {
+            fighter.id: self._action(fighter.id)
+            for fighter in self.fighters.values()
+            if fighter.able
+        }
+        losers = {self._react(*pair) for pair in mutual_attacks(self.actions)}
+        strikes = {
+            fighter: self._strike(fighter, action.victim)
+            for fighter, action in self.actions.items()
+            if action.victim and fighter not in losers
+        }
+        for fighter in self.actions:
+            self._carry(fighter, strikes.get(fighter), lost=fighter in losers)
+        for strike in strikes.values():
+            if strike.damage:
+                self.change_pool(strike.target, "health", -strike.damage.total)
+        for strike in strikes.values():
+            if strike.hit:
+                effects.land_hit(self, strike.attacker, strike.target)
+
+    def change_pool(self, fighter: str, pool: str, amount: int, *, by: str | None = None) -> None:
+        health = min(max(self[fighter].health + amount, 0), self[fighter].max_health)
+        self.update(fighter, health=health)
+
+    def _action(self, fighter: str) -> Action:
+        action = self.orders.actions.get(fighter, IDLE)
+        if effects.loses_turn(self, fighter) or (action.victim and not self[action.victim].able):
+            return Action(no_dodge=action.no_dodge)
+        if action.do == "defend" or any(action.boost.values()):
+            self.tell(Declared(fighter=fighter, action=action))
+        return action
+
+    def _stat_parts(self, fighter: str, stat: Stat) -> list[Bonus]:
+        return [
+            Bonus(stat, self[fighter].sheet.standing[stat]),
+            Bonus("boost", self.actions[fighter].boost.get(stat, 0)),
+            *self.bonuses(fighter, stat),
+        ]
+
+    def _stat(self, fighter: str, stat: Stat) -> int:
+        return max(total_of(self._stat_parts(fighter, stat)), 0)
+
+    def _throws(
+        self, stat: Stat, pair: tuple[str, str], edges: tuple[int, int], carries: tuple[int, int]
+    ) -> tuple[Throw, Throw]:
+        casts = self.tray.read(*(self.die(fighter, stat, sums.DIE) for fighter in pair))
+        first, second = (
+            Throw.of(
+                fighter,
+                cast,
+                (
+                    Bonus("edge", edge),
+                    Bonus("carried", carry),
+                    *self.bonuses(fighter, f"{stat}_check"),
+                ),
+            )
+            for fighter, cast, edge, carry in zip(pair, casts, edges, carries, strict=True)
+        )
+        return first, second
+
+    def _react(self, first: str, second: str) -> str | None:
+        """The fighter who loses the right to strike, if either does."""
+        quicker = sums.strikes_first(self[first].first_strike, self[second].first_strike)
+        opponent = {first: second, second: first}
+        for fighter in opponent:
+            if self[fighter].first_strike:
+                self.update(fighter, first_strike=False)
+        if quicker is not None:
+            striker = (first, second)[quicker]
+            self.tell(StruckFirst(fighter=striker, loser=opponent[striker]))
+            return opponent[striker]
+        edges, carries = sums.reaction_bonuses(
+            (self._stat(first, "reaction"), self._stat(second, "reaction")),
+            (self._carried(first), self._carried(second)),
+            self.setup.rules,
+        )
+        throws = self._throws("reaction", (first, second), edges, carries)
+        winner = higher(*throws)
+        self.tell(ReactionChecked(throws=throws, winner=winner))
+        return opponent[winner] if winner else None
+
+    def _carried(self, fighter: str) -> int:
+        return sums.carried(self[fighter].losses, poised=self[fighter].poised)
+
+    def _strike(self, attacker: str, target: str) -> Strike:
+        sure, waived = self.hits_surely(attacker), self.actions[target].no_dodge
+        hit = sure or waived or self._wins_agility(attacker, target)
+        hurts = hit and not self.is_harmless(attacker)
+        strike = Strike(
+            attacker=attacker,
+            target=target,
+            hit=hit,
+            unopposed="sure_hit" if sure else "no_dodge" if waived else None,
+            damage=self._damage(attacker, target) if hurts else None,
+        )
+        self.tell(strike)
+        return strike
+
+    def _wins_agility(self, attacker: str, target: str) -> bool:
+        agilities = self._stat(attacker, "agility"), self._stat(target, "agility")
+        edges = sums.edges(*agilities, self.setup.rules)
+        winner = None
+        while winner is None:
+            attack, dodge = self._throws("agility", (attacker, target), edges, (0, 0))
+            self.tell(AgilityChecked(attack=attack, dodge=dodge))
+            winner = higher(attack, dodge)
+        return winner == attacker
+
+    def _damage(self, attacker: str, target: str) -> Damage:
+        rules, sheet = self.setup.rules, self[attacker].sheet
+        strength, *others = self._stat_parts(attacker, "strength")
+        others += [Bonus("traits", sheet.extra_damage), *self.bonuses(attacker, "damage")]
+        parts = (strength, *(part for part in others if part.amount))
+        doubled = sums.is_doubled(self[attacker].streak, has_combo=sheet.has_combo)
+        blocked = sums.is_blocked(
+            has_block=self[target].sheet.has_block,
+            defending=self.actions[target].do == "defend",
+            rules=rules,
+        )
+        return Damage(
+            parts=parts,
+            base=sums.base_damage(total_of(parts)),
+            doubled=doubled,
+            blocked=blocked,
+            total=sums.damage(total_of(parts), doubled=doubled, blocked=blocked, rules=rules),
+        )
+
+    def _carry(self, fighter: str, strike: Strike | None, *, lost: bool) -> None:
+        part: sums.Part
+        if strike or lost:
+            part = "struck" if strike else "lost"
+        else:
+            part = "defended" if self.actions[fighter].do == "defend" else "idle"
+        before = self[fighter]
+        losses, poised = sums.carried_after(part, before.losses, poised=before.poised)
+        hit = strike.hit if strike else None
+        streak = sums.streak_after(before.streak, hit=hit, rules=self.setup.rules)
+        self.update(fighter, losses=losses, poised=poised, streak=streak)

@@ -1,0 +1,130 @@
+"""Sheets for the duel: allocated points, traits and weapons."""
+
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
+
+from characters.models import Entry
+from characters.systems.base import SheetSystem
+from characters.systems.kinds import EntryKind
+from characters.systems.moves import MoveKind
+from characters.systems.values import Dossier, Figure, signed
+from combat.systems.duel.forms import DuelForm, GrantPoints, TraitForm
+from combat.systems.duel.rules import sheet as duel
+from combat.systems.duel.rules.build import Build
+from combat.systems.duel.rules.sheet import STATS, Sheet, Trait
+
+
+class TraitKind(EntryKind):
+    key = "trait"
+    name = gettext_lazy("Trait")
+    plural = gettext_lazy("Traits")
+    new = gettext_lazy("New trait")
+    help = gettext_lazy("Adds to the stats, also past 5, or to health or damage.")
+    form = TraitForm
+
+    def describe(self, entry: Entry) -> list[str]:
+        names = dict([*STATS.items(), ("health", _("health")), ("damage", _("damage"))])
+        numbers = entry.numbers
+        bonuses = [
+            f"{name} {signed(numbers[key])}" for key, name in names.items() if key in numbers
+        ]
+        lines = [capfirst(", ".join(bonuses))] if bonuses else []
+        if numbers.get("first_strike"):
+            lines.append(_("Wins the first reaction check of a fight"))
+        return lines
+
+
+class WeaponKind(TraitKind):
+    key = "weapon"
+    name = gettext_lazy("Weapon")
+    plural = pgettext_lazy("catalogue section", "Weapons")
+    new = gettext_lazy("New weapon")
+    help = gettext_lazy("Adds to the damage or the stats of whoever carries it.")
+
+
+class DuelSheets(SheetSystem[Build]):
+    sheet = Sheet
+    build = Build
+    form = DuelForm
+    kinds = (TraitKind(), WeaponKind(), MoveKind(Sheet))
+    growth = (GrantPoints,)
+    wishes_help = gettext_lazy("More points, a trait, a weapon or a move: only the GM grants them.")
+
+    def fighter(self, dossier: Dossier[Build]) -> Sheet:
+        build = dossier.build
+        entries = dossier.entries_of("trait", "weapon")
+        return Sheet(
+            strength=build.strength,
+            agility=build.agility,
+            reaction=build.reaction,
+            traits=tuple(Trait(name=entry.name, **entry.numbers) for entry in entries),
+        )
+
+    def problems(self, dossier: Dossier[Build]) -> list[str]:
+        build = dossier.build
+        if build.points_left >= 0:
+            return []
+        return [
+            _("Points allocated: %(spent)s, but only %(budget)s granted. Take back %(over)s.")
+            % {"spent": build.spent, "budget": build.budget, "over": -build.points_left}
+        ]
+
+    def hint(self, dossier: Dossier[Build]) -> str:
+        build = dossier.build
+        left = {"left": max(0, build.points_left), "budget": build.budget}
+        return _("Points left: %(left)s of %(budget)s") % left
+
+    def tagline(self, dossier: Dossier[Build]) -> str:
+        return ", ".join(weapon.name for weapon in dossier.entries_of("weapon"))
+
+    def figures(self, dossier: Dossier[Build]) -> list[Figure]:
+        sheet, build = self.fighter(dossier), dossier.build
+        strength = sheet.standing["strength"]
+        health = _("%(base)s + %(each)s × strength %(strength)s") % {
+            "base": duel.BASE_HEALTH,
+            "each": duel.HEALTH_PER_STRENGTH,
+            "strength": strength,
+        }
+        damage = _("strength %(strength)s") % {"strength": strength} + _from_traits(sheet, "damage")
+        if strength + sheet.extra_damage < 1:
+            damage += _(", but at least 1")
+        points = _("%(spent)s of %(budget)s") % {"spent": build.spent, "budget": build.budget}
+        return [
+            *(_stat(sheet, stat) for stat in STATS),
+            Figure(
+                _("Health"),
+                str(sheet.max_health),
+                health + _from_traits(sheet, "health"),
+                "derived",
+            ),
+            Figure(_("Damage"), str(max(1, strength + sheet.extra_damage)), damage, "derived"),
+            *_perks(sheet),
+            Figure(_("Points allocated"), points),
+        ]
+
+
+def _stat(sheet: Sheet, stat: duel.Stat) -> Figure:
+    added = _from_traits(sheet, stat)
+    how = f"{getattr(sheet, stat)}{added}" if added else ""
+    return Figure(capfirst(str(STATS[stat])), str(sheet.standing[stat]), how, "stat")
+
+
+def _from_traits(sheet: Sheet, number: str) -> str:
+    bonuses = ((getattr(trait, number), trait.name) for trait in sheet.traits)
+    return "".join(
+        f" {'+' if bonus > 0 else '−'} {abs(bonus)} ({name})" for bonus, name in bonuses if bonus
+    )
+
+
+def _perks(sheet: Sheet) -> list[Figure]:
+    perks = []
+    if sheet.has_block:
+        perks.append(Figure(_("Block"), _("halves the damage taken"), _("strength 4 or more")))
+    if sheet.has_combo:
+        combo = _("doubles every third hit in a row")
+        perks.append(Figure(_("Combo"), combo, _("agility 4 or more")))
+    return perks
+
+
+sheets = DuelSheets()

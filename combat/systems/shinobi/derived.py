@@ -1,0 +1,47 @@
+"""From a shinobi's build and clan to the sheet and its pools."""
+
+from dataclasses import dataclass
+
+from characters.systems.values import Dossier
+from combat.systems.shinobi.rules.build import Build, Pools, with_pools
+from combat.systems.shinobi.rules.sheet import Condition, Grades, Sheet
+
+
+@dataclass(frozen=True, kw_only=True)
+class DraftSheet(Sheet):
+    """A sheet that does its sums unchecked, for shifts that are still being moved about."""
+
+    def __post_init__(self) -> None:
+        pass
+
+
+def draft(dossier: Dossier[Build]) -> DraftSheet:
+    build = dossier.build
+    clans = dossier.entries_of("clan")
+    return DraftSheet(
+        level=build.level,
+        shifts=Grades(strength=build.strength, agility=build.agility, endurance=build.endurance),
+        clan_bonus=Grades(**clans[0].numbers) if clans else Grades(),
+        health=build.health,
+        chakra=build.chakra,
+    )
+
+
+def pools(dossier: Dossier[Build]) -> Pools:
+    return Pools.of(draft(dossier), dossier.rules)
+
+
+def carried(before: Dossier[Build], after: Dossier[Build]) -> Build:
+    """A pool that the change itself sets is meant for the new maximum, and is left as it is."""
+    old, new = pools(before), pools(after)
+    moved = {
+        name: old.by_name[name].under(pool.maximum)
+        for name, pool in new.by_name.items()
+        if pool.maximum != old.by_name[name].maximum
+        and getattr(before.build, name) == getattr(after.build, name)
+    }
+    return with_pools(after.build, new, moved) if moved else after.build
+
+
+def condition(dossier: Dossier[Build]) -> Condition:
+    return "dead" if dossier.build.dead else pools(dossier).condition

@@ -1,0 +1,15 @@
+from combat.systems.base import FightSystem
+from combat.systems.shinobi import answers, questions, words
+from combat.systems.shinobi.narrator import Narrator
+from combat.systems.shinobi.rules.referee import Referee
+
+fights = FightSystem(
+    referee=Referee,
+    narrator=Narrator,
+    ask=questions.ask_round,
+    answers=answers.answers,
+    carried=answers.CARRIED,
+    wording=words.WORDING,
+    idle={"do": "nothing", "side": ""},
+    turn_order=answers.rolled_order,
+)

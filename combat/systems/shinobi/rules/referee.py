@@ -1,0 +1,94 @@
+from collections.abc import Iterable, Iterator, Mapping
+from typing import ClassVar
+
+from combat.rules.dice import Die, numbered
+from combat.rules.referee import BaseReferee
+from combat.rules.state import State
+from combat.systems.shinobi.rules import records
+from combat.systems.shinobi.rules.orders import ATTACKS, Manoeuvre, Orders, Setup, Turn
+from combat.systems.shinobi.rules.records import Fighter
+from combat.systems.shinobi.rules.resolver import Bout
+from combat.systems.shinobi.rules.sheet import Sheet
+from combat.systems.shinobi.rules.sums import DIE
+from forums.dice.notation import parse_expression
+from forums.errors import Refusal
+from forums.phrases import Phrase, pgettext_lazy
+from forums.phrases import gettext as _
+
+D100_PURPOSES = frozenset({"order", "check", "attack"})
+
+
+class Referee(BaseReferee[Setup, Fighter, Orders]):
+    PURPOSES: ClassVar[Mapping[str, Phrase]] = {
+        "order": pgettext_lazy("purpose of a die", "initiative"),
+        "check": pgettext_lazy("purpose of a die", "check"),
+        "attack": pgettext_lazy("purpose of a die", "attack"),
+        "damage": pgettext_lazy("purpose of a die", "damage"),
+    }
+    EVENTS = (
+        records.OrderRolled,
+        records.SideActed,
+        records.Manoeuvred,
+        records.Attacked,
+        records.Checked,
+        records.WaitFired,
+        records.ConditionalFired,
+    )
+    setup_type = Setup
+    fighter_type = Fighter
+    orders_type = Orders
+    bout_type = Bout
+
+    def enter(self, sheet: Sheet) -> Fighter:
+        max_health = sheet.max_health(self.setup.rules)
+        max_chakra = sheet.max_chakra(self.setup.rules)
+        fighter = Fighter(
+            sheet=sheet,
+            health=max_health if sheet.health is None else sheet.health,
+            max_health=max_health,
+            chakra=max_chakra if sheet.chakra is None else sheet.chakra,
+            max_chakra=max_chakra,
+        )
+        for pool, (left, maximum) in fighter.pools.items():
+            if left > maximum:
+                raise Refusal(
+                    _("%(pool)s of %(left)s is above the maximum of %(maximum)s.")
+                    % {"pool": sheet.POOLS[pool].capitalize(), "left": left, "maximum": maximum}
+                )
+        return fighter
+
+    def largest_face(self, fighter: Fighter, purpose: str) -> int:
+        return DIE if purpose in D100_PURPOSES else super().largest_face(fighter, purpose)
+
+    def dice_ahead(self, state: State[Fighter], orders: Orders) -> list[Die]:
+        turns = [
+            turn
+            for turn in orders.turns
+            if state.by_id[turn.fighter].able
+            and not state.by_id[turn.fighter].in_force("lost_turn", state.rounds + 1)
+        ]
+        order = [(turn.fighter, "order", DIE) for turn in turns if orders.roll_order]
+        return numbered([*order, *_dice_of(turns, state)])
+
+
+def _dice_of(turns: Iterable[Turn], state: State[Fighter]) -> Iterator[tuple[str, str, int]]:
+    awaited = {each.id: each.wait.manoeuvre.then for each in state.able if each.wait}
+    for turn in turns:
+        awaited[turn.fighter] = turn.manoeuvre.then
+        for waiter in turn.fires_waits:
+            if manoeuvre := awaited.pop(waiter, None):
+                yield from _attack_dice(waiter, manoeuvre, state)
+        if turn.check:
+            for fighter in filter(None, (turn.fighter, turn.check.opponent)):
+                yield fighter, "check", DIE
+        yield from _attack_dice(turn.fighter, turn.manoeuvre, state)
+
+
+def _attack_dice(
+    fighter: str, manoeuvre: Manoeuvre, state: State[Fighter]
+) -> Iterator[tuple[str, str, int]]:
+    if manoeuvre.do in ATTACKS and manoeuvre.target:
+        if state.by_id[manoeuvre.target].able:
+            yield fighter, "attack", DIE
+        for term in parse_expression(manoeuvre.damage).dice:
+            yield from [(fighter, "damage", term.sides)] * term.count

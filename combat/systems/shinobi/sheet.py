@@ -1,0 +1,117 @@
+"""Sheets for the shinobi: a level, shifts, a clan, natures, techniques and two pools."""
+
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
+
+from characters.systems.base import SheetSystem
+from characters.systems.values import Dossier, Figure, Standing, signed
+from combat.systems.shinobi.aftermath import ShinobiAftermath, pool_changes, taken_back
+from combat.systems.shinobi.derived import carried, condition, draft, pools
+from combat.systems.shinobi.forms import NATURES, ShinobiForm
+from combat.systems.shinobi.growth import LevelUp, Rest, Sleep
+from combat.systems.shinobi.kinds import ClanKind, TechniqueKind
+from combat.systems.shinobi.rules.build import Build, Pools
+from combat.systems.shinobi.rules.sheet import STATS, Sheet, Stat
+
+GRADES = {
+    -2: pgettext_lazy("grade", "terrible"),
+    -1: pgettext_lazy("grade", "poor"),
+    0: pgettext_lazy("grade", "average"),
+    1: pgettext_lazy("grade", "good"),
+    2: pgettext_lazy("grade", "excellent"),
+    3: pgettext_lazy("grade", "magnificent"),
+}
+
+
+class ShinobiSheets(SheetSystem[Build]):
+    sheet = Sheet
+    build = Build
+    form = ShinobiForm
+    kinds = (ClanKind(), TechniqueKind(Sheet))
+    growth = (LevelUp, Rest, Sleep)
+    aftermath = ShinobiAftermath
+    carried = staticmethod(carried)
+    pool_changes = staticmethod(pool_changes)
+    taken_back = staticmethod(taken_back)
+    wishes_help = gettext_lazy(
+        "Name a couple of starting techniques and say what each does. The GM sets the numbers."
+    )
+
+    def fighter(self, dossier: Dossier[Build]) -> Sheet:
+        sheet, left = draft(dossier), pools(dossier)
+        return Sheet(
+            level=sheet.level,
+            shifts=sheet.shifts,
+            clan_bonus=sheet.clan_bonus,
+            health=left.health if left.health < left.max_health else None,
+            chakra=left.chakra if left.chakra < left.max_chakra else None,
+        )
+
+    def hint(self, dossier: Dossier[Build]) -> str:
+        balance = sum(getattr(dossier.build, stat) for stat in STATS)
+        if balance > 0:
+            return _("Lower a stat: the shifts are %(count)s over.") % {"count": balance}
+        if balance < 0:
+            return _("Shifts left to spend: %(count)s") % {"count": -balance}
+        return _("The shifts balance. To raise one stat, lower another.")
+
+    def figures(self, dossier: Dossier[Build]) -> list[Figure]:
+        build, sheet = dossier.build, draft(dossier)
+        left = Pools.of(sheet, dossier.rules)
+        by_example = dossier.rules.growth == "example"
+        health = f"10 + 2 × {build.level}" if by_example else f"10 + {build.level} / 2"
+        chakra = f"10 + 2 × {build.level}" if by_example else f"10 + {build.level}"
+        health = _scaling(health, sheet.health_modifier, _("mean of strength and endurance"))
+        chakra = _scaling(chakra, sheet.modifier("endurance"), _("endurance"))
+        armour = _scaling(f"50 + 2 × {build.level}", sheet.modifier("agility"), _("agility"))
+        clan = "" if dossier.entries_of("clan") else build.clan_name
+        details = [
+            Figure(_("Level"), str(build.level)),
+            Figure(_("Clan"), clan),
+            Figure(_("Chakra natures"), ", ".join(str(NATURES[key]) for key in build.natures)),
+        ]
+        return [
+            *(_stat(sheet, stat) for stat in STATS),
+            _pool(_("Health"), left.health, left.max_health, health),
+            _pool(_("Chakra"), left.chakra, left.max_chakra, chakra),
+            Figure(_("AC"), str(sheet.armour_class), armour, "derived"),
+            *(detail for detail in details if detail.value),
+        ]
+
+    def tagline(self, dossier: Dossier[Build]) -> str:
+        level = _("Level %(level)s") % {"level": dossier.build.level}
+        clan = next((clan.name for clan in dossier.entries_of("clan")), dossier.build.clan_name)
+        return f"{level} · {clan}" if clan else level
+
+    def standing(self, dossier: Dossier[Build]) -> Standing:
+        return {
+            "fighting": Standing(),
+            "weakened": Standing(_("weakened: −40 to d100 rolls")),
+            "unconscious": Standing(_("unconscious"), can_fight=False),
+            "dead": Standing(_("slain"), can_fight=False),
+        }[condition(dossier)]
+
+
+def _stat(sheet: Sheet, stat: Stat) -> Figure:
+    grade = GRADES.get(sheet.grade(stat), _("off the scale"))
+    how = ""
+    if sheet.clan_bonus.of(stat):
+        how = _("shift %(shift)s, clan %(clan)s") % {
+            "shift": signed(sheet.shifts.of(stat)),
+            "clan": signed(sheet.clan_bonus.of(stat)),
+        }
+    value = f"{grade} ({signed(sheet.modifier(stat))})"
+    return Figure(capfirst(str(STATS[stat])), value, how, "stat")
+
+
+def _scaling(base: str, modifier: int, cause: str) -> str:
+    return f"({base}) × {100 + modifier}%" + (f": {cause} {signed(modifier)}" if modifier else "")
+
+
+def _pool(label: str, left: int, maximum: int, how: str) -> Figure:
+    value = str(maximum) if left == maximum else f"{left}/{maximum}".replace("-", "−")
+    return Figure(label, value, how, "derived", bar=(max(0, left), maximum))
+
+
+sheets = ShinobiSheets()

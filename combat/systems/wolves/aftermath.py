@@ -1,0 +1,66 @@
+"""What a fight does to a wolf's sheet, and taking that back."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from django.utils.translation import gettext_lazy
+
+from characters.systems.fields import DayField
+from characters.systems.forms import AftermathForm
+from characters.systems.values import Dossier, Outcome, Receipt, untouched_restored
+from combat.systems.wolves.rules.build import Build, Kept, as_of
+from forums.records import load
+
+
+class WolfAftermath(AftermathForm):
+    rises_on = DayField(
+        label=gettext_lazy("Day of rising"),
+        help_text=gettext_lazy("You can also name it later, on the character's page."),
+    )
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.kept = self.dossier.build.kept_of(self.outcome.fight)
+        if not self.outcome.fate.get("rises") or self.partly_counted:
+            del self.fields["rises_on"]
+        elif self.kept:
+            self.initial["rises_on"] = self.kept.rises_on
+
+    @property
+    def partly_counted(self) -> bool:
+        return bool(self.kept and self.kept.fate)
+
+    def left(self, dossier: Dossier[Build]) -> Build:
+        build: Build = dossier.build
+        if self.partly_counted:
+            return build
+        build = replace(build, dead=build.dead or self.outcome.status == "dead")
+        if self.outcome.fate.get("rises") and not build.undead:
+            return replace(build, rising=True, rises_on=self.choice("rises_on") or build.rises_on)
+        return build
+
+
+def taken_back(
+    dossier: Dossier[Build], receipt: Receipt, outcome: Outcome | None, others: Sequence[Receipt]
+) -> Build:
+    now = dossier.build
+    # Both as they would be today, so that a rising which has since come due is taken back too.
+    before, after = (
+        as_of(load(Build, build), dossier.today) for build in (receipt.before, receipt.after)
+    )
+    if before == after:
+        return now
+    slain_again = any(other.was_fatal and other.before.get("dead") for other in others)
+    if _fate(now) != _fate(after) or (now.dead and slain_again):
+        return now.keeping(Kept(fight=outcome.fight, fate=True)) if outcome else now
+    build: Build = untouched_restored(now, before=before, after=after)
+    if now.rises_on == after.rises_on:
+        return build
+    # A day that the GM named afterwards goes with the death, and is offered again with it.
+    build = replace(build, rising=before.rising, rises_on=before.rises_on)
+    return build.keeping(Kept(fight=outcome.fight, rises_on=now.rises_on)) if outcome else build
+
+
+def _fate(build: Build) -> tuple[bool, bool]:
+    return build.dead, build.undead

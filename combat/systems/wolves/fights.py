@@ -1,0 +1,17 @@
+from django.utils.translation import gettext_lazy as _
+
+from combat.systems.base import FightSystem, Term
+from combat.systems.wolves import questions
+from combat.systems.wolves.narrator import Narrator
+from combat.systems.wolves.rules.referee import Referee
+
+fights = FightSystem(
+    referee=Referee,
+    narrator=Narrator,
+    ask=questions.ask_round,
+    answers=questions.answers,
+    carried=questions.CARRIED,
+    wording=questions.WORDING,
+    idle={"defends": True},
+    terms=(Term("lethal", _("To the death"), default=True),),
+)

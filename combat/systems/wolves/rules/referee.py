@@ -1,0 +1,46 @@
+from collections.abc import Mapping
+from typing import ClassVar
+
+from combat.rules.dice import Die, numbered
+from combat.rules.referee import BaseReferee
+from combat.rules.state import State
+from combat.systems.wolves.rules import records
+from combat.systems.wolves.rules.records import Fighter, Orders, Setup
+from combat.systems.wolves.rules.resolver import Bout, exchanges_of, wanted_dice
+from combat.systems.wolves.rules.sheet import DICE, Sheet
+from combat.systems.wolves.rules.sums import HORROR_DIE, RISE_DIE
+from forums.phrases import Phrase, pgettext_lazy
+
+
+class Referee(BaseReferee[Setup, Fighter, Orders]):
+    PURPOSES: ClassVar[Mapping[str, Phrase]] = {
+        **{str(die): name for die, name in DICE.items()},
+        "horror": pgettext_lazy("purpose of a die", "horror"),
+        "rise": pgettext_lazy("purpose of a die", "rising"),
+    }
+    SYNONYMS: ClassVar[Mapping[str, str]] = {"experience": "exp", "cunning": "хитр"}
+    EVENTS = (records.Exchanged, records.Wounded, records.DieLost, records.RiseRolled)
+    setup_type = Setup
+    fighter_type = Fighter
+    orders_type = Orders
+    bout_type = Bout
+
+    def enter(self, sheet: Sheet) -> Fighter:
+        return Fighter(sheet=sheet, wound_limit=sheet.wound_limit)
+
+    def largest_face(self, fighter: Fighter, purpose: str) -> int:
+        sides = {"horror": HORROR_DIE, "rise": RISE_DIE}
+        sides.update(fighter.sheet.dice.items())
+        return sides.get(purpose) or super().largest_face(fighter, purpose)
+
+    def dice_ahead(self, state: State[Fighter], orders: Orders) -> list[Die]:
+        return numbered(
+            [
+                die
+                for exchange in exchanges_of(orders, state.fighters)
+                if all(state.by_id[fighter].able for fighter in exchange.between)
+                and not all(fighter in orders.defending for fighter in exchange.between)
+                for fighter in exchange.between
+                for die in wanted_dice(state.by_id[fighter], exchange)
+            ]
+        )

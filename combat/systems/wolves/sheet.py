@@ -1,0 +1,131 @@
+"""Sheets for the wolves: three dice, titles, wounds and the undead."""
+
+from dataclasses import replace
+from datetime import date
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext
+
+from characters.systems.base import SheetSystem
+from characters.systems.values import Dossier, Figure, Standing
+from combat.systems.wolves.aftermath import WolfAftermath, taken_back
+from combat.systems.wolves.forms import WolfForm
+from combat.systems.wolves.growth import Die, GrantTitle, GrowOlder, Rise
+from combat.systems.wolves.rules import build as wolves
+from combat.systems.wolves.rules.build import TITLES, Build
+from combat.systems.wolves.rules.sheet import BARRED_TO_UNDEAD, Sheet
+from combat.systems.wolves.words import OFFICES, RANKS, age_in_words
+
+
+class WolfSheets(SheetSystem[Build]):
+    sheet = Sheet
+    build = Build
+    form = WolfForm
+    growth = (GrantTitle, GrowOlder, Die, Rise)
+    aftermath = WolfAftermath
+    taken_back = staticmethod(taken_back)
+    wishes_help = gettext_lazy("A title, a gamma's office or another beast: only the GM sets them.")
+
+    def fighter(self, dossier: Dossier[Build]) -> Sheet:
+        build = dossier.build
+        return Sheet(
+            age=round(build.age_months / 12, 2),
+            experience=build.current_experience,
+            cunning=build.current_cunning,
+            undead=build.undead,
+            wounds=build.wounds,
+            lose_dice_at=build.lose_dice_at,
+        )
+
+    def problems(self, dossier: Dossier[Build]) -> list[str]:
+        build = dossier.build
+        problems = []
+        prizes = (
+            (build.experience_prize, build.experience_until),
+            (build.cunning_prize, build.cunning_until),
+        )
+        if any(bool(rank) != bool(until) for rank, until in prizes):
+            problems.append(_("A prize needs both a title and a last day."))
+        if build.undead and build.rising:
+            problems.append(_("The undead cannot rise a second time."))
+        if build.undead and build.office:
+            problems.append(_("An office makes a skilled fighter, which the undead cannot be."))
+        return problems
+
+    def figures(self, dossier: Dossier[Build]) -> list[Figure]:
+        build = dossier.build
+        barred = build.undead and build.current_experience in BARRED_TO_UNDEAD
+        sheet = self.fighter(replace(dossier, build=wolves.risen(build)) if barred else dossier)
+        dice = sheet.dice
+        roll = " + ".join(f"d{sides}" for sides in dice.values())
+        span = _("from %(least)s to %(most)s") % {"least": len(dice), "most": sum(dice.values())}
+        return [
+            Figure(_("Age"), age_in_words(build.age_months), group="stat", die=dice["age"]),
+            Figure(
+                _("Experience"), str(RANKS[sheet.experience]), group="stat", die=dice["experience"]
+            ),
+            Figure(_("Cunning"), str(RANKS[sheet.cunning]), group="stat", die=dice["cunning"]),
+            Figure(pgettext("the dice that a wolf throws", "Roll"), roll, span, "derived"),
+            Figure(_("Wounds"), str(sheet.wound_limit), _wounds_explained(sheet), "derived"),
+            *_marks(sheet),
+            *_titles(build),
+        ]
+
+    def tagline(self, dossier: Dossier[Build]) -> str:
+        return str(OFFICES[dossier.build.office]) if dossier.build.office else ""
+
+    def standing(self, dossier: Dossier[Build]) -> Standing:
+        build = dossier.build
+        states = [_("undead")] if build.undead else []
+        if build.dead:
+            states.append(_("slain"))
+        if build.rises_on:
+            states.append(_("rises as undead on %(day)s") % {"day": _day(build.rises_on)})
+        elif build.rising:
+            states.append(_("will rise as undead"))
+        return Standing(", ".join(states), can_fight=not build.dead)
+
+    def turning_days(self, build: Build) -> list[date]:
+        return wolves.turning_days(build)
+
+    def as_of(self, build: Build, today: date) -> Build:
+        return wolves.as_of(build, today)
+
+
+def _day(day: date) -> str:
+    return f"{day:%d.%m.%Y}"
+
+
+def _wounds_explained(sheet: Sheet) -> str:
+    if sheet.undead:
+        return _("%(wounds)s when alive, less 20%%") % {"wounds": sheet.wounds}
+    return _("out of the fight at the last one")
+
+
+def _marks(sheet: Sheet) -> list[Figure]:
+    if sheet.undead:
+        return [Figure(_("Horror die"), _("+1d6 once a fight"), _("the undead lose no dice"))]
+    marks = ", ".join(map(str, sheet.marks))
+    return [Figure(_("Loses a die at wounds"), marks)] if marks else []
+
+
+def _titles(build: Build) -> list[Figure]:
+    for_good = [str(RANKS[rank]) for rank in (build.experience, build.cunning) if rank in TITLES]
+    prizes = [
+        _("%(rank)s until %(day)s") % {"rank": RANKS[rank], "day": _day(until)}
+        for rank, until in (
+            (build.experience_prize, build.experience_until),
+            (build.cunning_prize, build.cunning_until),
+        )
+        if rank and until
+    ]
+    office = str(OFFICES[build.office]) if build.office else ""
+    titles = [
+        Figure(_("Title for good"), ", ".join(for_good)),
+        Figure(_("Title as a prize"), ", ".join(prizes)),
+        Figure(_("Gamma's office"), office, _("a skilled fighter by office")),
+    ]
+    return [title for title in titles if title.value]
+
+
+sheets = WolfSheets()

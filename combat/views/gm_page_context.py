@@ -1,0 +1,100 @@
+"""What the encounter page shows."""
+
+import json
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils import timezone
+
+from combat.display import cards
+from combat.display.fighter_status import tiles
+from combat.display.log import entry
+from combat.display.offers import offers
+from combat.display.posts import Posts
+from combat.drafting.pasting import PasteMatch
+from combat.drafting.preview import Worksheet
+from combat.drafting.readiness import RollCall
+from combat.drafting.screen import layout_of
+from combat.forms.rulings import RULINGS
+from combat.models import Encounter, Round
+from combat.models.selectors import engagements
+from combat.narration import phrases
+from combat.rules.fingerprint import chained
+from combat.services.aftermath import aftermath_forms
+from combat.services.corrections import unfinished_corrections
+from combat.views.lookup import edit_url, gm_context
+from combat.views.round_input import RoundInput
+
+ROUNDS_SHOWN = 5
+RECAP_AFTER = timedelta(hours=12)
+
+
+def form_context(
+    request: HttpRequest, sheet: Worksheet, latest: Sequence[Round] | None = None
+) -> dict[str, Any]:
+    """The round's form and the post beside it: all that changes as the GM types."""
+    encounter = sheet.encounter
+    correcting = sheet.draft.number <= encounter.round_count
+    call = RollCall(sheet)
+    return gm_context(
+        encounter,
+        sheet=sheet,
+        number=sheet.draft.number,
+        correcting=correcting,
+        form_url=edit_url(encounter, sheet.draft.number),
+        drawn=json.dumps(sheet.shown_values, ensure_ascii=False, separators=(",", ":")),
+        layout=layout_of(sheet),
+        declared=chained("", sheet.declarations)[:16],
+        call=call,
+        late=call.names(call.late) if call.is_overdue else "",
+        awaited=call.names(call.undeclared),
+        unlinked=any(each not in call.linked for each in call.undeclared),
+        cards=cards.cards(call),
+        pending=cards.pending(sheet),
+        round_options_set=any(control.value for control in sheet.table.round.controls),
+        so_far=cards.so_far(sheet),
+        verdict=cards.verdict(sheet),
+        offers=offers(Posts(request, encounter), call, latest),
+    )
+
+
+def paste_context(sheet: Worksheet, given: RoundInput) -> dict[str, Any]:
+    if not given.paste.strip():
+        return {}
+    match = PasteMatch(sheet, given.reading, given.picks)
+    return {
+        "paste": given.paste,
+        "found": match.found,
+        "paste_has_dice": match.has_dice,
+        "paste_warnings": match.proposal.warnings,
+    }
+
+
+def page_context(request: HttpRequest, sheet: Worksheet) -> dict[str, Any]:
+    encounter = sheet.encounter
+    latest = list(encounter.log.reverse()[:ROUNDS_SHOWN])
+    present = [each.character for each in encounter.cast if each.character and not each.absent]
+    return form_context(request, sheet, latest) | {
+        "tiles": tiles(encounter, sheet.opening, for_gm=True),
+        "log": [entry(stored, for_gm=True) for stored in latest],
+        "is_long_ago": timezone.now() - encounter.moved_at > RECAP_AFTER,
+        "has_earlier": encounter.round_count > ROUNDS_SHOWN,
+        "ending": phrases.plain(phrases.verdict(encounter.current)),
+        "has_sheets": _changes_sheets(encounter),
+        "rulings": {
+            kind: form.title for kind, form in RULINGS.items() if form.applies_to(sheet.opening)
+        },
+        "unfinished": unfinished_corrections(encounter),
+        "unannounced": encounter.corrections.filter(needs_notice=True).order_by("pk"),
+        "elsewhere": [] if encounter.finished else engagements(present, besides=encounter),
+    }
+
+
+def _changes_sheets(encounter: Encounter) -> bool:
+    if not encounter.finished:
+        return False
+    if encounter.aftermath is not None:
+        return True
+    return any(form.fields or form.changes() for form in aftermath_forms(encounter, None).values())

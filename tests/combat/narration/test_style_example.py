@@ -1,0 +1,36 @@
+import re
+
+import pytest
+from django.utils import translation
+from django.utils.translation import gettext
+
+from forums.markup.posts import publish
+from forums.markup.sample import FINGERPRINT, sample_post
+from forums.markup.style import PostStyle
+from tests.combat.gm_page import HIT
+from tests.factories.combat import PAIRS
+
+LINK = "https://example.org/"
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+@pytest.mark.parametrize(
+    "style",
+    [
+        {},
+        {"layout": "detailed", "headline": "{round}: {fighters}"},
+        {"layout": "table", "bars": True, "colours": True, "footer": "{forum}"},
+    ],
+)
+def test_the_example_of_a_style_is_what_a_real_round_gives(open_desk, style, language):
+    with translation.override(language):
+        names = gettext("Oniwa"), gettext("Ryuga")
+        example = sample_post(PostStyle(**style), "Board", LINK)
+        [shown] = publish([example], PostStyle(**style))
+    sheets = [sheet | {"name": name} for sheet, name in zip(PAIRS["duel"], names, strict=True)]
+    desk = open_desk("duel", *sheets, name="Board", language=language, post_style=style)
+
+    real = desk.resolve(HIT).posts["result"]
+
+    real = re.sub(r"(\w{4}-){3}\w{4}", FINGERPRINT, re.sub(r"http://[^\]]+", LINK, real))
+    assert shown.source == real

@@ -1,0 +1,146 @@
+"""Jobs that grow with a fight: rolling it out, its whole post, and its file."""
+
+import gzip
+import json
+
+import pytest
+from django.db import connection
+
+from combat.drafting.pasting import PasteMatch, reading_of
+from combat.drafting.preview import Worksheet
+from combat.rules.fight_file import replay
+from combat.services import rolling_out
+from combat.services.drafts import draft_of
+from combat.services.locking import locked
+from combat.services.rounds import round_undo
+from combat.services.transfer import fight_document
+from combat.systems.base import referees
+from combat.views import download
+from tests.combat.gm_page import MISS, Page, Tab
+
+TOUGH = {"strength": 2, "agility": 2, "reaction": 2, "traits": [{"name": "Hide", "health": 9999}]}
+A_BROWSER = {"Accept": "text/html,*/*"}
+
+
+@pytest.fixture
+def endless(open_desk, monkeypatch):
+    monkeypatch.setattr("combat.services.rolling_out.MOST_AT_ONCE", 10)
+    monkeypatch.setattr("forums.turns.TURN_SECONDS", 0)
+    return open_desk("duel", TOUGH | {"name": "One"}, TOUGH | {"name": "Two"})
+
+
+@pytest.fixture
+def between_turns(transactional_db, monkeypatch):
+    return lambda act: monkeypatch.setattr("forums.turns.time.sleep", lambda _seconds: act())
+
+
+def test_rolling_out_gives_up_the_lock_between_rounds(between_turns, endless):
+    seen = []
+    between_turns(lambda: seen.append((connection.in_atomic_block, endless.encounter.round_count)))
+    assert "Rolled up to round 5" in endless.press("roll_out").text
+    if connection.vendor == "sqlite":
+        assert seen == [(False, number) for number in (1, 2, 3, 4, 5)]
+    fight = endless.encounter
+    assert replay(fight_document(fight), referees()).fingerprints[-1] == fight.fingerprint
+    assert fight.roll_count == sum(len(each.record["rolls"]) for each in fight.log)
+
+
+def test_a_roll_out_that_is_sent_again_rolls_nothing_more(endless, monkeypatch):
+    tab, meanwhile = Tab(endless), []
+    step = tab.step({}, "roll_out")
+
+    def interrupted(*, encounter):
+        meanwhile.append(tab.send(step).text)
+        rolling_out.roll_out_rest(encounter=encounter)
+
+    monkeypatch.setattr("combat.views.gm_page.roll_out_rest", interrupted)
+    first, again = tab.send(step), tab.send(step)
+    assert "has begun rolling" in meanwhile[0]
+    assert "Rolled up to round 5" in first.text
+    assert "Rolled up to round 5" in again.text
+    assert endless.encounter.round_count == 5
+
+
+def test_rolling_stops_when_another_gm_steps_in(endless, gm, monkeypatch):
+    def interrupted(*, encounter):
+        with locked(encounter) as fresh:
+            round_undo(encounter=fresh, user=gm)
+        rolling_out.roll_out_rest(encounter=encounter)
+
+    monkeypatch.setattr("combat.views.gm_page.roll_out_rest", interrupted)
+    assert "the rolling has stopped" in endless.press("roll_out").text
+    assert endless.encounter.round_count == 0
+
+
+def test_rolling_out_again_after_undoing_buys_no_new_dice(endless):
+    endless.press("roll_out")
+    before = endless.encounter
+    for _round in range(5):
+        endless.undo()
+    endless.press("roll_out")
+    after = endless.encounter
+    assert (after.fingerprint, after.roll_count) == (before.fingerprint, before.roll_count)
+
+
+def test_a_long_fights_post_comes_in_pages_and_each_marks_its_own_rounds(desk, monkeypatch):
+    monkeypatch.setattr("combat.views.whole_post.MOST_A_PAGE", 4)
+    desk.resolve(*[MISS] * 5)
+    pages = [desk.get("whole", page=number) for number in (1, 2, 3)]
+    posts = [page.posts["post"] for page in pages]
+    told = [[n for n in range(1, 6) if f"Round {n}." in post] for post in posts]
+    assert told == [[1, 2], [3, 4], [5]]
+    assert ["Fight: " in post for post in posts] == [True, False, False]
+    assert ["Fingerprint" in post for post in posts] == [False, False, True]
+
+    answer = desk.client.post(desk.url("whole"), pages[1].fields)
+
+    assert [each.number for each in desk.encounter.log.filter(posted=True)] == [3, 4]
+    assert answer.url.endswith("?page=3")
+
+
+@pytest.fixture
+def large(desk, monkeypatch):
+    desk.press("roll_resolve")
+    desk.press("roll")
+    small = desk.client.get(desk.url("download")).content
+    monkeypatch.setattr("combat.views.download.LARGE", 1)
+    return small
+
+
+def test_a_large_file_is_the_same_file(desk, large):
+    assert json.loads(large)["spare_rolls"]
+    assert desk.client.get(desk.url("download"), headers=A_BROWSER).getvalue() == large
+    packed = desk.client.get(desk.url("download"), headers={"Accept-Encoding": "gzip"})
+    assert gzip.decompress(packed.getvalue()) == large
+
+
+def test_a_file_that_would_not_import_points_to_the_archive(desk, large, monkeypatch):
+    monkeypatch.setattr("combat.views.download.MAX_FIGHT_FILE_BYTES", len(large) - 1)
+    url = desk.url("download")
+    assert "Download the archive" in Page(desk.client.get(url, headers=A_BROWSER)).text
+    assert desk.client.get(f"{url}?anyway=1", headers=A_BROWSER).getvalue() == large
+    assert desk.client.get(url).getvalue() == large
+
+
+def test_one_large_file_is_written_at_a_time(desk, large):
+    with download._writing_large:
+        busy = desk.client.get(desk.url("download"))
+    assert (busy.status_code, busy["Retry-After"]) == (503, "5")
+    assert desk.client.get(desk.url("download")).getvalue() == large
+
+
+def test_lines_of_a_huge_paste_get_short_lists_and_keep_their_dice(desk, monkeypatch):
+    fight = desk.encounter
+    text = "Онива\nреакция 1d6 = 5\n\nРюга\nреакция 1d6 = 2\n\nНекто\n1d6 = 3\n"
+
+    def found():
+        return PasteMatch(Worksheet(fight, draft_of(fight)), reading_of(text, fight.forum)).found
+
+    usual = found()
+    monkeypatch.setattr("combat.drafting.pasting.MOST_OPTIONS", 1)
+    first, second, third = found()
+    assert first == usual[0]
+    assert second.chosen == usual[1].chosen
+    assert {label.partition(":")[0] for label in second.options.values()} == {"Рюга"}
+    assert (third.options, third.chosen) == ({}, "-")
+    assert third.remark
