@@ -7,7 +7,7 @@ import secrets
 from bench.browser import Answer, Browser, WrongAnswerError
 
 
-class Desk:
+class GmPage:
     def __init__(self, browser: Browser, url: str) -> None:
         self.browser, self.url = browser, url
         self.resolved = self.steps = 0

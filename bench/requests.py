@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.cache import cache as fragments
 
 from bench.browser import Answer, Browser, Transport, WrongAnswerError, through_wsgi
-from bench.gm_page import Desk
+from bench.gm_page import GmPage
 from bench.world import Stage, collect_static
 from combat.models import Encounter
 from combat.views.gm_page_context import ROUNDS_SHOWN
@@ -62,9 +62,9 @@ def first_visit(request: Request) -> Request:
 def one_on_one(stage: Stage) -> dict[str, Request]:
     """The page has a full log. Rounds are resolved in whole fights, from first to last."""
     for _fight in range(FIGHTS_ON_RECORD - 1):
-        desk = _desk(stage, stage.pair())
-        while not desk.is_over:
-            desk.resolve()
+        gm_page = _desk(stage, stage.pair())
+        while not gm_page.is_over:
+            gm_page.resolve()
     running = stage.pair(rounds=ROUNDS_SHOWN)
     return {
         PREVIEW: _desk(stage, stage.pair(2, rounds=1)).preview,
@@ -84,18 +84,18 @@ def at_the_desk(stage: Stage, fight: Callable[[], Encounter], *, rounds: int) ->
     }
 
 
-def _desk(stage: Stage, fight: Encounter) -> Desk:
-    return Desk(Browser(_transport(), stage.cookies), fight.desk_url)
+def _desk(stage: Stage, fight: Encounter) -> GmPage:
+    return GmPage(Browser(_transport(), stage.cookies), fight.gm_url)
 
 
 def _resolving(stage: Stage, fight: Callable[[], Encounter], *, rounds: int) -> Request:
-    desk = _desk(stage, fight())
+    gm_page = _desk(stage, fight())
 
     def resolve() -> Answer:
-        nonlocal desk
-        if desk.is_over or desk.resolved == rounds:
-            desk = _desk(stage, fight())
-        return desk.resolve()
+        nonlocal gm_page
+        if gm_page.is_over or gm_page.resolved == rounds:
+            gm_page = _desk(stage, fight())
+        return gm_page.resolve()
 
     return resolve
 

@@ -21,7 +21,7 @@ from django.conf import settings
 
 from bench import table, world
 from bench.browser import HOST, Answer, Browser, WrongAnswerError, over_http
-from bench.gm_page import Desk
+from bench.gm_page import GmPage
 from combat.views.gm_page_context import ROUNDS_SHOWN
 from forums.systems import system_keys
 
@@ -33,7 +33,7 @@ MOST_MEGABYTES, MOST_KILOBYTES = 150, 150
 
 
 @dataclass
-class Seat:
+class PlayerState:
     """A GM's fights, as pairs of a desk and a public page. Readers follow the one being played."""
 
     cookies: dict[str, str]
@@ -48,7 +48,7 @@ class Crowd:
         self.times: dict[str, list[float]] = defaultdict(list)
         self.errors: list[str] = []
 
-    def attend(self, act: Callable[[Browser, Seat], None], seat: Seat) -> None:
+    def attend(self, act: Callable[[Browser, PlayerState], None], seat: PlayerState) -> None:
         time.sleep(random.uniform(0, POLL_SECONDS))
         with _browser(self.port) as browser:
             try:
@@ -56,19 +56,19 @@ class Crowd:
             except (WrongAnswerError, OSError, http.client.HTTPException) as error:
                 self.errors.append(repr(error))
 
-    def play(self, browser: Browser, seat: Seat) -> None:
+    def play(self, browser: Browser, seat: PlayerState) -> None:
         browser.cookies |= seat.cookies
         for seat.playing, (url, _public) in enumerate(seat.fights):  # noqa: B020
-            desk = Desk(browser, url)
-            self._note("GM: encounter page", desk.shown, browser)
-            while not desk.is_over:
+            gm_page = GmPage(browser, url)
+            self._note("GM: encounter page", gm_page.shown, browser)
+            while not gm_page.is_over:
                 for _preview in range(PREVIEWS_A_ROUND):
                     if not self._pause(PAUSE_SECONDS):
                         return
-                    self._note("GM: live preview", desk.preview(), browser)
-                self._note("GM: resolving a round", desk.resolve(), browser)
+                    self._note("GM: live preview", gm_page.preview(), browser)
+                self._note("GM: resolving a round", gm_page.resolve(), browser)
 
-    def follow(self, browser: Browser, seat: Seat) -> None:
+    def follow(self, browser: Browser, seat: PlayerState) -> None:
         while True:
             following = seat.playing
             shown = browser.open(seat.fights[following][1])
@@ -94,7 +94,7 @@ def run() -> bool:
     database, stage = world.big_server()
     with world.using(database):
         seats = [_seat(system) for system in islice(cycle(system_keys()), GMS)]
-        full_log = stage.pair(rounds=ROUNDS_SHOWN).desk_url
+        full_log = stage.pair(rounds=ROUNDS_SHOWN).gm_url
     with _serving(Path(database.settings_dict["NAME"]).parent) as (process, port):
         with _browser(port) as browser:
             browser.cookies |= stage.cookies
@@ -129,10 +129,12 @@ def _report(crowd: Crowd, megabytes: float | None, kilobytes: float) -> bool:
     return all(met for *_cells, met in figures)
 
 
-def _seat(system: str) -> Seat:
+def _seat(system: str) -> PlayerState:
     stage = world.Stage(system)
     fights = [stage.pair() for _fight in range(FIGHTS_EACH)]
-    return Seat(stage.cookies, [(fight.desk_url, fight.get_absolute_url()) for fight in fights])
+    return PlayerState(
+        stage.cookies, [(fight.gm_url, fight.get_absolute_url()) for fight in fights]
+    )
 
 
 def _first_load(browser: Browser, url: str) -> int:

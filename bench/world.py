@@ -17,7 +17,7 @@ from django.utils import translation
 import characters.demo
 from characters.models import Character
 from characters.sheets.fighters import character_fighter
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.models import Encounter, Participant, Roll, Round
 from combat.services.drafts import draft_of
 from combat.services.encounters import Entrant, encounter_create
@@ -74,7 +74,7 @@ class Stage:
         while True:
             with locked(encounter_create(forum=self.forum, entrants=entrants)) as fight:
                 while fight.round_count < rounds and not fight.finished:
-                    round_roll_and_resolve(sheet=Worksheet(fight, draft_of(fight)))
+                    round_roll_and_resolve(preview=RoundPreview(fight, draft_of(fight)))
             if not fight.finished:
                 return fight
             fight.delete()

@@ -41,7 +41,7 @@ public_urls = [
     path("fight.json", download.download, name="download"),
 ]
 gm_urls = [
-    path("", gm_page.desk, name="desk"),
+    path("", gm_page.gm_page, name="gm_page"),
     path("details/", setup.details, name="details"),
     path("delete/", setup.delete, name="delete"),
     path("undo/", corrections.undo, name="undo"),
@@ -58,7 +58,7 @@ gm_urls = [
     path("posts/opening/", posts.opening, name="opening"),
     path("posts/whole/", whole_post.whole, name="whole"),
     path("posts/<int:number>/", posts.round_post, name="round_post"),
-    path("correct/<int:number>/", gm_page.desk, name="correct"),
+    path("correct/<int:number>/", gm_page.gm_page, name="correct"),
     path("correct/<int:corrected>/join/", rulings.join, name="join"),
     path("correct/<int:corrected>/rulings/<slug:kind>/", rulings.ruling, name="ruling"),
     path("correct/<int:number>/review/", corrections.review, name="review"),

@@ -19,7 +19,7 @@ from characters.sheets.services import (
     refresh_under_lock,
     version_check,
 )
-from characters.systems.values import Dossier
+from characters.systems.values import SheetData
 from forums.accounts.throttle import allow
 from forums.errors import Refusal
 from forums.models import Forum
@@ -31,7 +31,7 @@ PER_FORUM_DAILY = 60
 
 @transaction.atomic
 def application_submit(
-    *, forum: Forum, details: Details, dossier: Dossier[Any], token: str, address: str
+    *, forum: Forum, details: Details, sheet_data: SheetData[Any], token: str, address: str
 ) -> Application:
     forum_lock(forum)
     # A second tap on the button carries the same token.
@@ -45,13 +45,13 @@ def application_submit(
     if not allow(f"apply:{forum.pk}", limit=PER_FORUM_DAILY, per=timedelta(days=1)):
         raise Refusal(_("This forum has had all the applications it takes in a day. Try tomorrow."))
     application = Application(forum=forum, token_digest=token_digest(token))
-    holder_store(application, dossier, details)
+    holder_store(application, sheet_data, details)
     return application
 
 
 @transaction.atomic
 def application_amend(
-    *, application: Application, details: Details, dossier: Dossier[Any], version: int | None
+    *, application: Application, details: Details, sheet_data: SheetData[Any], version: int | None
 ) -> None:
     # The form took what only a GM may set from the version that was read before the lock.
     read = application.version
@@ -61,7 +61,7 @@ def application_amend(
     version_check(application, read)
     version_check(application, version)
     _check_name(application.forum, details["name"])
-    holder_store(application, dossier, {**details, "status": Application.Status.WAITING})
+    holder_store(application, sheet_data, {**details, "status": Application.Status.WAITING})
 
 
 @transaction.atomic
@@ -69,7 +69,7 @@ def application_review(
     *,
     application: Application,
     details: Details,
-    dossier: Dossier[Any],
+    sheet_data: SheetData[Any],
     status: str,
     user: AbstractBaseUser,
     version: int | None,
@@ -83,8 +83,8 @@ def application_review(
         **_comment(application, details.get("comment", application.comment), status),
     }
     if status == Application.Status.APPROVED:
-        decided["character"] = _admit(application, details, dossier, user)
-    holder_store(application, dossier, {**details, **decided})
+        decided["character"] = _admit(application, details, sheet_data, user)
+    holder_store(application, sheet_data, {**details, **decided})
 
 
 def _comment(application: Application, comment: str, status: str) -> dict[str, Any]:
@@ -96,7 +96,7 @@ def _comment(application: Application, comment: str, status: str) -> dict[str, A
 
 
 def _admit(
-    application: Application, details: Details, dossier: Dossier[Any], user: AbstractBaseUser
+    application: Application, details: Details, sheet_data: SheetData[Any], user: AbstractBaseUser
 ) -> Character:
     with translation.override(application.forum.language):
         reason = _("The application is approved")
@@ -104,7 +104,7 @@ def _admit(
     return character_create(
         forum=application.forum,
         details={"portrait": picture_bytes(application.portrait.name), **kept},
-        dossier=dossier,
+        sheet_data=sheet_data,
         user=user,
         reason=reason,
     )

@@ -23,7 +23,7 @@ from characters.sheets.services import (
     refresh_under_lock,
     version_check,
 )
-from characters.systems.values import Dossier
+from characters.systems.values import SheetData
 from forums.errors import Refusal
 from forums.text import search_key
 
@@ -33,8 +33,8 @@ class Impact:
     """What a change to an entry does to one sheet."""
 
     holder: SheetHolder
-    before: Dossier[Any]
-    after: Dossier[Any]
+    before: SheetData[Any]
+    after: SheetData[Any]
     lines: list[str]
     problems: list[str]
 
@@ -105,7 +105,7 @@ def entry_save(
 
 def _check_room_for_common_moves(sheets: Sheets) -> None:
     forum, common = sheets.forum, sheets.common_moves()
-    sheets.check(sheets.dossier(sheets.load({}), ()))
+    sheets.check(sheets.sheet_data(sheets.load({}), ()))
     for holders in (forum.character_set, forum.beast_set):
         for holder in holders.prefetch_related("entries"):
             if problems := sheets.problems(sheets.read(holder), common):
@@ -154,10 +154,10 @@ def _rewrites(
 def entry_give(*, entry: Entry, holder: Character | Application, user: AbstractBaseUser) -> None:
     sheets = Sheets(entry.forum)
 
-    def revise(dossier: Dossier[Any]) -> Dossier[Any]:
-        ousted = dossier.entries_of(entry.kind) if sheets.kinds[entry.kind].single else []
-        kept = (each for each in dossier.entries if each not in ousted)
-        return replace(dossier, entries=(*kept, entry))
+    def revise(sheet_data: SheetData[Any]) -> SheetData[Any]:
+        ousted = sheet_data.entries_of(entry.kind) if sheets.kinds[entry.kind].single else []
+        kept = (each for each in sheet_data.entries if each not in ousted)
+        return replace(sheet_data, entries=(*kept, entry))
 
     if isinstance(holder, Character):
         character_change(character=holder, user=user, revise=revise)
@@ -169,10 +169,10 @@ def entry_give(*, entry: Entry, holder: Character | Application, user: AbstractB
 
 @transaction.atomic
 def beast_save(
-    *, beast: Beast, details: Details, dossier: Dossier[Any], version: int | None
+    *, beast: Beast, details: Details, sheet_data: SheetData[Any], version: int | None
 ) -> None:
     refresh_under_lock(beast)
     version_check(beast, version)
     _refuse_namesake(beast.forum.beast_set.all(), beast, details["name"])
     sheets = Sheets(beast.forum)
-    holder_store(beast, sheets.carried(sheets.read(beast), dossier), details)
+    holder_store(beast, sheets.carried(sheets.read(beast), sheet_data), details)

@@ -9,7 +9,7 @@ from characters.demo.portraits import portrait
 from characters.models import Application, Beast, Character, Entry
 from characters.sheets.reading import Sheets
 from characters.sheets.services import character_change, character_create, holder_store
-from characters.systems.values import Dossier
+from characters.systems.values import SheetData
 from forums.models import Forum, User
 from forums.records import Json
 from forums.tokens import new_token, token_digest
@@ -22,8 +22,8 @@ def populate(forum: Forum, user: User) -> list[Character]:
     cast: Cast = forum.game_system.demo.cast(sheets.today)
     entries = {item.name: Entry.objects.create(forum=forum, **vars(item)) for item in cast.items}
 
-    def dossier(role: Role, build: Json) -> Dossier[Any]:
-        return sheets.dossier(sheets.load(build), [entries[name] for name in role.items])
+    def sheet_data(role: Role, build: Json) -> SheetData[Any]:
+        return sheets.sheet_data(sheets.load(build), [entries[name] for name in role.items])
 
     def details(role: Role, **more: object) -> Json:
         return {"name": role.name, "description": role.description, **more, **role.details}
@@ -34,21 +34,21 @@ def populate(forum: Forum, user: User) -> list[Character]:
         character = character_create(
             forum=forum,
             details=details(role, player_name=player, portrait=portrait(cast.emblem, number)),
-            dossier=dossier(role, role.build),
+            sheet_data=sheet_data(role, role.build),
             user=user,
         )
         for reason, changed in role.later.items():
-            _grow(character, dossier(role, character.build | changed), user, reason)
+            _grow(character, sheet_data(role, character.build | changed), user, reason)
         characters.append(character)
     for role in cast.beasts:
-        holder_store(Beast(forum=forum), dossier(role, role.build), details(role))
+        holder_store(Beast(forum=forum), sheet_data(role, role.build), details(role))
     holder_store(
         Application(forum=forum, token_digest=token_digest(new_token())),
-        dossier(cast.applicant, cast.applicant.build),
+        sheet_data(cast.applicant, cast.applicant.build),
         details(cast.applicant, player_name="Новый игрок"),
     )
     return characters
 
 
-def _grow(character: Character, grown: Dossier[Any], user: User, reason: str) -> None:
+def _grow(character: Character, grown: SheetData[Any], user: User, reason: str) -> None:
     character_change(character=character, user=user, reason=reason, revise=lambda _stored: grown)

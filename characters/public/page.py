@@ -14,7 +14,7 @@ from characters.public.posts import sheet_post, signature
 from characters.sheets.history import changes_by_time
 from characters.sheets.reading import Sheets, Summary
 from characters.systems.kinds import EntryKind
-from characters.systems.values import Dossier
+from characters.systems.values import SheetData
 from forums.markup.posts import Published
 
 RECENT_CHANGES = 5
@@ -87,7 +87,7 @@ class SheetPage:
         return Sheets(self._character.forum)
 
     @cached_property
-    def _dossier(self) -> Dossier[Any]:
+    def _dossier(self) -> SheetData[Any]:
         return self._sheets.read(self._character)
 
     @cached_property

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character
 from characters.sheets.reading import Sheets, Shelf
-from characters.systems.values import Dossier, Figure
+from characters.systems.values import Figure, SheetData
 from forums.markup.posts import Published, publish
 from forums.markup.tree import (
     Block,
@@ -30,10 +30,10 @@ from forums.models import Forum
 
 
 def sheet_post(
-    sheets: Sheets, character: Character, dossier: Dossier[Any], url: str
+    sheets: Sheets, character: Character, sheet_data: SheetData[Any], url: str
 ) -> tuple[Published, ...]:
     with translation.override(sheets.forum.language):
-        summary = sheets.summary(dossier)
+        summary = sheets.summary(sheet_data)
         head: list[Block] = [Heading(inlines(character.name))]
         if character.portrait and not character.hidden:
             head.append(Image(urljoin(url, character.portrait_url)))

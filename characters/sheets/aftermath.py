@@ -12,7 +12,7 @@ from characters.sheets.history import differences_until_today
 from characters.sheets.reading import Sheets
 from characters.sheets.services import character_change
 from characters.systems.forms import AftermathForm
-from characters.systems.values import Dossier, Outcome, Receipt
+from characters.systems.values import Outcome, Receipt, SheetData
 from forums.records import Json, dump, load
 
 __all__ = ["Aftermath", "Outcome", "aftermath_apply", "aftermath_form", "aftermath_revert"]
@@ -24,11 +24,11 @@ class Aftermath(AftermathForm):
     def __init__(self, *args: Any, character: Character, **options: Any) -> None:
         self.character = character
         self.sheets = Sheets(character.forum)
-        super().__init__(*args, dossier=self.sheets.read(character), **options)
+        super().__init__(*args, sheet_data=self.sheets.read(character), **options)
 
     def changes(self) -> list[str]:
-        after = self.dossier.with_build(self.left(self.dossier))
-        return differences_until_today(self.sheets, self.dossier, after)
+        after = self.sheet_data.with_build(self.left(self.sheet_data))
+        return differences_until_today(self.sheets, self.sheet_data, after)
 
 
 @lru_cache(maxsize=64)
@@ -52,13 +52,13 @@ def aftermath_apply(
     """
     receipt: Json = {}
 
-    def revise(dossier: Dossier[Any]) -> Dossier[Any]:
-        left = dossier.with_build(form.left(dossier))
+    def revise(sheet_data: SheetData[Any]) -> SheetData[Any]:
+        left = sheet_data.with_build(form.left(sheet_data))
         made = Receipt(
-            before=dump(dossier.build, brief=True),
+            before=dump(sheet_data.build, brief=True),
             after=dump(left.build, brief=True),
             outcome=Outcome(form.outcome.status),
-            pools=form.sheets.system.pool_changes(dossier, left, _loaded(others)),
+            pools=form.sheets.system.pool_changes(sheet_data, left, _loaded(others)),
         )
         receipt.update(dump(made, brief=True))
         return left
@@ -79,9 +79,9 @@ def aftermath_revert(
     """Given the `outcome`, the sheet remembers whatever part of it can no longer be taken back."""
     system = Sheets(character.forum).system
 
-    def revise(dossier: Dossier[Any]) -> Dossier[Any]:
-        build = system.taken_back(dossier, load(Receipt, receipt), outcome, _loaded(others))
-        return dossier.with_build(build)
+    def revise(sheet_data: SheetData[Any]) -> SheetData[Any]:
+        build = system.taken_back(sheet_data, load(Receipt, receipt), outcome, _loaded(others))
+        return sheet_data.with_build(build)
 
     character_change(
         character=character,

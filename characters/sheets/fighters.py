@@ -37,11 +37,11 @@ def beast_fighter(entry: Beast, rules: Any = None) -> Json:
 
 def _fighter(holder: Character | Beast, rules: Any) -> Json:
     sheets = Sheets(holder.forum)
-    dossier = sheets.read(holder)
+    sheet_data = sheets.read(holder)
     if rules is not None:
-        dossier = sheets.carried(dossier, replace(dossier, rules=rules))
+        sheet_data = sheets.carried(sheet_data, replace(sheet_data, rules=rules))
     return sheets.fighter(
-        dossier, name=holder.name, hidden=holder.hidden, common=sheets.common_moves()
+        sheet_data, name=holder.name, hidden=holder.hidden, common=sheets.common_moves()
     )
 
 
@@ -62,7 +62,7 @@ class QuickForm(SheetForm):
 
     def fighter(self) -> Json:
         return self.sheets.fighter(
-            self.dossier, name=self.cleaned_data["name"], common=self.sheets.common_moves()
+            self.sheet_data, name=self.cleaned_data["name"], common=self.sheets.common_moves()
         )
 
 
@@ -72,7 +72,7 @@ def quick_form(forum: Forum, data: Any = None, prefix: str | None = None) -> Qui
         data,
         prefix=prefix,
         sheets=sheets,
-        start=sheets.dossier(sheets.load({}), ()),
+        start=sheets.sheet_data(sheets.load({}), ()),
         audience="quick",
         use_required_attribute=False,
     )

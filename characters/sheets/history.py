@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Change, Character
 from characters.sheets.reading import Sheets
-from characters.systems.values import Dossier
+from characters.systems.values import SheetData
 from forums.limits import MAX_REMARK
 from forums.text import one_line
 
@@ -42,7 +42,7 @@ def change_worded(
     ]
 
 
-def differences(sheets: Sheets, before: Dossier[Any], after: Dossier[Any]) -> list[str]:
+def differences(sheets: Sheets, before: SheetData[Any], after: SheetData[Any]) -> list[str]:
     old, new = _facts(sheets, before), _facts(sheets, after)
     entry_lines = []
     for kind in sheets.kinds.values():
@@ -66,10 +66,10 @@ def differences(sheets: Sheets, before: Dossier[Any], after: Dossier[Any]) -> li
 
 
 def differences_until_today(
-    sheets: Sheets, before: Dossier[Any], revised: Dossier[Any]
+    sheets: Sheets, before: SheetData[Any], revised: SheetData[Any]
 ) -> list[str]:
     """The change, and then what it brings due at once: a death, and a rising set for today."""
-    after = sheets.dossier(revised.build, revised.entries)
+    after = sheets.sheet_data(revised.build, revised.entries)
     due = differences(sheets, revised, after) if after.build != revised.build else []
     return differences(sheets, before, revised) + due
 
@@ -82,14 +82,18 @@ def line(label: str, old: str, new: str) -> str:
     return f"{label}: {old} → {new}"
 
 
-def _facts(sheets: Sheets, dossier: Dossier[Any]) -> dict[str, str]:
-    facts = {_("Condition"): sheets.system.standing(dossier).label}
+def _facts(sheets: Sheets, sheet_data: SheetData[Any]) -> dict[str, str]:
+    facts = {_("Condition"): sheets.system.standing(sheet_data).label}
     # Causes, such as a level or a title, before the numbers that follow from them.
-    figures = sorted(sheets.system.figures(dossier), key=lambda figure: figure.group == "derived")
+    figures = sorted(
+        sheets.system.figures(sheet_data), key=lambda figure: figure.group == "derived"
+    )
     return facts | {figure.label: figure.text for figure in figures}
 
 
-def changes_by_time(sheets: Sheets, character: Character, dossier: Dossier[Any]) -> list[Change]:
+def changes_by_time(
+    sheets: Sheets, character: Character, sheet_data: SheetData[Any]
+) -> list[Change]:
     """What has lapsed or come due since the sheet was last saved, oldest first and unsaved.
 
     Nothing runs on a schedule: pages show these as they find them, and the next write stores them.
@@ -97,8 +101,8 @@ def changes_by_time(sheets: Sheets, character: Character, dossier: Dossier[Any])
     stored = sheets.load(character.build)
     days = [day for day in sheets.system.turning_days(stored) if day <= sheets.today]
     steps = [
-        Dossier(build=stored, entries=dossier.entries, rules=sheets.rules, today=sheets.today),
-        *(sheets.dossier(stored, dossier.entries, day) for day in days),
+        SheetData(build=stored, entries=sheet_data.entries, rules=sheets.rules, today=sheets.today),
+        *(sheets.sheet_data(stored, sheet_data.entries, day) for day in days),
     ]
     return [
         Change(
@@ -111,5 +115,5 @@ def changes_by_time(sheets: Sheets, character: Character, dossier: Dossier[Any])
     ]
 
 
-def _wording(sheets: Sheets, before: Dossier[Any], after: Dossier[Any]) -> dict[str, list[str]]:
+def _wording(sheets: Sheets, before: SheetData[Any], after: SheetData[Any]) -> dict[str, list[str]]:
     return in_every_language(lambda: differences(sheets, before, after))

@@ -16,13 +16,13 @@ from characters.sheets.history import differences
 from characters.sheets.reading import Sheets
 from characters.sheets.rewrites import Rewrite, rewrite_of, rewrites_store
 from characters.sheets.services import forum_lock, roster_version
-from characters.systems.values import Dossier
+from characters.systems.values import SheetData
 from forums.models import Forum
 from forums.records import Json
 from forums.services.house_rules import SheetImpact, house_rules_changing, house_rules_proposed
 from forums.systems import house_rule_changes
 
-_Move = tuple[SheetHolder, Dossier[Any], Dossier[Any]]
+_Move = tuple[SheetHolder, SheetData[Any], SheetData[Any]]
 
 
 def _moves(sheets: Sheets, chosen: Json) -> Iterator[_Move]:

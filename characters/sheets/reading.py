@@ -8,7 +8,7 @@ from typing import Any
 from characters.models import Entry, SheetHolder
 from characters.systems import sheet_system
 from characters.systems.kinds import EntryKind
-from characters.systems.values import Dossier, Figure, Standing
+from characters.systems.values import Figure, SheetData, Standing
 from forums.errors import Refusal
 from forums.models import Forum
 from forums.records import Json, dump, load
@@ -67,44 +67,44 @@ class Sheets:
     def load(self, build: Json) -> Any:
         return load(self.system.build or self.system.sheet, build)
 
-    def dossier(
+    def sheet_data(
         self, build: Any, entries: Iterable[Entry], day: date | None = None
-    ) -> Dossier[Any]:
+    ) -> SheetData[Any]:
         today = day or self.today
         build = self.system.as_of(build, today)
-        return Dossier(build=build, entries=tuple(entries), rules=self.rules, today=today)
+        return SheetData(build=build, entries=tuple(entries), rules=self.rules, today=today)
 
-    def read(self, holder: SheetHolder) -> Dossier[Any]:
-        return self.dossier(self.load(holder.build), holder.entries.all() if holder.pk else ())
+    def read(self, holder: SheetHolder) -> SheetData[Any]:
+        return self.sheet_data(self.load(holder.build), holder.entries.all() if holder.pk else ())
 
-    def carried(self, before: Dossier[Any], after: Dossier[Any]) -> Dossier[Any]:
+    def carried(self, before: SheetData[Any], after: SheetData[Any]) -> SheetData[Any]:
         """`after`, in the condition of `before` whatever has become of the maximums."""
         return after.with_build(self.system.carried(before, after))
 
     def fighter(
         self,
-        dossier: Dossier[Any],
+        sheet_data: SheetData[Any],
         *,
         name: str,
         hidden: bool = False,
         common: Iterable[Entry] = (),
     ) -> Json:
-        entries = dict.fromkeys((*dossier.entries, *common))
+        entries = dict.fromkeys((*sheet_data.entries, *common))
         moves = tuple(filter(None, (self.kinds[entry.kind].move(entry) for entry in entries)))
-        data = dump(replace(self.system.fighter(dossier), name=name, hidden=hidden, moves=moves))
+        data = dump(replace(self.system.fighter(sheet_data), name=name, hidden=hidden, moves=moves))
         return {key: value for key, value in data.items() if key not in {"id", "side"}}
 
-    def problems(self, dossier: Dossier[Any], common: Iterable[Entry] = ()) -> list[str]:
-        problems = self.system.problems(dossier)
+    def problems(self, sheet_data: SheetData[Any], common: Iterable[Entry] = ()) -> list[str]:
+        problems = self.system.problems(sheet_data)
         try:
-            sheet = load(self.system.sheet, self.fighter(dossier, name="", common=common))
+            sheet = load(self.system.sheet, self.fighter(sheet_data, name="", common=common))
             sheet.under(self.system.vocabulary)
         except Refusal as refusal:
             problems.append(str(refusal))
         return problems
 
-    def check(self, dossier: Dossier[Any]) -> None:
-        if problems := self.problems(dossier, self.common_moves()):
+    def check(self, sheet_data: SheetData[Any]) -> None:
+        if problems := self.problems(sheet_data, self.common_moves()):
             raise Refusal(" ".join(problems))
 
     def common_moves(self) -> list[Entry]:
@@ -117,9 +117,12 @@ class Sheets:
             shelf.items.append(Described(entry, shelf.kind.describe(entry)))
         return list(shelves.values())
 
-    def summary(self, dossier: Dossier[Any]) -> Summary:
-        shelves = [shelf for shelf in self.shelves(dossier.entries) if shelf.items]
+    def summary(self, sheet_data: SheetData[Any]) -> Summary:
+        shelves = [shelf for shelf in self.shelves(sheet_data.entries) if shelf.items]
         system = self.system
         return Summary(
-            system.figures(dossier), system.standing(dossier), shelves, system.tagline(dossier)
+            system.figures(sheet_data),
+            system.standing(sheet_data),
+            shelves,
+            system.tagline(sheet_data),
         )

@@ -9,7 +9,7 @@ from django.db import connection
 from characters.models import Application, Beast, Change, Character, SheetHolder
 from characters.sheets.history import change_worded, changes_by_time
 from characters.sheets.reading import Sheets
-from characters.systems.values import Dossier
+from characters.systems.values import SheetData
 from forums.records import Json, dump
 
 
@@ -25,7 +25,7 @@ class Rewrite:
 def rewrite_of(
     sheets: Sheets,
     holder: SheetHolder,
-    after: Dossier[Any],
+    after: SheetData[Any],
     *,
     words: Callable[[], list[str]],
     author: str,

@@ -16,13 +16,13 @@ from characters.sheets.portraits import portrait_replace
 from characters.sheets.reading import Sheets
 from characters.sheets.rewrites import Rewrite, rewrite_of, rewrites_store
 from characters.systems.forms import GrowthForm
-from characters.systems.values import Dossier
+from characters.systems.values import SheetData
 from forums.errors import Refusal
 from forums.models import Forum
 from forums.records import dump
 
 Details = Mapping[str, Any]  # values for the model's own fields; a portrait is its bytes, or b""
-Revision = Callable[[Dossier[Any]], Dossier[Any]]
+Revision = Callable[[SheetData[Any]], SheetData[Any]]
 
 
 class Stale(Refusal):
@@ -53,16 +53,16 @@ def version_check(holder: SheetHolder, version: int | None) -> None:
         )
 
 
-def holder_store(holder: SheetHolder, dossier: Dossier[Any], details: Details) -> None:
+def holder_store(holder: SheetHolder, sheet_data: SheetData[Any], details: Details) -> None:
     sheets = Sheets(holder.forum)
-    entries = list(Entry.objects.filter(pk__in=[entry.pk for entry in dossier.entries]))
-    sheets.check(sheets.dossier(dossier.build, entries))
+    entries = list(Entry.objects.filter(pk__in=[entry.pk for entry in sheet_data.entries]))
+    sheets.check(sheets.sheet_data(sheet_data.build, entries))
     for name, value in details.items():
         if name == "portrait":
             portrait_replace(getattr(holder, name), value)
         else:
             setattr(holder, name, value)
-    holder.build = dump(dossier.build, brief=True)
+    holder.build = dump(sheet_data.build, brief=True)
     holder.version += 1
     holder.save()
     holder.entries.set(entries)
@@ -87,7 +87,7 @@ def character_create(
     *,
     forum: Forum,
     details: Details,
-    dossier: Dossier[Any],
+    sheet_data: SheetData[Any],
     user: AbstractBaseUser,
     reason: str = "",
 ) -> Character:
@@ -95,7 +95,7 @@ def character_create(
     if Character.objects.filter(forum=forum).called(details["name"]).exists():
         raise Refusal(name_taken(details["name"]))
     character = Character(forum=forum)
-    holder_store(character, dossier, details)
+    holder_store(character, sheet_data, details)
     change_record(character, lambda: [_("The sheet is created")], user, reason)
     return character
 
@@ -110,7 +110,7 @@ def character_change(
     character: Character,
     user: AbstractBaseUser,
     reason: str = "",
-    revise: Revision = lambda dossier: dossier,
+    revise: Revision = lambda sheet_data: sheet_data,
     details: Details | None = None,
     version: int | None = None,
     headline: Callable[[], str] = str,
@@ -126,7 +126,7 @@ def character_change(
     revised = replace(revise(before), rules=sheets.rules)
     if carry:
         revised = sheets.carried(before, revised)
-    after = sheets.dossier(revised.build, revised.entries)
+    after = sheets.sheet_data(revised.build, revised.entries)
     old = {name: getattr(character, name) for name in details or {}}
     new = {name: value for name, value in (details or {}).items() if _differs(old[name], value)}
     if not new and before.build == after.build and set(before.entries) == set(after.entries):
@@ -149,7 +149,7 @@ def character_change(
 
 
 def _lines(
-    sheets: Sheets, before: Dossier[Any], revised: Dossier[Any], headline: Callable[[], str]
+    sheets: Sheets, before: SheetData[Any], revised: SheetData[Any], headline: Callable[[], str]
 ) -> list[str]:
     return list(filter(None, [headline(), *differences_until_today(sheets, before, revised)]))
 
@@ -193,8 +193,8 @@ def character_grow(
     )
 
 
-def _grown(form: GrowthForm, dossier: Dossier[Any]) -> Dossier[Any]:
-    return dossier.with_build(form.grown(dossier)) if form.suits(dossier) else dossier
+def _grown(form: GrowthForm, sheet_data: SheetData[Any]) -> SheetData[Any]:
+    return sheet_data.with_build(form.grown(sheet_data)) if form.suits(sheet_data) else sheet_data
 
 
 def roster_version(forum: Forum) -> int:
@@ -230,7 +230,7 @@ def _roster_grown(sheets: Sheets, form: GrowthForm, author: str, reason: str) ->
     for character in roster.prefetch_related("entries"):
         before = sheets.read(character)
         revised = sheets.carried(before, _grown(form, before))
-        after = sheets.dossier(revised.build, revised.entries)
+        after = sheets.sheet_data(revised.build, revised.entries)
         if after.build == before.build:
             continue
         if problems := sheets.problems(after, common):

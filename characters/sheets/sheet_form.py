@@ -12,7 +12,7 @@ from characters.models import Entry
 from characters.sheets.reading import Sheets, Summary
 from characters.systems.forms import Audience, BuildForm
 from characters.systems.kinds import EntryKind
-from characters.systems.values import Dossier
+from characters.systems.values import SheetData
 from forums.errors import Refusal
 from forums.records import dump
 
@@ -31,7 +31,7 @@ class SheetForm(BuildForm):
         self,
         *args: Any,
         sheets: Sheets,
-        start: Dossier[Any],
+        start: SheetData[Any],
         audience: Audience,
         catalogue: Iterable[Entry] = (),
         **options: Any,
@@ -46,7 +46,7 @@ class SheetForm(BuildForm):
         self.sheets = sheets
         self.start = start
         self.catalogue = {entry.public_id: entry for entry in catalogue}
-        self.draft: Dossier[Any] | None = None  # as typed, legal or not
+        self.draft: SheetData[Any] | None = None  # as typed, legal or not
         self.picked_kinds = [
             kind
             for kind in sheets.kinds.values()
@@ -97,7 +97,7 @@ class SheetForm(BuildForm):
         except Refusal as refusal:
             self.add_error(None, str(refusal))
             return
-        self.draft = self.sheets.carried(self.start, self.sheets.dossier(build, self._entries()))
+        self.draft = self.sheets.carried(self.start, self.sheets.sheet_data(build, self._entries()))
         for problem in self.sheets.problems(self.draft):
             self.add_error(None, problem)
 
@@ -148,7 +148,7 @@ class SheetForm(BuildForm):
             return Live(problems)
 
     @property
-    def dossier(self) -> Dossier[Any]:
+    def sheet_data(self) -> SheetData[Any]:
         if not self.is_valid() or self.draft is None:
             raise ValueError("Only a valid form has a sheet.")
         return self.draft

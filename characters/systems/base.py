@@ -16,10 +16,10 @@ from characters.systems.kinds import EntryKind
 from characters.systems.moves import MoveKind
 from characters.systems.values import (
     B,
-    Dossier,
     Figure,
     Outcome,
     Receipt,
+    SheetData,
     Standing,
     untouched_restored,
 )
@@ -57,23 +57,23 @@ class SheetSystem(Generic[B]):
         """The sections of the forum's catalogue."""
         return (MoveKind(self.vocabulary),)
 
-    def fighter(self, dossier: Dossier[B]) -> BaseSheet:
+    def fighter(self, sheet_data: SheetData[B]) -> BaseSheet:
         """The sheet for a fight, less its name and moves. It may raise `Refusal`."""
-        if not isinstance(dossier.build, BaseSheet):
+        if not isinstance(sheet_data.build, BaseSheet):
             raise NotImplementedError("A system with a build of its own turns it into a sheet.")
-        return dossier.build
+        return sheet_data.build
 
-    def problems(self, dossier: Dossier[B]) -> list[str]:
+    def problems(self, sheet_data: SheetData[B]) -> list[str]:
         """Why the build is illegal, beyond what `fighter` refuses."""
         return []
 
-    def hint(self, dossier: Dossier[B]) -> str:
+    def hint(self, sheet_data: SheetData[B]) -> str:
         """A line for whoever is filling in the sheet, such as the points left."""
         return ""
 
-    def figures(self, dossier: Dossier[B]) -> list[Figure]:
+    def figures(self, sheet_data: SheetData[B]) -> list[Figure]:
         """The sheet's lines. They are asked of illegal builds too, while these are typed."""
-        build = dossier.build
+        build = sheet_data.build
         values = self.form.initial_from(dump(build))
         return [
             Figure(
@@ -84,11 +84,11 @@ class SheetSystem(Generic[B]):
             for name, field in self.fields.items()
         ]
 
-    def tagline(self, dossier: Dossier[B]) -> str:
+    def tagline(self, sheet_data: SheetData[B]) -> str:
         """A few words to go under the name, such as a level and a clan."""
         return ""
 
-    def standing(self, dossier: Dossier[B]) -> Standing:
+    def standing(self, sheet_data: SheetData[B]) -> Standing:
         return Standing()
 
     def turning_days(self, build: B) -> list[date]:
@@ -99,19 +99,19 @@ class SheetSystem(Generic[B]):
         """The build once the turning days up to today have passed."""
         return build
 
-    def carried(self, before: Dossier[B], after: Dossier[B]) -> B:
+    def carried(self, before: SheetData[B], after: SheetData[B]) -> B:
         """The build of `after`, with its pools moved so that new maximums change no condition."""
         return after.build
 
     def pool_changes(
-        self, before: Dossier[B], after: Dossier[B], others: Sequence[Receipt]
+        self, before: SheetData[B], after: SheetData[B], others: Sequence[Receipt]
     ) -> dict[str, PoolChange]:
         """What an outcome did to the pools that last between fights, for its receipt."""
         return {}
 
     def taken_back(
         self,
-        dossier: Dossier[B],
+        sheet_data: SheetData[B],
         receipt: Receipt,
         outcome: Outcome | None,
         others: Sequence[Receipt],
@@ -119,10 +119,10 @@ class SheetSystem(Generic[B]):
         """The build without an outcome. `others` are the receipts of other fights."""
         shape: Any = self.build or self.sheet
         before, after = (
-            self.as_of(load(shape, build), dossier.today)
+            self.as_of(load(shape, build), sheet_data.today)
             for build in (receipt.before, receipt.after)
         )
-        return self.reverted(dossier.build, before=before, after=after)
+        return self.reverted(sheet_data.build, before=before, after=after)
 
     def reverted(self, build: Any, *, before: Any, after: Any) -> Any:
         """`taken_back` for a system that needs only the builds. It keeps what has changed since."""

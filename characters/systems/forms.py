@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 from django import forms
 
 from characters.systems.fields import plain
-from characters.systems.values import Dossier, Outcome
+from characters.systems.values import Outcome, SheetData
 from forums.phrases import Phrase
 from forums.records import Json
 
@@ -49,10 +49,10 @@ class GrowthForm(forms.Form):
     whole_forum: ClassVar[Phrase] = ""  # its title when it is done to everyone, if it can be
 
     @classmethod
-    def suits(cls, dossier: Dossier[Any]) -> bool:
+    def suits(cls, sheet_data: SheetData[Any]) -> bool:
         return True
 
-    def grown(self, dossier: Dossier[Any]) -> Any:
+    def grown(self, sheet_data: SheetData[Any]) -> Any:
         """The new build. It may raise `Refusal`."""
         raise NotImplementedError
 
@@ -64,9 +64,11 @@ class GrowthForm(forms.Form):
 class AftermathForm(forms.Form):
     """What a fight does to a sheet; its fields are the GM's choices. By default, nothing."""
 
-    def __init__(self, *args: Any, dossier: Dossier[Any], outcome: Outcome, **options: Any) -> None:
+    def __init__(
+        self, *args: Any, sheet_data: SheetData[Any], outcome: Outcome, **options: Any
+    ) -> None:
         super().__init__(*args, **options)
-        self.dossier = dossier
+        self.sheet_data = sheet_data
         self.outcome = outcome
 
     @property
@@ -82,6 +84,6 @@ class AftermathForm(forms.Form):
             return self.cleaned_data[name]
         return self[name].initial
 
-    def left(self, dossier: Dossier[Any]) -> Any:
+    def left(self, sheet_data: SheetData[Any]) -> Any:
         """The build as the fight leaves it."""
-        return dossier.build
+        return sheet_data.build

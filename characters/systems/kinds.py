@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 from characters.models import Entry
 from characters.rules.moves import Move
 from characters.systems.fields import LineField, TextField
-from characters.systems.values import Dossier
+from characters.systems.values import SheetData
 from forums.phrases import Phrase
 from forums.records import Json
 
@@ -50,7 +50,7 @@ class EntryKind:
         """The entry's numbers, in words."""
         return []
 
-    def wanted_name(self, dossier: Dossier[Any]) -> str:
+    def wanted_name(self, sheet_data: SheetData[Any]) -> str:
         """The name of an entry that the sheet asks for and the catalogue lacks."""
         return ""
 

@@ -13,7 +13,7 @@ B = TypeVar("B")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Dossier(Generic[B]):
+class SheetData(Generic[B]):
     """All that a sheet's numbers depend on."""
 
     build: B
@@ -21,7 +21,7 @@ class Dossier(Generic[B]):
     rules: Any  # the system's house rules
     today: date
 
-    def with_build(self, build: B) -> "Dossier[B]":
+    def with_build(self, build: B) -> "SheetData[B]":
         return replace(self, build=build)
 
     def entries_of(self, *kinds: str) -> list[Entry]:

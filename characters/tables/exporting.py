@@ -32,14 +32,14 @@ def table_rows(forum: Forum, characters: QuerySet[Character]) -> Iterator[list[C
     held = _entries_held(forum, catalogue)
     yield [str(column.label) for column in columns]
     for character in characters.iterator(FETCHED_AT_ONCE):
-        dossier = sheets.dossier(sheets.load(character.build), held[character.pk])
+        sheet_data = sheets.sheet_data(sheets.load(character.build), held[character.pk])
         values = {name: getattr(character, name) for name in CharacterForm.stored}
-        values |= sheets.system.form.initial_from(dump(dossier.build))
+        values |= sheets.system.form.initial_from(dump(sheet_data.build))
         if character.hidden and not character.is_npc:
             values["is_npc"] = _("no")  # Left blank, it would be taken for an NPC.
         for kind in sheets.kinds:
-            values[kind] = [entry.public_id for entry in dossier.entries_of(kind)]
-        changed = dump(dossier.build, brief=True)
+            values[kind] = [entry.public_id for entry in sheet_data.entries_of(kind)]
+        changed = dump(sheet_data.build, brief=True)
         if kept := {name: value for name, value in changed.items() if name in unasked}:
             values[UNASKED] = json.dumps(kept, ensure_ascii=False)
         yield [column.written(values.get(column.name)) for column in columns]

@@ -14,7 +14,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from characters.sheets.reading import Sheets
-from characters.systems.values import Dossier, signed
+from characters.systems.values import SheetData, signed
 from characters.tables.columns import Column, whole_number
 from characters.tables.words import LONGEST, word_key
 from forums.errors import Refusal
@@ -47,20 +47,20 @@ class FigureColumn:
         key = word_key(header)
         return key not in self.column.label_words and key in map(word_key, self.labels.values())
 
-    def with_value(self, dossier: Dossier[Any], value: int) -> Dossier[Any]:
-        return dossier.with_build(replace(dossier.build, **{self.column.name: value}))
+    def with_value(self, sheet_data: SheetData[Any], value: int) -> SheetData[Any]:
+        return sheet_data.with_build(replace(sheet_data.build, **{self.column.name: value}))
 
-    def value(self, cell: str, dossier: Dossier[Any]) -> int | None:
+    def value(self, cell: str, sheet_data: SheetData[Any]) -> int | None:
         """What the field must hold for this sheet's page to say the same as the cell."""
         wanted = tokens(cell)
         for value, language in self._tries(cell):
-            shown = tokens(self._shown(dossier, value, language))
+            shown = tokens(self._shown(sheet_data, value, language))
             if wanted in (shown, shown[:1]) or (wanted == shown[1:] and shown[0].isalpha()):
                 if len(self.values) <= FEW:
                     self.last_found[cell] = value, language
                 return value
         if len(self.values) <= FEW and not self.takes(cell):
-            self._refuse_if_in_words(cell, dossier)
+            self._refuse_if_in_words(cell, sheet_data)
         return None
 
     def _tries(self, cell: str) -> list[tuple[int, str]]:
@@ -74,17 +74,17 @@ class FigureColumn:
         first = [self.last_found[cell]] if cell in self.last_found else []
         return first + [(value, language) for value in values for language in languages]
 
-    def _shown(self, dossier: Dossier[Any], value: int, language: str) -> str:
+    def _shown(self, sheet_data: SheetData[Any], value: int, language: str) -> str:
         with translation.override(language):
             try:
-                figures = self.sheets.system.figures(self.with_value(dossier, value))
+                figures = self.sheets.system.figures(self.with_value(sheet_data, value))
             except Refusal:
                 return ""
         return next((each.value for each in figures if each.label == self.labels.get(language)), "")
 
-    def _refuse_if_in_words(self, cell: str, dossier: Dossier[Any]) -> None:
+    def _refuse_if_in_words(self, cell: str, sheet_data: SheetData[Any]) -> None:
         language = translation.get_language() or settings.LANGUAGE_CODE
-        shown = {value: self._shown(dossier, value, language) for value in self.values}
+        shown = {value: self._shown(sheet_data, value, language) for value in self.values}
         if all(text[:1].isalpha() for text in shown.values()):
             known = ", ".join(f"{signed(value)} = {text}" for value, text in shown.items())
             raise Refusal(
@@ -93,7 +93,7 @@ class FigureColumn:
 
 
 def figure_columns(
-    sheets: Sheets, blank: Dossier[Any], columns: list[Column]
+    sheets: Sheets, blank: SheetData[Any], columns: list[Column]
 ) -> dict[str, FigureColumn]:
     """By name, in the page's order, in which a figure comes after those that it depends on."""
     found: dict[str, FigureColumn] = {}

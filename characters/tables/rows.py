@@ -11,7 +11,7 @@ from characters.sheets.forms import CharacterForm
 from characters.sheets.reading import Sheets
 from characters.sheets.services import Details
 from characters.sheets.sheet_form import sheet_form
-from characters.systems.values import Dossier, Figure, Standing
+from characters.systems.values import Figure, SheetData, Standing
 from characters.tables.columns import (
     UNASKED,
     Column,
@@ -33,13 +33,13 @@ class Row:
     problems: list[str] = field(default_factory=list)  # why it is skipped
     warnings: list[str] = field(default_factory=list)  # what was guessed
     details: Details = field(default_factory=dict)
-    dossier: Dossier[Any] | None = None
+    sheet_data: SheetData[Any] | None = None
     figures: list[Figure] = field(default_factory=list)
     standing: Standing = field(default_factory=Standing)
 
     @property
     def entries(self) -> tuple[Entry, ...]:
-        return self.dossier.entries if self.dossier else ()
+        return self.sheet_data.entries if self.sheet_data else ()
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class RowReader:
         self.common = [entry for entry in self.catalogue.values() if entry.common]
         self.columns = columns_of(self.sheets, list(self.catalogue.values()))
         self.unasked = unasked_fields(self.sheets)
-        self.blank = self.sheets.dossier(self.sheets.load({}), ())
+        self.blank = self.sheets.sheet_data(self.sheets.load({}), ())
         self.figures = figure_columns(self.sheets, self.blank, self.columns)
 
     def fill(self, row: Row, cells: list[Filled]) -> None:
@@ -74,11 +74,11 @@ class RowReader:
         if not form.is_valid():
             row.problems += _problems(form)
         elif self.common:
-            row.problems += self.sheets.problems(form.dossier, self.common)
+            row.problems += self.sheets.problems(form.sheet_data, self.common)
         if not row.problems:
-            row.details, row.dossier = form.details() | _not_an_npc(cells), form.dossier
-            row.figures = self.sheets.system.figures(form.dossier)
-            row.standing = self.sheets.system.standing(form.dossier)
+            row.details, row.sheet_data = form.details() | _not_an_npc(cells), form.sheet_data
+            row.figures = self.sheets.system.figures(form.sheet_data)
+            row.standing = self.sheets.system.standing(form.sheet_data)
 
     def _as_on_the_page(self, cells: list[Filled]) -> list[Filled]:
         by_name = {cell.column.name: cell for cell in cells}
@@ -103,7 +103,7 @@ class RowReader:
                 row.problems.append(f"{cell.column.label}: {refusal}")
         return data
 
-    def _read_figures(self, row: Row, cells: list[Filled], draft: Dossier[Any]) -> dict[str, Any]:
+    def _read_figures(self, row: Row, cells: list[Filled], draft: SheetData[Any]) -> dict[str, Any]:
         data: dict[str, Any] = {}
         for cell in cells:
             column, figure = cell.column, self.figures[cell.column.name]
@@ -124,7 +124,7 @@ class RowReader:
                 row.warnings.append(f"{cell.header}: {said % details}")
         return data
 
-    def _start(self, unasked: str) -> Dossier[Any]:
+    def _start(self, unasked: str) -> SheetData[Any]:
         """The sheet that the form starts from."""
         try:
             kept = json.loads(unasked or "{}")
@@ -132,7 +132,7 @@ class RowReader:
             kept = None
         if not isinstance(kept, dict) or not self.unasked.issuperset(kept):
             raise Refusal(_("Leave this cell as it was exported, or clear it."))
-        return self.sheets.dossier(self.sheets.load(kept), ())
+        return self.sheets.sheet_data(self.sheets.load(kept), ())
 
     def _form(self, data: dict[str, Any]) -> CharacterForm:
         picks = (data.get(kind) or [] for kind in self.sheets.kinds)

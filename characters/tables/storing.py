@@ -58,9 +58,9 @@ def _versions(catalogue: list[Entry]) -> dict[int, int]:
 
 
 def _character(forum: Forum, row: Row) -> Character:
-    assert row.dossier
+    assert row.sheet_data
     character = Character(
-        forum=forum, build=dump(row.dossier.build, brief=True), version=1, **row.details
+        forum=forum, build=dump(row.sheet_data.build, brief=True), version=1, **row.details
     )
     # Nothing calls `save`, which would set these.
     character.name_key = search_key(character.name)

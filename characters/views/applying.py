@@ -85,7 +85,7 @@ def _submit(save: Save, form: ApplicationForm, forum: Forum, token: str) -> Http
         application_submit(
             forum=forum,
             details=form.details(),
-            dossier=form.dossier,
+            sheet_data=form.sheet_data,
             token=token,
             address=client_address(save.request),
         )
@@ -100,7 +100,10 @@ def _amend(
 ) -> HttpResponse | None:
     try:
         application_amend(
-            application=application, details=form.details(), dossier=form.dossier, version=version
+            application=application,
+            details=form.details(),
+            sheet_data=form.sheet_data,
+            version=version,
         )
     except Refusal as refusal:
         form.refuse(refusal, version=application.version)

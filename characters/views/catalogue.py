@@ -157,7 +157,9 @@ def _beast_page(request: SignedInRequest, beast: Beast) -> HttpResponse:
         if save.may_go_on and form.is_valid():
             details, version = form.details(), form.cleaned_data["version"]
             try:
-                beast_save(beast=beast, details=details, dossier=form.dossier, version=version)
+                beast_save(
+                    beast=beast, details=details, sheet_data=form.sheet_data, version=version
+                )
             except Refusal as refusal:
                 form.refuse(refusal, version=beast.version)
             else:

@@ -32,7 +32,10 @@ def new(request: SignedInRequest, forum_id: str) -> HttpResponse:
         if save.may_go_on and form.is_valid():
             try:
                 character = services.character_create(
-                    forum=forum, details=form.details(), dossier=form.dossier, user=request.user
+                    forum=forum,
+                    details=form.details(),
+                    sheet_data=form.sheet_data,
+                    user=request.user,
                 )
             except Refusal as refusal:
                 form.refuse(refusal, version=0)
@@ -55,7 +58,7 @@ def edit(request: SignedInRequest, character_id: str) -> HttpResponse:
                     character=character,
                     user=request.user,
                     reason=form.cleaned_data["reason"],
-                    revise=lambda _stored: form.dossier,
+                    revise=lambda _stored: form.sheet_data,
                     details=form.details(),
                     version=form.cleaned_data["version"],
                 )

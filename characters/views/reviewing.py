@@ -69,7 +69,7 @@ def review(request: SignedInRequest, application_id: str) -> HttpResponse:
                 application_review(
                     application=application,
                     details=form.details(),
-                    dossier=form.dossier,
+                    sheet_data=form.sheet_data,
                     status=verdict if verdict in Application.Status.values else application.status,
                     user=request.user,
                     version=form.cleaned_data["version"],

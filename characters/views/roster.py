@@ -66,7 +66,7 @@ def roster(request: HtmxRequest, forum_id: str) -> HttpResponse:
 
 
 def _row(sheets: Sheets, character: Character) -> Row:
-    dossier, system = sheets.read(character), sheets.system
+    sheet_data, system = sheets.read(character), sheets.system
     return Row(
         name=character.name,
         url=character.get_absolute_url(),
@@ -75,7 +75,7 @@ def _row(sheets: Sheets, character: Character) -> Row:
         is_npc=character.is_npc,
         hidden=character.hidden,
         archived=character.archived,
-        tagline=system.tagline(dossier),
-        standing=system.standing(dossier),
-        stats=[figure for figure in system.figures(dossier) if figure.group == "stat"],
+        tagline=system.tagline(sheet_data),
+        standing=system.standing(sheet_data),
+        stats=[figure for figure in system.figures(sheet_data) if figure.group == "stat"],
     )

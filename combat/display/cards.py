@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from django.utils.translation import gettext as _
 
 from combat.display.fighter_status import side_number
-from combat.drafting.preview import DieField, Worksheet
+from combat.drafting.preview import DieField, RoundPreview
 from combat.drafting.questions import Control, Questions, prefix_of
-from combat.drafting.readiness import RollCall
+from combat.drafting.readiness import Readiness
 from combat.models import Declaration
 from combat.narration import phrases
 from combat.narration.narrator import spoken
-from combat.rules.orders import Change, FreeRoll, Impose, Leave, Lift, Ruling
+from combat.rules.orders import ChangePool, FreeRoll, Impose, Leave, Lift, Ruling
 from combat.services.preamble import entry_key
 
 # A side smaller than this has nobody to pass an order to.
@@ -61,8 +61,8 @@ class Pending:
     text: str
 
 
-def cards(call: RollCall) -> list[Card]:
-    sheet, state = call.sheet, call.sheet.opening
+def cards(readiness: Readiness) -> list[Card]:
+    preview, state = readiness.preview, readiness.preview.opening
     by_fighter: dict[str, Card] = {}
 
     def card_of(fighter: str) -> Card:
@@ -76,39 +76,39 @@ def cards(call: RollCall) -> list[Card]:
         return by_fighter[fighter]
 
     sizes = Counter(fighter.side for fighter in state.able)
-    for position, ask in enumerate(sheet.table.fighters):
+    for position, ask in enumerate(preview.table.fighters):
         card = card_of(ask.fighter.id)
         card.take(ask)
-        card.is_linked = card.fighter in call.linked
-        card.declaration = call.declarations.get(card.fighter)
-        card.can_move_up = sheet.table.is_ordered and position > 0
+        card.is_linked = card.fighter in readiness.linked
+        card.declaration = readiness.declarations.get(card.fighter)
+        card.can_move_up = preview.table.is_ordered and position > 0
         card.can_lead = sizes[ask.fighter.side] >= GROUP
-    for die_field in sheet.page_dice:
+    for die_field in preview.page_dice:
         card_of(die_field.die.fighter).dice.append(die_field)
     return list(by_fighter.values())
 
 
-def so_far(sheet: Worksheet) -> list[str]:
+def so_far(preview: RoundPreview) -> list[str]:
     """The sums of a round that still waits for dice."""
-    if sheet.outcome is None or not sheet.outcome.needs:
+    if preview.outcome is None or not preview.outcome.needs:
         return []
-    narrator = sheet.encounter.system.narrator(sheet.opening, veiled=False, detailed=True)
-    return [phrases.plain(line) for line in spoken(map(narrator.sums, sheet.outcome.events))]
+    narrator = preview.encounter.system.narrator(preview.opening, veiled=False, detailed=True)
+    return [phrases.plain(line) for line in spoken(map(narrator.sums, preview.outcome.events))]
 
 
-def verdict(sheet: Worksheet) -> str:
+def verdict(preview: RoundPreview) -> str:
     """The outcome of a round that is ready."""
-    if not sheet.is_ready:
+    if not preview.is_ready:
         return ""
-    narrator = sheet.encounter.system.narrator(sheet.played.state, veiled=False)
+    narrator = preview.encounter.system.narrator(preview.played.state, veiled=False)
     lines = spoken(
-        [*map(narrator.headline, sheet.played.events), phrases.verdict(sheet.played.state)]
+        [*map(narrator.headline, preview.played.events), phrases.verdict(preview.played.state)]
     )
     return " ".join(map(phrases.plain, lines)) or _("Nobody is hurt.")
 
 
-def pending(sheet: Worksheet) -> list[Pending]:
-    draft = sheet.draft
+def pending(preview: RoundPreview) -> list[Pending]:
+    draft = preview.draft
     listed = [
         Pending(
             "join",
@@ -118,10 +118,10 @@ def pending(sheet: Worksheet) -> list[Pending]:
         for entry in draft.joins
     ]
     for entry in draft.rulings:
-        [ruling] = sheet.referee.load_orders({"rulings": [entry]}).rulings
-        listed.append(Pending("ruling", entry_key(entry), _describe(ruling, sheet)))
+        [ruling] = preview.referee.load_orders({"rulings": [entry]}).rulings
+        listed.append(Pending("ruling", entry_key(entry), _describe(ruling, preview)))
     for entry in draft.sums:
-        fighter = sheet.opening.by_id.get(entry["fighter"])
+        fighter = preview.opening.by_id.get(entry["fighter"])
         details = {"name": fighter.name if fighter else "?", "total": entry["total"]}
         listed.append(
             Pending("sum", entry_key(entry), _("%(name)s: a pasted sum of %(total)s.") % details)
@@ -132,13 +132,13 @@ def pending(sheet: Worksheet) -> list[Pending]:
     return listed
 
 
-def _describe(ruling: Ruling, sheet: Worksheet) -> str:
-    fighter = sheet.opening.by_id.get(ruling.fighter)
+def _describe(ruling: Ruling, preview: RoundPreview) -> str:
+    fighter = preview.opening.by_id.get(ruling.fighter)
     if fighter is None:
         return _("A ruling about someone who is not here.")
     match ruling:
-        case Change():
-            narrator = sheet.encounter.system.narrator(sheet.opening, veiled=False)
+        case ChangePool():
+            narrator = preview.encounter.system.narrator(preview.opening, veiled=False)
             what = phrases.plain(narrator.pool_change(fighter, ruling.pool, ruling.amount))
         case Impose():
             what = phrases.effect(ruling.effect, fighter.sheet)

@@ -53,7 +53,7 @@ def comparison(plan: Plan) -> Comparison:
 
 
 def _lines(plan: Plan, played: PlayedRound) -> list[str]:
-    narrator = plan.sheet.encounter.system.narrator(played.state, veiled=False)
+    narrator = plan.preview.encounter.system.narrator(played.state, veiled=False)
     told = [
         tell(event)
         for tell in (narrator.headline, narrator.aside, narrator.sums)
@@ -65,7 +65,7 @@ def _lines(plan: Plan, played: PlayedRound) -> list[str]:
 
 
 def _standings(plan: Plan, state: AnyState) -> dict[str, str]:
-    narrator = plan.sheet.encounter.system.narrator(state, veiled=False)
+    narrator = plan.preview.encounter.system.narrator(state, veiled=False)
     return {
         each.id: phrases.plain(joined(" — ", [each.name, joined(", ", narrator.standing(each))]))
         for each in state.fighters
@@ -73,7 +73,7 @@ def _standings(plan: Plan, state: AnyState) -> dict[str, str]:
 
 
 def adjustment(plan: Plan) -> Adjustment | None:
-    if not plan.adjustments or plan.sheet.encounter.finished:
+    if not plan.adjustments or plan.preview.encounter.finished:
         return None
     last, adjusted = plan.redone[-1], _standings(plan, plan.adjusted)
     now, corrected = _standings(plan, last.old.after), _standings(plan, last.new.state)

@@ -20,7 +20,7 @@ class Gauge:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tile:
+class FighterStatus:
     name: str
     side: int
     able: bool
@@ -35,7 +35,7 @@ def side_number(state: AnyState, side: str) -> int:
     return state.sides.index(side) % len(SIDE_COLOURS)
 
 
-def tiles(encounter: Encounter, state: AnyState, *, for_gm: bool) -> list[Tile]:
+def fighter_statuses(encounter: Encounter, state: AnyState, *, for_gm: bool) -> list[FighterStatus]:
     characters = encounter.characters
     narrator = encounter.system.narrator(state, veiled=frozenset() if for_gm else encounter.hidden)
     drawn = []
@@ -56,7 +56,7 @@ def tiles(encounter: Encounter, state: AnyState, *, for_gm: bool) -> list[Tile]:
         ]
         notes = narrator.standing(fighter) if veiled else narrator.notes(fighter)
         drawn.append(
-            Tile(
+            FighterStatus(
                 name=fighter.name,
                 side=side_number(state, fighter.side),
                 able=fighter.able,

@@ -43,7 +43,7 @@ class Handful:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry:
+class LogEntry:
     stamp: str  # all that the telling depends on, besides `posted` and `post_url`
     number: int
     url: str
@@ -72,7 +72,7 @@ class ShownRoll:
     created_at: datetime
 
 
-def entry(stored: Round, *, for_gm: bool) -> Entry:
+def entry(stored: Round, *, for_gm: bool) -> LogEntry:
     """A stored round never changes, so it is put into words once for each kind of reader."""
     veiled = frozenset() if for_gm else stored.encounter.hidden
     system = stored.encounter.game_system.stamp
@@ -80,21 +80,21 @@ def entry(stored: Round, *, for_gm: bool) -> Entry:
         :16
     ]
     stamp = f"{stored.encounter.public_id}:{stored.pk}:{stored.fingerprint}:{reader}"
-    told: Entry | None = cache.get(stamp)
+    told: LogEntry | None = cache.get(stamp)
     if told is None:
         told = _told(stored, stamp, veiled=veiled)
         cache.set(stamp, told)
     return replace(told, posted=stored.posted, post_url=stored.post_url)
 
 
-def _told(stored: Round, stamp: str, *, veiled: frozenset[str]) -> Entry:
+def _told(stored: Round, stamp: str, *, veiled: frozenset[str]) -> LogEntry:
     encounter, played = stored.encounter, stored.played
     narrator = encounter.system.narrator(played.state, veiled=veiled, detailed=True)
 
     def lines(tell: Callable[[Event], Inlines]) -> list[str]:
         return [plain(line) for line in spoken(map(tell, played.events))]
 
-    return Entry(
+    return LogEntry(
         stamp=stamp,
         number=stored.number,
         url=stored.get_absolute_url(),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from combat.display.posts import Parts, Posts
-from combat.drafting.readiness import RollCall
+from combat.drafting.readiness import Readiness
 from combat.models import Round
 
 
@@ -27,26 +27,28 @@ class Offer:
         return _("Copy round %(number)s") % {"number": self.resolved.number}
 
 
-def offers(posts: Posts, call: RollCall, latest: Sequence[Round] | None = None) -> list[Offer]:
+def offers(
+    posts: Posts, readiness: Readiness, latest: Sequence[Round] | None = None
+) -> list[Offer]:
     """`latest` are the log's last rounds, newest first, if they have been read already."""
-    sheet, encounter = call.sheet, call.encounter
-    if sheet.draft.number <= encounter.round_count:
-        return [_preview(posts, call)] if sheet.is_ready else []
+    preview, encounter = readiness.preview, readiness.encounter
+    if preview.draft.number <= encounter.round_count:
+        return [_preview(posts, readiness)] if preview.is_ready else []
     first = _result(posts, latest) if encounter.round_count else None
-    if encounter.finished or not sheet.draft.touched:
+    if encounter.finished or not preview.draft.touched:
         first = first or Offer("opening", _("The opening post"), posts.opening())
     listed = [first] if first else []
     if encounter.finished:
         return listed
     opening = [] if first else [Offer("opening", _("The opening post"), posts.opening(), True)]
-    if sheet.draft.touched and sheet.is_ready and not call.undeclared:
-        return [*listed, _preview(posts, call), *opening]
+    if preview.draft.touched and preview.is_ready and not readiness.undeclared:
+        return [*listed, _preview(posts, readiness), *opening]
     # While a round waits to be posted, its Copy button is the only one in view.
-    is_folded = not sheet.draft.touched or bool(
+    is_folded = not preview.draft.touched or bool(
         first and first.resolved and not first.resolved.posted
     )
     title = _("Post: who must roll what")
-    return [*listed, Offer("request", title, posts.request(call), is_folded), *opening]
+    return [*listed, Offer("request", title, posts.request(readiness), is_folded), *opening]
 
 
 def _result(posts: Posts, latest: Sequence[Round] | None) -> Offer:
@@ -63,7 +65,7 @@ def _result(posts: Posts, latest: Sequence[Round] | None) -> Offer:
     return Offer("result", title, posts.resolved(shown), resolved=shown, newest=newest)
 
 
-def _preview(posts: Posts, call: RollCall) -> Offer:
-    sheet = call.sheet
-    title = _("How round %(number)s would read") % {"number": sheet.draft.number}
-    return Offer("preview", title, posts.preview(sheet.played, sheet.words))
+def _preview(posts: Posts, readiness: Readiness) -> Offer:
+    preview = readiness.preview
+    title = _("How round %(number)s would read") % {"number": preview.draft.number}
+    return Offer("preview", title, posts.preview(preview.played, preview.words))

@@ -8,14 +8,14 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from combat.display.player import declaration_of, is_secret
-from combat.drafting.readiness import RollCall
+from combat.drafting.readiness import Readiness
 from combat.models import Correction, Encounter, Round
-from combat.narration.builder import Herald
+from combat.narration.builder import PostBuilder
 from combat.odds.stored_fight import closing_lines
 from combat.rules.fight_file import PlayedRound
 from combat.rules.fingerprint import chained
 from combat.rules.state import AnyState
-from combat.services.players import roll_call_of
+from combat.services.players import readiness_of
 from forums.http import absolute_url
 from forums.markup.posts import Published, publish
 from forums.markup.tree import Post
@@ -26,7 +26,7 @@ Parts = tuple[Published, ...]
 class Posts:
     def __init__(self, request: HttpRequest, encounter: Encounter) -> None:
         self.encounter = encounter
-        self.herald = Herald(
+        self.builder = PostBuilder(
             referee=encounter.referee,
             narrator_type=encounter.system.narrator,
             style=encounter.forum.style,
@@ -39,52 +39,58 @@ class Posts:
 
     def opening(self) -> Parts:
         start, fingerprint = self.encounter.start, chained("", self.encounter.setup)
-        return self.published(lambda: [self.herald.opening(start, fingerprint)])
+        return self.published(lambda: [self.builder.opening(start, fingerprint)])
 
     def resolved(self, stored: Round) -> Parts:
         return self.published(
             lambda: [
-                self.herald.round(stored.played, words=stored.words, extra=self._odds(stored.after))
-            ]
-        )
-
-    def preview(self, played: PlayedRound, words: str) -> Parts:
-        return self.published(lambda: [self.herald.preview(played, words=words)])
-
-    def request(self, call: RollCall, *, late: Sequence[str] = ()) -> Parts:
-        """Nobody rolls until all have declared, and nobody for whom the server rolls at all."""
-        fields = [
-            field
-            for field in (() if call.undeclared else call.sheet.die_fields)
-            if field.is_open and field.die.fighter not in call.served
-        ]
-        return self.published(
-            lambda: [
-                self.herald.request(
-                    call.sheet.opening,
-                    needed=[field.die for field in fields if field.is_needed],
-                    ahead=[field.die for field in fields if field.is_ahead],
-                    undeclared=[each for each in call.undeclared if each in call.linked],
-                    late=late,
-                    linked=call.linked,
+                self.builder.round(
+                    stored.played, words=stored.words, extra=self._odds(stored.after)
                 )
             ]
         )
 
-    def reminder(self, call: RollCall) -> Parts:
-        return self.request(call, late=call.late)
+    def preview(self, played: PlayedRound, words: str) -> Parts:
+        return self.published(lambda: [self.builder.preview(played, words=words)])
+
+    def request(self, readiness: Readiness, *, late: Sequence[str] = ()) -> Parts:
+        """Nobody rolls until all have declared, and nobody for whom the server rolls at all."""
+        fields = [
+            field
+            for field in (() if readiness.undeclared else readiness.preview.die_fields)
+            if field.is_open and field.die.fighter not in readiness.served
+        ]
+        return self.published(
+            lambda: [
+                self.builder.request(
+                    readiness.preview.opening,
+                    needed=[field.die for field in fields if field.is_needed],
+                    ahead=[field.die for field in fields if field.is_ahead],
+                    undeclared=[each for each in readiness.undeclared if each in readiness.linked],
+                    late=late,
+                    linked=readiness.linked,
+                )
+            ]
+        )
+
+    def reminder(self, readiness: Readiness) -> Parts:
+        return self.request(readiness, late=readiness.late)
 
     def declaration(self, fighter: str) -> Parts:
         def line() -> list[Post]:
             # Worked out here, so that its labels are in the forum's language.
-            call = roll_call_of(self.encounter)
-            said = _("declared in secret") if is_secret(call) else declaration_of(call, fighter)
+            readiness = readiness_of(self.encounter)
+            said = (
+                _("declared in secret")
+                if is_secret(readiness)
+                else declaration_of(readiness, fighter)
+            )
             rolls = [
                 f"{field.label} — {field.roll.face} (№{field.roll.number})"
-                for field in call.sheet.die_fields
+                for field in readiness.preview.die_fields
                 if field.roll and field.die.fighter == fighter
             ]
-            return [self.herald.declaration(call.sheet.opening, fighter, said, rolls)]
+            return [self.builder.declaration(readiness.preview.opening, fighter, said, rolls)]
 
         return self.published(line)
 
@@ -95,7 +101,7 @@ class Posts:
         start, fingerprint = encounter.before(numbers.start)
         closes = numbers.stop > encounter.round_count
         return self.published(
-            lambda: self.herald.whole(
+            lambda: self.builder.whole(
                 start,
                 fingerprint,
                 rounds,
@@ -108,7 +114,7 @@ class Posts:
         outdated = correction.rounds.filter(posted=True).order_by("number")
         return self.published(
             lambda: [
-                self.herald.correction(
+                self.builder.correction(
                     number=correction.number,
                     reason=correction.reason,
                     outdated=dict(outdated.values_list("number", "post_url")),
@@ -120,7 +126,7 @@ class Posts:
 
     def published(self, sections: Callable[[], Sequence[Post]]) -> Parts:
         with translation.override(self.encounter.forum.language):
-            return publish(sections(), self.herald.style)
+            return publish(sections(), self.builder.style)
 
     def _odds(self, state: AnyState) -> Post:
         return closing_lines(self.encounter) if state.is_over else ()

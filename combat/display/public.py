@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from combat.display.fighter_status import Tile, tiles
-from combat.display.log import Entry, ShownRoll, entry, shown_rolls
+from combat.display.fighter_status import FighterStatus, fighter_statuses
+from combat.display.log import LogEntry, ShownRoll, entry, shown_rolls
 from combat.models import Correction, Encounter, Roll, Round
 from combat.narration import phrases
 from combat.rules.state import AnyState
@@ -42,13 +42,13 @@ class PublicFight:
         later = self._encounter.rounds.filter(number__gt=self.round_count).order_by("number")
         return list(later.values_list("number", flat=True).distinct())
 
-    def tiles(self, state: AnyState | None = None) -> list[Tile]:
-        return tiles(self._encounter, state or self._encounter.current, for_gm=False)
+    def fighter_statuses(self, state: AnyState | None = None) -> list[FighterStatus]:
+        return fighter_statuses(self._encounter, state or self._encounter.current, for_gm=False)
 
-    def entry(self, stored: Round) -> Entry:
+    def entry(self, stored: Round) -> LogEntry:
         return entry(stored, for_gm=False)
 
-    def log(self, numbers: Iterable[int]) -> list[Entry]:
+    def log(self, numbers: Iterable[int]) -> list[LogEntry]:
         """Newest first, each with a word on what was changed in it."""
         wanted, rounds = list(numbers), self._encounter.rounds
         old = rounds.filter(number__in=wanted, superseded_by__isnull=False).order_by("pk")

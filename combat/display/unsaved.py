@@ -4,18 +4,18 @@ from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
 
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.drafting.questions import Control
 
 
-def entries_in_words(sheet: Worksheet, entries: Mapping[str, str]) -> tuple[str, ...]:
+def entries_in_words(preview: RoundPreview, entries: Mapping[str, str]) -> tuple[str, ...]:
     """“Онива, reaction: 3”. A text that has no label stays just as it was typed."""
-    names = {fighter.id: fighter.name for fighter in sheet.opening.fighters}
+    names = {fighter.id: fighter.name for fighter in preview.opening.fighters}
     said = {name: value for name, value in entries.items() if value.strip()}
-    for field in sheet.page_dice:
+    for field in preview.page_dice:
         if field.name in said:
             said[field.name] = f"{names[field.die.fighter]}, {field.label}: {said[field.name]}"
-    for ask in sheet.table.fighters:
+    for ask in preview.table.fighters:
         for control in ask.controls:
             if value := said.get(control.name):
                 said[control.name] = control_in_words(ask.fighter.name, control, value)

@@ -11,7 +11,7 @@ from combat.drafting.questions import prefix_of
 from combat.models import Draft, Roll
 from combat.rules.dice import Die, Hand, Lump
 from combat.rules.recorded import RecordedDice, dice_of
-from combat.rules.referee import AnyReferee, Outcome
+from combat.rules.referee import AnyReferee, Resolution
 from combat.rules.state import AnyState, BaseFighter
 from forums.records import Json
 
@@ -115,7 +115,7 @@ class DraftDice:
         withdrawn = {die_key(*slot) for slot in self.draft.withdrawn_dice}
         return [die for key, die in dice.items() if key not in withdrawn]
 
-    def record(self, referee: AnyReferee, outcome: "Outcome[BaseFighter]") -> Json:
+    def record(self, referee: AnyReferee, outcome: "Resolution[BaseFighter]") -> Json:
         """The dice as the fight file holds them: those used, and those rolled ahead."""
         state: AnyState = outcome.state
         known = {

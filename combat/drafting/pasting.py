@@ -12,7 +12,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from combat.drafting.dice import die_label, key_of
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.models import Draft
 from combat.models.selectors import nick_holders
 from combat.rules.dice import Die
@@ -78,11 +78,11 @@ class PasteMatch:
     """`chosen` holds what the GM has chosen so far, by the lines' keys."""
 
     def __init__(
-        self, sheet: Worksheet, reading: Reading, chosen: Mapping[str, str] | None = None
+        self, preview: RoundPreview, reading: Reading, chosen: Mapping[str, str] | None = None
     ) -> None:
-        self.sheet, self.chosen = sheet, chosen or {}
+        self.preview, self.chosen = preview, chosen or {}
         self.dice: dict[str, Die] = {}
-        self._fighters = _fighters(sheet)
+        self._fighters = _fighters(preview)
         self._unaided = self.proposal = self._match(reading, self._fighters)
         # One answer about a nick settles that author's other lines.
         if told := self.nicks_learnt:
@@ -140,11 +140,11 @@ class PasteMatch:
         return {nick: fighters for nick, fighters in owners.items() if nick in decided}
 
     def _match(self, reading: Reading, fighters: Sequence[Fighter]) -> Proposal:
-        encounter = self.sheet.encounter
-        words = _purpose_words(self.sheet)
+        encounter = self.preview.encounter
+        words = _purpose_words(self.preview)
         slots: dict[str, Slot] = {}
         filled = self._filled(words)
-        proposal, trial = Proposal((), (), ()), self.sheet
+        proposal, trial = Proposal((), (), ()), self.preview
         for _pass in range(MOST_PASSES):
             if not self._widen(slots, trial, words) and _pass:
                 break
@@ -156,34 +156,34 @@ class PasteMatch:
                 slots=[*slots.values()],
                 used=self._used_posts,
                 closed_words=closed,
-                synonyms=_synonyms(self.sheet),
+                synonyms=_synonyms(self.preview),
                 filled=filled,
             )
-            draft = _scratch_copy(self.sheet.draft)
+            draft = _scratch_copy(self.preview.draft)
             certain = (each for each in proposal.assignments if each.key not in self.chosen)
             put_in(draft, [self._pick(each, each.slots) for each in certain])
             put_in(draft, self._picks_chosen(proposal).values())
-            trial = Worksheet(encounter, draft)
+            trial = RoundPreview(encounter, draft)
         return proposal
 
     def _filled(self, words: Mapping[str, tuple[str, ...]]) -> dict[Slot, int]:
         filled = {}
-        for field in self.sheet.die_fields:
+        for field in self.preview.die_fields:
             if field.value and not field.roll:
                 die = self.dice[field.name] = field.die
                 slot = Slot(field.name, die.fighter, die.sides, words[die.purpose], needed=False)
-                filled[slot] = self.sheet.dice.face(die) or 0
+                filled[slot] = self.preview.dice.face(die) or 0
         return filled
 
     @cached_property
     def _used_posts(self) -> set[str]:
-        others = self.sheet.encounter.log.exclude(number=self.sheet.draft.number)
-        return set(self.sheet.draft.pasted_posts).union(
+        others = self.preview.encounter.log.exclude(number=self.preview.draft.number)
+        return set(self.preview.draft.pasted_posts).union(
             *others.values_list("pasted_posts", flat=True)
         )
 
     def _widen(
-        self, slots: dict[str, Slot], trial: Worksheet, words: Mapping[str, tuple[str, ...]]
+        self, slots: dict[str, Slot], trial: RoundPreview, words: Mapping[str, tuple[str, ...]]
     ) -> bool:
         """Add the dice that the round would want next. Whether there were any."""
         before = dict(slots)
@@ -247,10 +247,10 @@ class PasteMatch:
         )
 
     def _label(self, pick: Pick) -> str:
-        dice = " + ".join(die_label(self.sheet.referee, die) for die in pick.dice)
-        if typed := self.sheet.dice.typed(pick.dice[0]):
+        dice = " + ".join(die_label(self.preview.referee, die) for die in pick.dice)
+        if typed := self.preview.dice.typed(pick.dice[0]):
             dice = _("%(die)s, in place of %(face)s") % {"die": dice, "face": typed}
-        return f"{self.sheet.opening.by_id[pick.dice[0].fighter].name}: {dice}"
+        return f"{self.preview.opening.by_id[pick.dice[0].fighter].name}: {dice}"
 
 
 def retold(nicks: Iterable[str], fighter: str, told: Mapping[str, set[str]]) -> tuple[str, ...]:
@@ -286,27 +286,27 @@ def _scratch_copy(draft: Draft) -> Draft:
     return scratch
 
 
-def _purpose_words(sheet: Worksheet) -> dict[str, tuple[str, ...]]:
-    words: dict[str, tuple[str, ...]] = dict.fromkeys(sheet.referee.purposes, ())
+def _purpose_words(preview: RoundPreview) -> dict[str, tuple[str, ...]]:
+    words: dict[str, tuple[str, ...]] = dict.fromkeys(preview.referee.purposes, ())
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
-            for purpose, label in sheet.referee.purposes.items():
+            for purpose, label in preview.referee.purposes.items():
                 words[purpose] += (str(label),)
     return words
 
 
-def _synonyms(sheet: Worksheet) -> dict[str, str]:
-    names = sheet.referee.purposes
-    return {str(names[purpose]): words for purpose, words in sheet.referee.synonyms.items()}
+def _synonyms(preview: RoundPreview) -> dict[str, str]:
+    names = preview.referee.purposes
+    return {str(names[purpose]): words for purpose, words in preview.referee.synonyms.items()}
 
 
-def _fighters(sheet: Worksheet) -> list[Fighter]:
-    present = list(sheet.encounter.participants.select_related("character"))
+def _fighters(preview: RoundPreview) -> list[Fighter]:
+    present = list(preview.encounter.participants.select_related("character"))
     players = {each.fighter: each.character.player_name for each in present if each.character}
     nicks: dict[str, list[str]] = defaultdict(list)
     for fighter, each in nick_holders(present):
         nicks[fighter] += each.nicks
     return [
         Fighter(each.id, each.name, players.get(each.id, ""), tuple(nicks[each.id]))
-        for each in sheet.opening.fighters
+        for each in preview.opening.fighters
     ]

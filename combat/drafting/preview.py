@@ -12,7 +12,7 @@ from combat.drafting.questions import ORDER, Questionnaire, as_values, prefix_of
 from combat.models import Draft, Encounter, Roll
 from combat.rules.dice import Die
 from combat.rules.fight_file import PlayedRound
-from combat.rules.referee import Outcome
+from combat.rules.referee import Resolution
 from combat.rules.ruling_dice import ruling_dice
 from forums.errors import Refusal
 from forums.records import Json
@@ -41,7 +41,7 @@ class DieField:
         return not self.value and self.roll is None
 
 
-class Worksheet:
+class RoundPreview:
     def __init__(
         self,
         encounter: Encounter,
@@ -63,7 +63,7 @@ class Worksheet:
         )
         self.problem = ""
         self.orders: Any = None
-        self.outcome: Outcome[Any] | None = None
+        self.outcome: Resolution[Any] | None = None
 
         self.declarations = draft.preamble
         if draft.number == encounter.round_count:
@@ -135,12 +135,12 @@ class Worksheet:
     def is_ready(self) -> bool:
         return self.outcome is not None and not self.outcome.needs and not self.has_errors
 
-    def require_sound(self) -> Outcome[Any]:
+    def require_sound(self) -> Resolution[Any]:
         if self.outcome is None or self.has_errors:
             raise Refusal(self.problem or _("Mend the fields marked in red first."))
         return self.outcome
 
-    def require_ready(self) -> Outcome[Any]:
+    def require_ready(self) -> Resolution[Any]:
         outcome = self.require_sound()
         if outcome.needs:
             raise Refusal(_("Some dice are still missing. Type them, or let the server roll."))

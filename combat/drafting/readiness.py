@@ -6,7 +6,7 @@ from functools import cached_property
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.drafting.questions import prefix_of
 from combat.models import Declaration, Participant
 
@@ -17,13 +17,13 @@ class Wait:
     text: str
 
 
-class RollCall:
-    def __init__(self, sheet: Worksheet) -> None:
-        self.sheet = sheet
-        self.encounter = encounter = sheet.encounter
-        self.is_present = sheet.draft.number > encounter.round_count and not encounter.finished
+class Readiness:
+    def __init__(self, preview: RoundPreview) -> None:
+        self.preview = preview
+        self.encounter = encounter = preview.encounter
+        self.is_present = preview.draft.number > encounter.round_count and not encounter.finished
         self.uses_links = encounter.players_act and self.is_present
-        self.acting = [ask.fighter.id for ask in sheet.table.fighters]
+        self.acting = [ask.fighter.id for ask in preview.table.fighters]
 
     @property
     def participants(self) -> list[Participant]:
@@ -46,11 +46,11 @@ class RollCall:
             if each.character and not each.character.is_npc
         }
         # Made-up fighters stand for players too, in a fight where nobody has a saved sheet.
-        return set(self.sheet.opening.by_id) - played - self.linked if played else set()
+        return set(self.preview.opening.by_id) - played - self.linked if played else set()
 
     @cached_property
     def declarations(self) -> dict[str, Declaration]:
-        draft = self.sheet.draft
+        draft = self.preview.draft
         made = draft.declarations.all() if self.uses_links and draft.pk else ()
         return {each.fighter: each for each in made}
 
@@ -72,13 +72,15 @@ class RollCall:
         if fighter in self.declarations and self.declarations[fighter].returned:
             return True
         # The server's rolls are public from the moment they are made.
-        seen = any(roll.purpose != "free" for roll in self.sheet.dice.rolls)
-        seen |= any(field.value for field in self.sheet.die_fields if field.die.fighter == fighter)
+        seen = any(roll.purpose != "free" for roll in self.preview.dice.rolls)
+        seen |= any(
+            field.value for field in self.preview.die_fields if field.die.fighter == fighter
+        )
         return not seen and not self.is_locked
 
     @cached_property
     def owing_dice(self) -> list[str]:
-        owing = (field.die.fighter for field in self.sheet.die_fields if field.is_needed)
+        owing = (field.die.fighter for field in self.preview.die_fields if field.is_needed)
         return list(dict.fromkeys(owing))
 
     @cached_property
@@ -86,7 +88,7 @@ class RollCall:
         """The players of whom there is no sign in this round."""
         if self.uses_links:
             return self._played(self.undeclared)
-        fields = self.sheet.die_fields
+        fields = self.preview.die_fields
         heard = {field.die.fighter for field in fields if not field.is_open}
         asked = {field.die.fighter for field in fields}
         return [each for each in self.acting if each in asked - heard - self.npcs - self.served]
@@ -107,12 +109,12 @@ class RollCall:
         )
 
     def names(self, fighters: list[str]) -> str:
-        return ", ".join(self.sheet.opening.by_id[each].name for each in fighters)
+        return ", ".join(self.preview.opening.by_id[each].name for each in fighters)
 
     @property
     def wait(self) -> Wait:
-        sheet = self.sheet
-        if sheet.has_errors:
+        preview = self.preview
+        if preview.has_errors:
             return Wait(True, _("Mend the round: something in it is wrong."))
         if self.is_overdue:
             return self._wait(_("The deadline has passed. Late: %(names)s."), self.late, gm=True)
@@ -120,10 +122,10 @@ class RollCall:
             return self._wait(_("Declare for: %(names)s."), own, gm=True)
         if self.undeclared:
             return self._wait(_("Waiting for declarations: %(names)s."), self.undeclared)
-        if not sheet.draft.touched and not self.uses_links:
+        if not preview.draft.touched and not self.uses_links:
             posting = self._played(self.acting) or self.acting
             return self._wait(_("Waiting for posts: %(names)s."), posting)
-        if sheet.is_ready:
+        if preview.is_ready:
             return Wait(True, _("Everything is in. Confirm the round."))
         if rolling := self._rolling(self.owing_dice):
             return self._wait(_("Waiting for dice: %(names)s."), rolling)
@@ -143,4 +145,4 @@ class RollCall:
     def served(self) -> set[str]:
         """Those for whom the server rolls."""
         asked = {each.fighter for each in self.declarations.values() if each.roll_for_me}
-        return asked | {each for each in self.acting if prefix_of(each) in self.sheet.skipping}
+        return asked | {each for each in self.acting if prefix_of(each) in self.preview.skipping}

@@ -5,7 +5,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from combat.display.declared import players_controls
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.drafting.questions import Control, Questionnaire, prefix_of
 from combat.forms.rulings import ReasonField
 from combat.forms.small import LinkField
@@ -27,7 +27,7 @@ class DeclarationForm(forms.Form):
         self,
         data: Mapping[str, Any] | None,
         *,
-        sheet: Worksheet,
+        preview: RoundPreview,
         fighter: str,
         initial: dict[str, Any],
         only_edits: bool = False,
@@ -38,9 +38,11 @@ class DeclarationForm(forms.Form):
             initial = data = (initial if only_edits else {}) | {name: data[name] for name in data}
         # A link that is still being typed is not wrong yet.
         super().__init__(data if is_checked else None, initial=initial)
-        self.sheet, self.fighter = sheet, fighter
+        self.preview, self.fighter = preview, fighter
         own = f"{prefix_of(fighter)}-"
-        values = {name: value for name, value in sheet.draft.values.items() if name.startswith(own)}
+        values = {
+            name: value for name, value in preview.draft.values.items() if name.startswith(own)
+        }
         self._ask(values)
         if data is not None:
             if not only_edits:
@@ -75,8 +77,8 @@ class DeclarationForm(forms.Form):
         )
 
     def _ask(self, values: Mapping[str, str]) -> None:
-        table: Questionnaire[Any] = Questionnaire(self.sheet.opening, values)
-        self.sheet.encounter.system.ask(table)
+        table: Questionnaire[Any] = Questionnaire(self.preview.opening, values)
+        self.preview.encounter.system.ask(table)
         ask = next(each for each in table.fighters if each.fighter.id == self.fighter)
         self.controls, self.hints, self.warnings = players_controls(ask), ask.hints, ask.warnings
 

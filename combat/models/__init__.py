@@ -1,4 +1,4 @@
-from combat.models.cached_odds import Reckoning
+from combat.models.cached_odds import CachedOdds
 from combat.models.drafts import Draft, Sender
 from combat.models.encounters import Encounter
 from combat.models.log import Correction, Roll, Round
@@ -6,13 +6,13 @@ from combat.models.participants import Participant
 from combat.models.players import Declaration, PlayerLink
 
 __all__ = [
+    "CachedOdds",
     "Correction",
     "Declaration",
     "Draft",
     "Encounter",
     "Participant",
     "PlayerLink",
-    "Reckoning",
     "Roll",
     "Round",
     "Sender",

@@ -75,8 +75,8 @@ class Encounter(PublicModel):
         return reverse("combat:fight", args=[self.public_id])
 
     @cached_property
-    def desk_url(self) -> str:
-        return reverse("combat:desk", args=[self.public_id])
+    def gm_url(self) -> str:
+        return reverse("combat:gm_page", args=[self.public_id])
 
     @cached_property
     def game_system(self) -> GameSystem:

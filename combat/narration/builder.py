@@ -43,7 +43,7 @@ PAIR = 2
 
 
 @dataclass(frozen=True, kw_only=True)
-class Herald:
+class PostBuilder:
     referee: AnyReferee
     narrator_type: type[BaseNarrator[Any]]
     style: PostStyle

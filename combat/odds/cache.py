@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from threading import Lock
 
-from combat.models import Reckoning
+from combat.models import CachedOdds
 from combat.odds import fight
 from combat.odds.effort import MILLISECOND, Effort, TooMuchWorkError
 from combat.odds.results import Chances
@@ -87,15 +87,15 @@ def question_key(forum: Forum, question: object) -> str:
 
 
 def recall(key: str) -> Json | None:
-    return Reckoning.objects.filter(key=key).values_list("result", flat=True).first()
+    return CachedOdds.objects.filter(key=key).values_list("result", flat=True).first()
 
 
 def reckoning_keep(*, forum: Forum, key: str, result: Json) -> None:
     """For what belongs to no fight. The oldest of these make room."""
-    _row, created = Reckoning.objects.update_or_create(
+    _row, created = CachedOdds.objects.update_or_create(
         key=key, defaults={"forum": forum, "result": result}
     )
     if created:
-        loose = forum.reckonings.filter(encounter=None)
+        loose = forum.cached_odds.filter(encounter=None)
         oldest = loose.order_by("-pk").values_list("pk", flat=True)[KEPT_BY_A_FORUM:]
         loose.filter(pk__in=list(oldest)).delete()

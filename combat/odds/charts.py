@@ -46,14 +46,14 @@ class Curve:
 
 
 @dataclass(frozen=True)
-class SwingChart:
+class TimelineChart:
     curves: list[Curve]
     ticks: list[tuple[int, float]]
     rows: list[tuple[int, list[str]]]  # the same as figures, a round a row
     margin: str
 
 
-def swing_chart(points: Mapping[int, Chances], state: AnyState) -> SwingChart | None:
+def timeline_chart(points: Mapping[int, Chances], state: AnyState) -> TimelineChart | None:
     if len(points) < 2:
         return None
     last, names = max(points), side_names(state)
@@ -75,7 +75,7 @@ def swing_chart(points: Mapping[int, Chances], state: AnyState) -> SwingChart | 
     leaders = sorted(names, key=peak, reverse=True)[:MAX_LINES]
     curves = [curve(side) for side in names if side in leaders]
     error = max(chances.error for chances in points.values())
-    return SwingChart(
+    return TimelineChart(
         curves=curves,
         ticks=[(tick, across(tick)) for tick in range(0, last + 1, math.ceil(last / MAX_TICKS))],
         rows=[(number, [one.figures[row] for one in curves]) for row, number in enumerate(points)],

@@ -9,7 +9,7 @@ from combat.odds.dice import totals
 from combat.odds.effort import Effort
 from combat.odds.system import AnyOdds
 from combat.rules.dice import Die, Hand
-from combat.rules.referee import Outcome
+from combat.rules.referee import Resolution
 from combat.rules.state import AnyState
 
 
@@ -29,7 +29,7 @@ def positions(
 ) -> Iterator[tuple[AnyState, float]]:
     """The states that the round can lead to, each with its chance. One may come many times."""
 
-    def resolve(throw: Throw) -> Outcome[Any]:
+    def resolve(throw: Throw) -> Resolution[Any]:
         effort.spend(odds.round_work(state))
         return odds.referee.resolve(state, orders, throw)
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from combat.drafting.preview import Worksheet
-from combat.drafting.readiness import RollCall
+from combat.drafting.preview import RoundPreview
+from combat.drafting.readiness import Readiness
 from combat.models import Encounter, Round
 from combat.odds import cache
 from combat.odds.declared import LOOK_BACK, NOTHING, Declared
@@ -54,21 +54,21 @@ def gm_position(encounter: Encounter) -> Position:
     position = public_position(encounter)
     if position.state.is_over or not (draft := draft_of(encounter)).touched:
         return position
-    sheet = Worksheet(encounter, draft)
-    newcomers = sheet.opening.by_id.keys() - position.state.by_id.keys()
+    preview = RoundPreview(encounter, draft)
+    newcomers = preview.opening.by_id.keys() - position.state.by_id.keys()
     declared = replace(position.declared, newcomers=newcomers)
-    is_whole = sheet.outcome is not None and not _rulings_wait(sheet)
-    if sheet.outcome is not None:
-        call = RollCall(sheet)
+    is_whole = preview.outcome is not None and not _rulings_wait(preview)
+    if preview.outcome is not None:
+        readiness = Readiness(preview)
         declared = replace(
             declared,
-            present=sheet.orders,
-            undeclared=call.linked.intersection(call.undeclared),
-            rolled_order=encounter.system.turn_order(sheet.outcome.events),
+            present=preview.orders,
+            undeclared=readiness.linked.intersection(readiness.undeclared),
+            rolled_order=encounter.system.turn_order(preview.outcome.events),
         )
-    remarks = tuple(_remarks(sheet))
+    remarks = tuple(_remarks(preview))
     return Position(
-        sheet.referee, sheet.opening, declared, remarks, is_complete=is_whole, uses_draft=True
+        preview.referee, preview.opening, declared, remarks, is_complete=is_whole, uses_draft=True
     )
 
 
@@ -122,14 +122,14 @@ def _declared(referee: AnyReferee, rounds: Sequence[Round | PlayedRound]) -> Dec
     )
 
 
-def _remarks(sheet: Worksheet) -> Iterator[str]:
-    if sheet.outcome is None:
+def _remarks(preview: RoundPreview) -> Iterator[str]:
+    if preview.outcome is None:
         yield _("Something in this round is wrong, so its declarations are not counted.")
-    if _rulings_wait(sheet):
+    if _rulings_wait(preview):
         yield _rulings_left_out()
-    elif sheet.opening.fighters[: len(sheet.before.fighters)] != sheet.before.fighters:
+    elif preview.opening.fighters[: len(preview.before.fighters)] != preview.before.fighters:
         yield _("This round's rulings are counted.")
-    if newcomers := sheet.opening.fighters[len(sheet.before.fighters) :]:
+    if newcomers := preview.opening.fighters[len(preview.before.fighters) :]:
         names = ", ".join(fighter.name for fighter in newcomers)
         yield _("Newcomers are counted: %(names)s.") % {"names": names}
 
@@ -138,11 +138,11 @@ def _rulings_left_out() -> str:
     return _("A ruling waits for its dice. It and the rulings after it are not counted yet.")
 
 
-def _rulings_wait(sheet: Worksheet) -> bool:
-    if sheet.outcome is None or not sheet.orders.rulings:
+def _rulings_wait(preview: RoundPreview) -> bool:
+    if preview.outcome is None or not preview.orders.rulings:
         return False
-    dice = _WatchedDice(sheet.dice)
-    sheet.referee.opening(sheet.before, sheet.orders, dice)
+    dice = _WatchedDice(preview.dice)
+    preview.referee.opening(preview.before, preview.orders, dice)
     return dice.fell_short
 
 

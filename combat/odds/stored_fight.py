@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from combat.models import Encounter, Reckoning
+from combat.models import CachedOdds, Encounter
 from combat.narration.phrases import side_names
 from combat.odds import cache, fight, wording
 from combat.odds.effort import MILLISECOND, SECOND, Effort
@@ -29,7 +29,7 @@ def is_public(encounter: Encounter) -> bool:
     return encounter.show_odds and not encounter.has_secrets
 
 
-class Swing:
+class OddsTimeline:
     """The chances after each round, or after evenly spaced rounds of a long fight.
 
     A past round's chances follow what was declared for the round after it. That round's
@@ -54,7 +54,7 @@ class Swing:
         self.present_key = _present_prefix(encounter) + cache.digest(facts)
         self._keys[last] = self.present_key
         stored = dict(
-            encounter.reckonings.filter(key__in=self._keys.values()).values_list("key", "result")
+            encounter.cached_odds.filter(key__in=self._keys.values()).values_list("key", "result")
         )
         # None stands for a position that proved too large.
         self.known: dict[int, Chances | None] = {
@@ -120,11 +120,11 @@ class Commentary:
     advice: list[str]
 
 
-def commentary(swing: Swing) -> Commentary:
-    encounter, key = swing.encounter, f"{swing.present_key}:{get_language()}"
+def commentary(timeline: OddsTimeline) -> Commentary:
+    encounter, key = timeline.encounter, f"{timeline.present_key}:{get_language()}"
     result = cache.recall(key)
     if result is None:
-        odds, state = swing.present.odds, swing.present.state
+        odds, state = timeline.present.odds, timeline.present.state
         result = {
             "checks": [*fight.next_checks(odds, state)],
             "advice": [*fight.advice(odds, state, cache.polite(ADVICE_WORK))],
@@ -137,13 +137,13 @@ def closing_lines(encounter: Encounter) -> Post:
     """In the active language. Empty unless the odds are public and known without long work."""
     if not (is_public(encounter) and encounter.game_system.has_odds):
         return ()
-    swing = Swing(encounter, public_position(encounter))
-    swing.advance_for_post()
-    return tuple(Line(content) for content in _closing(swing))
+    timeline = OddsTimeline(encounter, public_position(encounter))
+    timeline.advance_for_post()
+    return tuple(Line(content) for content in _closing(timeline))
 
 
-def _closing(swing: Swing) -> Iterator[Inlines]:
-    points, encounter = swing.points, swing.encounter
+def _closing(timeline: OddsTimeline) -> Iterator[Inlines]:
+    points, encounter = timeline.points, timeline.encounter
     if 0 not in points:
         return
     names = side_names(encounter.current)
@@ -151,11 +151,11 @@ def _closing(swing: Swing) -> Iterator[Inlines]:
         joined(" — ", (names[side], _figure(points[0], side))) for side in encounter.start.sides
     )
     line = _("Odds before the fight: %(odds)s.")
-    if swing.present.odds.plan:
+    if timeline.present.odds.plan:
         line = _("Odds before the fight, going by the first round's declarations: %(odds)s.")
     yield fill(line, odds=joined("; ", sides))
     winner = encounter.current.winner
-    if winner is None or swing.stride > 1 or len(points) < swing.steps:
+    if winner is None or timeline.stride > 1 or len(points) < timeline.steps:
         return
     present = [number for number in points if winner in points[number].wins]
     lowest = min(present, key=lambda number: points[number].wins[winner])
@@ -175,13 +175,13 @@ def _present_prefix(encounter: Encounter) -> str:
 
 def _store(encounter: Encounter, results: dict[str, Json]) -> None:
     rows = [
-        Reckoning(forum_id=encounter.forum_id, encounter=encounter, key=key, result=result)
+        CachedOdds(forum_id=encounter.forum_id, encounter=encounter, key=key, result=result)
         for key, result in results.items()
     ]
     # Two requests may have done the same work, and both have the same answer.
-    Reckoning.objects.bulk_create(rows, ignore_conflicts=True)
+    CachedOdds.objects.bulk_create(rows, ignore_conflicts=True)
     prefix = _present_prefix(encounter)
     if any(key.startswith(prefix) for key in results):
-        kept = encounter.reckonings.filter(key__startswith=prefix)
+        kept = encounter.cached_odds.filter(key__startswith=prefix)
         oldest = kept.order_by("-pk").values_list("pk", flat=True)[KEPT_OF_THE_PRESENT:]
         kept.filter(pk__in=list(oldest)).delete()

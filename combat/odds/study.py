@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from combat.odds.effort import Effort
 from combat.odds.results import Split
-from combat.odds.system import Build, OddsPart
+from combat.odds.system import Contender, OddsPart
 from combat.rules.orders import FORMAT
 from combat.rules.referee import RefereeMaker
 from forums.records import Json
@@ -29,7 +29,7 @@ class Match(NamedTuple):
 class Upgrade(NamedTuple):
     build: int
     rival: int
-    better: Build
+    better: Contender
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Study:
     system: str
     part: OddsPart
     referee: RefereeMaker
-    builds: Sequence[Build]
+    builds: Sequence[Contender]
     rule_sets: Sequence[Json]
     # Two players can choose one build, but a character never fights themselves.
     twins_meet: bool = False

@@ -13,7 +13,7 @@ from combat.odds.results import Split
 from combat.odds.wording import percent
 from combat.rules.dice import DiceSource
 from combat.rules.events import Event
-from combat.rules.referee import BaseReferee, Outcome
+from combat.rules.referee import BaseReferee, Resolution
 from combat.rules.resolver import OrdersT, SetupT
 from combat.rules.state import AnyState, FighterT, State
 from forums.errors import Refusal
@@ -33,7 +33,7 @@ class Scale:
 
 
 @dataclass(frozen=True)
-class Build:
+class Contender:
     label: str
     sheet: Json
 
@@ -94,7 +94,9 @@ class SystemOdds(ABC, Generic[SetupT, FighterT, OrdersT]):
         effects = sum(len(fighter.effects) for fighter in state.able)
         return self.TURN_WORK * (len(state.able) + effects / 4 + 0.5)
 
-    def play(self, state: State[FighterT], orders: OrdersT, dice: DiceSource) -> Outcome[FighterT]:
+    def play(
+        self, state: State[FighterT], orders: OrdersT, dice: DiceSource
+    ) -> Resolution[FighterT]:
         try:
             return self.referee.resolve(state, orders, dice)
         except Refusal:
@@ -124,11 +126,11 @@ class SystemLab(ABC):
     TACTICS: ClassVar[Mapping[str, Tactic]] = {}
 
     @abstractmethod
-    def builds(self, step: int) -> list[Build]:
+    def builds(self, step: int) -> list[Contender]:
         """Every legal build at a step of the scale."""
 
     @abstractmethod
-    def upgrades(self, sheet: Json) -> list[Build]:
+    def upgrades(self, sheet: Json) -> list[Contender]:
         """The sheet with one more point, rank or level, in each way that the rules allow."""
 
     def rested(self, sheet: Json) -> Json:

@@ -3,7 +3,7 @@
 from characters.rules.moves import Effect, Move
 from combat.rules.events import EffectBegan, EffectEnded, MoveUsed, PoolChanged, TurnLost
 from combat.rules.orders import MoveUse
-from combat.rules.resolver import AnyBout
+from combat.rules.resolver import AnyRoundResolver
 from combat.rules.state import BaseFighter, LastingEffect
 from forums.errors import Refusal
 from forums.phrases import gettext as _
@@ -22,66 +22,74 @@ def needs_target(move: Move) -> bool:
     return any(effect.on == "target" and effect.when == "at_once" for effect in move.effects)
 
 
-def check_move(bout: AnyBout, fighter: str, use: MoveUse) -> None:
-    move = move_named(bout[fighter], use.name)
-    names = {"name": bout[fighter].name, "move": move.name}
-    if bout[fighter].uses_left(move) == 0:
+def check_move(resolver: AnyRoundResolver, fighter: str, use: MoveUse) -> None:
+    move = move_named(resolver[fighter], use.name)
+    names = {"name": resolver[fighter].name, "move": move.name}
+    if resolver[fighter].uses_left(move) == 0:
         raise Refusal(_("%(name)s has no uses of “%(move)s” left.") % names)
-    if needs_target(move) and use.target not in bout.fighters:
+    if needs_target(move) and use.target not in resolver.fighters:
         raise Refusal(_("%(name)s must name a target for “%(move)s”.") % names)
 
 
-def use_move(bout: AnyBout, fighter: str, use: MoveUse) -> Move:
+def use_move(resolver: AnyRoundResolver, fighter: str, use: MoveUse) -> Move:
     """Spend a use and set off the effects that come at once. The caller pays the cost."""
     # Again, because a wait left over from last round may have spent the last use since.
-    check_move(bout, fighter, use)
-    move = bout.moves_in_use[fighter] = move_named(bout[fighter], use.name)
+    check_move(resolver, fighter, use)
+    move = resolver.moves_in_use[fighter] = move_named(resolver[fighter], use.name)
     if move.uses is not None:
-        bout.update(fighter, moves_used=(*bout[fighter].moves_used, move.name))
-    bout.tell(MoveUsed(fighter=fighter, name=move.name))
-    _set_off(bout, move, "at_once", source=fighter, target=use.target)
+        resolver.update(fighter, moves_used=(*resolver[fighter].moves_used, move.name))
+    resolver.tell(MoveUsed(fighter=fighter, name=move.name))
+    _set_off(resolver, move, "at_once", source=fighter, target=use.target)
     return move
 
 
-def use_moves_together(bout: AnyBout) -> None:
+def use_moves_together(resolver: AnyRoundResolver) -> None:
     """For the systems in which everyone acts at the same moment."""
     users = [
         fighter.id
-        for fighter in bout.fighters.values()
-        if fighter.id in bout.orders.moves
+        for fighter in resolver.fighters.values()
+        if fighter.id in resolver.orders.moves
         and fighter.able
-        and not fighter.in_force("lost_turn", bout.round)
+        and not fighter.in_force("lost_turn", resolver.round)
     ]
     for fighter in users:
-        move = use_move(bout, fighter, bout.orders.moves[fighter])
-        pay(bout, fighter, move.cost, reason=move.name)
+        move = use_move(resolver, fighter, resolver.orders.moves[fighter])
+        pay(resolver, fighter, move.cost, reason=move.name)
 
 
-def pay(bout: AnyBout, fighter: str, cost: int, *, reason: str) -> None:
+def pay(resolver: AnyRoundResolver, fighter: str, cost: int, *, reason: str) -> None:
     if cost:
-        pool = bout[fighter].sheet.vocabulary.cost_pool
-        bout.tell_and_change(PoolChanged(fighter=fighter, pool=pool, amount=-cost, reason=reason))
+        pool = resolver[fighter].sheet.vocabulary.cost_pool
+        resolver.tell_and_change(
+            PoolChanged(fighter=fighter, pool=pool, amount=-cost, reason=reason)
+        )
 
 
-def land_hit(bout: AnyBout, attacker: str, target: str) -> None:
-    if move := bout.moves_in_use.get(attacker):
-        _set_off(bout, move, "on_hit", source=attacker, target=target)
+def land_hit(resolver: AnyRoundResolver, attacker: str, target: str) -> None:
+    if move := resolver.moves_in_use.get(attacker):
+        _set_off(resolver, move, "on_hit", source=attacker, target=target)
 
 
-def loses_turn(bout: AnyBout, fighter: str) -> bool:
-    causes = bout[fighter].in_force("lost_turn", bout.round)
+def loses_turn(resolver: AnyRoundResolver, fighter: str) -> bool:
+    causes = resolver[fighter].in_force("lost_turn", resolver.round)
     if causes:
-        bout.tell(TurnLost(fighter=fighter, name=causes[0].name))
+        resolver.tell(TurnLost(fighter=fighter, name=causes[0].name))
     return bool(causes)
 
 
 def apply_effect(
-    bout: AnyBout, effect: Effect, *, name: str, source: str, on: str, by_gm: bool = False
+    resolver: AnyRoundResolver,
+    effect: Effect,
+    *,
+    name: str,
+    source: str,
+    on: str,
+    by_gm: bool = False,
 ) -> None:
     if effect.changes_pool and not effect.rounds:
-        _hurt_or_heal(bout, effect, name=name, source=source, on=on)
+        _hurt_or_heal(resolver, effect, name=name, source=source, on=on)
         return
-    first_round = bout.round + (effect.when == "on_hit")
+    first_round = resolver.round + (effect.when == "on_hit")
     lasting = LastingEffect(
         name=name,
         effect=effect,
@@ -89,50 +97,57 @@ def apply_effect(
         first_round=first_round,
         last_round=first_round + max(effect.rounds, 1) - 1,
     )
-    if len(bout[on].effects) >= MAX_LASTING:
+    if len(resolver[on].effects) >= MAX_LASTING:
         raise Refusal(
             _("A fighter can be under at most %(limit)s effects.") % {"limit": MAX_LASTING}
         )
-    bout.update(on, effects=(*bout[on].effects, lasting))
-    bout.tell(EffectBegan(fighter=on, lasting=lasting, by_gm=by_gm))
+    resolver.update(on, effects=(*resolver[on].effects, lasting))
+    resolver.tell(EffectBegan(fighter=on, lasting=lasting, by_gm=by_gm))
 
 
-def end_round(bout: AnyBout) -> None:
+def end_round(resolver: AnyRoundResolver) -> None:
     """Deal what comes each round, then let go of the effects whose time is up."""
-    for fighter in [fighter for fighter in bout.fighters.values() if fighter.effects]:
-        due = (*fighter.in_force("damage", bout.round), *fighter.in_force("healing", bout.round))
+    for fighter in [fighter for fighter in resolver.fighters.values() if fighter.effects]:
+        due = (
+            *fighter.in_force("damage", resolver.round),
+            *fighter.in_force("healing", resolver.round),
+        )
         for lasting in due if fighter.able else ():
             _hurt_or_heal(
-                bout, lasting.effect, name=lasting.name, source=lasting.source, on=fighter.id
+                resolver, lasting.effect, name=lasting.name, source=lasting.source, on=fighter.id
             )
-        kept = tuple(lasting for lasting in fighter.effects if lasting.last_round > bout.round)
-        bout.update(fighter.id, effects=kept)
+        kept = tuple(lasting for lasting in fighter.effects if lasting.last_round > resolver.round)
+        resolver.update(fighter.id, effects=kept)
         # An effect that began in this very round needs no farewell.
-        older = [lasting.name for lasting in fighter.effects if not _is_new(bout, lasting)]
+        older = [lasting.name for lasting in fighter.effects if not _is_new(resolver, lasting)]
         staying = {lasting.name for lasting in kept}
         for name in dict.fromkeys(older):
             if name not in staying:
-                bout.tell(EffectEnded(fighter=fighter.id, name=name))
+                resolver.tell(EffectEnded(fighter=fighter.id, name=name))
 
 
-def _is_new(bout: AnyBout, lasting: LastingEffect) -> bool:
-    return lasting.first_round == bout.round and lasting.effect.when == "at_once"
+def _is_new(resolver: AnyRoundResolver, lasting: LastingEffect) -> bool:
+    return lasting.first_round == resolver.round and lasting.effect.when == "at_once"
 
 
-def _set_off(bout: AnyBout, move: Move, when: str, *, source: str, target: str) -> None:
+def _set_off(
+    resolver: AnyRoundResolver, move: Move, when: str, *, source: str, target: str
+) -> None:
     for effect in move.effects:
         if effect.when == when:
             on = source if effect.on == "self" else target
-            apply_effect(bout, effect, name=move.name, source=source, on=on)
+            apply_effect(resolver, effect, name=move.name, source=source, on=on)
 
 
-def _hurt_or_heal(bout: AnyBout, effect: Effect, *, name: str, source: str, on: str) -> None:
-    vocabulary = bout[on].sheet.vocabulary
-    if vocabulary.status(bout[on].status).is_final:
+def _hurt_or_heal(
+    resolver: AnyRoundResolver, effect: Effect, *, name: str, source: str, on: str
+) -> None:
+    vocabulary = resolver[on].sheet.vocabulary
+    if vocabulary.status(resolver[on].status).is_final:
         return
     pool = effect.to or vocabulary.life_pool
-    throw = bout.roll(source, "effect", effect.amount, cause=effect)
+    throw = resolver.roll(source, "effect", effect.amount, cause=effect)
     amount = max(throw.total, 0) * (-1 if effect.kind == "damage" else 1)
     rolled = throw if throw.faces or throw.lumps else None
     change = PoolChanged(fighter=on, pool=pool, amount=amount, reason=name, throw=rolled)
-    bout.tell_and_change(change, by=source)
+    resolver.tell_and_change(change, by=source)

@@ -15,7 +15,7 @@ from combat.rules.long_file import parse_long
 from combat.rules.orders import FORMAT, RULES_VERSION
 from combat.rules.packed import Packed
 from combat.rules.recorded import ServerRoll, SpareRolls, declarations_of, dice_of
-from combat.rules.referee import AnyReferee, Outcome, RefereeMaker
+from combat.rules.referee import AnyReferee, RefereeMaker, Resolution
 from combat.rules.state import AnyState
 from forums.errors import Refusal, refusals_at
 from forums.limits import MAX_FIGHT_FILE_BYTES, MAX_NAME, MAX_ROUNDS
@@ -42,7 +42,7 @@ class PlayedRound:
     unused: tuple[Slot, ...] = ()
 
     @classmethod
-    def of(cls, record: Json, outcome: Outcome[Any], *, after: str) -> "PlayedRound":
+    def of(cls, record: Json, outcome: Resolution[Any], *, after: str) -> "PlayedRound":
         """`after` is the fingerprint of the log before this round."""
         used = {(die.fighter, die.purpose, die.index) for die in outcome.used}
         return cls(
@@ -197,7 +197,7 @@ def replay(document: Json, referees: Mapping[str, RefereeMaker]) -> Replay:
     )
 
 
-def replay_round(referee: AnyReferee, state: AnyState, record: Json) -> Outcome[Any]:
+def replay_round(referee: AnyReferee, state: AnyState, record: Json) -> Resolution[Any]:
     orders, dice = referee.load_orders(declarations_of(record)), dice_of(record)
     outcome = referee.resolve(state, orders, dice)
     dice.check(referee, referee.opening(state, orders, dice))

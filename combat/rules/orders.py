@@ -50,7 +50,7 @@ class BaseRuling(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Change(BaseRuling):
+class ChangePool(BaseRuling):
     do: Literal["change"]
     pool: Name
     amount: Whole  # to what is left, so a negative amount hurts
@@ -82,7 +82,9 @@ class Leave(BaseRuling):
     how: Literal["surrendered", "fled"]
 
 
-Ruling: TypeAlias = Annotated[Change | Impose | Lift | FreeRoll | Leave, Field(discriminator="do")]
+Ruling: TypeAlias = Annotated[
+    ChangePool | Impose | Lift | FreeRoll | Leave, Field(discriminator="do")
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,4 +104,4 @@ class BaseOrders(Record):
 
     @property
     def adjusts(self) -> bool:
-        return any(isinstance(ruling, Change) and ruling.corrects for ruling in self.rulings)
+        return any(isinstance(ruling, ChangePool) and ruling.corrects for ruling in self.rulings)

@@ -12,7 +12,7 @@ from combat.rules import effects
 from combat.rules.dice import DiceMissing, DiceSource, Die, Hand, Lump, Tray
 from combat.rules.events import COMMON_EVENTS, Agreed, Event, Joined
 from combat.rules.orders import FreeRoll
-from combat.rules.resolver import BaseBout, OrdersT, SetupT
+from combat.rules.resolver import BaseRoundResolver, OrdersT, SetupT
 from combat.rules.rulings import apply_ruling
 from combat.rules.state import Ending, FighterT, State
 from forums.errors import Refusal, refusals_at
@@ -28,7 +28,7 @@ COMMON_PURPOSES: Mapping[str, Phrase] = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outcome(Generic[FighterT]):
+class Resolution(Generic[FighterT]):
     """While `needs` is not empty, `state` is the one before the round and `events` are partial."""
 
     state: State[FighterT]
@@ -53,7 +53,7 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
     setup_type: type[SetupT]
     fighter_type: type[FighterT]
     orders_type: type[OrdersT]
-    bout_type: type[BaseBout[SetupT, FighterT, OrdersT]]
+    bout_type: type[BaseRoundResolver[SetupT, FighterT, OrdersT]]
     vocabulary: Vocabulary | None = None  # the system's, where the classes do not hold it
 
     def __init__(self, setup: SetupT) -> None:
@@ -93,31 +93,33 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
 
     def resolve(
         self, state: State[FighterT], orders: OrdersT, dice: DiceSource
-    ) -> Outcome[FighterT]:
+    ) -> Resolution[FighterT]:
         # The blow that ended the fight can be the very mistake that an adjustment makes up for.
         if state.ending or (state.is_over and not orders.adjusts):
             raise Refusal(_("The fight is already over."))
         if state.rounds >= MAX_ROUNDS and not orders.ending:
             cause = _("A fight has at most %(limit)s rounds. It can still be ended by agreement.")
             raise Refusal(cause % {"limit": MAX_ROUNDS})
-        bout = self.bout_type(self.setup, state, orders, Tray(dice, orders.withdrawn_dice))
+        resolver = self.bout_type(self.setup, state, orders, Tray(dice, orders.withdrawn_dice))
         needs: tuple[Hand, ...] = ()
         try:
-            self._open(bout)
-            self._fight(bout)
+            self._open(resolver)
+            self._fight(resolver)
         except DiceMissing as missing:
             needs = missing.hands
         else:
             state = State(
-                rounds=bout.round, fighters=tuple(bout.fighters.values()), ending=orders.ending
+                rounds=resolver.round,
+                fighters=tuple(resolver.fighters.values()),
+                ending=orders.ending,
             )
-        return Outcome(
+        return Resolution(
             state=state,
-            events=tuple(bout.events),
-            used=bout.tray.used,
-            used_lumps=tuple(bout.tray.used_lumps),
+            events=tuple(resolver.events),
+            used=resolver.tray.used,
+            used_lumps=tuple(resolver.tray.used_lumps),
             needs=needs,
-            causes=bout.tray.causes,
+            causes=resolver.tray.causes,
         )
 
     def opening(self, state: State[FighterT], orders: OrdersT, dice: DiceSource) -> State[FighterT]:
@@ -127,22 +129,22 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
         # A free roll changes nobody, so the rulings after it need not wait for its dice.
         rulings = tuple(ruling for ruling in orders.rulings if not isinstance(ruling, FreeRoll))
         tray = Tray(dice, orders.withdrawn_dice)
-        bout = self.bout_type(self.setup, state, replace(orders, rulings=rulings), tray)
+        resolver = self.bout_type(self.setup, state, replace(orders, rulings=rulings), tray)
         with suppress(DiceMissing):
-            self._open(bout)
-        return replace(state, fighters=tuple(bout.fighters.values()), ending=orders.ending)
+            self._open(resolver)
+        return replace(state, fighters=tuple(resolver.fighters.values()), ending=orders.ending)
 
-    def _open(self, bout: BaseBout[SetupT, FighterT, OrdersT]) -> None:
-        self._admit(bout.fighters, bout.orders.joins, "joins")
-        bout.events.extend(Joined(fighter=sheet.id) for sheet in bout.orders.joins)
-        for position, ruling in enumerate(bout.orders.rulings):
+    def _open(self, resolver: BaseRoundResolver[SetupT, FighterT, OrdersT]) -> None:
+        self._admit(resolver.fighters, resolver.orders.joins, "joins")
+        resolver.events.extend(Joined(fighter=sheet.id) for sheet in resolver.orders.joins)
+        for position, ruling in enumerate(resolver.orders.rulings):
             with refusals_at(f"rulings[{position}]"):
-                apply_ruling(bout, ruling)
-        if ending := bout.orders.ending:
+                apply_ruling(resolver, ruling)
+        if ending := resolver.orders.ending:
             if ending.winner is not None:
                 with refusals_at("ending"):
-                    self._check_winner(bout.fighters.values(), ending.winner)
-            bout.tell(Agreed(ending=ending))
+                    self._check_winner(resolver.fighters.values(), ending.winner)
+            resolver.tell(Agreed(ending=ending))
 
     def _check_winner(self, fighters: Iterable[FighterT], side: str) -> None:
         members = [fighter for fighter in fighters if fighter.side == side]
@@ -151,16 +153,16 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
         if self.setup.leavers_cannot_win and all(fighter.left for fighter in members):
             raise Refusal(_("A side that has surrendered or fled cannot win."))
 
-    def _fight(self, bout: BaseBout[SetupT, FighterT, OrdersT]) -> None:
-        if bout.orders.ending or bout.is_over:
+    def _fight(self, resolver: BaseRoundResolver[SetupT, FighterT, OrdersT]) -> None:
+        if resolver.orders.ending or resolver.is_over:
             return
-        for fighter, use in bout.orders.moves.items():
+        for fighter, use in resolver.orders.moves.items():
             with refusals_at(f"moves.{fighter}"):
-                effects.check_move(bout, fighter, use)
-        bout.check()
-        bout.play()
-        if not bout.is_over:
-            effects.end_round(bout)
+                effects.check_move(resolver, fighter, use)
+        resolver.check()
+        resolver.play()
+        if not resolver.is_over:
+            effects.end_round(resolver)
 
     def _admit(self, fighters: dict[str, FighterT], sheets: Sequence[BaseSheet], key: str) -> None:
         if len(fighters) + len(sheets) > MAX_FIGHTERS:

@@ -18,7 +18,7 @@ SetupT = TypeVar("SetupT", bound=BaseSetup)
 OrdersT = TypeVar("OrdersT", bound=BaseOrders)
 
 
-class BaseBout(ABC, Generic[SetupT, FighterT, OrdersT]):
+class BaseRoundResolver(ABC, Generic[SetupT, FighterT, OrdersT]):
     def __init__(self, setup: SetupT, state: State[FighterT], orders: OrdersT, tray: Tray) -> None:
         self.setup = setup
         self.orders = orders
@@ -130,4 +130,4 @@ class BaseBout(ABC, Generic[SetupT, FighterT, OrdersT]):
         return Throw.of(fighter, cast, (Bonus("constant", expression.constant), *bonuses))
 
 
-AnyBout: TypeAlias = BaseBout[Any, Any, Any]
+AnyRoundResolver: TypeAlias = BaseRoundResolver[Any, Any, Any]

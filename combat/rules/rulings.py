@@ -2,36 +2,36 @@
 
 from combat.rules.effects import apply_effect
 from combat.rules.events import EffectEnded, PoolChanged, RolledFreely
-from combat.rules.orders import Change, FreeRoll, Impose, Leave, Lift, Ruling
-from combat.rules.resolver import AnyBout
+from combat.rules.orders import ChangePool, FreeRoll, Impose, Leave, Lift, Ruling
+from combat.rules.resolver import AnyRoundResolver
 from forums.errors import Refusal
 from forums.phrases import gettext as _
 
 
-def apply_ruling(bout: AnyBout, ruling: Ruling) -> None:
-    fighter, reason = bout[ruling.fighter].id, ruling.reason
+def apply_ruling(resolver: AnyRoundResolver, ruling: Ruling) -> None:
+    fighter, reason = resolver[ruling.fighter].id, ruling.reason
     match ruling:
-        case Change():
-            _change(bout, ruling)
+        case ChangePool():
+            _change(resolver, ruling)
         case Impose(effect=effect):
-            bout[fighter].sheet.vocabulary.check_effect(effect)
-            apply_effect(bout, effect, name=reason, source=fighter, on=fighter, by_gm=True)
+            resolver[fighter].sheet.vocabulary.check_effect(effect)
+            apply_effect(resolver, effect, name=reason, source=fighter, on=fighter, by_gm=True)
         case Lift(name=name):
-            _lift(bout, fighter, name, reason)
+            _lift(resolver, fighter, name, reason)
         case Leave(how=how):
-            bout.require_able(fighter)
-            bout.update(fighter, left=how, reason=reason)
+            resolver.require_able(fighter)
+            resolver.update(fighter, left=how, reason=reason)
         case FreeRoll(dice=dice):
-            throw = bout.roll(fighter, "free", dice, cause=ruling)
-            bout.tell(RolledFreely(dice=dice, throw=throw, reason=reason))
+            throw = resolver.roll(fighter, "free", dice, cause=ruling)
+            resolver.tell(RolledFreely(dice=dice, throw=throw, reason=reason))
 
 
-def _change(bout: AnyBout, change: Change) -> None:
-    if change.pool not in bout[change.fighter].sheet.vocabulary.pools:
+def _change(resolver: AnyRoundResolver, change: ChangePool) -> None:
+    if change.pool not in resolver[change.fighter].sheet.vocabulary.pools:
         raise Refusal(_("A fighter has no “%(pool)s” to change.") % {"pool": change.pool})
-    if change.corrects and change.corrects >= bout.round:
+    if change.corrects and change.corrects >= resolver.round:
         raise Refusal(_("An adjustment can only make up for an earlier round."))
-    bout.tell_and_change(
+    resolver.tell_and_change(
         PoolChanged(
             fighter=change.fighter,
             pool=change.pool,
@@ -43,11 +43,11 @@ def _change(bout: AnyBout, change: Change) -> None:
     )
 
 
-def _lift(bout: AnyBout, fighter: str, name: str, reason: str) -> None:
-    effects = bout[fighter].effects
+def _lift(resolver: AnyRoundResolver, fighter: str, name: str, reason: str) -> None:
+    effects = resolver[fighter].effects
     kept = tuple(lasting for lasting in effects if lasting.name != name)
     if kept == effects:
-        names = {"name": bout[fighter].name, "effect": name}
+        names = {"name": resolver[fighter].name, "effect": name}
         raise Refusal(_("%(name)s is under no effect “%(effect)s”.") % names)
-    bout.update(fighter, effects=kept)
-    bout.tell(EffectEnded(fighter=fighter, name=name, reason=reason, by_gm=True))
+    resolver.update(fighter, effects=kept)
+    resolver.tell(EffectEnded(fighter=fighter, name=name, reason=reason, by_gm=True))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.models import Draft, Encounter, Round
 from combat.rules.dice import NoDice
 from combat.rules.fight_file import PlayedRound, replay_round
@@ -35,7 +35,7 @@ class Redone:
 class Plan:
     """The rounds in `stranded` could not be worked out again."""
 
-    sheet: Worksheet
+    preview: RoundPreview
     redone: tuple[Redone, ...]
     stranded: tuple[Round, ...] = ()
     obstacle: str = ""
@@ -51,7 +51,7 @@ class Plan:
     @property
     def adjustments(self) -> list[Json]:
         """The changes that would bring the pools to where the corrected fight has them."""
-        last, number = self.redone[-1], self.sheet.draft.number
+        last, number = self.redone[-1], self.preview.draft.number
         return [
             {"do": "change", "fighter": each.id, "pool": pool, "amount": amount, "corrects": number}
             for each in last.old.after.fighters
@@ -63,7 +63,7 @@ class Plan:
     @property
     def adjusted(self) -> AnyState:
         """Where those changes really lead. They move pools, and what follows from pools."""
-        referee = self.sheet.referee
+        referee = self.preview.referee
         orders = referee.load_orders({"rulings": self.adjustments})
         return referee.opening(self.redone[-1].old.after, orders, NoDice())
 
@@ -73,8 +73,8 @@ class Plan:
         if not self.changes_state:
             return []
         logged = (each.old.record.get("rulings", ()) for each in self.redone)
-        rulings = [*draft_of(self.sheet.encounter).rulings, *(r for each in logged for r in each)]
-        own = (each for each in rulings if each.get("corrects") == self.sheet.draft.number)
+        rulings = [*draft_of(self.preview.encounter).rulings, *(r for each in logged for r in each)]
+        own = (each for each in rulings if each.get("corrects") == self.preview.draft.number)
         return list(dict.fromkeys(each.get("reason", "") for each in own))
 
 
@@ -87,12 +87,12 @@ def require_within_reach(encounter: Encounter, number: int) -> None:
         )
 
 
-def correction_plan(sheet: Worksheet) -> Plan:
-    number = sheet.draft.number
-    require_within_reach(sheet.encounter, number)
-    first, *later = sheet.encounter.log.filter(number__gte=number)
-    redone = [Redone(first, sheet.played)]
-    is_put_right = sheet.played.state != first.after
+def correction_plan(preview: RoundPreview) -> Plan:
+    number = preview.draft.number
+    require_within_reach(preview.encounter, number)
+    first, *later = preview.encounter.log.filter(number__gte=number)
+    redone = [Redone(first, preview.played)]
+    is_put_right = preview.played.state != first.after
     for position, old in enumerate(later):
         record = _without_adjustments(old.record, number) if is_put_right else old.record
         try:
@@ -100,9 +100,9 @@ def correction_plan(sheet: Worksheet) -> Plan:
         except Refusal as refusal:
             stranded = tuple(later[position:])
             return Plan(
-                sheet=sheet, redone=tuple(redone), stranded=stranded, obstacle=refusal.cause
+                preview=preview, redone=tuple(redone), stranded=stranded, obstacle=refusal.cause
             )
-    return Plan(sheet=sheet, redone=tuple(redone))
+    return Plan(preview=preview, redone=tuple(redone))
 
 
 def _without_adjustments(record: Json, number: int) -> Json:

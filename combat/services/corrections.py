@@ -36,7 +36,10 @@ def correction_discard(*, encounter: Encounter, number: int, stamp: str = "") ->
 def correction_rows(plan: Plan) -> list[Round]:
     """The slow part of `correction_apply`, to be done before the fight is locked."""
     first, *later = plan.redone
-    rows = [round_row_of(plan.sheet), *(_successor(plan.sheet.encounter, each) for each in later)]
+    rows = [
+        round_row_of(plan.preview),
+        *(_successor(plan.preview.encounter, each) for each in later),
+    ]
     rows[0].player_posts, rows[0].declared = first.old.player_posts, first.old.declared
     # Both are cached, and are read again under the lock.
     _ready = plan.stranded_drafts, [each.differs for each in plan.redone]
@@ -47,7 +50,7 @@ def correction_apply(
     *, encounter: Encounter, plan: Plan, rows: list[Round], reason: str, user: AbstractBaseUser
 ) -> Correction:
     """`encounter` is locked, and at the version for which `plan` and `rows` were worked out."""
-    number, last = plan.sheet.draft.number, plan.redone[-1].new
+    number, last = plan.preview.draft.number, plan.redone[-1].new
     if aftermath_outdated_by(encounter, last.state):
         aftermath_take_back(encounter=encounter, user=user)
     replaced = encounter.log.filter(number__gte=number)
@@ -62,7 +65,7 @@ def correction_apply(
     correction = Correction.objects.create(
         encounter=encounter, number=number, reason=reason, needs_notice=bool(posts)
     )
-    replacements_make(encounter=encounter, sheet=plan.sheet)
+    replacements_make(encounter=encounter, preview=plan.preview)
     encounter.drafts.filter(number=number).delete()
     drafts_set_aside(encounter=encounter, rounds=plan.stranded, drafts=plan.stranded_drafts)
     if plan.changes_state:
@@ -84,12 +87,12 @@ def _successor(encounter: Encounter, redone: Redone) -> Round:
 
 def correction_adjust(*, encounter: Encounter, plan: Plan, reason: str) -> None:
     """Leave the log as it was posted, and make up the difference in the present round."""
-    number = plan.sheet.draft.number
+    number = plan.preview.draft.number
     if encounter.finished:
         raise Refusal(_("The fight is over, so there is no later round to adjust."))
     if not plan.adjustments:
         raise Refusal(_("The correction changes nobody's health, so there is nothing to adjust."))
-    replacements_make(encounter=encounter, sheet=plan.sheet)
+    replacements_make(encounter=encounter, preview=plan.preview)
     adjustments_drop(encounter=encounter, for_round=number)
     present = draft_of(encounter)
     present.rulings += [change | {"reason": reason} for change in plan.adjustments]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from characters.models import Character
 from characters.sheets.fighters import character_fighter
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.models import Encounter
 from combat.services.drafts import draft_of
 from combat.services.encounters import Entrant, encounter_create
@@ -17,11 +17,11 @@ from forums.models import Forum
 def populate(forum: Forum, characters: Sequence[Character]) -> None:
     """One fight that is over, and one that is under way."""
     with locked(_fight(forum, characters[:2])) as finished:
-        fight_roll_out(sheet=Worksheet(finished, draft_of(finished)))
+        fight_roll_out(preview=RoundPreview(finished, draft_of(finished)))
         round_mark_posted(encounter=finished, rounds=finished.log, url="")
     with locked(_fight(forum, characters[2:4])) as running:
         # No demo character can fall to a single round.
-        round_roll_and_resolve(sheet=Worksheet(running, draft_of(running)))
+        round_roll_and_resolve(preview=RoundPreview(running, draft_of(running)))
 
 
 def _fight(forum: Forum, characters: Sequence[Character]) -> Encounter:

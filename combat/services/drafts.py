@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from django.utils.translation import gettext as _
 
 from combat.drafting.dice import die_key
-from combat.drafting.preview import MAX_WORDS, WORDS, Worksheet
+from combat.drafting.preview import MAX_WORDS, WORDS, RoundPreview
 from combat.drafting.questions import LAST, ORDER, ROUND, as_values, prefix_of
 from combat.models import Declaration, Draft, Encounter, Round
 from combat.rules.recorded import declarations_of, dice_of
@@ -50,7 +50,7 @@ def draft_from_record(encounter: Encounter, number: int, record: Json) -> Draft:
     draft = Draft(encounter=encounter, number=number, touched=True)
     for name in ("joins", "rulings", "sums", "withdrawn_dice"):
         setattr(draft, name, list(record.get(name, ())))
-    fighters = [*encounter.current.by_id, *(sheet.id for sheet in orders.joins)]
+    fighters = [*encounter.current.by_id, *(preview.id for preview in orders.joins)]
     if orders.ending is None:
         for subject in (ROUND, *fighters):
             draft.values |= as_values(subject, encounter.system.answers(orders, subject))
@@ -104,27 +104,27 @@ def _declarations(resolved: Round, draft: Draft) -> list[Declaration]:
     ]
 
 
-def draft_begin(*, after: Worksheet, order: Sequence[str]) -> None:
+def draft_begin(*, after: RoundPreview, order: Sequence[str]) -> None:
     """Start the present round with last round's declarations, unless it has a draft already."""
     values = _carried(after) | _places([prefix_of(fighter) for fighter in order])
     after.encounter.drafts.get_or_create(number=after.draft.number + 1, defaults={"values": values})
 
 
-def _carried(sheet: Worksheet) -> dict[str, str]:
+def _carried(preview: RoundPreview) -> dict[str, str]:
     """A target is carried only as a default, which gives way once that fighter is out."""
-    carried, answers = sheet.encounter.system.carried, sheet.draft.values | sheet.shown_values
-    aimless = {control.name for control in sheet.table.controls if not control.aims}
+    carried, answers = preview.encounter.system.carried, preview.draft.values | preview.shown_values
+    aimless = {control.name for control in preview.table.controls if not control.aims}
     values = {name: value for name, value in answers.items() if name.endswith(LAST)}
     for name, value in answers.items():
         question = name.partition("-")[2]
         if question in carried:
-            aims = value in sheet.opening.by_id and name not in aimless and question != ORDER
+            aims = value in preview.opening.by_id and name not in aimless and question != ORDER
             values[name + LAST * aims] = value
     return values
 
 
 def draft_type(*, draft: Draft, typed: Mapping[str, str]) -> None:
-    """Store fields as they were typed. Whether they make sense is the worksheet's question."""
+    """Store fields as they were typed. Whether they make sense is the preview's question."""
     fields = {
         name: _storable(value, 10 * MAX_WORDS if name == WORDS else KEPT_LENGTH)
         for name, value in typed.items()
@@ -142,30 +142,30 @@ def draft_save(*, draft: Draft) -> None:
     draft.save()
 
 
-def draft_share_order(*, sheet: Worksheet, leader: str) -> None:
+def draft_share_order(*, preview: RoundPreview, leader: str) -> None:
     """Give a whole side the declaration of the fighter with this prefix."""
-    asks = {ask.prefix: ask for ask in sheet.table.fighters}
+    asks = {ask.prefix: ask for ask in preview.table.fighters}
     if leader not in asks:
         return
-    shared = sheet.encounter.system.carried - {ORDER}
+    shared = preview.encounter.system.carried - {ORDER}
     order = {
         name: value
         for name in shared
-        if (value := sheet.shown_values.get(f"{leader}-{name}")) is not None
+        if (value := preview.shown_values.get(f"{leader}-{name}")) is not None
     }
     allies = [ask.prefix for ask in asks.values() if ask.fighter.side == asks[leader].fighter.side]
     draft_type(
-        draft=sheet.draft,
+        draft=preview.draft,
         typed={f"{ally}-{name}": value for ally in allies for name, value in order.items()},
     )
 
 
-def draft_move_earlier(*, sheet: Worksheet, prefix: str) -> None:
-    order = [ask.prefix for ask in sheet.table.fighters]
+def draft_move_earlier(*, preview: RoundPreview, prefix: str) -> None:
+    order = [ask.prefix for ask in preview.table.fighters]
     if prefix in order[1:]:
         place = order.index(prefix)
         order[place - 1], order[place] = order[place], order[place - 1]
-        draft_type(draft=sheet.draft, typed=_places(order))
+        draft_type(draft=preview.draft, typed=_places(order))
 
 
 def _places(prefixes: Sequence[str]) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from combat.drafting.pasting import PasteMatch, put_in, retold
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.models import Encounter
 from combat.models.selectors import nick_holders
 from combat.services.drafts import draft_save
@@ -12,11 +12,11 @@ from combat.services.drafts import draft_save
 MOST_NICKS = 20
 
 
-def paste_take(*, sheet: Worksheet, match: PasteMatch, all_seen: bool) -> None:
+def paste_take(*, preview: RoundPreview, match: PasteMatch, all_seen: bool) -> None:
     """With `all_seen`, the GM must have had every line before them."""
-    put_in(sheet.draft, match.confirmed(all_seen=all_seen))
-    draft_save(draft=sheet.draft)
-    _remember(sheet.encounter, match.nicks_learnt)
+    put_in(preview.draft, match.confirmed(all_seen=all_seen))
+    draft_save(draft=preview.draft)
+    _remember(preview.encounter, match.nicks_learnt)
 
 
 def _remember(encounter: Encounter, learnt: Mapping[str, set[str]]) -> None:

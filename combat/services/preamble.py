@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from combat.drafting.dice import key_of
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.models import Draft, Encounter
 from combat.rules.dice import NoDice
 from combat.rules.fingerprint import chained
@@ -18,7 +18,7 @@ from forums.records import Json
 
 
 def fighters_join(*, encounter: Encounter, draft: Draft, entrants: Sequence[Entrant]) -> None:
-    joining = {sheet["id"] for sheet in draft.joins}
+    joining = {preview["id"] for preview in draft.joins}
     for entrant in entrants:
         for each in encounter.cast:
             if entrant.character and each.character_id == entrant.character.pk:
@@ -28,7 +28,7 @@ def fighters_join(*, encounter: Encounter, draft: Draft, entrants: Sequence[Entr
                     )
                 _leave_other_drafts(encounter, draft, each.fighter)
     names = [fighter.name for fighter in encounter.current.fighters]
-    names += [sheet.get("name", "") for sheet in draft.joins]
+    names += [preview.get("name", "") for preview in draft.joins]
     # An id is never used twice, because rolls and entries may carry that of someone withdrawn.
     ids = {each.fighter for each in encounter.cast}
     ids |= {*encounter.rolls.order_by().values_list("fighter", flat=True).distinct()}
@@ -37,7 +37,7 @@ def fighters_join(*, encounter: Encounter, draft: Draft, entrants: Sequence[Entr
     _check(encounter, draft)
     draft_save(draft=draft)
     characters = {
-        sheet["id"]: entrant.character for sheet, entrant in zip(sheets, entrants, strict=True)
+        preview["id"]: entrant.character for preview, entrant in zip(sheets, entrants, strict=True)
     }
     participants_enrol(encounter=encounter, sheets=sheets, characters=characters)
     participants_update(encounter=encounter)
@@ -47,7 +47,7 @@ def fighters_join(*, encounter: Encounter, draft: Draft, entrants: Sequence[Entr
 def _leave_other_drafts(encounter: Encounter, draft: Draft, fighter: str) -> None:
     """Or the same character would come in twice, when such a draft's turn came."""
     for other in encounter.drafts.exclude(number=draft.number).exclude(joins=[]):
-        if any(sheet["id"] == fighter for sheet in other.joins):
+        if any(preview["id"] == fighter for preview in other.joins):
             _take_out(other, fighter)
             other.save()
 
@@ -71,16 +71,16 @@ def entry_key(entry: Json) -> str:
     return "k" + chained("", entry)[:10]
 
 
-def preamble_withdraw(*, sheet: Worksheet, kind: str, key: str) -> None:
+def preamble_withdraw(*, preview: RoundPreview, kind: str, key: str) -> None:
     """Take an entry out of a draft. `key` is its `entry_key`, or its place in the list."""
-    encounter, draft = sheet.encounter, sheet.draft
+    encounter, draft = preview.encounter, preview.draft
     lists = {"join": draft.joins, "ruling": draft.rulings, "sum": draft.sums}
     entries = (lists | {"replacement": draft.replacements}).get(kind, [])
     named = (place for place, entry in enumerate(entries) if key in {entry_key(entry), str(place)})
     if (place := next(named, None)) is None:
         raise Refusal(_("That has already been withdrawn."))
     if kind == "ruling":
-        _retire_dice(sheet, place)
+        _retire_dice(preview, place)
     entry = entries.pop(place)
     if kind == "join":
         _take_out(draft, entry["id"])
@@ -89,10 +89,10 @@ def preamble_withdraw(*, sheet: Worksheet, kind: str, key: str) -> None:
     encounter_advance(encounter=encounter)
 
 
-def _retire_dice(sheet: Worksheet, ruling: int) -> None:
+def _retire_dice(preview: RoundPreview, ruling: int) -> None:
     """The ruling's dice go with it, so that no other takes their faces."""
-    draft = sheet.draft
-    dice = [die for die, place in sheet.ruling_dice.items() if place == ruling]
+    draft = preview.draft
+    dice = [die for die, place in preview.ruling_dice.items() if place == ruling]
     slots = [[die.fighter, die.purpose, die.index] for die in dice]
     draft.withdrawn_dice = [*draft.withdrawn_dice, *slots]
     draft.sums = [each for each in draft.sums if [each["fighter"], *each["dice"][0]] not in slots]
@@ -101,7 +101,7 @@ def _retire_dice(sheet: Worksheet, ruling: int) -> None:
 
 
 def _take_out(draft: Draft, fighter: str) -> None:
-    draft.joins = [sheet for sheet in draft.joins if sheet["id"] != fighter]
+    draft.joins = [preview for preview in draft.joins if preview["id"] != fighter]
     draft.rulings = [ruling for ruling in draft.rulings if ruling["fighter"] != fighter]
     draft.sums = [each for each in draft.sums if each["fighter"] != fighter]
     draft.withdrawn_dice = [slot for slot in draft.withdrawn_dice if slot[0] != fighter]

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from django.utils.translation import gettext as _
 
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.models import Encounter
 from combat.services.drafts import draft_of
 from combat.services.locking import locked
@@ -22,20 +22,20 @@ ROUNDS_AT_ONCE = 200
 MOST_AT_ONCE = 2_000
 
 
-def fight_roll_out(*, sheet: Worksheet) -> None:
+def fight_roll_out(*, preview: RoundPreview) -> None:
     """All of it under the caller's lock."""
-    roll_out_round(sheet=sheet)
-    for _round in _later_rounds(sheet.encounter):
-        roll_out_round(sheet=Worksheet(sheet.encounter, draft_of(sheet.encounter)))
-    _require_end(sheet.encounter)
+    roll_out_round(preview=preview)
+    for _round in _later_rounds(preview.encounter):
+        roll_out_round(preview=RoundPreview(preview.encounter, draft_of(preview.encounter)))
+    _require_end(preview.encounter)
 
 
-def roll_out_round(*, sheet: Worksheet) -> None:
-    if _is_standstill(sheet):
+def roll_out_round(*, preview: RoundPreview) -> None:
+    if _is_standstill(preview):
         raise Refusal(
             _("Nobody attacks, so the fight would never end. Change the declarations first.")
         )
-    round_roll_and_resolve(sheet=sheet)
+    round_roll_and_resolve(preview=preview)
 
 
 def roll_out_rest(*, encounter: Encounter) -> None:
@@ -55,7 +55,7 @@ def roll_out_rest(*, encounter: Encounter) -> None:
     def rounds() -> Iterator[None]:
         try:
             for _round in _later_rounds(encounter):
-                roll_out_round(sheet=Worksheet(encounter, draft_of(encounter)))
+                roll_out_round(preview=RoundPreview(encounter, draft_of(encounter)))
                 yield
         except Refusal as refusal:  # Caught inside the turn, which keeps its rounds and rolls.
             refusals.append(refusal)
@@ -90,11 +90,11 @@ def _require_end(encounter: Encounter) -> None:
         )
 
 
-def _is_standstill(sheet: Worksheet) -> bool:
+def _is_standstill(preview: RoundPreview) -> bool:
     """Whether the round needs no dice and hurts nobody, and so would every round after it."""
-    if not sheet.is_ready:
+    if not preview.is_ready:
         return False
-    outcome, before = sheet.require_ready(), sheet.opening
+    outcome, before = preview.require_ready(), preview.opening
     if outcome.used or outcome.used_lumps or outcome.state.is_over:
         return False
     if any(each.in_force("lost_turn", outcome.state.rounds) for each in before.able):

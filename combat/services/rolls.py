@@ -7,7 +7,7 @@ from contextlib import suppress
 from django.utils.translation import gettext as _
 
 from combat.drafting.dice import DraftDice
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.models import Encounter, Roll
 from combat.rules.dice import Die
 from combat.services.drafts import draft_of, draft_save
@@ -21,45 +21,47 @@ def random_face(sides: int) -> int:
 
 
 def dice_roll_needed(
-    *, sheet: Worksheet, origin_of: Callable[[Die], str | None] = lambda die: "server"
+    *, preview: RoundPreview, origin_of: Callable[[Die], str | None] = lambda die: "server"
 ) -> None:
     """Roll each empty die that has an origin, as the round comes to it, re-rolls included."""
-    if sheet.outcome is None:
+    if preview.outcome is None:
         return
 
     def roll(die: Die) -> Roll | None:
         origin = origin_of(die)
-        return _roll(sheet.encounter, sheet.draft.number, die, origin) if origin else None
+        return _roll(preview.encounter, preview.draft.number, die, origin) if origin else None
 
-    dice = DraftDice(sheet.draft, sheet.dice.rolls, roll)
+    dice = DraftDice(preview.draft, preview.dice.rolls, roll)
     # The page shows a refusal that these dice lead to; the rolls stand all the same.
     with suppress(Refusal):
-        sheet.referee.resolve(sheet.before, sheet.orders, dice)
-    if len(dice.rolls) > len(sheet.dice.rolls):
-        _rolled(sheet)
+        preview.referee.resolve(preview.before, preview.orders, dice)
+    if len(dice.rolls) > len(preview.dice.rolls):
+        _rolled(preview)
 
 
 def dice_roll_fields(
-    *, sheet: Worksheet, only: Callable[[Die], bool], origin: str = "server"
+    *, preview: RoundPreview, only: Callable[[Die], bool], origin: str = "server"
 ) -> None:
     """Roll chosen empty fields of the page, whether or not the round has come to them."""
-    dice = [field.die for field in sheet.die_fields if field.is_open and only(field.die)]
+    dice = [field.die for field in preview.die_fields if field.is_open and only(field.die)]
     for die in dice:
-        _roll(sheet.encounter, sheet.draft.number, die, origin)
+        _roll(preview.encounter, preview.draft.number, die, origin)
     if dice:
-        _rolled(sheet)
+        _rolled(preview)
 
 
-def die_roll(*, sheet: Worksheet, name: str) -> None:
+def die_roll(*, preview: RoundPreview, name: str) -> None:
     """Roll the die of one field. One that the server has rolled already is left as it is."""
-    field = next((each for each in sheet.page_dice if each.name == name), None)
+    field = next((each for each in preview.page_dice if each.name == name), None)
     if field is None:
-        raise Refusal(sheet.problem or _("The round no longer has that die, so it was not rolled."))
+        raise Refusal(
+            preview.problem or _("The round no longer has that die, so it was not rolled.")
+        )
     if field.value and not field.roll:
         raise Refusal(_("That die already has a face. Clear it first, if it is to be rolled."))
     if field.is_open:
-        _roll(sheet.encounter, sheet.draft.number, field.die, "server")
-        _rolled(sheet)
+        _roll(preview.encounter, preview.draft.number, field.die, "server")
+        _rolled(preview)
 
 
 def roll_replace(*, encounter: Encounter, roll: Roll, reason: str, face: int | None) -> None:
@@ -88,10 +90,10 @@ def roll_replace(*, encounter: Encounter, roll: Roll, reason: str, face: int | N
     encounter_advance(encounter=encounter)
 
 
-def replacements_make(*, encounter: Encounter, sheet: Worksheet) -> None:
+def replacements_make(*, encounter: Encounter, preview: RoundPreview) -> None:
     """Those of a correction that has been agreed."""
-    rolls = {each.number: each for each in sheet.stored_rolls}
-    for entry in sheet.draft.replacements:
+    rolls = {each.number: each for each in preview.stored_rolls}
+    for entry in preview.draft.replacements:
         _replacement_make(encounter, rolls[entry["replaces"]], entry)
 
 
@@ -128,6 +130,6 @@ def _roll(
     )
 
 
-def _rolled(sheet: Worksheet) -> None:
-    draft_save(draft=sheet.draft)
-    encounter_announce(encounter=sheet.encounter)
+def _rolled(preview: RoundPreview) -> None:
+    draft_save(draft=preview.draft)
+    encounter_announce(encounter=preview.encounter)

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from combat.drafting.preview import WORDS, Worksheet
+from combat.drafting.preview import WORDS, RoundPreview
 from combat.models import Correction, Encounter, Round
 from combat.rules.fight_file import PlayedRound
 from combat.rules.referee import dump_events
@@ -34,15 +34,15 @@ def round_row(encounter: Encounter, played: PlayedRound) -> Round:
     )
 
 
-def round_row_of(sheet: Worksheet) -> Round:
-    row = round_row(sheet.encounter, sheet.played)
-    row.words, row.unrecorded = sheet.words, sheet.unrecorded
-    row.pasted_posts = sheet.draft.pasted_posts
+def round_row_of(preview: RoundPreview) -> Round:
+    row = round_row(preview.encounter, preview.played)
+    row.words, row.unrecorded = preview.words, preview.unrecorded
+    row.pasted_posts = preview.draft.pasted_posts
     return row
 
 
-def _round_store(sheet: Worksheet) -> Round:
-    encounter, draft, resolved = sheet.encounter, sheet.draft, round_row_of(sheet)
+def _round_store(preview: RoundPreview) -> Round:
+    encounter, draft, resolved = preview.encounter, preview.draft, round_row_of(preview)
     if draft.pk and encounter.players_act:
         made = draft.declarations.filter(returned=False).order_by("pk")
         resolved.declared = [[each.fighter, each.by_player, each.roll_for_me] for each in made]
@@ -52,7 +52,7 @@ def _round_store(sheet: Worksheet) -> Round:
     resolved.save()
     if draft.pk:
         draft.delete()
-    played = sheet.played
+    played = preview.played
     encounter_settle(encounter=encounter, state=played.state, fingerprint=played.fingerprint)
     return resolved
 
@@ -67,27 +67,27 @@ def _reclaim_post(resolved: Round) -> None:
         encounter.corrections.exclude(rounds__posted=True).update(needs_notice=False)
 
 
-def round_resolve(*, sheet: Worksheet) -> Round:
-    encounter, played, resolved = sheet.encounter, sheet.played, _round_store(sheet)
-    draft_begin(after=sheet, order=encounter.system.turn_order(played.events))
+def round_resolve(*, preview: RoundPreview) -> Round:
+    encounter, played, resolved = preview.encounter, preview.played, _round_store(preview)
+    draft_begin(after=preview, order=encounter.system.turn_order(played.events))
     return resolved
 
 
-def round_roll_and_resolve(*, sheet: Worksheet) -> Round:
-    if not sheet.is_ready and not sheet.has_errors:
-        dice_roll_needed(sheet=sheet)
-        sheet = Worksheet(sheet.encounter, sheet.draft)
-    return round_resolve(sheet=sheet)
+def round_roll_and_resolve(*, preview: RoundPreview) -> Round:
+    if not preview.is_ready and not preview.has_errors:
+        dice_roll_needed(preview=preview)
+        preview = RoundPreview(preview.encounter, preview.draft)
+    return round_resolve(preview=preview)
 
 
 def fight_end(*, encounter: Encounter, winner: str | None, reason: str) -> Round:
     """End by agreement. What was entered for the round is kept, in case the fight is reopened."""
     draft, ending = draft_of(encounter), {"winner": winner, "reason": reason}
-    sheet = Worksheet(encounter, draft, ending=ending)
-    if not sheet.is_ready and not sheet.has_errors:  # A ruling waits for its dice.
-        dice_roll_needed(sheet=sheet)
-        sheet = Worksheet(encounter, draft, ending=ending)
-    return _round_store(sheet)
+    preview = RoundPreview(encounter, draft, ending=ending)
+    if not preview.is_ready and not preview.has_errors:  # A ruling waits for its dice.
+        dice_roll_needed(preview=preview)
+        preview = RoundPreview(encounter, draft, ending=ending)
+    return _round_store(preview)
 
 
 def round_undo(*, encounter: Encounter, user: AbstractBaseUser) -> list[str]:

@@ -17,7 +17,7 @@ def aftermath(request: SignedInRequest, fight_id: str) -> HttpResponse:
     """Preview what a finished fight does to the sheets, and apply it."""
     encounter = managed_encounter(request, fight_id)
     if not encounter.finished or encounter.aftermath is not None:
-        return redirect(encounter.desk_url)
+        return redirect(encounter.gm_url)
     forms = aftermath_forms(encounter, posted(request))
     if "apply" in request.POST and all(form.is_valid() for form in forms.values()):
         try:
@@ -27,5 +27,5 @@ def aftermath(request: SignedInRequest, fight_id: str) -> HttpResponse:
             messages.error(request, str(refusal))
         else:
             messages.success(request, _("The outcome is on the sheets."))
-            return redirect(encounter.desk_url)
+            return redirect(encounter.gm_url)
     return render(request, "combat/aftermath.html", gm_context(encounter, forms=forms.values()))

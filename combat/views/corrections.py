@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from combat.display.comparison import adjustment, comparison
 from combat.display.posts import Posts
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.forms.small import ReasonForm
 from combat.models import Encounter
 from combat.services.aftermath import aftermath_outdated_by
@@ -35,12 +35,12 @@ from forums.saving import saving, saving_until_redirect
 def review(request: SignedInRequest, fight_id: str, number: int) -> HttpResponse:
     encounter = managed_encounter(request, fight_id)
     if not 1 <= number <= encounter.round_count:
-        return redirect(encounter.desk_url)
-    sheet = Worksheet(encounter, draft_of(encounter, number))
-    if not sheet.is_ready:
+        return redirect(encounter.gm_url)
+    preview = RoundPreview(encounter, draft_of(encounter, number))
+    if not preview.is_ready:
         return redirect(edit_url(encounter, number))
     try:
-        plan = correction_plan(sheet)
+        plan = correction_plan(preview)
     except Refusal as refusal:
         messages.error(request, str(refusal))
         return redirect(edit_url(encounter, number))
@@ -48,9 +48,9 @@ def review(request: SignedInRequest, fight_id: str, number: int) -> HttpResponse
     rows = correction_rows(plan) if form.is_valid() and "adjust" not in request.POST else []
 
     def agree(fresh: Encounter) -> None:
-        now = Worksheet(fresh, draft_of(fresh, number))
-        reviewed = {request.POST.get("reviewed"), sheet.played.fingerprint}
-        is_same = fresh.version == encounter.version and now.words == sheet.words
+        now = RoundPreview(fresh, draft_of(fresh, number))
+        reviewed = {request.POST.get("reviewed"), preview.played.fingerprint}
+        is_same = fresh.version == encounter.version and now.words == preview.words
         if not (is_same and now.is_ready and reviewed == {now.played.fingerprint}):
             raise Stale(_("The correction has been edited since this page was opened."))
         reason = form.cleaned_data["reason"]
@@ -66,7 +66,7 @@ def review(request: SignedInRequest, fight_id: str, number: int) -> HttpResponse
         encounter,
         form,
         agree,
-        back=encounter.desk_url,
+        back=encounter.gm_url,
         template="combat/review.html",
         plan=plan,
         number=number,
@@ -85,7 +85,7 @@ def discard(request: SignedInRequest, fight_id: str, number: int) -> HttpRespons
             correction_discard(encounter=fresh, number=number, stamp=request.POST.get("stamp", ""))
     except Refusal as refusal:
         messages.error(request, str(refusal))
-    return redirect(encounter.desk_url)
+    return redirect(encounter.gm_url)
 
 
 @require_POST
@@ -100,7 +100,7 @@ def undo(request: SignedInRequest, fight_id: str) -> HttpResponse:
         pass
     except Refusal as refusal:
         messages.error(request, str(refusal))
-    return redirect(encounter.desk_url)
+    return redirect(encounter.gm_url)
 
 
 @require_http_methods(["GET", "POST"])
@@ -112,7 +112,7 @@ def notice(request: SignedInRequest, fight_id: str, correction_id: int) -> HttpR
         with saving(request, correction) as save:
             correction.needs_notice = "unmark" in request.POST
             correction.save(update_fields=["needs_notice"])
-            return save.done(request.path if request.htmx else encounter.desk_url)
+            return save.done(request.path if request.htmx else encounter.gm_url)
     outdated = correction.rounds.filter(posted=True).order_by("number").values("number", "post_url")
     parts = Posts(request, encounter).correction(correction)
     return render(

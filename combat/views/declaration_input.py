@@ -4,22 +4,22 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from combat.display.unsaved import control_in_words
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.drafting.questions import prefix_of
-from combat.drafting.readiness import RollCall
+from combat.drafting.readiness import Readiness
 from combat.forms.players import DeclarationForm
 from combat.models import Encounter
 from combat.rules.fingerprint import shown
 from combat.services.drafts import draft_of
-from combat.services.players import player_declare, player_roll, roll_call_of
+from combat.services.players import player_declare, player_roll, readiness_of
 from combat.services.steps import Reply, Step
 from forums.errors import Refusal
 from forums.http import posted
 
 
-def layout_for_player(call: RollCall) -> str:
+def layout_for_player(readiness: Readiness) -> str:
     """A round can be undone and resolved anew, and the next one then has the same number."""
-    return shown(call.sheet.previous_fingerprint)
+    return shown(readiness.preview.previous_fingerprint)
 
 
 class DeclarationInput:
@@ -38,83 +38,85 @@ class DeclarationInput:
         self.is_changing = bool(self.entries) or "change" in request.GET or "change" in request.POST
 
     def act(self, encounter: Encounter) -> Reply:
-        call = roll_call_of(encounter)
+        readiness = readiness_of(encounter)
         try:
-            if not self._is_of(call):
-                raise Refusal(self.obstacle(call))
+            if not self._is_of(readiness):
+                raise Refusal(self.obstacle(readiness))
             if self.action == "roll":
-                player_roll(call=call, fighter=self.fighter)
+                player_roll(readiness=readiness, fighter=self.fighter)
             else:
-                self._declare(call)
+                self._declare(readiness)
         except Refusal as refusal:
             return Reply(refusal=str(refusal))
         return Reply(done=True)
 
-    def form(self, call: RollCall) -> DeclarationForm | None:
+    def form(self, readiness: Readiness) -> DeclarationForm | None:
         """With what was entered, unless that was for another round."""
-        is_bound = self._is_of(call)
+        is_bound = self._is_of(readiness)
         is_changing = self.is_changing and (is_bound or self.posted is None)
-        if not call.may_declare(self.fighter) or (
-            call.has_declared(self.fighter) and not is_changing
+        if not readiness.may_declare(self.fighter) or (
+            readiness.has_declared(self.fighter) and not is_changing
         ):
             return None
-        return self._form(call, is_bound=is_bound)
+        return self._form(readiness, is_bound=is_bound)
 
-    def obstacle(self, call: RollCall) -> str:
-        if self._is_of(call):
+    def obstacle(self, readiness: Readiness) -> str:
+        if self._is_of(readiness):
             return _("The declarations for this round are closed. Only the GM can change one now.")
         return _("The fight has moved on since this page was opened, so nothing was changed.")
 
-    def unsaved(self, call: RollCall) -> tuple[str, ...]:
+    def unsaved(self, readiness: Readiness) -> tuple[str, ...]:
         """What was entered, if it can no longer be declared. Only the player's own, in words."""
-        if not self.entries or (self._is_of(call) and call.may_declare(self.fighter)):
+        if not self.entries or (self._is_of(readiness) and readiness.may_declare(self.fighter)):
             return ()
-        encounter, sheet = call.encounter, call.sheet
+        encounter, preview = readiness.encounter, readiness.preview
         if self.round in map(str, range(1, encounter.round_count + 1)):
-            sheet = Worksheet(encounter, draft_of(encounter, int(self.round)))
-        if all(ask.fighter.id != self.fighter for ask in sheet.table.fighters):
+            preview = RoundPreview(encounter, draft_of(encounter, int(self.round)))
+        if all(ask.fighter.id != self.fighter for ask in preview.table.fighters):
             return tuple(filter(None, [self.entries.get("post_url")]))
         # The player's own questions only, since a label could tell of the GM's.
         form = DeclarationForm(
-            self.entries, sheet=sheet, fighter=self.fighter, initial={}, only_edits=True
+            self.entries, preview=preview, fighter=self.fighter, initial={}, only_edits=True
         )
-        held = sheet.shown_values
+        held = preview.shown_values
         lost = [
             control
             for control in form.controls
             if self.entries.get(control.name) and held.get(control.name) != control.value
         ]
-        name = sheet.opening.by_id[self.fighter].name
+        name = preview.opening.by_id[self.fighter].name
         said = [control_in_words(name, control, control.value) for control in lost]
         return tuple(filter(None, [*said, self.entries.get("post_url")]))
 
-    def _declare(self, call: RollCall) -> None:
-        if self.fighter not in call.acting:
+    def _declare(self, readiness: Readiness) -> None:
+        if self.fighter not in readiness.acting:
             raise Refusal(_("Your character does not act in this round."))
-        form = self._form(call, is_bound=True)
+        form = self._form(readiness, is_bound=True)
         if not form.is_valid():
             raise Refusal(_("Mend the fields marked in red first."))
         if (
-            call.has_declared(self.fighter)
-            and not call.may_declare(self.fighter)
-            and form.values().items() <= call.sheet.draft.values.items()
+            readiness.has_declared(self.fighter)
+            and not readiness.may_declare(self.fighter)
+            and form.values().items() <= readiness.preview.draft.values.items()
         ):
             return  # a second tap on the declaration that closed the round
-        if self.step and not (self.layout == layout_for_player(call) and form.is_as_sent()):
+        if self.step and not (self.layout == layout_for_player(readiness) and form.is_as_sent()):
             raise Refusal(
                 _("The round has changed since you saw it. Look it over, and press again.")
             )
-        player_declare(call=call, fighter=self.fighter, values=form.values(), **form.cleaned_data)
+        player_declare(
+            readiness=readiness, fighter=self.fighter, values=form.values(), **form.cleaned_data
+        )
 
-    def _is_of(self, call: RollCall) -> bool:
-        return call.uses_links and self.round == str(call.sheet.draft.number)
+    def _is_of(self, readiness: Readiness) -> bool:
+        return readiness.uses_links and self.round == str(readiness.preview.draft.number)
 
-    def _form(self, call: RollCall, *, is_bound: bool) -> DeclarationForm:
-        made = call.declarations.get(self.fighter)
+    def _form(self, readiness: Readiness, *, is_bound: bool) -> DeclarationForm:
+        made = readiness.declarations.get(self.fighter)
         initial = {"post_url": made.post_url if made else ""}
         return DeclarationForm(
             self.posted if is_bound else None,
-            sheet=call.sheet,
+            preview=readiness.preview,
             fighter=self.fighter,
             initial={**initial, "roll_for_me": made.roll_for_me if made else True},
             only_edits=bool(self.step),

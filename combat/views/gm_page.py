@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.models import Encounter
 from combat.services.drafts import draft_of
 from combat.services.locking import Repeat, locked
@@ -31,7 +31,7 @@ from forums.http import SignedInRequest
 @require_http_methods(["GET", "POST"])
 @login_required
 @never_cache
-def desk(request: SignedInRequest, fight_id: str, number: int | None = None) -> HttpResponse:
+def gm_page(request: SignedInRequest, fight_id: str, number: int | None = None) -> HttpResponse:
     encounter = managed_encounter(request, fight_id)
     if request.method == "GET":
         if number is not None:
@@ -51,11 +51,11 @@ def _answer_step(
     step: Step,
 ) -> HttpResponse:
     """The page as it now stands, whatever became of the step, with a reply that says what did."""
-    sheet, begun = None, None
+    preview, begun = None, None
 
     def take() -> Reply:
-        nonlocal sheet, begun
-        reply, sheet = enter(encounter, number, given)
+        nonlocal preview, begun
+        reply, preview = enter(encounter, number, given)
         if not (reply.done and given.action == "roll_out"):
             return reply
         # What this step is told if it comes again before the last round is stored.
@@ -73,12 +73,12 @@ def _answer_step(
     if reply.done and (onward := _onward(encounter, number, given)):
         return HttpResponseClientRedirect(onward)
     corrected = number if number and number <= encounter.round_count else None
-    sheet = sheet or Worksheet(encounter, draft_of(encounter, corrected))
+    preview = preview or RoundPreview(encounter, draft_of(encounter, corrected))
     is_whole = given.version != encounter.version or given.action in MARKING
-    context = (page_context if is_whole else form_context)(request, sheet)
+    context = (page_context if is_whole else form_context)(request, preview)
     is_taken = reply.done and given.action == "take_paste"
-    if sheet.draft.number == given.round and not is_taken:
-        context |= paste_context(sheet, given)
+    if preview.draft.number == given.round and not is_taken:
+        context |= paste_context(preview, given)
     if reply.done and given.action == "posted":
         with suppress(Refusal):
             context["copied"] = round_named(encounter, given.subject)
@@ -96,7 +96,7 @@ def _answer_form(
             if given.action not in MARKING:
                 require_editable(encounter, number or encounter.round_count + 1)
             version = encounter.version
-            reply, sheet = enter(encounter, number, given)
+            reply, preview = enter(encounter, number, given)
     except Repeat:
         return _moved_on(request, managed_encounter(request, encounter.public_id), number)
     except Refusal as refusal:
@@ -111,10 +111,10 @@ def _answer_form(
         return _moved_on(request, encounter, number, reply.refusal)
     if not (request.htmx or reply.refusal or reply.unsaved or given.paste.strip()):
         return redirect(request.path)
-    sheet = sheet or Worksheet(encounter, draft_of(encounter, number))
-    more = paste_context(sheet, given) | {"notice": reply.refusal}
+    preview = preview or RoundPreview(encounter, draft_of(encounter, number))
+    more = paste_context(preview, given) | {"notice": reply.refusal}
     if request.htmx:
-        return render(request, "combat/parts/workbench.html", form_context(request, sheet) | more)
+        return render(request, "combat/parts/workbench.html", form_context(request, preview) | more)
     return _page(request, encounter, number, cause=reply.cause, typed=reply.unsaved, **more)
 
 
@@ -134,7 +134,7 @@ def _onward(encounter: Encounter, number: int | None, given: RoundInput) -> str 
     if given.action == "review":
         return reverse("combat:review", args=[encounter.public_id, number])
     if given.action == "discard":
-        return encounter.desk_url
+        return encounter.gm_url
     if given.action == "roll_out":
         return reverse("combat:whole", args=[encounter.public_id])
     return None
@@ -148,8 +148,8 @@ def _page(
     partial: str = "",
     **more: Any,
 ) -> HttpResponse:
-    sheet = Worksheet(encounter, draft_of(encounter, number))
-    return render(request, f"combat/gm_page.html{partial}", page_context(request, sheet) | more)
+    preview = RoundPreview(encounter, draft_of(encounter, number))
+    return render(request, f"combat/gm_page.html{partial}", page_context(request, preview) | more)
 
 
 def _moved_on(

@@ -9,13 +9,13 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from combat.display import cards
-from combat.display.fighter_status import tiles
+from combat.display.fighter_status import fighter_statuses
 from combat.display.log import entry
 from combat.display.offers import offers
 from combat.display.posts import Posts
 from combat.drafting.pasting import PasteMatch
-from combat.drafting.preview import Worksheet
-from combat.drafting.readiness import RollCall
+from combat.drafting.preview import RoundPreview
+from combat.drafting.readiness import Readiness
 from combat.drafting.screen import layout_of
 from combat.forms.rulings import RULINGS
 from combat.models import Encounter, Round
@@ -32,38 +32,38 @@ RECAP_AFTER = timedelta(hours=12)
 
 
 def form_context(
-    request: HttpRequest, sheet: Worksheet, latest: Sequence[Round] | None = None
+    request: HttpRequest, preview: RoundPreview, latest: Sequence[Round] | None = None
 ) -> dict[str, Any]:
     """The round's form and the post beside it: all that changes as the GM types."""
-    encounter = sheet.encounter
-    correcting = sheet.draft.number <= encounter.round_count
-    call = RollCall(sheet)
+    encounter = preview.encounter
+    correcting = preview.draft.number <= encounter.round_count
+    readiness = Readiness(preview)
     return gm_context(
         encounter,
-        sheet=sheet,
-        number=sheet.draft.number,
+        preview=preview,
+        number=preview.draft.number,
         correcting=correcting,
-        form_url=edit_url(encounter, sheet.draft.number),
-        drawn=json.dumps(sheet.shown_values, ensure_ascii=False, separators=(",", ":")),
-        layout=layout_of(sheet),
-        declared=chained("", sheet.declarations)[:16],
-        call=call,
-        late=call.names(call.late) if call.is_overdue else "",
-        awaited=call.names(call.undeclared),
-        unlinked=any(each not in call.linked for each in call.undeclared),
-        cards=cards.cards(call),
-        pending=cards.pending(sheet),
-        round_options_set=any(control.value for control in sheet.table.round.controls),
-        so_far=cards.so_far(sheet),
-        verdict=cards.verdict(sheet),
-        offers=offers(Posts(request, encounter), call, latest),
+        form_url=edit_url(encounter, preview.draft.number),
+        drawn=json.dumps(preview.shown_values, ensure_ascii=False, separators=(",", ":")),
+        layout=layout_of(preview),
+        declared=chained("", preview.declarations)[:16],
+        readiness=readiness,
+        late=readiness.names(readiness.late) if readiness.is_overdue else "",
+        awaited=readiness.names(readiness.undeclared),
+        unlinked=any(each not in readiness.linked for each in readiness.undeclared),
+        cards=cards.cards(readiness),
+        pending=cards.pending(preview),
+        round_options_set=any(control.value for control in preview.table.round.controls),
+        so_far=cards.so_far(preview),
+        verdict=cards.verdict(preview),
+        offers=offers(Posts(request, encounter), readiness, latest),
     )
 
 
-def paste_context(sheet: Worksheet, given: RoundInput) -> dict[str, Any]:
+def paste_context(preview: RoundPreview, given: RoundInput) -> dict[str, Any]:
     if not given.paste.strip():
         return {}
-    match = PasteMatch(sheet, given.reading, given.picks)
+    match = PasteMatch(preview, given.reading, given.picks)
     return {
         "paste": given.paste,
         "found": match.found,
@@ -72,19 +72,19 @@ def paste_context(sheet: Worksheet, given: RoundInput) -> dict[str, Any]:
     }
 
 
-def page_context(request: HttpRequest, sheet: Worksheet) -> dict[str, Any]:
-    encounter = sheet.encounter
+def page_context(request: HttpRequest, preview: RoundPreview) -> dict[str, Any]:
+    encounter = preview.encounter
     latest = list(encounter.log.reverse()[:ROUNDS_SHOWN])
     present = [each.character for each in encounter.cast if each.character and not each.absent]
-    return form_context(request, sheet, latest) | {
-        "tiles": tiles(encounter, sheet.opening, for_gm=True),
+    return form_context(request, preview, latest) | {
+        "fighter_statuses": fighter_statuses(encounter, preview.opening, for_gm=True),
         "log": [entry(stored, for_gm=True) for stored in latest],
         "is_long_ago": timezone.now() - encounter.moved_at > RECAP_AFTER,
         "has_earlier": encounter.round_count > ROUNDS_SHOWN,
         "ending": phrases.plain(phrases.verdict(encounter.current)),
         "has_sheets": _changes_sheets(encounter),
         "rulings": {
-            kind: form.title for kind, form in RULINGS.items() if form.applies_to(sheet.opening)
+            kind: form.title for kind, form in RULINGS.items() if form.applies_to(preview.opening)
         },
         "unfinished": unfinished_corrections(encounter),
         "unannounced": encounter.corrections.filter(needs_notice=True).order_by("pk"),

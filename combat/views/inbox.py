@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 from characters.models import Application
 from combat.drafting.readiness import Wait
 from combat.models import Encounter, Round
-from combat.services.players import roll_calls_of
+from combat.services.players import readiness_of_each
 from forums.http import SignedInRequest
 from forums.models import Forum
 
@@ -40,8 +40,11 @@ def inbox(request: SignedInRequest) -> HttpResponse:
     if not forums:
         return redirect("forums:new")
     fights = Encounter.objects.filter(forum__in=forums, finished=False).select_related("forum")
-    calls = sorted(roll_calls_of(fights.order_by("moved_at")), key=lambda call: not call.is_overdue)
-    running = [Running(call.encounter, call.wait) for call in calls]
+    all_readiness = sorted(
+        readiness_of_each(fights.order_by("moved_at")),
+        key=lambda readiness: not readiness.is_overdue,
+    )
+    running = [Running(readiness.encounter, readiness.wait) for readiness in all_readiness]
     applications = (
         Application.objects.filter(forum__in=forums, status=Application.Status.WAITING)
         .values("forum__public_id", "forum__name")

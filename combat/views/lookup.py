@@ -51,7 +51,7 @@ def require_editable(encounter: Encounter, number: int) -> None:
 
 def edit_url(encounter: Encounter, number: int) -> str:
     if number > encounter.round_count:
-        return encounter.desk_url
+        return encounter.gm_url
     return reverse("combat:correct", args=[encounter.public_id, number])
 
 

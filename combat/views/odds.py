@@ -35,10 +35,10 @@ def odds(request: HtmxRequest, fight_id: str) -> HttpResponse:
             return HttpResponse()
         raise Http404
     position = gm_position(encounter) if gm else public_position(encounter)
-    swing, state = stored_fight.Swing(encounter, position), position.state
+    timeline, state = stored_fight.OddsTimeline(encounter, position), position.state
     # Before a simulation, a page first gets the progress bar, which then asks for the work.
-    swing.advance(quick=bool(request.htmx) and request.htmx.trigger != "odds-progress")
-    present, is_over = swing.known.get(encounter.round_count), encounter.current.is_over
+    timeline.advance(quick=bool(request.htmx) and request.htmx.trigger != "odds-progress")
+    present, is_over = timeline.known.get(encounter.round_count), encounter.current.is_over
     plan = None
     if not state.is_over:
         plan = assumptions(position.odds, state, is_complete=position.is_complete)
@@ -47,14 +47,14 @@ def odds(request: HtmxRequest, fight_id: str) -> HttpResponse:
         "is_gm": gm,
         "encounter": encounter,
         "is_over": is_over,
-        "swing": swing,
-        "too_large": present is None and encounter.round_count in swing.known,
+        "timeline": timeline,
+        "too_large": present is None and encounter.round_count in timeline.known,
         "present": None if is_over else _figures(present, state, plan),
         "plan": plan,
         "remarks": position.remarks,
         "differs_from_public": position.uses_draft and stored_fight.is_public(encounter),
-        "commentary": plan and stored_fight.commentary(swing),
-        "chart": None if swing.pending else charts.swing_chart(swing.points, state),
+        "commentary": plan and stored_fight.commentary(timeline),
+        "chart": None if timeline.pending else charts.timeline_chart(timeline.points, state),
     }
     return render(request, "combat/odds/fight.html" + ("#odds" if request.htmx else ""), context)
 

@@ -22,7 +22,7 @@ from combat.services.players import (
     declaration_return,
     player_link_issue,
     player_link_revoke,
-    roll_call_of,
+    readiness_of,
 )
 from combat.views.form_page import form_page, stale_words
 from combat.views.lookup import gm_context, managed_encounter, whole_number
@@ -103,19 +103,19 @@ def _shown(request: SignedInRequest, character: Character, made: dict[str, str])
 @login_required
 def return_declaration(request: SignedInRequest, fight_id: str, prefix: str) -> HttpResponse:
     encounter = managed_encounter(request, fight_id)
-    call = roll_call_of(encounter)
+    readiness = readiness_of(encounter)
     fighter = next(
-        (each for each in call.sheet.opening.fighters if prefix_of(each.id) == prefix), None
+        (each for each in readiness.preview.opening.fighters if prefix_of(each.id) == prefix), None
     )
     if fighter is None:
         raise Http404
     form = ReturnForm(posted(request))
 
     def send_back(fresh: Encounter) -> None:
-        declaration_return(call=roll_call_of(fresh), fighter=fighter.id, **form.cleaned_data)
+        declaration_return(readiness=readiness_of(fresh), fighter=fighter.id, **form.cleaned_data)
 
     lead = _("The player sees your comment on their link, and declares again.")
-    if call.sheet.dice.rolls:
+    if readiness.preview.dice.rolls:
         lead += " " + _("Dice have been rolled: they stand, and the player can see them.")
     title = _("Return the declaration: %(name)s") % {"name": fighter.name}
     return form_page(
@@ -123,7 +123,7 @@ def return_declaration(request: SignedInRequest, fight_id: str, prefix: str) -> 
         encounter,
         form,
         send_back,
-        back=encounter.desk_url,
+        back=encounter.gm_url,
         title=title,
         lead=lead,
         button=_("Return it"),
@@ -145,7 +145,7 @@ def deadline(request: SignedInRequest, fight_id: str) -> HttpResponse:
                 if not _is_for_another_round(request, encounter, merge):
                     edited = {name: form.cleaned_data[name] for name in merge.edited}
                     encounter_describe(encounter=encounter, details=edited)
-                    return save.done(encounter.desk_url)
+                    return save.done(encounter.gm_url)
                 form.add_error(None, stale_words(moved_on()))
         lead = _(
             "In the forum's time zone, %(zone)s. Posts show the deadline; nothing happens by "
@@ -155,7 +155,7 @@ def deadline(request: SignedInRequest, fight_id: str) -> HttpResponse:
             encounter,
             form=form,
             merge=merge,
-            back=encounter.desk_url,
+            back=encounter.gm_url,
             title=_("Deadline"),
             lead=lead % {"zone": encounter.forum.time_zone},
             button=_("Save"),
@@ -174,8 +174,8 @@ def _is_for_another_round(request: SignedInRequest, encounter: Encounter, merge:
 def reminder(request: SignedInRequest, fight_id: str) -> HttpResponse:
     encounter = managed_encounter(request, fight_id)
     if encounter.finished:
-        return redirect(encounter.desk_url)
-    parts = Posts(request, encounter).reminder(roll_call_of(encounter))
+        return redirect(encounter.gm_url)
+    parts = Posts(request, encounter).reminder(readiness_of(encounter))
     return render(
         request, "combat/post.html", gm_context(encounter, title=_("A reminder"), parts=parts)
     )

@@ -12,11 +12,11 @@ from django.views.decorators.http import require_http_methods
 from django_htmx.http import trigger_client_event
 
 from characters.models import Character
-from combat.display.player import Seat, seat, waits_for
+from combat.display.player import PlayerState, player_state, waits_for
 from combat.display.posts import Posts
 from combat.models import Encounter, Participant, PlayerLink
 from combat.services.locking import locked
-from combat.services.players import roll_call_of
+from combat.services.players import readiness_of
 from combat.services.steps import Reply, step_take
 from combat.views.declaration_input import DeclarationInput, layout_for_player
 from forums.http import HtmxRequest
@@ -59,31 +59,31 @@ def player(request: HtmxRequest, token: str, fight_id: str | None = None) -> Htt
         if reply.done and not given.step:
             return redirect(url)
         place = places.get(pk=place.pk)
-    call = roll_call_of(place.encounter)
-    shown = seat(call, place.fighter)
+    readiness = readiness_of(place.encounter)
+    shown = player_state(readiness, place.fighter)
     context = _context(character, token) | {
-        "seat": shown,
+        "state": shown,
         "url": url,
         "queue": place.public_id,
-        "layout": layout_for_player(call),
+        "layout": layout_for_player(readiness),
         "parts": _line_for_post(request, place.encounter, shown),
     }
-    if not reply.done and (form := given.form(call)):
+    if not reply.done and (form := given.form(readiness)):
         context["form"] = form
-    if not reply.done and (unsaved := given.unsaved(call)):
-        cause = f"{given.obstacle(call)} " + _("This was not saved:")
+    if not reply.done and (unsaved := given.unsaved(readiness)):
+        cause = f"{given.obstacle(readiness)} " + _("This was not saved:")
         reply = replace(reply, unsaved=unsaved, cause=cause)
     if given.step:
-        context |= {"reply": reply, "part": "combat/player.html#seat"}
+        context |= {"reply": reply, "part": "combat/player.html#player"}
         return render(request, "combat/parts/answer.html", context)
     context |= {"notice": reply.cause or reply.refusal, "typed": reply.unsaved}
     return render(
-        request, "combat/player.html#seat" if request.htmx else "combat/player.html", context
+        request, "combat/player.html#player" if request.htmx else "combat/player.html", context
     )
 
 
 def _can_wait(place: Participant) -> bool:
-    return not waits_for(roll_call_of(place.encounter), place.fighter)
+    return not waits_for(readiness_of(place.encounter), place.fighter)
 
 
 def _dead_link(request: HtmxRequest) -> HttpResponse:
@@ -93,7 +93,7 @@ def _dead_link(request: HtmxRequest) -> HttpResponse:
     return HttpResponse(text, "text/plain; charset=utf-8", status=404)
 
 
-def _line_for_post(request: HtmxRequest, encounter: Encounter, shown: Seat) -> Any:
+def _line_for_post(request: HtmxRequest, encounter: Encounter, shown: PlayerState) -> Any:
     return Posts(request, encounter).declaration(shown.fighter) if shown.declared else ()
 
 

@@ -44,7 +44,7 @@ def round_post(request: SignedInRequest, fight_id: str, number: int) -> HttpResp
                 if not (request.htmx and shown.posted):
                     marked = encounter.log.filter(pk=shown.pk)
                     round_mark_posted(encounter=encounter, rounds=marked, url=url)
-                return save.done(request.path if request.htmx else encounter.desk_url)
+                return save.done(request.path if request.htmx else encounter.gm_url)
     except Refusal as refusal:
         messages.error(request, str(refusal))
         return HttpResponseClientRefresh() if request.htmx else redirect(request.path)

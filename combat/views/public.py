@@ -31,7 +31,7 @@ def _fight_context(request: HttpRequest, encounter: Encounter) -> dict[str, Any]
     return _context(
         request,
         encounter,
-        tiles=public.tiles(),
+        fighter_statuses=public.fighter_statuses(),
         log=public.log(page),
         page_obj=page,
         shows_odds=stored_fight.is_public(encounter),
@@ -70,7 +70,7 @@ def one_round(request: HttpRequest, fight_id: str, number: int) -> HttpResponse:
         encounter,
         number=number,
         entry=current and public.entry(current),
-        tiles=current and public.tiles(current.after),
+        fighter_statuses=current and public.fighter_statuses(current.after),
         earlier=[
             (public.entry(old), why_superseded(old.superseded_by))
             for old in versions

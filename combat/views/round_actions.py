@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from combat.display.unsaved import entries_in_words
 from combat.drafting.dice import typed_face
 from combat.drafting.pasting import PasteMatch
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.drafting.questions import prefix_of
-from combat.drafting.readiness import RollCall
+from combat.drafting.readiness import Readiness
 from combat.models import Draft, Encounter
 from combat.services import drafts, players, rolling_out, rolls, rounds
 from combat.services.corrections import correction_discard
@@ -27,34 +27,36 @@ MARKING = frozenset({"posted", "posted_before", "unposted"})
 
 def enter(
     encounter: Encounter, corrected: int | None, given: RoundInput
-) -> tuple[Reply, Worksheet | None]:
-    """With the worksheet, if it still shows the draft. A refusal undoes neither dice nor text."""
+) -> tuple[Reply, RoundPreview | None]:
+    """With the preview, if it still shows the draft. A refusal undoes neither dice nor text."""
     number = corrected or encounter.round_count + 1
     is_open = number <= encounter.round_count + (not encounter.finished)
-    sheet = None
+    preview = None
     if is_open and (not given.step or given.round == number):
-        sheet, reply = _keep_edits(encounter, drafts.draft_of(encounter, number), given)
+        preview, reply = _keep_edits(encounter, drafts.draft_of(encounter, number), given)
     else:
         reply = _too_late(encounter, given)
     try:
         if given.action in MARKING:
             _mark(encounter, given)
-        elif given.action and sheet:
-            _act(sheet, given)
+        elif given.action and preview:
+            _act(preview, given)
         else:
-            return reply, sheet
+            return reply, preview
     except Refusal as refusal:
         return replace(reply, refusal=str(refusal)), None
     return replace(reply, done=True), None
 
 
-def _keep_edits(encounter: Encounter, draft: Draft, given: RoundInput) -> tuple[Worksheet, Reply]:
+def _keep_edits(
+    encounter: Encounter, draft: Draft, given: RoundInput
+) -> tuple[RoundPreview, Reply]:
     overwritten = _entered_elsewhere(encounter, draft, given)
     drafts.draft_type(draft=draft, typed=given.changed)
-    sheet = Worksheet(encounter, draft)
+    preview = RoundPreview(encounter, draft)
     outranked = {
         field.name: typed
-        for field in (sheet.page_dice if sheet.dice.rolls else ())
+        for field in (preview.page_dice if preview.dice.rolls else ())
         if field.roll
         and (typed := given.changed.get(field.name, "").strip())
         and typed_face(typed, field.die.sides) != field.roll.face
@@ -64,8 +66,8 @@ def _keep_edits(encounter: Encounter, draft: Draft, given: RoundInput) -> tuple[
         outranked and _("The server had already rolled that die, and its roll stands."),
     ]
     cause = " ".join(each for each in causes if each)
-    unsaved = entries_in_words(sheet, overwritten | outranked) if cause else ()
-    return sheet, Reply(unsaved=unsaved, cause=cause if unsaved else "")
+    unsaved = entries_in_words(preview, overwritten | outranked) if cause else ()
+    return preview, Reply(unsaved=unsaved, cause=cause if unsaved else "")
 
 
 def _entered_elsewhere(encounter: Encounter, draft: Draft, given: RoundInput) -> dict[str, str]:
@@ -76,7 +78,7 @@ def _entered_elsewhere(encounter: Encounter, draft: Draft, given: RoundInput) ->
         for name, value in given.changed.items()
         if name in drawn and draft.values.get(name, value) not in (value, drawn[name])
     ]
-    shown = Worksheet(encounter, draft).shown_values if unseen else {}
+    shown = RoundPreview(encounter, draft).shown_values if unseen else {}
     return {name: shown[name] for name in unseen if shown.get(name, drawn[name]) != drawn[name]}
 
 
@@ -91,12 +93,12 @@ def _too_late(encounter: Encounter, given: RoundInput) -> Reply:
     if not any(entries.values()):
         unsaved: tuple[str, ...] = ()
     else:
-        sheet = Worksheet(
+        preview = RoundPreview(
             encounter, drafts.draft_of(encounter, min(number, encounter.round_count + 1))
         )
-        held = sheet.shown_values if sheet.draft.number == number else {}
+        held = preview.shown_values if preview.draft.number == number else {}
         lost = {name: value for name, value in entries.items() if held.get(name) != value}
-        unsaved = entries_in_words(sheet, lost)
+        unsaved = entries_in_words(preview, lost)
     is_refused = given.action and given.action not in MARKING
     return Reply(
         refusal=f"{cause} " + _("The button did nothing.") if is_refused else "",
@@ -116,70 +118,72 @@ def _mark(encounter: Encounter, given: RoundInput) -> None:
     rounds.round_mark_posted(encounter=encounter, rounds=marked, url=url)
 
 
-def _as_on_screen(sheet: Worksheet, given: RoundInput) -> Worksheet:
+def _as_on_screen(preview: RoundPreview, given: RoundInput) -> RoundPreview:
     screen = given.screen
-    if given.step and (drifted := screen.drifted_defaults(sheet)):
-        drafts.draft_type(draft=sheet.draft, typed=drifted)
-        sheet = Worksheet(sheet.encounter, sheet.draft)
-    if screen.shows(sheet):
-        return sheet
+    if given.step and (drifted := screen.drifted_defaults(preview)):
+        drafts.draft_type(draft=preview.draft, typed=drifted)
+        preview = RoundPreview(preview.encounter, preview.draft)
+    if screen.shows(preview):
+        return preview
     if given.step:  # The change may be this page's own, made a moment before.
         raise Refusal(_("The round has changed since you saw it. Look it over, and press again."))
     raise Refusal(_("The round was changed elsewhere just now. Look it over, and confirm again."))
 
 
-def _paste_waits(sheet: Worksheet, given: RoundInput) -> bool:
+def _paste_waits(preview: RoundPreview, given: RoundInput) -> bool:
     if not given.paste.strip():
         return False
-    return not sheet.is_ready or PasteMatch(sheet, given.reading, given.picks).has_dice
+    return not preview.is_ready or PasteMatch(preview, given.reading, given.picks).has_dice
 
 
-def _act(sheet: Worksheet, given: RoundInput) -> None:
+def _act(preview: RoundPreview, given: RoundInput) -> None:
     action, subject = given.action, given.subject
-    is_present = sheet.draft.number > sheet.encounter.round_count
+    is_present = preview.draft.number > preview.encounter.round_count
     if action in {*COMMITTING, "declare", "default", "discard"} or (
         action == "roll" and not subject
     ):
-        sheet = _as_on_screen(sheet, given)
-    if action in {*COMMITTING, "roll"} and _paste_waits(sheet, given):
+        preview = _as_on_screen(preview, given)
+    if action in {*COMMITTING, "roll"} and _paste_waits(preview, given):
         raise Refusal(_("First take the dice from the paste, or clear it."))
     match action:
         case "resolve" if is_present:
-            rounds.round_resolve(sheet=sheet)
+            rounds.round_resolve(preview=preview)
         case "roll_resolve" if is_present:
-            rounds.round_roll_and_resolve(sheet=sheet)
+            rounds.round_roll_and_resolve(preview=preview)
         case "roll_out" if is_present:
-            rolling_out.roll_out_round(sheet=sheet)  # The rest wait until this lock is given up.
+            rolling_out.roll_out_round(
+                preview=preview
+            )  # The rest wait until this lock is given up.
         case "review" if not is_present:
-            sheet.require_ready()
-            drafts.draft_save(draft=sheet.draft)
+            preview.require_ready()
+            drafts.draft_save(draft=preview.draft)
         case "discard" if not is_present:
-            correction_discard(encounter=sheet.encounter, number=sheet.draft.number)
+            correction_discard(encounter=preview.encounter, number=preview.draft.number)
         case "roll" if subject:
-            rolls.die_roll(sheet=sheet, name=subject)
+            rolls.die_roll(preview=preview, name=subject)
         case "roll":
-            sheet.require_sound()
-            rolls.dice_roll_needed(sheet=sheet)
+            preview.require_sound()
+            rolls.dice_roll_needed(preview=preview)
         case "take_paste":
-            match = PasteMatch(sheet, given.reading, given.picks)
-            paste_take(sheet=sheet, match=match, all_seen=bool(given.step))
+            match = PasteMatch(preview, given.reading, given.picks)
+            paste_take(preview=preview, match=match, all_seen=bool(given.step))
             given.paste = ""
         case "forget_paste":
             pass
         case "declare":
-            call = RollCall(sheet)
-            unlinked = [each for each in call.acting if each not in call.linked]
-            named = [each for each in call.acting if prefix_of(each) == subject]
-            players.declarations_make(call=call, fighters=named if subject else unlinked)
+            readiness = Readiness(preview)
+            unlinked = [each for each in readiness.acting if each not in readiness.linked]
+            named = [each for each in readiness.acting if prefix_of(each) == subject]
+            players.declarations_make(readiness=readiness, fighters=named if subject else unlinked)
         case "default":
-            players.defaults_apply(call=RollCall(sheet))
+            players.defaults_apply(readiness=Readiness(preview))
         case "share":
-            drafts.draft_share_order(sheet=sheet, leader=subject)
+            drafts.draft_share_order(preview=preview, leader=subject)
         case "earlier":
-            drafts.draft_move_earlier(sheet=sheet, prefix=subject)
+            drafts.draft_move_earlier(preview=preview, prefix=subject)
         case "withdraw":
             kind, _dash, key = subject.partition("-")
-            preamble_withdraw(sheet=sheet, kind=kind, key=key)
+            preamble_withdraw(preview=preview, kind=kind, key=key)
         case _:
             raise Refusal(
                 _("The round has changed since you saw it. Look it over, and press again.")

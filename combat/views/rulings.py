@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from combat.display.log import shown_rolls
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.forms.new_fight import MADE_UP, FighterRow, Roster
 from combat.forms.rulings import RULINGS, EndingForm
 from combat.forms.small import ReplacementForm
@@ -31,7 +31,7 @@ def ruling(
     if kind not in RULINGS:
         raise Http404
     number = _round_of(encounter, corrected)
-    state = Worksheet(encounter, draft_of(encounter, number)).opening
+    state = RoundPreview(encounter, draft_of(encounter, number)).opening
     form = RULINGS[kind](posted(request), state=state)
 
     def add(fresh: Encounter) -> None:
@@ -54,7 +54,7 @@ def ruling(
 def join(request: SignedInRequest, fight_id: str, corrected: int | None = None) -> HttpResponse:
     encounter = managed_encounter(request, fight_id)
     number = _round_of(encounter, corrected)
-    state = Worksheet(encounter, draft_of(encounter, number)).opening
+    state = RoundPreview(encounter, draft_of(encounter, number)).opening
     own_side = next(str(side) for side in range(1, 100) if str(side) not in state.sides)
     roster = Roster(encounter.forum, encounter.referee.setup.rules)
     for fighting in encounter.participants.values_list("character__public_id", flat=True):
@@ -84,11 +84,11 @@ def join(request: SignedInRequest, fight_id: str, corrected: int | None = None) 
 def end(request: SignedInRequest, fight_id: str) -> HttpResponse:
     encounter = managed_encounter(request, fight_id)
     if encounter.finished:
-        return redirect(encounter.desk_url)
-    sheet = Worksheet(encounter, draft_of(encounter))
-    form = EndingForm(posted(request), state=sheet.opening)
+        return redirect(encounter.gm_url)
+    preview = RoundPreview(encounter, draft_of(encounter))
+    form = EndingForm(posted(request), state=preview.opening)
     lead = _("You can reopen it later.")
-    if any(field.is_open and field.die.purpose == "free" for field in sheet.die_fields):
+    if any(field.is_open and field.die.purpose == "free" for field in preview.die_fields):
         lead += " " + _("A free roll still waits for its dice. The server will roll them.")
 
     def agree(fresh: Encounter) -> None:
@@ -100,7 +100,7 @@ def end(request: SignedInRequest, fight_id: str) -> HttpResponse:
         encounter,
         form,
         agree,
-        back=encounter.desk_url,
+        back=encounter.gm_url,
         title=_("End the fight by agreement"),
         lead=lead,
         button=_("End the fight"),

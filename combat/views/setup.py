@@ -36,7 +36,7 @@ def new_fight(request: SignedInRequest, forum_id: str) -> HttpResponse:
                     thread_url=form.cleaned_data["thread_url"],
                     terms=form.chosen_terms(),
                 )
-                return save.done(encounter.desk_url)
+                return save.done(encounter.gm_url)
         except Refusal as refusal:
             form.add_error(None, refusal.cause)
     context = {
@@ -57,7 +57,7 @@ def import_fight(request: SignedInRequest, forum_id: str) -> HttpResponse:
         try:
             with saving_slowly(request) as save:
                 encounter = encounter_import(forum=forum, replay=form.cleaned_data["file"])
-                return save.done(encounter.desk_url)
+                return save.done(encounter.gm_url)
         except Refusal as refusal:
             form.add_error("file", str(refusal))
     return render(request, "combat/import.html", {"forum": forum, "is_gm": True, "form": form})
@@ -73,7 +73,7 @@ def details(request: SignedInRequest, fight_id: str) -> HttpResponse:
         form = DetailsForm(merge.data, instance=copy(encounter))
         if save.may_go_on and form.is_valid():
             encounter_describe(encounter=encounter, details=form.cleaned_data)
-            return save.done(encounter.desk_url)
+            return save.done(encounter.gm_url)
     return render(request, "combat/details.html", gm_context(encounter, form=form, merge=merge))
 
 
@@ -88,4 +88,4 @@ def delete(request: SignedInRequest, fight_id: str) -> HttpResponse:
             return save.done("combat:list", encounter.forum.public_id, say=news)
     except Refusal as refusal:
         messages.error(request, str(refusal))
-        return redirect(encounter.desk_url)
+        return redirect(encounter.gm_url)

@@ -46,7 +46,7 @@ def whole(request: SignedInRequest, fight_id: str) -> HttpResponse:
             return redirect(f"{request.path}?page={page.number}&since={since}")
         if page.has_next() and "first" in request.POST and "unmark" not in request.POST:
             return redirect(f"{request.path}?page={page.next_page_number()}")
-        return redirect("combat:inbox" if "from_inbox" in request.POST else encounter.desk_url)
+        return redirect("combat:inbox" if "from_inbox" in request.POST else encounter.gm_url)
     first, through = max(page.start_index(), 1), page.end_index()
     waiting = encounter.log.filter(posted=False, number__range=(first, through))
     unposted = waiting.values_list("number", flat=True).first()

@@ -67,13 +67,13 @@ def checked_entry(row: EntryRow, sheets: Sheets, *, key: int) -> Entry:
 def check_sheet(row: HolderRow, entries: list[Entry], sheets: Sheets) -> None:
     """A sheet that a later house rule has made illegal is kept, as long as it can be shown."""
     with refusals_at("build"):
-        sheets.summary(sheets.dossier(sheets.load(row.build), entries))
+        sheets.summary(sheets.sheet_data(sheets.load(row.build), entries))
 
 
 def check_receipt(stored: Json, sheets: Sheets) -> None:
     receipt = load(Receipt, stored)
     before, after = (
-        sheets.dossier(sheets.load(build), ()) for build in (receipt.before, receipt.after)
+        sheets.sheet_data(sheets.load(build), ()) for build in (receipt.before, receipt.after)
     )
     if (
         receipt.pools

@@ -9,7 +9,7 @@ from forums.dice.cleaning import words_of
 from forums.dice.owners import Fighter, nick_key
 from forums.dice.paste import shortened
 from forums.dice.pieces import Piece, pieces_of
-from forums.dice.reading import Reading, Roll, describe
+from forums.dice.reading import PastedRoll, Reading, describe
 from forums.dice.slots import Slot
 from forums.phrases import gettext as _
 
@@ -33,7 +33,7 @@ class Line:
 class Assignment(Line):
     """A face for one slot, or a sum for several."""
 
-    roll: Roll
+    roll: PastedRoll
     value: int
     slots: tuple[str, ...]
 
@@ -42,7 +42,7 @@ class Assignment(Line):
 class Question(Line):
     """The GM picks one of the options, or none. Several questions may offer the same slot."""
 
-    roll: Roll
+    roll: PastedRoll
     value: int
     text: str
     options: tuple[tuple[str, ...], ...]
@@ -234,11 +234,11 @@ def _keys(place: Place) -> tuple[str, ...]:
     return tuple(slot.key for slot in place)
 
 
-def _about(roll: Roll, warning: str) -> str:
+def _about(roll: PastedRoll, warning: str) -> str:
     return f"{roll.author}: {warning}" if roll.author else warning
 
 
-def _used_warning(roll: Roll) -> str:
+def _used_warning(roll: PastedRoll) -> str:
     if roll.post.distinctive:
         return _about(roll, _("This post was already used in this fight."))
     warning = _("The same short text was pasted before. Make sure that this is a new roll.")

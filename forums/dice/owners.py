@@ -8,7 +8,7 @@ from itertools import pairwise, starmap
 
 from forums.dice.cleaning import clean, words_of
 from forums.dice.names import CLAUSE_END, Names
-from forums.dice.reading import Form, Roll
+from forums.dice.reading import Form, PastedRoll
 from forums.text import search_key
 
 _SPEAKER = re.compile(r"(?P<name>[^\W_][^:,.!?\"]{0,79}?)(?: ?:(?! ?[\"—-])|\Z)")
@@ -58,7 +58,7 @@ class Owners:
             for author in filter(None, (fighter.name, fighter.player, *fighter.nicks)):
                 self._authors[nick_key(author)].add(fighter.id)
 
-    def of_each(self, rolls: Sequence[Roll], waiting: set[str]) -> Iterator[Claim]:
+    def of_each(self, rolls: Sequence[PastedRoll], waiting: set[str]) -> Iterator[Claim]:
         claim = Claim()
         chained = [False, *starmap(self._follows_on, pairwise(rolls))][: len(rolls)]
         for roll, follows_on, sequel in zip(rolls, chained, _sequels(rolls, chained), strict=True):
@@ -71,7 +71,7 @@ class Owners:
                 claim = Claim(owners, frozenset() if owners else self._opponents(roll.lead))
             yield replace(claim, stranger=stranger)
 
-    def _follows_on(self, previous: Roll, roll: Roll) -> bool:
+    def _follows_on(self, previous: PastedRoll, roll: PastedRoll) -> bool:
         """Whether a roll that names nobody is the same fighter's as the one before it."""
         if (roll.post, roll.author) != (previous.post, previous.author):
             return False
@@ -88,7 +88,7 @@ class Owners:
             return self._authors.get(nick_key(nick), set())
         return self._by_author(nick) if nick else set()
 
-    def _authors_of(self, roll: Roll) -> tuple[set[str], str]:
+    def _authors_of(self, roll: PastedRoll) -> tuple[set[str], str]:
         """Whom the roll's author plays, and the author's nick if that is nobody."""
         post = roll.post
         posters = self._by_nick(post.author) or self._by_nick(post.account)
@@ -99,7 +99,7 @@ class Owners:
             return posters | named, ""
         return named, "" if named else roll.author
 
-    def _named(self, roll: Roll, authors: set[str], sequel: str) -> set[str]:
+    def _named(self, roll: PastedRoll, authors: set[str], sequel: str) -> set[str]:
         if len(authors) > 1 and roll.author != roll.post.author:
             return authors
         signed = self._signed(roll, by_stranger=bool(roll.author) and not authors)
@@ -115,7 +115,7 @@ class Owners:
             return set()
         return self._heading(roll.lead) or self._hero(roll.lead, sequel)
 
-    def _signed(self, roll: Roll, *, by_stranger: bool) -> set[str]:
+    def _signed(self, roll: PastedRoll, *, by_stranger: bool) -> set[str]:
         """Those whose name is put to the roll: «за Мшанку», «Мшанка: реакция»."""
         line = re.split(r"[.!?…] ", roll.lead[-200:].rpartition("\n")[2])[-1].lstrip(" ,;")
         # A name alone in a stranger's reason may be the target's.
@@ -165,7 +165,7 @@ class Owners:
         return frozenset(mentioned - self._names.acting(story))
 
 
-def _sequels(rolls: Sequence[Roll], chained: list[bool]) -> list[str]:
+def _sequels(rolls: Sequence[PastedRoll], chained: list[bool]) -> list[str]:
     """For each roll, how its story goes on after the dice."""
     sequels: list[str] = []
     following = None

@@ -14,7 +14,7 @@ from forums.dice.posts import PostText, split_posts, without_mask
 from forums.dice.quotes import OwnWords, PageQuote, PageQuotes, own_words
 from forums.dice.readers import general, mybb, notes, sites, typed, unnamed
 from forums.dice.readers.finds import TAKEN, Find, before
-from forums.dice.reading import Form, Post, Reading, Roll, describe
+from forums.dice.reading import Form, PastedRoll, Post, Reading, describe
 from forums.errors import Refusal
 from forums.limits import MAX_PASTE_BYTES
 from forums.phrases import gettext as _
@@ -39,7 +39,7 @@ def read_paste(text: str, *, dice_key: int | None = None) -> Reading:
     # A browser sends every line end as two bytes.
     check_paste_size(len(text.encode(errors="replace")) - text.count("\r\n"))
     text = clean(text)
-    rolls: list[Roll] = []
+    rolls: list[PastedRoll] = []
     warnings: list[str] = []
     page_quotes = PageQuotes()
     seen: set[str] = set()
@@ -172,7 +172,9 @@ def _post(number: int, source: PostText, text: str, finds: list[Find]) -> Post:
     return Post(number, source.author, digest[:32], distinctive, source.edited)
 
 
-def _rolls(post: Post, text: str, finds: list[Find], quotes: list[PageQuote]) -> Iterator[Roll]:
+def _rolls(
+    post: Post, text: str, finds: list[Find], quotes: list[PageQuote]
+) -> Iterator[PastedRoll]:
     quote_ends = [quote.end for quote in quotes if quote.end]
     position, places, is_in_order = 0, count(), True
     for index, find in enumerate(finds, start=1):
@@ -193,7 +195,7 @@ def _rolls(post: Post, text: str, finds: list[Find], quotes: list[PageQuote]) ->
             author = find.author or labels.roller_named(named) or post.author
             label = labels.joined(labels.label_before(named), find.label, after)
         for dice in find.groups:
-            yield Roll(
+            yield PastedRoll(
                 **vars(dice),
                 post=post,
                 author=author,
@@ -211,7 +213,7 @@ def _rolls(post: Post, text: str, finds: list[Find], quotes: list[PageQuote]) ->
         is_in_order = is_in_order and not find.doubt
 
 
-def _warnings(post: Post, text: str, finds: list[Find], rolls: list[Roll]) -> Iterator[str]:
+def _warnings(post: Post, text: str, finds: list[Find], rolls: list[PastedRoll]) -> Iterator[str]:
     if post.edited and rolls:
         yield _about(post, _("The post was edited, perhaps after the roll."))
     for find in finds:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from forums.dice.cleaning import stems_of, words_of
 from forums.dice.owners import Claim, Fighter, Owners, nick_key
 from forums.dice.purposes import Aim, Purposes
-from forums.dice.reading import Form, Roll, describe
+from forums.dice.reading import Form, PastedRoll, describe
 from forums.dice.slots import Purpose, Slot, places_for
 from forums.dice.vocabulary import CAPTION, OUT_OF_CHARACTER, ROLLING
 from forums.phrases import gettext as _
@@ -31,7 +31,7 @@ _MOST_WORDS_BEFORE_ROLL = 4
 @dataclass(frozen=True)
 class Piece:
     key: str
-    roll: Roll
+    roll: PastedRoll
     value: int
     claim: Claim
     aim: Aim
@@ -51,7 +51,7 @@ class Piece:
 
 
 def pieces_of(
-    rolls: Sequence[Roll],
+    rolls: Sequence[PastedRoll],
     fighters: Sequence[Fighter],
     slots: Sequence[Slot],
     used: Collection[str],
@@ -85,7 +85,7 @@ def pieces_of(
             yield Piece(key, roll, value or 0, claim, aim, ask, _outranked(roll, aim, best))
 
 
-def _mark(roll: Roll) -> str:
+def _mark(roll: PastedRoll) -> str:
     """What a roll is known by, whatever else is pasted. Posts with no author run together."""
     line = roll.lead.rpartition("\n\n")[2].rstrip().rpartition("\n")[2]
     post = roll.post.digest if roll.post.author else " ".join(words_of(line[-200:]))
@@ -93,13 +93,13 @@ def _mark(roll: Roll) -> str:
     return hashlib.sha256("\n".join(told).encode()).hexdigest()[:12]
 
 
-def _doubt(roll: Roll, claim: Claim, used: Collection[str]) -> str:
+def _doubt(roll: PastedRoll, claim: Claim, used: Collection[str]) -> str:
     if roll.post.digest in used and roll.post.distinctive:
         return _("This post was already used. Count its roll again?")
     return roll.doubt or ("" if len(claim.fighters) == 1 else _("Whose roll is this?"))
 
 
-def _outranked(roll: Roll, aim: Aim, best: Form) -> str:
+def _outranked(roll: PastedRoll, aim: Aim, best: Form) -> str:
     if best == Form.ROLLER and roll.form < best:
         is_meant = roll.form > Form.NOTE and (aim.named or roll.form == Form.NOTATION)
         if not is_meant or _is_bygone(roll):
@@ -111,7 +111,7 @@ def _outranked(roll: Roll, aim: Aim, best: Form) -> str:
     return ""
 
 
-def _weak(roll: Roll, aim: Aim, best: Form, has_rolled: bool, purposes: Purposes) -> str:
+def _weak(roll: PastedRoll, aim: Aim, best: Form, has_rolled: bool, purposes: Purposes) -> str:
     """`best` is the best form in this post; `has_rolled` tells of a roller in any post."""
     if roll.form == Form.ROLLER:
         return ""
@@ -127,18 +127,18 @@ def _weak(roll: Roll, aim: Aim, best: Form, has_rolled: bool, purposes: Purposes
     return ""
 
 
-def _sentence(roll: Roll) -> str:
+def _sentence(roll: PastedRoll) -> str:
     return re.split(r"[.!?…\n]", roll.lead[-200:])[-1]
 
 
-def _is_bygone(roll: Roll) -> bool:
+def _is_bygone(roll: PastedRoll) -> bool:
     clause = re.split(r"[;(]|, (?:а|но|but|and) |\b(?:теперь|сейчас|now)\b", _sentence(roll))[-1]
     afterwards = re.split(r"[.!?…\n,;()]", roll.tail)[0]
     is_told = roll.form <= Form.WORDS or len(clause.split()) <= _MOST_WORDS_BEFORE_ROLL + 1
     return is_told and bool(_BYGONE.search(f"{clause}\0{afterwards}"))
 
 
-def _is_in_story(roll: Roll, purposes: Purposes) -> bool:
+def _is_in_story(roll: PastedRoll, purposes: Purposes) -> bool:
     line, sentence = roll.lead[-200:].rpartition("\n")[2], _sentence(roll)
     stems = stems_of(sentence)
     if not OUT_OF_CHARACTER.isdisjoint(stems_of(line)):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 
 from forums.dice.cleaning import stems_of
-from forums.dice.reading import Roll
+from forums.dice.reading import PastedRoll
 from forums.dice.slots import Purpose
 from forums.dice.vocabulary import CAPTION, OTHER_NAMES, OUT_OF_CHARACTER, USUAL_PURPOSES
 
@@ -67,14 +67,14 @@ class Purposes:
         """Whether the text holds only purposes, names, numbers and words about rolling."""
         return len(text) <= _LONGEST_CAPTION and self._read(text, USUAL_PURPOSES)[1]
 
-    def of_each(self, rolls: Sequence[Roll]) -> Iterator[list[Aim]]:
+    def of_each(self, rolls: Sequence[PastedRoll]) -> Iterator[list[Aim]]:
         """For each roll, the aim of each of its faces."""
         for _post, of_post in groupby(rolls, key=lambda roll: roll.post):
             runs = _runs(list(of_post))
             for run, (before, after) in zip(runs, self._captions(runs), strict=True):
                 yield from self._aims(run, before, after)
 
-    def _captions(self, runs: list[list[Roll]]) -> Iterator[tuple[str, str]]:
+    def _captions(self, runs: list[list[PastedRoll]]) -> Iterator[tuple[str, str]]:
         """The words before and after each run. Words between two runs go to only one of them."""
         trailing = [""] * (len(runs) + 1)
         for index in reversed(range(len(runs))):
@@ -95,7 +95,7 @@ class Purposes:
             taken = bool(after) and not is_named and not run[-1].after
             passed = run[-1].after if is_named else ""
 
-    def _aims(self, run: list[Roll], before: str, after: str) -> Iterator[list[Aim]]:
+    def _aims(self, run: list[PastedRoll], before: str, after: str) -> Iterator[list[Aim]]:
         sizes = [len(roll.faces) or 1 for roll in run]
         mentions = self._caption(before) or self._caption(after)
         is_doubtful = _is_doubtful(before, run[0].lead, sum(sizes))
@@ -115,7 +115,7 @@ class Purposes:
             else:
                 yield [own] * size if own.named or (own.hinted and not mentions) else shared
 
-    def _reason(self, roll: Roll) -> Aim:
+    def _reason(self, roll: PastedRoll) -> Aim:
         reason = roll.reason[:_LONGEST_CAPTION]
         undeclared = _DECLARED.sub(",", reason)
         if named := self._read(undeclared)[0]:
@@ -173,9 +173,9 @@ class Purposes:
         return tuple(dict.fromkeys(mentions)), is_plain
 
 
-def _runs(rolls: list[Roll]) -> list[list[Roll]]:
+def _runs(rolls: list[PastedRoll]) -> list[list[PastedRoll]]:
     """Rolls with no words between them share their caption."""
-    runs: list[list[Roll]] = []
+    runs: list[list[PastedRoll]] = []
     for roll in rolls:
         is_apart = re.search(r"[^\W\d]", re.sub(r"\b(?:и|and)\b", "", roll.lead))
         if runs and not is_apart and not runs[-1][-1].after:

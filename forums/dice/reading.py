@@ -41,7 +41,7 @@ class Dice:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Roll(Dice):
+class PastedRoll(Dice):
     post: Post
     author: str  # whom the roller names, or else the post's author; empty when unknown
     label: str  # the reason given to the roller, or the few words beside the roll
@@ -57,8 +57,8 @@ class Roll(Dice):
 
 @dataclass(frozen=True)
 class Reading:
-    rolls: tuple[Roll, ...] = ()
-    doubtful: tuple[Roll, ...] = ()
+    rolls: tuple[PastedRoll, ...] = ()
+    doubtful: tuple[PastedRoll, ...] = ()
     warnings: tuple[str, ...] = ()
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from forums.dice.reading import Roll
+from forums.dice.reading import PastedRoll
 
 Purpose = tuple[str, ...]  # slots that have the same words have the same purpose
 
@@ -20,7 +20,7 @@ class Slot:
     sum_group: str = ""  # shared by a fighter's slots of which the rules need only the sum
 
 
-def places_for(roll: Roll, value: int, slots: Sequence[Slot]) -> list[tuple[Slot, ...]]:
+def places_for(roll: PastedRoll, value: int, slots: Sequence[Slot]) -> list[tuple[Slot, ...]]:
     """Each slot that can take this face, or each run of slots that can take this sum."""
     if roll.faces:
         return [
@@ -34,7 +34,7 @@ def places_for(roll: Roll, value: int, slots: Sequence[Slot]) -> list[tuple[Slot
     return [run for run in runs if len(run) <= value <= sum(slot.sides for slot in run)]
 
 
-def _summed(roll: Roll, group: list[Slot]) -> tuple[Slot, ...]:
+def _summed(roll: PastedRoll, group: list[Slot]) -> tuple[Slot, ...]:
     wanted: list[int | None] = [*roll.mixed] or [roll.sides] * (roll.count or len(group))
     taken = []
     for slot in group:

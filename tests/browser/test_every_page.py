@@ -14,7 +14,7 @@ from forums.models import Forum, User
 
 NOT_PAGES = {"download", "fight_feed", "forum_feed", "card", "portrait"}
 # These differ from system to system, so each system's is looked at.
-BY_SYSTEM = {"desk", "new", "edit", "detail", "player", "grow", "new_entry"}
+BY_SYSTEM = {"gm_page", "new", "edit", "detail", "player", "grow", "new_entry"}
 LINKS = "[...document.querySelectorAll('a[href]')].filter(a => a.origin == origin).map(a => a.href)"
 # A link inside a sentence is exempt, and a box or a dot is tapped through its label.
 SMALL_TARGETS = """
@@ -84,7 +84,7 @@ def unlinked_pages(system):
     Encounter.objects.filter(pk=running.pk).update(players_act=True)
     notice = Correction.objects.create(encounter=finished, number=1, needs_notice=True)
     return [
-        running.desk_url,
+        running.gm_url,
         player_link_issue(character=running.participants.first().character),
         reverse("combat:review", args=[running.public_id, 1]),
         reverse("combat:return", args=[running.public_id, "f1"]),

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import PLAIN_HTTP_HOST
 from tests.browser.fighting import PAUSE_MS, clipboard, fight_to_the_end, resolve
-from tests.combat.gm_page import MISS, Desk
+from tests.combat.gm_page import MISS, GmPage
 from tests.conftest import client_of
 from tests.factories.characters import CharacterFactory
 from tests.factories.combat import make_fight
@@ -27,7 +27,7 @@ def russian_forum(phone, sign_in, server_faces):
 @pytest.fixture
 def fight(phone, russian_forum):
     fight = make_fight(russian_forum())
-    phone.goto(fight.desk_url)
+    phone.goto(fight.gm_url)
     return fight
 
 
@@ -52,7 +52,7 @@ def test_a_fight_goes_from_the_lineup_to_its_end(phone, russian_forum, system, c
 
 @pytest.mark.parametrize("host", ["localhost", PLAIN_HTTP_HOST])
 def test_the_authors_example_is_four_digits_enter_and_one_tap(phone, fight, live_server, host):
-    phone.goto(live_server.url.replace("localhost", host) + fight.desk_url)
+    phone.goto(live_server.url.replace("localhost", host) + fight.gm_url)
     assert phone.evaluate("isSecureContext") is (host == "localhost")
     phone.locator("#die-f1-reaction-0").tap()
     phone.keyboard.type("5222")
@@ -83,18 +83,18 @@ def test_a_double_tap_makes_one_round(phone, fight, server_faces, gap_ms):
 
 def test_an_update_takes_neither_the_focus_nor_what_is_being_typed(phone, fight):
     held = []
-    phone.route(f"**{fight.desk_url}", lambda route: held.append(route), times=1)
+    phone.route(f"**{fight.gm_url}", lambda route: held.append(route), times=1)
     phone.locator("#fold-words summary").tap()
-    with phone.expect_request(f"**{fight.desk_url}"):
+    with phone.expect_request(f"**{fight.gm_url}"):
         phone.locator("#die-f1-reaction-0").fill("5")
     phone.locator("#die-f2-reaction-0").fill("2")
     words = phone.locator("#words")
     words.press_sequentially("Сталь ")
-    with phone.expect_response(f"**{fight.desk_url}"):
+    with phone.expect_response(f"**{fight.gm_url}"):
         held[0].continue_()
     phone.keyboard.type("звенит", delay=60)
 
-    expect(phone.locator("#reckoning")).to_contain_text("Бьёт Онива")
+    expect(phone.locator("#round-result")).to_contain_text("Бьёт Онива")
     expect(words).to_be_focused()
     expect(words).to_have_value("Сталь звенит")
     expect(phone.locator("[name=drawn]")).to_have_value(re.compile("Сталь звенит"))
@@ -112,7 +112,7 @@ def test_a_seven_gets_a_message_beside_the_field(phone, fight):
 
 
 def test_a_stale_tab_keeps_what_was_typed(phone, fight):
-    Desk(client_of(fight.forum.memberships.get().user), fight).resolve(MISS)
+    GmPage(client_of(fight.forum.memberships.get().user), fight).resolve(MISS)
     phone.locator("#die-f1-reaction-0").fill("5")
     expect(phone.locator("#stale .alert")).to_be_in_viewport()
     expect(phone.locator("#stale textarea")).to_have_value("Онива, реакция: 5\n")

@@ -13,7 +13,7 @@ def tab_to(page, selector):
 
 def test_a_round_needs_no_pointer_and_its_result_is_announced(desktop, sign_in, gm, forum):
     sign_in(desktop, gm)
-    desktop.goto(make_fight(forum).desk_url)
+    desktop.goto(make_fight(forum).gm_url)
     tab_to(desktop, "[name=f2-do]")
     desktop.keyboard.press("ArrowRight")
     expect(desktop.locator("#die-f1-reaction-0")).to_have_count(0)
@@ -21,7 +21,7 @@ def test_a_round_needs_no_pointer_and_its_result_is_announced(desktop, sign_in, 
 
     tab_to(desktop, "#die-f1-agility-0")
     desktop.keyboard.type("22")
-    expect(desktop.locator("#reckoning[role=status]")).to_contain_text("Онива попадает.")
+    expect(desktop.locator("#round-result[role=status]")).to_contain_text("Онива попадает.")
     desktop.keyboard.press("Enter")
 
     expect(desktop.locator("#announcer[role=status]")).to_contain_text("Рюга получает 4 единицы")

@@ -184,7 +184,7 @@ def test_the_round_is_resolved_on_what_the_screen_showed(phone, sign_in, gm, ser
     sign_in(phone, gm)
     fight = make_fight(ForumFactory(owner=gm, system=SYSTEMS[seed % len(SYSTEMS)], language="ru"))
     phone.add_init_script(WATCH)
-    phone.goto(fight.desk_url)
+    phone.goto(fight.gm_url)
     player = Gm(phone, fight, random.Random(seed))
     for number in range(1, ROUNDS + 1):
         player.play_round(number)

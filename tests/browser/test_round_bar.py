@@ -20,7 +20,7 @@ LINES_OF_TEXT = """button => {
 def open_fight(sign_in, gm):
     def open_fight(page, *sheets):
         sign_in(page, gm)
-        page.goto(make_fight(ForumFactory(owner=gm, language="ru"), *sheets).desk_url)
+        page.goto(make_fight(ForumFactory(owner=gm, language="ru"), *sheets).gm_url)
 
     return open_fight
 

@@ -7,7 +7,7 @@ from combat.models import Encounter
 from combat.services.players import player_link_issue
 from tests.browser.fighting import PAUSE_MS
 from tests.browser.slow import Line, all_saved, tap, type_keys, wait_until
-from tests.combat.gm_page import HIT, SURE_HIT, Desk
+from tests.combat.gm_page import HIT, SURE_HIT, GmPage
 from tests.factories.characters import CharacterFactory
 from tests.factories.combat import BANDIT, GREY, make_fight, make_fight_of_characters
 from tests.factories.forums import ForumFactory
@@ -28,7 +28,7 @@ def open_fight(phone, sign_in, gm, server_faces):
         sign_in(phone, gm)
         forum = ForumFactory(owner=gm, system=system, language="ru")
         fight = make_fight(forum, *sheets, terms={"lethal": False} if system == "wolves" else {})
-        phone.goto(fight.desk_url)
+        phone.goto(fight.gm_url)
         return fight
 
     return open_fight
@@ -238,7 +238,7 @@ def test_a_field_with_the_focus_or_a_text_outlives_its_question(phone, open_figh
     expect(phone.locator("#f1-trigger")).to_have_value("шорох")
 
     tap(phone, "#die-f2-attack-0")
-    Desk(gm_client, fight).type({"f2-do": "nothing"})
+    GmPage(gm_client, fight).type({"f2-do": "nothing"})
     phone.evaluate("dispatchEvent(new Event('online'))")
     expect(phone.locator("#f2-do")).to_have_value("nothing")
     expect(phone.locator("#die-f2-attack-0")).to_be_focused()
@@ -266,7 +266,7 @@ def test_a_paste_outlives_a_reload(phone, open_fight):
 
 def test_a_copy_made_offline_counts_as_posted_and_can_be_taken_back(phone, open_fight, gm_client):
     fight = open_fight()
-    Desk(gm_client, fight).resolve(HIT)
+    GmPage(gm_client, fight).resolve(HIT)
     phone.reload()
     line = Line(phone)
     line.cut()
@@ -283,13 +283,13 @@ def test_a_copy_made_offline_counts_as_posted_and_can_be_taken_back(phone, open_
 @pytest.mark.parametrize("page", ["1", "whole"])
 def test_copying_on_a_posts_own_page_counts_too(phone, open_fight, gm_client, page):
     fight = open_fight()
-    Desk(gm_client, fight).resolve(HIT)
-    phone.goto(f"{fight.desk_url}posts/{page}/")
+    GmPage(gm_client, fight).resolve(HIT)
+    phone.goto(f"{fight.gm_url}posts/{page}/")
     tap(phone, "[data-copy]")
     expect(phone.locator("#mark .chip-good")).to_be_visible()
     assert fight.log.get().posted
     phone.get_by_role("button", name="Поста на форуме нет").tap()
-    phone.wait_for_url(f"**{fight.desk_url}")
+    phone.wait_for_url(f"**{fight.gm_url}")
     assert not fight.log.get().posted
 
 
@@ -326,7 +326,7 @@ def test_a_players_form_survives_a_reload_and_tells_when_the_round_closes(phone,
     expect(phone.get_by_label("Бросить за меня")).to_be_checked()
     assert not linked.drafts.exists()
 
-    Desk(gm_client, linked).resolve(SURE_HIT)
+    GmPage(gm_client, linked).resolve(SURE_HIT)
     expect(phone.locator("#stale textarea")).to_have_value(
         "Цапля, действие: Оборона\nforum.example/p7\n"
     )

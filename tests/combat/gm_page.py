@@ -61,12 +61,12 @@ class Page(HTMLParser):
         self._area = None
 
 
-class Desk:
+class GmPage:
     """One tab. Without JavaScript, unless a call says `htmx=True`."""
 
     def __init__(self, client, encounter):
         self.client, self.pk, self.public_id = client, encounter.pk, encounter.public_id
-        self.path, self._page = encounter.desk_url, None
+        self.path, self._page = encounter.gm_url, None
 
     @property
     def encounter(self):
@@ -87,7 +87,7 @@ class Desk:
         return self._page
 
     def other_tab(self):
-        tab = Desk(self.client, self.encounter)
+        tab = GmPage(self.client, self.encounter)
         tab.reload()
         return tab
 
@@ -116,7 +116,7 @@ class Desk:
         """Fill in one of the lesser forms."""
         fields = self.get(name, *args).fields
         response = self.client.post(self.url(name, *args), fields | typed, follow=True)
-        self.path, self._page = self.url("desk"), None
+        self.path, self._page = self.url("gm_page"), None
         return Page(response)
 
     def copy(self):
@@ -150,10 +150,10 @@ class Tab:
 
     CONTEXT = ("version", "round", "layout")
 
-    def __init__(self, desk):
-        self.client, self.path = desk.client, desk.path
+    def __init__(self, gm_page):
+        self.client, self.path = gm_page.client, gm_page.path
         self.sender, self.count = secrets.token_hex(8), 0
-        self.screen = dict(desk.reload().fields)
+        self.screen = dict(gm_page.reload().fields)
 
     def step(self, typed, action=""):
         self.count += 1

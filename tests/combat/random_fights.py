@@ -2,7 +2,7 @@
 
 from django import forms
 
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.forms.rulings import RULINGS
 from combat.services import drafts, rolls, rounds
 from combat.services.encounters import Entrant
@@ -35,7 +35,7 @@ class RandomFight:
 
     def play(self, most):
         while not self.encounter.finished and self.encounter.round_count < most:
-            rounds.round_resolve(sheet=self.fill())
+            rounds.round_resolve(preview=self.fill())
         return self.encounter
 
     def fill(self, number=None):
@@ -43,27 +43,27 @@ class RandomFight:
         draft = drafts.draft_of(self.encounter, number)
         self._step_in(draft)
         for _attempt in range(50):
-            sheet = self._throw(self._declare(draft))
-            if sheet.is_ready:
-                self.entered[draft.number] = sheet
-                return sheet
+            preview = self._throw(self._declare(draft))
+            if preview.is_ready:
+                self.entered[draft.number] = preview
+                return preview
             draft.values = {}
-        raise AssertionError(sheet.problem)
+        raise AssertionError(preview.problem)
 
     def _declare(self, draft):
         answered = set()
         while True:
-            sheet = Worksheet(self.encounter, draft)
-            fresh = [control for control in sheet.table.controls if control.name not in answered]
+            preview = RoundPreview(self.encounter, draft)
+            fresh = [control for control in preview.table.controls if control.name not in answered]
             if not fresh:
                 break
             answered |= {control.name for control in fresh}
             draft.values |= {each.name: self._answer(each) for each in fresh if self._tries(each)}
-        if sheet.table.is_ordered and self.chance.random() < 0.3:
-            prefix = self.chance.choice(sheet.table.fighters).prefix
-            drafts.draft_move_earlier(sheet=sheet, prefix=prefix)
-            return Worksheet(self.encounter, draft)
-        return sheet
+        if preview.table.is_ordered and self.chance.random() < 0.3:
+            prefix = self.chance.choice(preview.table.fighters).prefix
+            drafts.draft_move_earlier(preview=preview, prefix=prefix)
+            return RoundPreview(self.encounter, draft)
+        return preview
 
     def _tries(self, control):
         if control.name.endswith(("-move", "-target")) or control.place == "reminder":
@@ -77,23 +77,26 @@ class RandomFight:
             return self.chance.choice(["2d6-1", "1к8", "3"]) if control.default else self.text()
         return "on" if control.kind == "flag" else str(self.chance.randint(0, 3))
 
-    def _throw(self, sheet):
+    def _throw(self, preview):
         """Type some of the dice, ahead of need too, and let the server roll the rest."""
-        open_dice = [field for field in sheet.die_fields if field.is_open]
+        open_dice = [field for field in preview.die_fields if field.is_open]
         typed = {
             field.name: str(self.chance.randint(1, field.die.sides))
             for field in self.chance.sample(open_dice, len(open_dice) // 2)
         }
-        drafts.draft_type(draft=sheet.draft, typed=typed)
-        rolls.dice_roll_needed(sheet=Worksheet(self.encounter, sheet.draft))
-        return Worksheet(self.encounter, sheet.draft)
+        drafts.draft_type(draft=preview.draft, typed=typed)
+        rolls.dice_roll_needed(preview=RoundPreview(self.encounter, preview.draft))
+        return RoundPreview(self.encounter, preview.draft)
 
     def _step_in(self, draft):
         if self.chance.random() < 0.15:
             entrant = Entrant(self._sheet(), self.chance.choice("12"))
             fighters_join(encounter=self.encounter, draft=draft, entrants=[entrant])
         if self.chance.random() < 0.4:
-            state, kind = Worksheet(self.encounter, draft).opening, self.chance.choice([*RULINGS])
+            state, kind = (
+                RoundPreview(self.encounter, draft).opening,
+                self.chance.choice([*RULINGS]),
+            )
             data = {"amount": "2", "rounds": "2", "dice": "2к6+1", "reason": self.text()}
             for name, field in RULINGS[kind](None, state=state).fields.items():
                 if isinstance(field, forms.ChoiceField) and field.choices:

@@ -31,8 +31,8 @@ def test_the_owner_deletes_all_of_one_forum_and_nothing_of_another(
     for persona in (veteran, ApplicationFactory(forum=forum)):
         persona.portrait.save("face.webp", ContentFile(b"face"))
     fight = make_fight_of_characters(forum, veteran, CharacterFactory(forum=forum))
-    desk = reverse("combat:desk", args=[fight.public_id])
-    gm_client.post(desk, {"version": fight.version, "action": "roll_resolve"})
+    gm_page = reverse("combat:gm_page", args=[fight.public_id])
+    gm_client.post(gm_page, {"version": fight.version, "action": "roll_resolve"})
     assert Roll.objects.exists()
 
     with django_capture_on_commit_callbacks(execute=True):

@@ -32,11 +32,11 @@ def fight(gm_client, forum):
 
 def send(client, fight, url=None, **fields):
     fight.refresh_from_db()
-    return client.post(url or fight.desk_url, {"version": fight.version, **fields}, follow=True)
+    return client.post(url or fight.gm_url, {"version": fight.version, **fields}, follow=True)
 
 
 def test_it_gets_an_encounter_page_that_asks_for_its_dice(gm_client, fight):
-    page = gm_client.get(fight.desk_url)
+    page = gm_client.get(fight.gm_url)
     assert 'name="f1-do" value="shove"' in page.text
     assert [(field.name, field.die.sides) for field in page.context["sheet"].die_fields] == [
         ("die-f1-shove-0", 8)

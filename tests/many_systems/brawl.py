@@ -13,7 +13,7 @@ from combat.rules import effects
 from combat.rules.events import Bonus, Event, Throw
 from combat.rules.orders import BaseOrders, BaseSetup
 from combat.rules.referee import BaseReferee
-from combat.rules.resolver import BaseBout
+from combat.rules.resolver import BaseRoundResolver
 from combat.rules.state import BaseFighter
 from combat.systems.base import FightSystem
 from forums.records import Record
@@ -69,7 +69,7 @@ class Struck(Event):
     throw: Throw
 
 
-class Bout(BaseBout):
+class RoundResolver(BaseRoundResolver):
     def check(self):
         for fighter, target in self.orders.blows.items():
             self.require_enemies(fighter, target)
@@ -92,7 +92,7 @@ class Bout(BaseBout):
 
 class Referee(BaseReferee):
     EVENTS = (Struck,)
-    setup_type, fighter_type, orders_type, bout_type = Setup, Brawler, Orders, Bout
+    setup_type, fighter_type, orders_type, bout_type = Setup, Brawler, Orders, RoundResolver
 
     def enter(self, sheet):
         return Brawler(sheet=sheet, held=dict.fromkeys(sheet.vocabulary.pools, FULL))

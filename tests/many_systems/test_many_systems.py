@@ -45,7 +45,7 @@ def tavern(gm_client, gm):
 
 def send(client, fight, url=None, **fields):
     fight.refresh_from_db()
-    return client.post(url or fight.desk_url, {"version": fight.version, **fields}, follow=True)
+    return client.post(url or fight.gm_url, {"version": fight.version, **fields}, follow=True)
 
 
 def scratch(client, fight, face, **fields):

@@ -55,7 +55,7 @@ def sheet_pages(forum):
 
 def fight_pages(forum):
     for fight in forum.encounters.all():
-        for name in ("fight", "desk", "rolls", "whole", "download", "reminder", "aftermath"):
+        for name in ("fight", "gm_page", "rolls", "whole", "download", "reminder", "aftermath"):
             yield reverse(f"combat:{name}", args=[fight.public_id])
         for number in range(1, min(fight.round_count, 4 if fight.corrections.exists() else 1) + 1):
             for name in ("round", "correct"):

@@ -9,7 +9,7 @@ NONE_OF_THEM = set()
 
 GET, POST, BOTH = {"GET"}, {"POST"}, {"GET", "POST"}
 FORUM, CHARACTER, FIGHT = "f/<forum_id>/", "c/<character_id>/", "fights/<fight_id>/"
-DESK = FIGHT + "gm/"
+GM_PAGE = FIGHT + "gm/"
 
 # Who may POST follows who may GET, unless it is given third.
 ROUTES = {
@@ -87,27 +87,27 @@ ROUTES = {
     FIGHT + "feed.atom": (GET, ANYONE),
     FIGHT + "fight.json": (GET, ANYONE),
     FIGHT + "odds/": (GET, GMS),  # until the GM shows them
-    DESK: (BOTH, GMS),
-    DESK + "details/": (BOTH, GMS),
-    DESK + "delete/": (POST, GMS),
-    DESK + "undo/": (POST, GMS),
-    DESK + "end/": (BOTH, GMS),
-    DESK + "join/": (BOTH, GMS),
-    DESK + "rulings/<kind>/": (BOTH, GMS),
-    DESK + "rolls/<number>/replace/": (BOTH, GMS),
-    DESK + "players/": (BOTH, GMS),
-    DESK + "return/<prefix>/": (BOTH, GMS),
-    DESK + "deadline/": (BOTH, GMS),
-    DESK + "pulse/<seen>/": (GET, GMS),
-    DESK + "aftermath/": (BOTH, GMS),
-    DESK + "posts/reminder/": (GET, GMS),
-    DESK + "posts/opening/": (GET, GMS),
-    DESK + "posts/whole/": (BOTH, GMS),
-    DESK + "posts/<number>/": (BOTH, GMS),
-    DESK + "correct/<number>/": (BOTH, GMS),
-    DESK + "correct/<corrected>/join/": (BOTH, GMS),
-    DESK + "correct/<corrected>/rulings/<kind>/": (BOTH, GMS),
-    DESK + "correct/<number>/review/": (BOTH, GMS),
-    DESK + "correct/<number>/discard/": (POST, GMS),
-    DESK + "notices/<correction_id>/": (BOTH, GMS),
+    GM_PAGE: (BOTH, GMS),
+    GM_PAGE + "details/": (BOTH, GMS),
+    GM_PAGE + "delete/": (POST, GMS),
+    GM_PAGE + "undo/": (POST, GMS),
+    GM_PAGE + "end/": (BOTH, GMS),
+    GM_PAGE + "join/": (BOTH, GMS),
+    GM_PAGE + "rulings/<kind>/": (BOTH, GMS),
+    GM_PAGE + "rolls/<number>/replace/": (BOTH, GMS),
+    GM_PAGE + "players/": (BOTH, GMS),
+    GM_PAGE + "return/<prefix>/": (BOTH, GMS),
+    GM_PAGE + "deadline/": (BOTH, GMS),
+    GM_PAGE + "pulse/<seen>/": (GET, GMS),
+    GM_PAGE + "aftermath/": (BOTH, GMS),
+    GM_PAGE + "posts/reminder/": (GET, GMS),
+    GM_PAGE + "posts/opening/": (GET, GMS),
+    GM_PAGE + "posts/whole/": (BOTH, GMS),
+    GM_PAGE + "posts/<number>/": (BOTH, GMS),
+    GM_PAGE + "correct/<number>/": (BOTH, GMS),
+    GM_PAGE + "correct/<corrected>/join/": (BOTH, GMS),
+    GM_PAGE + "correct/<corrected>/rulings/<kind>/": (BOTH, GMS),
+    GM_PAGE + "correct/<number>/review/": (BOTH, GMS),
+    GM_PAGE + "correct/<number>/discard/": (POST, GMS),
+    GM_PAGE + "notices/<correction_id>/": (BOTH, GMS),
 }

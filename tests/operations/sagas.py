@@ -11,7 +11,7 @@ from characters.sheets.fighters import beast_fighter, character_fighter
 from characters.sheets.portraits import picture_bytes
 from characters.sheets.reading import Sheets
 from characters.sheets.services import character_change, holder_store
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.services import encounters, players, preamble, rolls, rounds
 from combat.services.aftermath import aftermath_enact, aftermath_forms
 from combat.services.drafts import draft_of, draft_save, draft_type
@@ -92,16 +92,16 @@ def make_saga(system, owner):
 
 def _approve_an_application(forum, owner, picture):
     application = ApplicationFactory(forum=forum, token=f"{forum.public_id}approved")
-    dossier = Sheets(forum).read(application)
+    sheet_data = Sheets(forum).read(application)
     application_review(
         application=application,
         details={"name": "Новенький", "comment": "Добро пожаловать!"},
-        dossier=dossier,
+        sheet_data=sheet_data,
         status=Application.Status.APPROVED,
         user=owner,
         version=None,
     )
-    holder_store(application, dossier, {"portrait": picture})
+    holder_store(application, sheet_data, {"portrait": picture})
 
 
 def _start(forum, *fighters, **boons):
@@ -113,7 +113,7 @@ def _start(forum, *fighters, **boons):
 
 
 def _sheet(fight, number=None):
-    return Worksheet(fight, draft_of(fight, number))
+    return RoundPreview(fight, draft_of(fight, number))
 
 
 def _play(fight, typed=(), *, sums=()):
@@ -121,7 +121,7 @@ def _play(fight, typed=(), *, sums=()):
     draft.sums += sums
     draft.pasted_posts = ["0123456789abcdef"] if sums else []
     draft_type(draft=draft, typed={"words": "Ветер гонит пыль. 🐺", **dict(typed)})
-    rounds.round_roll_and_resolve(sheet=_sheet(fight))
+    rounds.round_roll_and_resolve(preview=_sheet(fight))
 
 
 def _rule(fight, fighter, do, **details):
@@ -157,7 +157,7 @@ def _eventful_fight(fight, owner):
 
 
 def _fight_to_the_end(fight, owner):
-    fight_roll_out(sheet=_sheet(fight))
+    fight_roll_out(preview=_sheet(fight))
     aftermath_enact(encounter=fight, forms=aftermath_forms(fight, None), user=owner)
 
 
@@ -178,9 +178,11 @@ def _fight_on_links(fight):
 
     # The present round is half entered, and a correction of the first is under way.
     _declare(fight, "f1")
-    players.declaration_return(call=players.roll_call_of(fight), fighter="f1", comment="Уточните")
+    players.declaration_return(
+        readiness=players.readiness_of(fight), fighter="f1", comment="Уточните"
+    )
     _rule(fight, "f2", "roll", dice="1d20")
-    rolls.dice_roll_fields(sheet=_sheet(fight), only=lambda die: die.purpose == "free")
+    rolls.dice_roll_fields(preview=_sheet(fight), only=lambda die: die.purpose == "free")
     draft = draft_of(fight)
     field = next(field for field in _sheet(fight).die_fields if field.is_open)
     draft.values[field.name], draft.origins[field.name] = "1", [1, "pasted"]
@@ -189,7 +191,11 @@ def _fight_on_links(fight):
 
 
 def _declare(fight, fighter):
-    call = players.roll_call_of(fight)
+    readiness = players.readiness_of(fight)
     players.player_declare(
-        call=call, fighter=fighter, values={}, post_url=f"{THREAD}#{fighter}", roll_for_me=True
+        readiness=readiness,
+        fighter=fighter,
+        values={},
+        post_url=f"{THREAD}#{fighter}",
+        roll_for_me=True,
     )

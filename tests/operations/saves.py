@@ -16,7 +16,7 @@ from forums.services.accounts import invitation_create
 from forums.services.team import membership_end
 from tests.factories.forums import PASSWORD, MembershipFactory
 from tests.operations.archives import exported
-from tests.operations.routes import CHARACTER, DESK, FIGHT, FORUM
+from tests.operations.routes import CHARACTER, FIGHT, FORUM, GM_PAGE
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ TEAM, APPLICATION = FORUM + "team/", "applications/<application_id>/"
 USERS, SHEETS = "forums_user", "characters_character"
 APPLICATIONS, INVITATIONS = "characters_application", "forums_invitation"
 FIGHTS, DRAFTS, ROUNDS = "combat_encounter", "combat_draft", "combat_round"
-LINKS, CORRECTING = "combat_playerlink", DESK + "correct/<number>/"
+LINKS, CORRECTING = "combat_playerlink", GM_PAGE + "correct/<number>/"
 RULING, POST_URL = {"amount": "1", "reason": "Обвал"}, {"post_url": "forum.example.org/p1"}
 
 SAVES = [
@@ -160,30 +160,32 @@ SAVES = [
     Save(CHARACTER + "link/", LINKS, button="revoke"),
     Save(FORUM + "fights/new/", FIGHTS, button="start"),
     Save(FORUM + "fights/import/", FIGHTS, {"file": _fight_file}),
-    Save(DESK, ROUNDS, {"action": "roll_resolve"}, given=_an_unplayed_fight),
-    Save(DESK, "combat_roll", {"action": "roll"}, given=_an_unplayed_fight),
-    Save(DESK + "details/", FIGHTS, {"title": "Иначе"}),
-    Save(DESK + "delete/", FIGHTS, page=DESK + "details/", given=_an_unplayed_fight),
-    Save(DESK + "undo/", ROUNDS, page=DESK),
-    Save(DESK + "end/", ROUNDS),
-    Save(DESK + "join/", "combat_participant", button="start"),
-    Save(DESK + "rulings/<kind>/", DRAFTS, RULING),
-    Save(DESK + "rolls/<number>/replace/", DRAFTS, {"reason": "Упал со стола"}),
-    Save(DESK + "players/", LINKS, button="on", given=_no_links_yet, shows_link=True),
-    Save(DESK + "players/", LINKS, button="issue", shows_link=True),
-    Save(DESK + "players/", LINKS, button="revoke"),
-    Save(DESK + "players/", FIGHTS, button="off"),
-    Save(DESK + "return/<prefix>/", "combat_declaration", {"comment": "Ещё"}, given=_a_declaration),
-    Save(DESK + "deadline/", FIGHTS, {"round_hours": "48"}),
-    Save(DESK + "aftermath/", FIGHTS, button="apply", given=_an_unapplied_outcome),
-    Save(DESK + "posts/<number>/", ROUNDS, POST_URL),
-    Save(DESK + "posts/whole/", ROUNDS, POST_URL),
+    Save(GM_PAGE, ROUNDS, {"action": "roll_resolve"}, given=_an_unplayed_fight),
+    Save(GM_PAGE, "combat_roll", {"action": "roll"}, given=_an_unplayed_fight),
+    Save(GM_PAGE + "details/", FIGHTS, {"title": "Иначе"}),
+    Save(GM_PAGE + "delete/", FIGHTS, page=GM_PAGE + "details/", given=_an_unplayed_fight),
+    Save(GM_PAGE + "undo/", ROUNDS, page=GM_PAGE),
+    Save(GM_PAGE + "end/", ROUNDS),
+    Save(GM_PAGE + "join/", "combat_participant", button="start"),
+    Save(GM_PAGE + "rulings/<kind>/", DRAFTS, RULING),
+    Save(GM_PAGE + "rolls/<number>/replace/", DRAFTS, {"reason": "Упал со стола"}),
+    Save(GM_PAGE + "players/", LINKS, button="on", given=_no_links_yet, shows_link=True),
+    Save(GM_PAGE + "players/", LINKS, button="issue", shows_link=True),
+    Save(GM_PAGE + "players/", LINKS, button="revoke"),
+    Save(GM_PAGE + "players/", FIGHTS, button="off"),
+    Save(
+        GM_PAGE + "return/<prefix>/", "combat_declaration", {"comment": "Ещё"}, given=_a_declaration
+    ),
+    Save(GM_PAGE + "deadline/", FIGHTS, {"round_hours": "48"}),
+    Save(GM_PAGE + "aftermath/", FIGHTS, button="apply", given=_an_unapplied_outcome),
+    Save(GM_PAGE + "posts/<number>/", ROUNDS, POST_URL),
+    Save(GM_PAGE + "posts/whole/", ROUNDS, POST_URL),
     Save(CORRECTING, DRAFTS, {"words": "Иначе", "action": "review"}),
-    Save(DESK + "correct/<corrected>/join/", "combat_participant", button="start"),
-    Save(DESK + "correct/<corrected>/rulings/<kind>/", DRAFTS, RULING),
+    Save(GM_PAGE + "correct/<corrected>/join/", "combat_participant", button="start"),
+    Save(GM_PAGE + "correct/<corrected>/rulings/<kind>/", DRAFTS, RULING),
     Save(CORRECTING + "review/", ROUNDS, {"reason": "Описка"}, given=_a_corrected_round),
     Save(CORRECTING + "discard/", DRAFTS, page=CORRECTING),
-    Save(DESK + "notices/<correction_id>/", "combat_correction", given=_a_notice),
+    Save(GM_PAGE + "notices/<correction_id>/", "combat_correction", given=_a_notice),
     Save(
         "k/player/<token>/<fight_id>/",
         "combat_declaration",

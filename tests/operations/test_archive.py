@@ -32,7 +32,7 @@ LEFT_OUT = {
     "private links are secrets": {"invitation", "playerlink", "application.token_digest"},
     "a forum that has one cannot be exported": {"staging"},
     "only of use with the links": {"forum.departed", "forum.departed_at"},
-    "worked out again": {"reckoning", "character.player_key"}
+    "worked out again": {"cachedodds", "character.player_key"}
     | {f"{named}.name_key" for named in ("entry", "beast", "character", "application")},
     "a comment that moves is taken for a request": {"application.comment_is_note"},
     "only a page open on the old server has them": {

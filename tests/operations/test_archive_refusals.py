@@ -187,4 +187,4 @@ def test_a_draft_that_breaks_a_rule_is_kept_and_its_page_says_why(gm, gm_client)
 
     forum = forum_import(file=io.BytesIO(packed(rows)), owner=gm).forum
 
-    assert "“f9”" in gm_client.get(forum.encounters.get(finished=False).desk_url).text
+    assert "“f9”" in gm_client.get(forum.encounters.get(finished=False).gm_url).text

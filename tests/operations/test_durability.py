@@ -36,9 +36,11 @@ class Table:
         self.gm = Visitor(server.url)
         self.gm.sign_up(server.first_link)
         self.forum = re.search(r"/f/\w+/", self.gm.create_forum("Arena").url)[0]
-        desk = self.gm.upload(f"{self.forum}fights/import/", "file", json.dumps(ENDLESS).encode())
-        self.fight = re.search(r"/fights/\w+/", desk.url)[0]
-        self.first_version = int(re.search(r'name="version" value="(\d+)"', desk.text)[1])
+        gm_page = self.gm.upload(
+            f"{self.forum}fights/import/", "file", json.dumps(ENDLESS).encode()
+        )
+        self.fight = re.search(r"/fights/\w+/", gm_page.url)[0]
+        self.first_version = int(re.search(r'name="version" value="(\d+)"', gm_page.text)[1])
 
     def another_tab(self, server):
         tab = Visitor(server.url)

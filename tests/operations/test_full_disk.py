@@ -21,7 +21,7 @@ def fight(forum):
 def resolve(fight, gm_client):
     gm_client.raise_request_exception = False
     fields = {"version": fight.version, "action": "roll_resolve", "words": WORDS}
-    return lambda **headers: gm_client.post(fight.desk_url, fields, headers=OURS | headers)
+    return lambda **headers: gm_client.post(fight.gm_url, fields, headers=OURS | headers)
 
 
 def fails_at(failing):

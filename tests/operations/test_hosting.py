@@ -59,11 +59,11 @@ def test_an_installed_copy_runs_a_fight_with_its_styles_and_its_russian(installe
         password = re.search(r"with the password (\S+)", server.printed)[1]
         forums = gm.post("/sign-in/", {"username": "demo", "password": password, "next": "/"})
         fights = gm.get(re.search(r"/f/\w+/fights/", forums.text)[0])
-        desk = gm.get(re.search(r"/fights/\w+/gm/", fights.text)[0])
+        gm_page = gm.get(re.search(r"/fights/\w+/gm/", fights.text)[0])
 
-        resolved = gm.post(desk.url, {"version": version_of(desk), "action": "roll_resolve"})
+        resolved = gm.post(gm_page.url, {"version": version_of(gm_page), "action": "roll_resolve"})
 
-        assert version_of(resolved) > version_of(desk)
+        assert version_of(resolved) > version_of(gm_page)
         assert "[b]Раунд" in resolved.text
         files = re.findall(r'(?:href|src)="(/static/[^"]+)"', resolved.text)
         assert len(files) > 4

@@ -22,7 +22,7 @@ from forums.errors import Refusal
 from forums.limits import MAX_FIGHTERS
 from forums.models import Forum, Staging
 from forums.services.staging import forum_stage
-from tests.combat.gm_page import Desk
+from tests.combat.gm_page import GmPage
 from tests.factories.characters import CharacterFactory, EntryFactory
 from tests.factories.combat import make_fight, make_fight_of_characters
 from tests.factories.forums import ForumFactory
@@ -41,9 +41,9 @@ def between_turns(transactional_db, monkeypatch):
 
 @pytest.fixture
 def rolled(gm_client, forum):
-    desk = Desk(gm_client, make_fight(forum))
-    desk.press("roll_out")
-    return desk.encounter
+    gm_page = GmPage(gm_client, make_fight(forum))
+    gm_page.press("roll_out")
+    return gm_page.encounter
 
 
 @sqlite_only
@@ -152,7 +152,7 @@ def test_an_export_makes_as_many_queries_for_any_forum(gm_client, forum):
             pair = CharacterFactory.create_batch(
                 2, forum=forum, entries=[EntryFactory(forum=forum)]
             )
-            Desk(gm_client, make_fight_of_characters(forum, *pair)).press("roll_resolve")
+            GmPage(gm_client, make_fight_of_characters(forum, *pair)).press("roll_resolve")
         with CaptureQueriesContext(connection) as queries:
             exported(forum)
         counts.append(len(queries))
@@ -168,7 +168,7 @@ def test_what_is_large_goes_at_once_and_is_erased_in_turns(
     seen = set()
     between_turns(lambda: seen.add(Encounter.objects.filter(forum__memberships__user=gm).count()))
 
-    gm_client.post(f"{copy.desk_url}delete/")
+    gm_client.post(f"{copy.gm_url}delete/")
     assert (seen, Encounter.objects.get(), Forum.objects.get()) == ({1}, rolled, forum)
 
     seen.clear()

@@ -24,7 +24,7 @@ SPARE_MEMORY = 100 * MB
 PROCESSOR_SECONDS = 10
 ROWS = rows_of(newest("shinobi"))
 FORUM = f"/f/{ROWS[0]['forum']['public_id']}/"
-DESK = f"/fights/{every(ROWS, 'encounter')[-1]['public_id']}/gm/"
+GM_PAGE = f"/fights/{every(ROWS, 'encounter')[-1]['public_id']}/gm/"
 VERSION = every(ROWS, "encounter")[-1]["version"]
 BEAST = every(ROWS, "beast")[0]["public_id"]
 
@@ -38,7 +38,7 @@ def capped(new_site):
         gm = Visitor(server.url)
         gm.sign_up(server.first_link)
         assert gm.upload("/forums/import/", "file", newest("shinobi")).url.endswith("/fights/")
-        assert gm.get(DESK).status == 200
+        assert gm.get(GM_PAGE).status == 200
         pid = server.process.pid
 
         def with_fresh_caps():
@@ -71,7 +71,7 @@ def crowd(gm, each):
 
 def free_roll(gm, dice):
     fields = {"version": VERSION, "fighter": "f1", "dice": dice, "reason": "Why not"}
-    return gm.post(f"{DESK}rulings/roll/", fields)
+    return gm.post(f"{GM_PAGE}rulings/roll/", fields)
 
 
 def character(gm, **fields):
@@ -89,7 +89,7 @@ def blank_picture(width, height):
 
 
 def paste(gm, text):
-    return gm.post(DESK, {"version": VERSION, "paste": text}, {"HX-Request": "true"})
+    return gm.post(GM_PAGE, {"version": VERSION, "paste": text}, {"HX-Request": "true"})
 
 
 def archive(gm, content):

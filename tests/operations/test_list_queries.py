@@ -6,7 +6,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.services.drafts import draft_of
 from combat.services.rounds import fight_end, round_roll_and_resolve
 from forums.models import Membership
@@ -24,11 +24,11 @@ OF_THE_FORUM = (
     *("characters:roster", "characters:catalogue", "characters:applications", "combat:list"),
     *("combat:standings", "combat:forum_feed", "combat:new", "forums:team", "forums:rules"),
 )
-OF_THE_FIGHT = ("fight", "desk", "rolls", "whole", "fight_feed", "download")
+OF_THE_FIGHT = ("fight", "gm_page", "rolls", "whole", "fight_feed", "download")
 
 
 def play(fight):
-    round_roll_and_resolve(sheet=Worksheet(fight, draft_of(fight)))
+    round_roll_and_resolve(preview=RoundPreview(fight, draft_of(fight)))
 
 
 def add_rows(forum, gm, hero, long_fight):

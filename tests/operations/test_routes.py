@@ -13,7 +13,7 @@ from forums.models import Forum
 from tests.conftest import client_of
 from tests.factories.forums import MembershipFactory
 from tests.operations.archives import exported
-from tests.operations.routes import ANYONE, DESK, FORUM, GMS, ROUTES
+from tests.operations.routes import ANYONE, FORUM, GM_PAGE, GMS, ROUTES
 from tests.operations.worlds import BOOKKEEPING, World, undone, writes
 
 SECRETS = ("Тайна", "Не забыть про засаду", "Тень с болот", "Боится огня")
@@ -130,13 +130,13 @@ GIVE = {"name": "Пробный", "effects-TOTAL_FORMS": "0", "effects-INITIAL_F
 FORMS = [
     (FORUM + "fights/new/", PAIR | {"row2-who": "{id}"}, "idle_id", "combat_encounter"),
     (FORUM + "fights/new/", PAIR | {"row2-who": "{id}"}, "beast_id", "combat_encounter"),
-    (FORUM + "forecast/", PAIR | {"row2-who": "{id}"}, "idle_id", "combat_reckoning"),
-    (FORUM + "lab/?study=pair&ask=1&first={own}&second={id}", None, "idle_id", "combat_reckoning"),
-    (FORUM + "lab/?study=roster&ask=1&who={own}&who={id}", None, "beast_id", "combat_reckoning"),
-    (DESK + "join/", JOIN, "idle_id", "combat_participant"),
-    (DESK + "correct/1/join/", JOIN, "beast_id", "combat_participant"),
-    (DESK + "players/", {"issue": "{id}"}, "character_id", "combat_playerlink"),
-    (DESK + "players/", {"revoke": "{id}"}, "character_id", "combat_playerlink"),
+    (FORUM + "forecast/", PAIR | {"row2-who": "{id}"}, "idle_id", "combat_cachedodds"),
+    (FORUM + "lab/?study=pair&ask=1&first={own}&second={id}", None, "idle_id", "combat_cachedodds"),
+    (FORUM + "lab/?study=roster&ask=1&who={own}&who={id}", None, "beast_id", "combat_cachedodds"),
+    (GM_PAGE + "join/", JOIN, "idle_id", "combat_participant"),
+    (GM_PAGE + "correct/1/join/", JOIN, "beast_id", "combat_participant"),
+    (GM_PAGE + "players/", {"issue": "{id}"}, "character_id", "combat_playerlink"),
+    (GM_PAGE + "players/", {"revoke": "{id}"}, "character_id", "combat_playerlink"),
     (FORUM + "applications/", {"application": "{id}"}, "application_id", "characters_application"),
     (FORUM + "catalogue/new/move/?for={id}", GIVE, "idle_id", "characters_character"),
     (FORUM + "catalogue/new/move/?for={id}", GIVE, "application_id", "characters_application"),

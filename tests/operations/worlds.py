@@ -12,7 +12,7 @@ from forums.services.accounts import invitation_create, user_reset_path
 from tests.factories.forums import MembershipFactory, UserFactory
 from tests.operations.sagas import make_saga
 
-BOOKKEEPING = {"django_session", "forums_throttle", "combat_reckoning"}
+BOOKKEEPING = {"django_session", "forums_throttle", "combat_cachedodds"}
 
 
 class World:

@@ -8,7 +8,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from combat.management.fight_files import REFUSED, replay_file
-from combat.narration.builder import Herald
+from combat.narration.builder import PostBuilder
 from combat.narration.phrases import default_title
 from combat.rules.fight_file import Replay
 from combat.rules.fingerprint import quoted_in
@@ -64,7 +64,7 @@ def _match(replay: Replay, quoted: str) -> str:
 
 def _post(replay: Replay, style: PostStyle) -> str:
     setup, about = replay.referee.setup, replay.about
-    herald = Herald(
+    builder = PostBuilder(
         referee=replay.referee,
         narrator_type=system_behind(replay.referee).fights.narrator,
         style=style,
@@ -72,7 +72,7 @@ def _post(replay: Replay, style: PostStyle) -> str:
         veiled=True if about.hidden is None else frozenset(about.hidden),
     )
     rounds = zip(replay.rounds, chain(about.words, repeat("")), strict=False)
-    sections = herald.whole(replay.start, replay.start_fingerprint, rounds)
+    sections = builder.whole(replay.start, replay.start_fingerprint, rounds)
     if replay.needs:
-        sections.append(herald.request(replay.waiting_state, needed=replay.needs, ahead=()))
+        sections.append(builder.request(replay.waiting_state, needed=replay.needs, ahead=()))
     return "\n\n".join(part.source for part in publish(sections, style))

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 
 from characters.models import Beast, Character
 from characters.sheets import fighters
-from combat.odds.system import Build, SystemLab
+from combat.odds.system import Contender, SystemLab
 from forums.models import Forum
 from forums.phrases import Phrase
 
@@ -26,7 +26,7 @@ class StudyForm(forms.Form):
         self.forum, self.lab = forum, lab
 
     @abstractmethod
-    def builds(self) -> list[Build]:
+    def builds(self) -> list[Contender]:
         """None while there is nothing to compare, or the form has errors."""
 
     def subject(self) -> str:
@@ -56,7 +56,7 @@ class BuildsForm(StudyForm):
             raise forms.ValidationError(_("That leaves only one build, so nothing to compare."))
         return self.step
 
-    def builds(self) -> list[Build]:
+    def builds(self) -> list[Contender]:
         return [] if self.errors else self.lab.builds(self.step)
 
     def subject(self) -> str:
@@ -88,7 +88,7 @@ class RosterForm(StudyForm):
             raise forms.ValidationError(_("Tick from 2 to %(limit)s.") % {"limit": MAX_ROSTER})
         return who
 
-    def builds(self) -> list[Build]:
+    def builds(self) -> list[Contender]:
         if self.errors:
             return []
         who = (self.cleaned_data if self.is_bound else self.initial)["who"]
@@ -116,11 +116,11 @@ class PairForm(StudyForm):
     def corners(self) -> list[tuple[forms.BoundField, fighters.QuickForm]]:
         return [(self[corner], quick) for corner, quick in self.made_up.items()]
 
-    def builds(self) -> list[Build]:
+    def builds(self) -> list[Contender]:
         if not self.is_valid() or any(quick.errors for quick in self.made_up.values()):
             return []
         return [
-            Build(quick.cleaned_data["name"], quick.fighter())
+            Contender(quick.cleaned_data["name"], quick.fighter())
             if quick.is_bound
             else _build(self.holders[self.cleaned_data[corner]])
             for corner, quick in self.made_up.items()
@@ -164,7 +164,7 @@ def _label(holder: Character | Beast) -> str:
     return f"{holder.name} ({', '.join(notes)})" if notes else holder.name
 
 
-def _build(holder: Character | Beast) -> Build:
+def _build(holder: Character | Beast) -> Contender:
     if isinstance(holder, Beast):
-        return Build(holder.name, fighters.beast_fighter(holder))
-    return Build(holder.name, fighters.character_fighter(holder))
+        return Contender(holder.name, fighters.beast_fighter(holder))
+    return Contender(holder.name, fighters.character_fighter(holder))

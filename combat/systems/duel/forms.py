@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy
 from characters.systems.fields import WholeField, pill_field
 from characters.systems.forms import BuildForm, GrowthForm
 from characters.systems.kinds import EntryForm
-from characters.systems.values import Dossier
+from characters.systems.values import SheetData
 from combat.systems.duel.rules.build import MAX_BUDGET, STARTING_BUDGET, Build
 from combat.systems.duel.rules.sheet import MAX_ALLOCATED, STATS
 from forums.errors import Refusal
@@ -65,14 +65,14 @@ class GrantPoints(GrowthForm):
     )
 
     @classmethod
-    def suits(cls, dossier: Dossier[Build]) -> bool:
-        return dossier.build.budget < MAX_BUDGET
+    def suits(cls, sheet_data: SheetData[Build]) -> bool:
+        return sheet_data.build.budget < MAX_BUDGET
 
-    def grown(self, dossier: Dossier[Build]) -> Build:
-        budget = dossier.build.budget + self.cleaned_data["points"]
+    def grown(self, sheet_data: SheetData[Build]) -> Build:
+        budget = sheet_data.build.budget + self.cleaned_data["points"]
         if budget > MAX_BUDGET:
             raise Refusal(
                 _("Three stats hold at most %(limit)s points. Grant a trait or a weapon instead.")
                 % {"limit": MAX_BUDGET}
             )
-        return replace(dossier.build, budget=budget)
+        return replace(sheet_data.build, budget=budget)

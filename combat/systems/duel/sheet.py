@@ -8,7 +8,7 @@ from characters.models import Entry
 from characters.systems.base import SheetSystem
 from characters.systems.kinds import EntryKind
 from characters.systems.moves import MoveKind
-from characters.systems.values import Dossier, Figure, signed
+from characters.systems.values import Figure, SheetData, signed
 from combat.systems.duel.forms import DuelForm, GrantPoints, TraitForm
 from combat.systems.duel.rules import sheet as duel
 from combat.systems.duel.rules.build import Build
@@ -51,9 +51,9 @@ class DuelSheets(SheetSystem[Build]):
     growth = (GrantPoints,)
     wishes_help = gettext_lazy("More points, a trait, a weapon or a move: only the GM grants them.")
 
-    def fighter(self, dossier: Dossier[Build]) -> Sheet:
-        build = dossier.build
-        entries = dossier.entries_of("trait", "weapon")
+    def fighter(self, sheet_data: SheetData[Build]) -> Sheet:
+        build = sheet_data.build
+        entries = sheet_data.entries_of("trait", "weapon")
         return Sheet(
             strength=build.strength,
             agility=build.agility,
@@ -61,8 +61,8 @@ class DuelSheets(SheetSystem[Build]):
             traits=tuple(Trait(name=entry.name, **entry.numbers) for entry in entries),
         )
 
-    def problems(self, dossier: Dossier[Build]) -> list[str]:
-        build = dossier.build
+    def problems(self, sheet_data: SheetData[Build]) -> list[str]:
+        build = sheet_data.build
         if build.points_left >= 0:
             return []
         return [
@@ -70,16 +70,16 @@ class DuelSheets(SheetSystem[Build]):
             % {"spent": build.spent, "budget": build.budget, "over": -build.points_left}
         ]
 
-    def hint(self, dossier: Dossier[Build]) -> str:
-        build = dossier.build
+    def hint(self, sheet_data: SheetData[Build]) -> str:
+        build = sheet_data.build
         left = {"left": max(0, build.points_left), "budget": build.budget}
         return _("Points left: %(left)s of %(budget)s") % left
 
-    def tagline(self, dossier: Dossier[Build]) -> str:
-        return ", ".join(weapon.name for weapon in dossier.entries_of("weapon"))
+    def tagline(self, sheet_data: SheetData[Build]) -> str:
+        return ", ".join(weapon.name for weapon in sheet_data.entries_of("weapon"))
 
-    def figures(self, dossier: Dossier[Build]) -> list[Figure]:
-        sheet, build = self.fighter(dossier), dossier.build
+    def figures(self, sheet_data: SheetData[Build]) -> list[Figure]:
+        sheet, build = self.fighter(sheet_data), sheet_data.build
         strength = sheet.standing["strength"]
         health = _("%(base)s + %(each)s × strength %(strength)s") % {
             "base": duel.BASE_HEALTH,

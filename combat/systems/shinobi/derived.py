@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from characters.systems.values import Dossier
+from characters.systems.values import SheetData
 from combat.systems.shinobi.rules.build import Build, Pools, with_pools
 from combat.systems.shinobi.rules.sheet import Condition, Grades, Sheet
 
@@ -15,9 +15,9 @@ class DraftSheet(Sheet):
         pass
 
 
-def draft(dossier: Dossier[Build]) -> DraftSheet:
-    build = dossier.build
-    clans = dossier.entries_of("clan")
+def draft(sheet_data: SheetData[Build]) -> DraftSheet:
+    build = sheet_data.build
+    clans = sheet_data.entries_of("clan")
     return DraftSheet(
         level=build.level,
         shifts=Grades(strength=build.strength, agility=build.agility, endurance=build.endurance),
@@ -27,11 +27,11 @@ def draft(dossier: Dossier[Build]) -> DraftSheet:
     )
 
 
-def pools(dossier: Dossier[Build]) -> Pools:
-    return Pools.of(draft(dossier), dossier.rules)
+def pools(sheet_data: SheetData[Build]) -> Pools:
+    return Pools.of(draft(sheet_data), sheet_data.rules)
 
 
-def carried(before: Dossier[Build], after: Dossier[Build]) -> Build:
+def carried(before: SheetData[Build], after: SheetData[Build]) -> Build:
     """A pool that the change itself sets is meant for the new maximum, and is left as it is."""
     old, new = pools(before), pools(after)
     moved = {
@@ -43,5 +43,5 @@ def carried(before: Dossier[Build], after: Dossier[Build]) -> Build:
     return with_pools(after.build, new, moved) if moved else after.build
 
 
-def condition(dossier: Dossier[Build]) -> Condition:
-    return "dead" if dossier.build.dead else pools(dossier).condition
+def condition(sheet_data: SheetData[Build]) -> Condition:
+    return "dead" if sheet_data.build.dead else pools(sheet_data).condition

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from characters.systems.forms import GrowthForm
-from characters.systems.values import Dossier
+from characters.systems.values import SheetData
 from combat.systems.shinobi.derived import condition, pools
 from combat.systems.shinobi.rules.build import Build, rested, slept
 from forums.errors import Refusal
@@ -24,14 +24,14 @@ class LevelUp(GrowthForm):
     )
 
     @classmethod
-    def suits(cls, dossier: Dossier[Build]) -> bool:
-        return condition(dossier) != "dead"
+    def suits(cls, sheet_data: SheetData[Build]) -> bool:
+        return condition(sheet_data) != "dead"
 
-    def grown(self, dossier: Dossier[Build]) -> Build:
-        level = dossier.build.level + self.cleaned_data["levels"]
+    def grown(self, sheet_data: SheetData[Build]) -> Build:
+        level = sheet_data.build.level + self.cleaned_data["levels"]
         if level > MAX_LEVEL:
             raise Refusal(_("The highest level is %(limit)s.") % {"limit": MAX_LEVEL})
-        return replace(dossier.build, level=level)
+        return replace(sheet_data.build, level=level)
 
 
 class Rest(GrowthForm):
@@ -49,11 +49,11 @@ class Rest(GrowthForm):
     )
 
     @classmethod
-    def suits(cls, dossier: Dossier[Build]) -> bool:
-        return condition(dossier) != "dead" and dossier.build.chakra is not None
+    def suits(cls, sheet_data: SheetData[Build]) -> bool:
+        return condition(sheet_data) != "dead" and sheet_data.build.chakra is not None
 
-    def grown(self, dossier: Dossier[Build]) -> Build:
-        return rested(dossier.build, pools(dossier), self.cleaned_data["hours"])
+    def grown(self, sheet_data: SheetData[Build]) -> Build:
+        return rested(sheet_data.build, pools(sheet_data), self.cleaned_data["hours"])
 
     def headline(self) -> str:
         hours = self.cleaned_data["hours"]
@@ -68,11 +68,11 @@ class Sleep(GrowthForm):
     button = gettext_lazy("Restore health and chakra")
 
     @classmethod
-    def suits(cls, dossier: Dossier[Build]) -> bool:
-        return condition(dossier) != "dead" and slept(dossier.build) != dossier.build
+    def suits(cls, sheet_data: SheetData[Build]) -> bool:
+        return condition(sheet_data) != "dead" and slept(sheet_data.build) != sheet_data.build
 
-    def grown(self, dossier: Dossier[Build]) -> Build:
-        return slept(dossier.build)
+    def grown(self, sheet_data: SheetData[Build]) -> Build:
+        return slept(sheet_data.build)
 
     def headline(self) -> str:
         return str(self.title)

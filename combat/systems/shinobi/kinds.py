@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy
 from characters.models import Entry
 from characters.systems.kinds import EntryKind
 from characters.systems.moves import MoveKind
-from characters.systems.values import Dossier, signed
+from characters.systems.values import SheetData, signed
 from combat.systems.shinobi.forms import NATURES, ClanForm, TechniqueForm
 from combat.systems.shinobi.rules.build import Build
 from combat.systems.shinobi.rules.sheet import STATS, stat_of
@@ -28,8 +28,8 @@ class ClanKind(EntryKind):
         ]
         return [capfirst(", ".join(bonuses))] if bonuses else []
 
-    def wanted_name(self, dossier: Dossier[Build]) -> str:
-        return "" if dossier.entries_of(self.key) else dossier.build.clan_name
+    def wanted_name(self, sheet_data: SheetData[Build]) -> str:
+        return "" if sheet_data.entries_of(self.key) else sheet_data.build.clan_name
 
 
 class TechniqueKind(MoveKind):

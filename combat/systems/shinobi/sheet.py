@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from characters.systems.base import SheetSystem
-from characters.systems.values import Dossier, Figure, Standing, signed
+from characters.systems.values import Figure, SheetData, Standing, signed
 from combat.systems.shinobi.aftermath import ShinobiAftermath, pool_changes, taken_back
 from combat.systems.shinobi.derived import carried, condition, draft, pools
 from combat.systems.shinobi.forms import NATURES, ShinobiForm
@@ -38,8 +38,8 @@ class ShinobiSheets(SheetSystem[Build]):
         "Name a couple of starting techniques and say what each does. The GM sets the numbers."
     )
 
-    def fighter(self, dossier: Dossier[Build]) -> Sheet:
-        sheet, left = draft(dossier), pools(dossier)
+    def fighter(self, sheet_data: SheetData[Build]) -> Sheet:
+        sheet, left = draft(sheet_data), pools(sheet_data)
         return Sheet(
             level=sheet.level,
             shifts=sheet.shifts,
@@ -48,24 +48,24 @@ class ShinobiSheets(SheetSystem[Build]):
             chakra=left.chakra if left.chakra < left.max_chakra else None,
         )
 
-    def hint(self, dossier: Dossier[Build]) -> str:
-        balance = sum(getattr(dossier.build, stat) for stat in STATS)
+    def hint(self, sheet_data: SheetData[Build]) -> str:
+        balance = sum(getattr(sheet_data.build, stat) for stat in STATS)
         if balance > 0:
             return _("Lower a stat: the shifts are %(count)s over.") % {"count": balance}
         if balance < 0:
             return _("Shifts left to spend: %(count)s") % {"count": -balance}
         return _("The shifts balance. To raise one stat, lower another.")
 
-    def figures(self, dossier: Dossier[Build]) -> list[Figure]:
-        build, sheet = dossier.build, draft(dossier)
-        left = Pools.of(sheet, dossier.rules)
-        by_example = dossier.rules.growth == "example"
+    def figures(self, sheet_data: SheetData[Build]) -> list[Figure]:
+        build, sheet = sheet_data.build, draft(sheet_data)
+        left = Pools.of(sheet, sheet_data.rules)
+        by_example = sheet_data.rules.growth == "example"
         health = f"10 + 2 × {build.level}" if by_example else f"10 + {build.level} / 2"
         chakra = f"10 + 2 × {build.level}" if by_example else f"10 + {build.level}"
         health = _scaling(health, sheet.health_modifier, _("mean of strength and endurance"))
         chakra = _scaling(chakra, sheet.modifier("endurance"), _("endurance"))
         armour = _scaling(f"50 + 2 × {build.level}", sheet.modifier("agility"), _("agility"))
-        clan = "" if dossier.entries_of("clan") else build.clan_name
+        clan = "" if sheet_data.entries_of("clan") else build.clan_name
         details = [
             Figure(_("Level"), str(build.level)),
             Figure(_("Clan"), clan),
@@ -79,18 +79,20 @@ class ShinobiSheets(SheetSystem[Build]):
             *(detail for detail in details if detail.value),
         ]
 
-    def tagline(self, dossier: Dossier[Build]) -> str:
-        level = _("Level %(level)s") % {"level": dossier.build.level}
-        clan = next((clan.name for clan in dossier.entries_of("clan")), dossier.build.clan_name)
+    def tagline(self, sheet_data: SheetData[Build]) -> str:
+        level = _("Level %(level)s") % {"level": sheet_data.build.level}
+        clan = next(
+            (clan.name for clan in sheet_data.entries_of("clan")), sheet_data.build.clan_name
+        )
         return f"{level} · {clan}" if clan else level
 
-    def standing(self, dossier: Dossier[Build]) -> Standing:
+    def standing(self, sheet_data: SheetData[Build]) -> Standing:
         return {
             "fighting": Standing(),
             "weakened": Standing(_("weakened: −40 to d100 rolls")),
             "unconscious": Standing(_("unconscious"), can_fight=False),
             "dead": Standing(_("slain"), can_fight=False),
-        }[condition(dossier)]
+        }[condition(sheet_data)]
 
 
 def _stat(sheet: Sheet, stat: Stat) -> Figure:

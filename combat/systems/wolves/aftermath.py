@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 
 from characters.systems.fields import DayField
 from characters.systems.forms import AftermathForm
-from characters.systems.values import Dossier, Outcome, Receipt, untouched_restored
+from characters.systems.values import Outcome, Receipt, SheetData, untouched_restored
 from combat.systems.wolves.rules.build import Build, Kept, as_of
 from forums.records import load
 
@@ -21,7 +21,7 @@ class WolfAftermath(AftermathForm):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.kept = self.dossier.build.kept_of(self.outcome.fight)
+        self.kept = self.sheet_data.build.kept_of(self.outcome.fight)
         if not self.outcome.fate.get("rises") or self.partly_counted:
             del self.fields["rises_on"]
         elif self.kept:
@@ -31,8 +31,8 @@ class WolfAftermath(AftermathForm):
     def partly_counted(self) -> bool:
         return bool(self.kept and self.kept.fate)
 
-    def left(self, dossier: Dossier[Build]) -> Build:
-        build: Build = dossier.build
+    def left(self, sheet_data: SheetData[Build]) -> Build:
+        build: Build = sheet_data.build
         if self.partly_counted:
             return build
         build = replace(build, dead=build.dead or self.outcome.status == "dead")
@@ -42,12 +42,15 @@ class WolfAftermath(AftermathForm):
 
 
 def taken_back(
-    dossier: Dossier[Build], receipt: Receipt, outcome: Outcome | None, others: Sequence[Receipt]
+    sheet_data: SheetData[Build],
+    receipt: Receipt,
+    outcome: Outcome | None,
+    others: Sequence[Receipt],
 ) -> Build:
-    now = dossier.build
+    now = sheet_data.build
     # Both as they would be today, so that a rising which has since come due is taken back too.
     before, after = (
-        as_of(load(Build, build), dossier.today) for build in (receipt.before, receipt.after)
+        as_of(load(Build, build), sheet_data.today) for build in (receipt.before, receipt.after)
     )
     if before == after:
         return now

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 
 from characters.systems.fields import DayField, PickField, WholeField
 from characters.systems.forms import GrowthForm
-from characters.systems.values import Dossier
+from characters.systems.values import SheetData
 from combat.systems.wolves.rules.build import RANK_BY_OFFICE, TITLES, Build, aged, risen
 from combat.systems.wolves.words import EXPERIENCE, OFFICES, RANKS
 from forums.errors import Refusal
@@ -16,8 +16,8 @@ from forums.errors import Refusal
 
 class WhileAlive(GrowthForm):
     @classmethod
-    def suits(cls, dossier: Dossier[Build]) -> bool:
-        return not dossier.build.dead
+    def suits(cls, sheet_data: SheetData[Build]) -> bool:
+        return not sheet_data.build.dead
 
 
 class GrantTitle(WhileAlive):
@@ -42,7 +42,7 @@ class GrantTitle(WhileAlive):
         help_text=gettext_lazy("The title lapses by itself the next morning."),
     )
 
-    def grown(self, dossier: Dossier[Build]) -> Build:
+    def grown(self, sheet_data: SheetData[Build]) -> Build:
         rank, source, until = (self.cleaned_data[name] for name in ("rank", "source", "until"))
         die = "experience" if rank in EXPERIENCE else "cunning"
         if until and source != "prize":
@@ -50,15 +50,15 @@ class GrantTitle(WhileAlive):
         if source in OFFICES:
             if rank != RANK_BY_OFFICE:
                 raise Refusal(_("An office can make a skilled fighter, and nothing else."))
-            return replace(dossier.build, office=source)
-        own = getattr(dossier.build, die)
+            return replace(sheet_data.build, office=source)
+        own = getattr(sheet_data.build, die)
         if list(RANKS).index(own) >= list(RANKS).index(rank):
             raise Refusal(_("This wolf already holds “%(rank)s” for good.") % {"rank": RANKS[own]})
         if source == "quest":
-            return replace(dossier.build, **{die: rank})
-        if until is None or until < dossier.today:
+            return replace(sheet_data.build, **{die: rank})
+        if until is None or until < sheet_data.today:
             raise Refusal(_("A prize needs a last day, today or later."))
-        return replace(dossier.build, **{f"{die}_prize": rank, f"{die}_until": until})
+        return replace(sheet_data.build, **{f"{die}_prize": rank, f"{die}_until": until})
 
 
 class GrowOlder(WhileAlive):
@@ -75,8 +75,8 @@ class GrowOlder(WhileAlive):
         help_text=gettext_lazy("A number below zero takes back a mistake."),
     )
 
-    def grown(self, dossier: Dossier[Build]) -> Build:
-        return aged(dossier.build, 12 * self.cleaned_data["years"] + self.cleaned_data["months"])
+    def grown(self, sheet_data: SheetData[Build]) -> Build:
+        return aged(sheet_data.build, 12 * self.cleaned_data["years"] + self.cleaned_data["months"])
 
 
 class Die(WhileAlive):
@@ -89,10 +89,10 @@ class Die(WhileAlive):
         help_text=gettext_lazy("Only for one who will rise as undead."),
     )
 
-    def grown(self, dossier: Dossier[Build]) -> Build:
-        day = self.cleaned_data["rises_on"] or dossier.build.rises_on
+    def grown(self, sheet_data: SheetData[Build]) -> Build:
+        day = self.cleaned_data["rises_on"] or sheet_data.build.rises_on
         return replace(
-            dossier.build, dead=True, rising=dossier.build.rising or bool(day), rises_on=day
+            sheet_data.build, dead=True, rising=sheet_data.build.rising or bool(day), rises_on=day
         )
 
 
@@ -106,9 +106,11 @@ class Rise(GrowthForm):
     )
 
     @classmethod
-    def suits(cls, dossier: Dossier[Build]) -> bool:
-        return (dossier.build.dead or dossier.build.rising) and not dossier.build.undead
+    def suits(cls, sheet_data: SheetData[Build]) -> bool:
+        return (sheet_data.build.dead or sheet_data.build.rising) and not sheet_data.build.undead
 
-    def grown(self, dossier: Dossier[Build]) -> Build:
+    def grown(self, sheet_data: SheetData[Build]) -> Build:
         day = self.cleaned_data["rises_on"]
-        return replace(dossier.build, rising=True, rises_on=day) if day else risen(dossier.build)
+        return (
+            replace(sheet_data.build, rising=True, rises_on=day) if day else risen(sheet_data.build)
+        )

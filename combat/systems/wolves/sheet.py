@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
 from characters.systems.base import SheetSystem
-from characters.systems.values import Dossier, Figure, Standing
+from characters.systems.values import Figure, SheetData, Standing
 from combat.systems.wolves.aftermath import WolfAftermath, taken_back
 from combat.systems.wolves.forms import WolfForm
 from combat.systems.wolves.growth import Die, GrantTitle, GrowOlder, Rise
@@ -26,8 +26,8 @@ class WolfSheets(SheetSystem[Build]):
     taken_back = staticmethod(taken_back)
     wishes_help = gettext_lazy("A title, a gamma's office or another beast: only the GM sets them.")
 
-    def fighter(self, dossier: Dossier[Build]) -> Sheet:
-        build = dossier.build
+    def fighter(self, sheet_data: SheetData[Build]) -> Sheet:
+        build = sheet_data.build
         return Sheet(
             age=round(build.age_months / 12, 2),
             experience=build.current_experience,
@@ -37,8 +37,8 @@ class WolfSheets(SheetSystem[Build]):
             lose_dice_at=build.lose_dice_at,
         )
 
-    def problems(self, dossier: Dossier[Build]) -> list[str]:
-        build = dossier.build
+    def problems(self, sheet_data: SheetData[Build]) -> list[str]:
+        build = sheet_data.build
         problems = []
         prizes = (
             (build.experience_prize, build.experience_until),
@@ -52,10 +52,12 @@ class WolfSheets(SheetSystem[Build]):
             problems.append(_("An office makes a skilled fighter, which the undead cannot be."))
         return problems
 
-    def figures(self, dossier: Dossier[Build]) -> list[Figure]:
-        build = dossier.build
+    def figures(self, sheet_data: SheetData[Build]) -> list[Figure]:
+        build = sheet_data.build
         barred = build.undead and build.current_experience in BARRED_TO_UNDEAD
-        sheet = self.fighter(replace(dossier, build=wolves.risen(build)) if barred else dossier)
+        sheet = self.fighter(
+            replace(sheet_data, build=wolves.risen(build)) if barred else sheet_data
+        )
         dice = sheet.dice
         roll = " + ".join(f"d{sides}" for sides in dice.values())
         span = _("from %(least)s to %(most)s") % {"least": len(dice), "most": sum(dice.values())}
@@ -71,11 +73,11 @@ class WolfSheets(SheetSystem[Build]):
             *_titles(build),
         ]
 
-    def tagline(self, dossier: Dossier[Build]) -> str:
-        return str(OFFICES[dossier.build.office]) if dossier.build.office else ""
+    def tagline(self, sheet_data: SheetData[Build]) -> str:
+        return str(OFFICES[sheet_data.build.office]) if sheet_data.build.office else ""
 
-    def standing(self, dossier: Dossier[Build]) -> Standing:
-        build = dossier.build
+    def standing(self, sheet_data: SheetData[Build]) -> Standing:
+        build = sheet_data.build
         states = [_("undead")] if build.undead else []
         if build.dead:
             states.append(_("slain"))

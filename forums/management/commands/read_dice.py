@@ -8,7 +8,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.utils.translation import gettext as _
 
 from forums.dice.paste import check_paste_size, read_paste
-from forums.dice.reading import Reading, Roll, describe
+from forums.dice.reading import PastedRoll, Reading, describe
 from forums.errors import Refusal
 from forums.limits import MAX_PASTE_BYTES
 from forums.text import decode, one_line
@@ -55,7 +55,7 @@ def _text_of(path: Path) -> str:
     return text
 
 
-def _as_json(roll: Roll) -> dict[str, object]:
+def _as_json(roll: PastedRoll) -> dict[str, object]:
     shown: dict[str, object] = {"sides": roll.sides, "faces": roll.faces}
     return shown if roll.faces else {**shown, "total": roll.total}
 

@@ -56,7 +56,11 @@ def test_a_prize_holds_through_its_last_day_and_lapses_by_itself(
 @pytest.mark.parametrize(
     ("build", "typed", "why"),
     [
-        ({}, {"rank": "champion", "source": "herald"}, "An office can make a skilled fighter"),
+        (
+            {},
+            {"rank": "champion", "source": "post builder"},
+            "An office can make a skilled fighter",
+        ),
         ({}, {"rank": "champion", "source": "prize"}, "needs a last day"),
         ({}, {"rank": "champion", "source": "prize", "until": "2001-01-01"}, "today or later"),
         ({"undead": True}, {"rank": "skilled_fighter"}, "The undead cannot"),
@@ -79,7 +83,9 @@ def test_a_gamma_is_a_skilled_fighter_and_a_quest_can_still_make_a_champion(gm_c
 
 def test_the_slain_rise_on_the_named_day_without_their_title():
     day = date(2030, 5, 1)
-    slain = wolves.Build(experience="patrol", office="herald", dead=True, rising=True, rises_on=day)
+    slain = wolves.Build(
+        experience="patrol", office="post builder", dead=True, rising=True, rises_on=day
+    )
     assert wolves.as_of(slain, day - timedelta(days=1)) == slain
     assert wolves.as_of(slain, day) == wolves.Build(experience="patrol", undead=True)
 
@@ -89,7 +95,7 @@ def test_the_slain_rise_on_the_named_day_without_their_title():
     [
         ({"experience_prize": "champion", "experience_until": date(2030, 5, 2)}, "omega"),
         ({"experience": "skilled_fighter"}, "warrior"),
-        ({"experience": "champion", "office": "herald"}, "warrior"),
+        ({"experience": "champion", "office": "post builder"}, "warrior"),
     ],
 )
 def test_only_a_title_held_for_good_rises_as_a_warrior(held, rank):
@@ -122,9 +128,9 @@ def test_a_sheet_saved_while_everyone_is_being_aged_is_not_overwritten(gm, pack)
     wolf = CharacterFactory(forum=pack)
 
     class Interrupted(GrowOlder):
-        def grown(self, dossier):
+        def grown(self, sheet_data):
             character_change(character=wolf, user=gm, details={"name": "Renamed"})
-            return super().grown(dossier)
+            return super().grown(sheet_data)
 
     form = Interrupted({"years": 1})
     assert form.is_valid()

@@ -73,7 +73,7 @@ def test_an_unmarked_encoding_is_guessed_and_a_doubt_is_told(
 def test_a_date_may_be_a_spreadsheets_count_of_days(rows, pack):
     header = ["Name", "Age", "Dead", "Day of rising"]
     serial, year = rows(pack, workbook(header, ["A", 3, "yes", 73050], ["B", 3, "yes", 2099]))
-    assert serial.dossier.build.rises_on == date(2099, 12, 31)
+    assert serial.sheet_data.build.rises_on == date(2099, 12, 31)
     assert serial.warnings == ["Day of rising: “73050” is read as “31.12.2099”."]
     assert "Write the date as" in year.problems[0]
 
@@ -91,7 +91,7 @@ def test_wounds_are_those_on_the_page_unless_the_header_says_alive(
     rows, pack, header, undead, cell, alive, shown
 ):
     [row] = rows(pack, f"Name;Age;Undead;{header}\nA;3;{undead};{cell}")
-    assert row.dossier.build.wounds == alive
+    assert row.sheet_data.build.wounds == alive
     assert [figure.value for figure in row.figures if figure.label == "Wounds"] == [shown]
     assert bool(row.warnings) == (alive != cell)
 
@@ -110,7 +110,7 @@ def test_wounds_are_those_on_the_page_unless_the_header_says_alive(
 def test_shinobi_stats_are_shifts_or_what_the_page_writes(rows, village, cells, shifts):
     EntryFactory(forum=village, kind="clan", name="Reed", numbers={"strength": 1})
     [row] = rows(village, f"Имя;Сила;Ловкость;Выносливость;Клан\nA;{cells}")
-    build = row.dossier.build
+    build = row.sheet_data.build
     assert (build.strength, build.agility, build.endurance) == shifts
 
 
@@ -195,4 +195,4 @@ def test_the_first_releases_tables_are_still_read(gm, gm_client, system):
     for header in headers:
         table = preview(gm_client, forum, f"{header}\n{row}").context["table"]
         assert table.ignored == []
-        assert vars(table.good[0].dossier.build).items() >= build.items()
+        assert vars(table.good[0].sheet_data.build).items() >= build.items()

@@ -69,7 +69,7 @@ def fill_forum(forum, gm, chance, count):
             EntryFactory(forum=forum, kind=kind, name=name)
     options = {
         "sheets": sheets,
-        "start": sheets.dossier(sheets.load({}), ()),
+        "start": sheets.sheet_data(sheets.load({}), ()),
         "audience": "gm",
         "catalogue": list(forum.entry_set.all()),
     }
@@ -84,12 +84,12 @@ def fill_forum(forum, gm, chance, count):
         }
         form = form_class(data, **options)
         if form.is_valid() and not forum.character_set.called(form.details()["name"]).exists():
-            dossier = form.dossier
+            sheet_data = form.sheet_data
             if forum.system == "shinobi":
-                rested = replace(dossier.build, chakra_fifths=chance.randrange(5))
-                dossier = dossier.with_build(rested)
+                rested = replace(sheet_data.build, chakra_fifths=chance.randrange(5))
+                sheet_data = sheet_data.with_build(rested)
             details = form.details() | {"is_npc": chance.random() < 0.5}
-            character_create(forum=forum, details=details, dossier=dossier, user=gm)
+            character_create(forum=forum, details=details, sheet_data=sheet_data, user=gm)
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -60,7 +60,10 @@ def test_a_workbook_does_not_pass_a_date_or_an_uncomputed_formula_for_a_number(g
         ["Formula", 3, "=2*5"],
     )
     table = preview(gm_client, pack, saved).context["table"]
-    assert (table.good[0].dossier.build.age_months, table.good[0].dossier.build.wounds) == (30, 10)
+    assert (table.good[0].sheet_data.build.age_months, table.good[0].sheet_data.build.wounds) == (
+        30,
+        10,
+    )
     assert [row.name for row in table.bad] == ["Date", "Formula"]
 
 
@@ -69,7 +72,7 @@ def test_catalogue_entries_are_found_by_name_and_never_invented(gm_client, forum
         EntryFactory(forum=forum, kind="trait", name=name)
     saved = 'Name;Traits\nA;"slow, but sure\nемкий"\nB;Wings\n'
     table = preview(gm_client, forum, saved).context["table"]
-    assert len(table.good[0].dossier.entries) == 2
+    assert len(table.good[0].sheet_data.entries) == 2
     assert "“Wings” is not in the catalogue" in table.bad[0].problems[0]
 
 

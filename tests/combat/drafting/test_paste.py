@@ -1,6 +1,6 @@
 import pytest
 
-from tests.combat.gm_page import HIT, Desk, Page, Tab
+from tests.combat.gm_page import HIT, GmPage, Page, Tab
 from tests.factories.characters import CharacterFactory
 from tests.factories.combat import BANDIT, make_fight, make_fight_of_characters
 from tests.factories.forums import ForumFactory
@@ -27,7 +27,7 @@ RYUGA = post_by(
 def send(client, fight, **fields):
     fight.refresh_from_db()
     return client.post(
-        fight.desk_url, {"version": fight.version, **fields}, headers={"HX-Request": "true"}
+        fight.gm_url, {"version": fight.version, **fields}, headers={"HX-Request": "true"}
     )
 
 
@@ -88,7 +88,7 @@ def test_a_roll_of_nobody_in_particular_is_asked_about(gm_client, fight):
     assert found.question == "Whose roll is this?"
     [pick] = (word for word, label in found.options.items() if label == "Рюга: reaction")
     response = send(gm_client, fight, paste=paste, action="take_paste", **{"pick-1": pick})
-    assert response.context["sheet"].draft.values == {"die-f2-reaction-0": "4"}
+    assert response.context["preview"].draft.values == {"die-f2-reaction-0": "4"}
 
 
 def test_two_rolls_cannot_take_one_die(gm_client, fight):
@@ -110,7 +110,7 @@ def test_a_face_that_the_paste_does_not_hold_is_refused(gm_client, fight):
 def test_dice_rolled_ahead_for_a_tie_are_taken_too(gm_client, fight):
     oniwa = post_by("Онива", tag(5, reason="Реакция") + tag(2, 6, reason="Ловкость"))
     ryuga = post_by("Рюга", tag(2, reason="Реакция") + tag(4, 1, reason="Ловкость"), 2)
-    sheet = take(gm_client, fight, oniwa + ryuga).context["sheet"]
+    sheet = take(gm_client, fight, oniwa + ryuga).context["preview"]
     assert sheet.played.record["dice"]["f2"]["agility"] == [4, 1]
 
 
@@ -164,7 +164,7 @@ def test_an_oversize_paste_is_refused_by_name(gm_client, fight):
 
 
 def test_a_plain_post_shows_the_paste_and_what_was_found(gm_client, fight):
-    response = gm_client.post(fight.desk_url, {"version": fight.version, "paste": ONIWA})
+    response = gm_client.post(fight.gm_url, {"version": fight.version, "paste": ONIWA})
     assert len(certain_picks(response)) == 2
 
 
@@ -175,7 +175,7 @@ def choose(tab, answer, line, label):
 
 
 def test_any_line_can_be_given_to_another_die_or_left_out(gm_client, fight):
-    tab = Tab(Desk(gm_client, fight))
+    tab = Tab(GmPage(gm_client, fight))
     answer = choose(tab, tab.send(tab.step({"paste": ONIWA})), 0, "Онива: agility")
     assert proposed(answer) == ["Онива: agility", "Which die is this?"]
     assert "or leave it out" in tab.send(tab.step({}, "take_paste")).context["reply"].refusal
@@ -185,7 +185,7 @@ def test_any_line_can_be_given_to_another_die_or_left_out(gm_client, fight):
 
 
 def test_a_post_pasted_just_before_the_tap_is_not_thrown_away(gm_client, fight):
-    tab = Tab(Desk(gm_client, fight))
+    tab = Tab(GmPage(gm_client, fight))
     tab.send(tab.step({"paste": ONIWA}))
     answer = tab.send(tab.step({"paste": ONIWA + RYUGA}, "take_paste"))
     assert "Look over" in answer.context["reply"].refusal
@@ -203,7 +203,7 @@ def by_stranger(number):
 
 
 def match_stranger(client, fight, name):
-    tab = Tab(Desk(client, fight))
+    tab = Tab(GmPage(client, fight))
     answer = choose(tab, tab.send(tab.step({"paste": by_stranger(1)})), 0, f"{name}: reaction")
     assert proposed(answer) == [f"{name}: reaction", f"{name}: agility"]
     assert tab.send(tab.step({}, "take_paste")).context["reply"].done
@@ -236,9 +236,9 @@ def test_a_roll_moved_from_a_fighters_own_post_teaches_no_nick(gm_client, fight)
 
 
 def test_a_pasted_roll_for_a_filled_field_is_asked_about_and_holds_up_the_round(gm_client, fight):
-    desk = Desk(gm_client, fight)
-    desk.type(HIT | {"die-f1-reaction-0": "6"})
-    tab = Tab(desk)
+    gm_page = GmPage(gm_client, fight)
+    gm_page.type(HIT | {"die-f1-reaction-0": "6"})
+    tab = Tab(gm_page)
     answer = tab.send(tab.step({"paste": ONIWA}, "resolve"))
     assert "First take the dice" in answer.context["reply"].refusal
     assert proposed(answer) == ["That die already has another face. Replace it?", ""]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from combat.drafting.pasting import PasteMatch, reading_of
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.services.drafts import draft_of
 from tests.factories.combat import make_fight
 from tests.factories.forums import ForumFactory
@@ -24,7 +24,7 @@ def certain_dice(case):
     for fighter, name in ids.items():
         if move := case["must"].get(name, {}).get("move"):
             draft.values[f"{fighter}-move"] = move
-    match = PasteMatch(Worksheet(fight, draft), reading_of(case["posts"], fight.forum))
+    match = PasteMatch(RoundPreview(fight, draft), reading_of(case["posts"], fight.forum))
     dice = {}
     for line in match.proposal.assignments:
         die = match.dice[line.slots[0]]

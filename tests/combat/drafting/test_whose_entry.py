@@ -12,81 +12,89 @@ from tests.factories.combat import BANDIT, ONIWA, REED, RYUGA
 IDLE = {"f1-do": "idle", "f2-do": "idle"}
 
 
-def withdraw(desk, place):
-    item = desk.page.context["pending"][place]
-    return desk.press(f"withdraw:{item.kind}-{item.key}")
+def withdraw(gm_page, place):
+    item = gm_page.page.context["pending"][place]
+    return gm_page.press(f"withdraw:{item.kind}-{item.key}")
 
 
-def free_rolls(desk):
+def free_rolls(gm_page):
     for reason in ("Luck", "Fate"):
-        desk.submit("ruling", "roll", fighter="f1", dice="1d6", reason=reason)
+        gm_page.submit("ruling", "roll", fighter="f1", dice="1d6", reason=reason)
 
 
-def test_a_free_roll_keeps_its_face_when_the_one_before_it_is_withdrawn(desk):
-    free_rolls(desk)
-    desk.type(dice(f1_free=(6, 2)))
-    assert "die-f1-free-0" not in withdraw(desk, 0).fields
-    assert "1d6: 2 (Fate)" in desk.resolve(HIT).posts["result"]
-    assert desk.undo().fields["die-f1-free-1"] == "2"
+def test_a_free_roll_keeps_its_face_when_the_one_before_it_is_withdrawn(gm_page):
+    free_rolls(gm_page)
+    gm_page.type(dice(f1_free=(6, 2)))
+    assert "die-f1-free-0" not in withdraw(gm_page, 0).fields
+    assert "1d6: 2 (Fate)" in gm_page.resolve(HIT).posts["result"]
+    assert gm_page.undo().fields["die-f1-free-1"] == "2"
 
 
-def test_a_withdrawn_rulings_server_roll_goes_to_no_other_and_stays_public(desk, server_faces):
+def test_a_withdrawn_rulings_server_roll_goes_to_no_other_and_stays_public(gm_page, server_faces):
     server_faces += [6, 2]
-    free_rolls(desk)
-    desk.press("roll:die-f1-free-0")
-    withdraw(desk, 0)
-    assert "1d6: 2 (Fate)" in desk.press("roll_resolve", HIT).posts["result"]
-    fight = desk.encounter
+    free_rolls(gm_page)
+    gm_page.press("roll:die-f1-free-0")
+    withdraw(gm_page, 0)
+    assert "1d6: 2 (Fate)" in gm_page.press("roll_resolve", HIT).posts["result"]
+    fight = gm_page.encounter
     copy = encounter_import(forum=fight.forum, replay=replay(fight_document(fight), referees()))
     assert copy.fingerprint == fight.fingerprint
     assert [roll.face for roll in copy.rolls.all()] == [6, 2]
 
 
-def test_an_effect_keeps_its_face_when_the_one_before_it_is_withdrawn(desk):
+def test_an_effect_keeps_its_face_when_the_one_before_it_is_withdrawn(gm_page):
     for reason in ("Venom", "Fire"):
         harm = {"kind": "damage:health", "amount": "1d4", "reason": reason}
-        desk.submit("ruling", "effect", fighter="f2", **harm)
-    desk.type(IDLE)
-    desk.type(dice(f2_effect=4))
-    desk.type(dice(f2_effect=(4, 1)))
-    withdraw(desk, 0)
-    desk.resolve({})
-    assert desk.left() == 13
+        gm_page.submit("ruling", "effect", fighter="f2", **harm)
+    gm_page.type(IDLE)
+    gm_page.type(dice(f2_effect=4))
+    gm_page.type(dice(f2_effect=(4, 1)))
+    withdraw(gm_page, 0)
+    gm_page.resolve({})
+    assert gm_page.left() == 13
 
 
-def test_two_quick_withdrawals_take_out_the_two_that_were_tapped(desk):
+def test_two_quick_withdrawals_take_out_the_two_that_were_tapped(gm_page):
     for reason in ("One", "Two", "Three"):
-        desk.submit("ruling", "change", amount="1", reason=reason)
-    tab = Tab(desk)
-    steps = [tab.step({}, f"withdraw:ruling-{item.key}") for item in desk.page.context["pending"]]
+        gm_page.submit("ruling", "change", amount="1", reason=reason)
+    tab = Tab(gm_page)
+    steps = [
+        tab.step({}, f"withdraw:ruling-{item.key}") for item in gm_page.page.context["pending"]
+    ]
     for step in steps[:2]:
         tab.send(step)
-    assert [ruling["reason"] for ruling in desk.encounter.drafts.get().rulings] == ["Three"]
+    assert [ruling["reason"] for ruling in gm_page.encounter.drafts.get().rulings] == ["Three"]
 
 
 @pytest.mark.parametrize("typed", [{}, dice(f3_agility=4) | {"f3-strength": "2"}])
-def test_a_newcomer_inherits_nothing_from_a_withdrawn_one(desk, typed):
-    desk.submit("join", **NEWCOMER)
-    desk.type(typed)
-    withdraw(desk, 0)
-    desk.submit("join", **NEWCOMER)
-    assert (desk.page.fields["die-f4-agility-0"], desk.page.fields["f4-strength"]) == ("", "")
+def test_a_newcomer_inherits_nothing_from_a_withdrawn_one(gm_page, typed):
+    gm_page.submit("join", **NEWCOMER)
+    gm_page.type(typed)
+    withdraw(gm_page, 0)
+    gm_page.submit("join", **NEWCOMER)
+    assert (gm_page.page.fields["die-f4-agility-0"], gm_page.page.fields["f4-strength"]) == ("", "")
 
 
-def test_an_effect_is_lifted_by_its_name_even_from_an_old_form(desk):
+def test_an_effect_is_lifted_by_its_name_even_from_an_old_form(gm_page):
     for reason in ("Venom", "Fire"):
-        desk.submit("ruling", "effect", fighter="f2", kind="sure_hit:", rounds="5", reason=reason)
-    form = desk.get("ruling", "lift").fields | {"reason": "Cured"}
-    withdraw(desk, 0)
-    desk.client.post(desk.url("ruling", "lift"), form | {"version": desk.encounter.version})
-    assert [ruling["do"] for ruling in desk.encounter.drafts.get().rulings] == ["impose"]
+        gm_page.submit(
+            "ruling", "effect", fighter="f2", kind="sure_hit:", rounds="5", reason=reason
+        )
+    form = gm_page.get("ruling", "lift").fields | {"reason": "Cured"}
+    withdraw(gm_page, 0)
+    gm_page.client.post(
+        gm_page.url("ruling", "lift"), form | {"version": gm_page.encounter.version}
+    )
+    assert [ruling["do"] for ruling in gm_page.encounter.drafts.get().rulings] == ["impose"]
 
 
 @pytest.fixture
-def ambush(open_desk):
-    desk = open_desk("shinobi", REED, BANDIT | {"side": "2"}, {"name": "Главарь", "side": "2"})
-    desk.resolve({"f1-target": "f3", "f2-do": "nothing", "f3-do": "nothing"} | dice(f1_attack=1))
-    return desk
+def ambush(open_gm_page):
+    gm_page = open_gm_page(
+        "shinobi", REED, BANDIT | {"side": "2"}, {"name": "Главарь", "side": "2"}
+    )
+    gm_page.resolve({"f1-target": "f3", "f2-do": "nothing", "f3-do": "nothing"} | dice(f1_attack=1))
+    return gm_page
 
 
 def test_last_rounds_target_is_the_default(ambush):
@@ -109,7 +117,7 @@ def test_the_default_leaves_a_target_who_falls_to_a_ruling_and_choosing_them_is_
     assert "Главарь is already out of the fight." in page.text
 
 
-def test_a_ruling_is_not_aimed_by_default_at_one_who_is_down(open_desk):
-    desk = open_desk("duel", ONIWA, RYUGA, {"name": "Третий"})
-    desk.submit("ruling", "change", fighter="f1", amount="99", reason="A rockfall")
-    assert desk.get("ruling", "change").fields["fighter"] == "f2"
+def test_a_ruling_is_not_aimed_by_default_at_one_who_is_down(open_gm_page):
+    gm_page = open_gm_page("duel", ONIWA, RYUGA, {"name": "Третий"})
+    gm_page.submit("ruling", "change", fighter="f1", amount="99", reason="A rockfall")
+    assert gm_page.get("ruling", "change").fields["fighter"] == "f2"

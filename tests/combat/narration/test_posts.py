@@ -5,7 +5,7 @@ import re
 import pytest
 from django.utils import translation
 
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.services.drafts import draft_of
 from forums.dice.paste import read_paste
 from forums.dice.rollers import ROLLERS
@@ -33,8 +33,8 @@ def russian_post(played):
     return post_of(played, language="ru")
 
 
-def test_a_post_is_in_its_forums_language_whatever_the_gms_screen_uses(open_desk):
-    page = open_desk(language="ru").resolve(HIT)
+def test_a_post_is_in_its_forums_language_whatever_the_gms_screen_uses(open_gm_page):
+    page = open_gm_page(language="ru").resolve(HIT)
     assert page.posts["result"].startswith(SAMPLE)
     assert "Рюга takes 4 damage." in page.text
 
@@ -55,17 +55,17 @@ def test_russian_plurals_are_right(count, damage, wounds):
     ("layout", "tags"),
     [("compact", {"spoiler"}), ("detailed", set()), ("table", {"spoiler", "table"})],
 )
-def test_each_layout_tells_the_same_round_in_its_own_way(open_desk, layout, tags):
-    post = open_desk(post_style={"layout": layout}).resolve(HIT).posts["result"]
+def test_each_layout_tells_the_same_round_in_its_own_way(open_gm_page, layout, tags):
+    post = open_gm_page(post_style={"layout": layout}).resolve(HIT).posts["result"]
     assert set(re.findall(r"\[/(spoiler|table)\]", post)) == tags
     assert "health 10/14" in post
     assert "Онива: 5 + 1" in post
 
 
-def test_the_forums_own_wording_frames_the_post_and_the_gms_words_keep_their_tags(open_desk):
+def test_the_forums_own_wording_frames_the_post_and_the_gms_words_keep_their_tags(open_gm_page):
     style = {"header": "From {forum}", "footer": "End of {round}", "headline": "Turn {round}!"}
-    desk = open_desk(name="The Keep", post_style=style)
-    post = desk.resolve(HIT | {"words": "[i]Steel rings.[/i]"}).posts["result"]
+    gm_page = open_gm_page(name="The Keep", post_style=style)
+    post = gm_page.resolve(HIT | {"words": "[i]Steel rings.[/i]"}).posts["result"]
     parts = ["From The Keep", "Turn 1!", "takes 4 damage", "[i]Steel rings.[/i]", "End of 1"]
     assert sorted(parts, key=post.index) == parts
 
@@ -73,16 +73,16 @@ def test_the_forums_own_wording_frames_the_post_and_the_gms_words_keep_their_tag
 def frames(played):
     """Each kind of post, with every placeholder in its header and its footer."""
     frame = "{forum}/{fight}/{fighters}/{round}/{outcome}"
-    herald = herald_of(played.referee, header=frame, footer=frame)
+    builder = herald_of(played.referee, header=frame, footer=frame)
     mark, last = played.fingerprints[-1], played.rounds[-1]
     notice = {"number": 1, "reason": "", "outdated": {}, "fingerprint": mark}
-    return herald, {
-        "opening": [herald.opening(played.start, mark)],
-        "round": [herald.round(last)],
-        "preview": [herald.preview(last)],
-        "whole": herald.whole(played.start, mark, [(each, "") for each in played.rounds]),
-        "request": [herald.request(played.state, needed=(), ahead=())],
-        "correction": [herald.correction(state=played.state, **notice)],
+    return builder, {
+        "opening": [builder.opening(played.start, mark)],
+        "round": [builder.round(last)],
+        "preview": [builder.preview(last)],
+        "whole": builder.whole(played.start, mark, [(each, "") for each in played.rounds]),
+        "request": [builder.request(played.state, needed=(), ahead=())],
+        "correction": [builder.correction(state=played.state, **notice)],
     }
 
 
@@ -100,8 +100,8 @@ def frames(played):
 )
 def test_every_placeholder_is_filled_in_every_kind_of_post(kind, last, filled):
     with translation.override("en"):
-        herald, posts = frames(play("duel", strike(1, 6), last))
-        [part] = publish(posts[kind], herald.style)
+        builder, posts = frames(play("duel", strike(1, 6), last))
+        [part] = publish(posts[kind], builder.style)
     header, *_body, footer = part.source.replace("\N{WORD JOINER}", "").splitlines()
     assert header == footer == f"Keep/Fight/a — b/{filled}"
 
@@ -109,19 +109,19 @@ def test_every_placeholder_is_filled_in_every_kind_of_post(kind, last, filled):
 def test_a_footer_has_the_outcome_even_when_it_is_too_long_for_a_headline():
     defences = {fighter: {"do": "defend"} for fighter in "abc"}
     with translation.override("en"):
-        herald, posts = frames(play("duel", {"actions": defences}, c={}))
-        [part] = publish(posts["round"], herald.style)
+        builder, posts = frames(play("duel", {"actions": defences}, c={}))
+        [part] = publish(posts["round"], builder.style)
     assert part.source.endswith("a defends. b defends. c defends.")
 
 
-def test_a_name_with_tags_stays_text(open_desk):
-    post = open_desk("duel", {"name": "[b]Ёж[/b]"}, {"name": "Уж"}).page.posts["opening"]
+def test_a_name_with_tags_stays_text(open_gm_page):
+    post = open_gm_page("duel", {"name": "[b]Ёж[/b]"}, {"name": "Уж"}).page.posts["opening"]
     assert "[b]Ёж" not in post
     assert "[b]Ёж[/b]" in post.replace("\N{WORD JOINER}", "")
 
 
-def test_who_must_roll_what_names_the_missing_dice_and_offers_rolling_ahead(desk):
-    now, ahead = desk.type(dice(f1_reaction=5)).posts["request"].split("To save a day")
+def test_who_must_roll_what_names_the_missing_dice_and_offers_rolling_ahead(gm_page):
+    now, ahead = gm_page.type(dice(f1_reaction=5)).posts["request"].split("To save a day")
     assert ("Онива" in now, "Рюга" in now, "Reaction" in now) == (False, True, True)
     assert ahead.count("Agility") == 2
 
@@ -130,18 +130,18 @@ def test_who_must_roll_what_names_the_missing_dice_and_offers_rolling_ahead(desk
 def test_who_must_roll_what_never_holds_a_live_dice_tag(roller):
     played = play("wolves", {})
     for dialect in DIALECTS:
-        herald = herald_of(played.referee, dialect=dialect, roller=roller)
-        request = herald.request(played.state, needed=played.needs[:3], ahead=played.needs[3:])
-        [part] = publish([request], herald.style)
+        builder = herald_of(played.referee, dialect=dialect, roller=roller)
+        request = builder.request(played.state, needed=played.needs[:3], ahead=played.needs[3:])
+        [part] = publish([request], builder.style)
         assert not re.search(r"\[/?(dice|roll|wrap|dohtml)", part.source, re.IGNORECASE)
         assert not read_paste(part.source).rolls
 
 
 def test_a_long_fight_is_split_between_rounds():
     played = play("duel", *[strike(1, 6)] * 12)
-    herald = herald_of(played.referee, limit=1_000)
+    builder = herald_of(played.referee, limit=1_000)
     rounds = ((each, "") for each in played.rounds)
-    parts = publish(herald.whole(played.start, played.start_fingerprint, rounds), herald.style)
+    parts = publish(builder.whole(played.start, played.start_fingerprint, rounds), builder.style)
     assert len(parts) > 1
     assert sum(part.source.count("[b]Round ") for part in parts) == 12
     for part in parts:
@@ -153,18 +153,18 @@ def posts_of(system, seed, text):
     """A random fight's posts in every dialect, in turn in each layout and language."""
     encounter = RandomFight(system, random.Random(seed), text).play(3)
     rounds = [(stored.played, "") for stored in encounter.log]
-    sheet = Worksheet(encounter, draft_of(encounter))
+    preview = RoundPreview(encounter, draft_of(encounter))
     looks = itertools.cycle(itertools.product(LAYOUTS, ("ru", "en")))
     for dialect, (layout, language) in zip(
         DIALECTS, itertools.islice(looks, seed, None), strict=False
     ):
         style = {"dialect": dialect, "layout": layout, "limit": 10**6}
-        herald = herald_of(encounter.referee, encounter.title, bars=True, colours=True, **style)
+        builder = herald_of(encounter.referee, encounter.title, bars=True, colours=True, **style)
         with translation.override(language):
-            sections = herald.whole(encounter.start, encounter.fingerprint, rounds)
-            needed = [field.die for field in sheet.die_fields]
-            sections.append(herald.request(encounter.current, needed=needed, ahead=()))
-            [part] = publish(sections, herald.style)
+            sections = builder.whole(encounter.start, encounter.fingerprint, rounds)
+            needed = [field.die for field in preview.die_fields]
+            sections.append(builder.request(encounter.current, needed=needed, ahead=()))
+            [part] = publish(sections, builder.style)
         yield dialect, part
 
 

@@ -22,15 +22,15 @@ LINK = "https://example.org/"
         {"layout": "table", "bars": True, "colours": True, "footer": "{forum}"},
     ],
 )
-def test_the_example_of_a_style_is_what_a_real_round_gives(open_desk, style, language):
+def test_the_example_of_a_style_is_what_a_real_round_gives(open_gm_page, style, language):
     with translation.override(language):
         names = gettext("Oniwa"), gettext("Ryuga")
         example = sample_post(PostStyle(**style), "Board", LINK)
         [shown] = publish([example], PostStyle(**style))
     sheets = [sheet | {"name": name} for sheet, name in zip(PAIRS["duel"], names, strict=True)]
-    desk = open_desk("duel", *sheets, name="Board", language=language, post_style=style)
+    gm_page = open_gm_page("duel", *sheets, name="Board", language=language, post_style=style)
 
-    real = desk.resolve(HIT).posts["result"]
+    real = gm_page.resolve(HIT).posts["result"]
 
     real = re.sub(r"(\w{4}-){3}\w{4}", FINGERPRINT, re.sub(r"http://[^\]]+", LINK, real))
     assert shown.source == real

@@ -10,7 +10,7 @@ from combat.drafting.questions import Questionnaire, as_values
 from combat.forms.rulings import ChangeForm
 from combat.models import Encounter
 from combat.services.players import player_link_issue
-from tests.combat.gm_page import HIT, Desk, dice
+from tests.combat.gm_page import HIT, GmPage, dice
 from tests.factories.characters import CharacterFactory
 from tests.factories.combat import BLIGHT, GREY, ONIWA, RYUGA, make_fight, make_fight_of_characters
 from tests.factories.forums import ForumFactory
@@ -60,28 +60,28 @@ def test_a_reminder_names_each_late_player_once(gm, gm_client):
     characters = [CharacterFactory(forum=forum, name=name) for name in ("Цапля", "Куница")]
     for character in characters:
         player_link_issue(character=character)
-    desk = Desk(gm_client, make_fight_of_characters(forum, *characters))
+    gm_page = GmPage(gm_client, make_fight_of_characters(forum, *characters))
     Encounter.objects.update(players_act=True)
-    assert lines(desk.get("reminder").posts["post"]) == [
+    assert lines(gm_page.get("reminder").posts["post"]) == [
         "[b]Раунд 1.[/b]",
         "[b]Цапля[/b], [b]Куница[/b], напоминаем: ход за вами. "
         "Заявите действие и распределите два очка. Заявку подайте по своей личной ссылке.",
     ]
 
 
-def test_a_cause_stays_inside_its_sentence(open_desk):
-    desk = open_desk(language="ru")
-    desk.submit("ruling", "leave", fighter="f2", how="fled", reason="Обвал.")
-    post = desk.resolve({}).posts["result"]
+def test_a_cause_stays_inside_its_sentence(open_gm_page):
+    gm_page = open_gm_page(language="ru")
+    gm_page.submit("ruling", "leave", fighter="f2", how="fled", reason="Обвал.")
+    post = gm_page.resolve({}).posts["result"]
     assert lines(post)[0] == "[b]Раунд 1. Рюга бежит с поля боя (Обвал).[/b]"
 
 
-def test_a_groups_outcomes_are_a_list_and_not_a_wall_of_bold(open_desk):
+def test_a_groups_outcomes_are_a_list_and_not_a_wall_of_bold(open_gm_page):
     sheets = [{"name": name, "side": str(at // 3)} for at, name in enumerate("АБВГДЕ")]
-    desk = open_desk("duel", *sheets, language="ru")
+    gm_page = open_gm_page("duel", *sheets, language="ru")
     winners = {f"f{at}_{stat}": 6 for at in (1, 2, 3) for stat in ("reaction", "agility")}
     losers = {f"f{at}_{stat}": 1 for at in (4, 5, 6) for stat in ("reaction", "agility")}
-    post = desk.resolve(dice(**winners, **losers)).posts["result"]
+    post = gm_page.resolve(dice(**winners, **losers)).posts["result"]
     assert lines(post)[:2] == ["[b]Раунд 1.[/b]", "А попадает. Г получает 1 единицу урона."]
 
 
@@ -98,22 +98,24 @@ def test_the_gm_hurts_or_heals_in_plain_words(system, choices):
     assert [label for _value, label in form.fields["change"].choices] == choices
 
 
-def test_the_menu_offers_to_lift_an_effect_only_while_there_is_one(desk):
-    assert "Lift an effect" not in desk.page.text
-    desk.submit("ruling", "effect", fighter="f2", kind="bonus:damage", amount="1", reason="Mud")
-    assert "Lift an effect" in desk.page.text
-    assert "Lift an effect" not in desk.resolve(HIT).text
+def test_the_menu_offers_to_lift_an_effect_only_while_there_is_one(gm_page):
+    assert "Lift an effect" not in gm_page.page.text
+    gm_page.submit("ruling", "effect", fighter="f2", kind="bonus:damage", amount="1", reason="Mud")
+    assert "Lift an effect" in gm_page.page.text
+    assert "Lift an effect" not in gm_page.resolve(HIT).text
 
 
-def test_replacing_a_roll_says_whose_it_is(desk):
-    desk.press("roll:die-f2-reaction-0")
-    assert re.search(r"Round 1\. Рюга, reaction: a d6 showed \d", desk.get("replace_roll", 1).text)
+def test_replacing_a_roll_says_whose_it_is(gm_page):
+    gm_page.press("roll:die-f2-reaction-0")
+    assert re.search(
+        r"Round 1\. Рюга, reaction: a d6 showed \d", gm_page.get("replace_roll", 1).text
+    )
 
 
-def test_the_inbox_tells_unposted_fights_apart_by_their_forum(desk, gm_client):
-    desk.resolve(HIT, HIT)
+def test_the_inbox_tells_unposted_fights_apart_by_their_forum(gm_page, gm_client):
+    gm_page.resolve(HIT, HIT)
     card = gm_client.get("/inbox/").text.partition("Resolved, but not posted")[2].split("<form")[0]
-    assert desk.encounter.forum.name in card
+    assert gm_page.encounter.forum.name in card
     assert "2 rounds are not posted" in card
 
 
@@ -124,10 +126,10 @@ def test_the_inbox_tells_unposted_fights_apart_by_their_forum(desk, gm_client):
         (2, "Прежние посты за раунды 1, 2 больше не в силе."),
     ],
 )
-def test_a_correction_notice_counts_its_outdated_posts(open_desk, rounds, told):
-    desk = open_desk(language="ru")
-    desk.resolve(*[HIT] * rounds)
-    desk.submit("whole")
-    desk.correct(1, {"f1-strength": "2"})
-    [part] = desk.get("notice", desk.encounter.corrections.get().pk).context["parts"]
+def test_a_correction_notice_counts_its_outdated_posts(open_gm_page, rounds, told):
+    gm_page = open_gm_page(language="ru")
+    gm_page.resolve(*[HIT] * rounds)
+    gm_page.submit("whole")
+    gm_page.correct(1, {"f1-strength": "2"})
+    [part] = gm_page.get("notice", gm_page.encounter.corrections.get().pk).context["parts"]
     assert told in lines(part.source)

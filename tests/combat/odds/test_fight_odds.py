@@ -106,9 +106,9 @@ def test_long_work_waits_its_turn_and_quick_work_does_not(gm_client, forum):
 
 def test_a_long_fight_is_charted_at_evenly_spaced_rounds(forum):
     encounter = stored(forum, document("duel", {}, {}, rounds=[{}] * 51))
-    swing = stored_fight.Swing(encounter, public_position(encounter))
+    timeline = stored_fight.OddsTimeline(encounter, public_position(encounter))
 
-    assert swing.pending == [51, *range(50, -1, -2)]
+    assert timeline.pending == [51, *range(50, -1, -2)]
 
 
 def test_the_closing_post_tells_of_a_comeback(forum):

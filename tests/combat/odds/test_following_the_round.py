@@ -5,7 +5,7 @@ import random
 import pytest
 from django.urls import reverse
 
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.models import Declaration, Encounter
 from combat.odds import cache, fight, stored_fight
 from combat.odds.effort import MILLISECOND
@@ -45,7 +45,7 @@ def enter(encounter, typed):
 
 def resolve(encounter, typed):
     enter(encounter, typed)
-    round_resolve(sheet=Worksheet(encounter, draft_of(encounter)))
+    round_resolve(preview=RoundPreview(encounter, draft_of(encounter)))
 
 
 def rule(encounter, **ruling):
@@ -186,13 +186,13 @@ def test_a_linked_player_who_has_not_declared_is_named(gm_client, forum):
 
 def test_dice_and_words_set_off_no_work(gm_client, encounter, monkeypatch):
     enter(encounter, THROWS)
-    before, rows = words(gm_client, encounter), encounter.reckonings.count()
+    before, rows = words(gm_client, encounter), encounter.cached_odds.count()
     monkeypatch.delattr(ShinobiOdds, "solve")
     monkeypatch.delattr(fight, "next_checks")
 
     enter(encounter, MISSES | {"words": "Rain", "f1-note": "from the roof"})
 
-    assert (words(gm_client, encounter), encounter.reckonings.count()) == (before, rows)
+    assert (words(gm_client, encounter), encounter.cached_odds.count()) == (before, rows)
 
 
 def test_changing_a_declaration_does_not_pile_up_rows(gm_client, encounter, monkeypatch):
@@ -202,7 +202,7 @@ def test_changing_a_declaration_does_not_pile_up_rows(gm_client, encounter, monk
         enter(encounter, {"f1-weapon": "custom", "f1-damage": str(damage)})
         figures(gm_client, encounter)
 
-    assert encounter.reckonings.count() == 4
+    assert encounter.cached_odds.count() == 4
 
 
 def test_a_system_without_a_plan_says_that_it_ignores_declarations(gm_client, encounter):
@@ -220,18 +220,18 @@ def test_a_system_without_a_plan_says_that_it_ignores_declarations(gm_client, en
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_any_round_has_odds(system, seed, db, server_faces, monkeypatch):
     for limit in ("PRESENT_WORK", "PAST_WORK"):
-        monkeypatch.setattr(chances, limit, 30 * MILLISECOND)
+        monkeypatch.setattr(stored_fight, limit, 30 * MILLISECOND)
     monkeypatch.setattr(cache, "WIDEST_ERROR", 1)
     played = RandomFight(system, random.Random(f"odds{system}{seed}"))
     encounter, client = played.encounter, client_of(MembershipFactory(forum=played.forum).user)
 
     while not encounter.finished and encounter.round_count < 5:
-        sheet = played.fill()
-        sheet.draft.touched = True
-        sheet.draft.save()
+        preview = played.fill()
+        preview.draft.touched = True
+        preview.draft.save()
         page = client.get(reverse("combat:odds", args=[encounter.public_id]))
         if present := page.context["present"]:
             assert sum(share.chance for share in present["shares"]) == pytest.approx(1, abs=1e-3)
         else:
             assert page.context["too_large"]
-        round_resolve(sheet=sheet)
+        round_resolve(preview=preview)

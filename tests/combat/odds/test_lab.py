@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from combat.models import Reckoning
+from combat.models import CachedOdds
 from combat.odds import cache
 from combat.odds.lab import progress
 from combat.odds.study import Study
@@ -186,7 +186,7 @@ def test_a_forum_keeps_only_its_latest_studies(gm_client, forum, monkeypatch):
     for step in (1, 2):
         ask(gm_client, forum, ask=1, step=step)
 
-    assert Reckoning.objects.count() == 1
+    assert CachedOdds.objects.count() == 1
 
 
 def test_the_lab_is_for_the_forums_gms(outsider_client, forum):

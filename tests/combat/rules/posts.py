@@ -2,14 +2,14 @@
 
 from django.utils import translation
 
-from combat.narration.builder import Herald
+from combat.narration.builder import PostBuilder
 from combat.systems.base import system_behind
 from forums.markup.posts import publish
 from forums.markup.style import PostStyle
 
 
 def herald_of(referee, title="Fight", *, veiled=False, **style):
-    return Herald(
+    return PostBuilder(
         referee=referee,
         narrator_type=system_behind(referee).fights.narrator,
         style=PostStyle(**style),
@@ -21,7 +21,7 @@ def herald_of(referee, title="Fight", *, veiled=False, **style):
 
 def post_of(played, *, language="en", veiled=False):
     """Of the last round."""
-    herald = herald_of(played.referee, veiled=veiled)
+    builder = herald_of(played.referee, veiled=veiled)
     with translation.override(language):
-        [part] = publish([herald.round(played.rounds[-1])], herald.style)
+        [part] = publish([builder.round(played.rounds[-1])], builder.style)
     return part.source.replace("\N{WORD JOINER}", "")

@@ -9,7 +9,7 @@ from combat.services.transfer import encounter_import
 from forumfight.archive.importing import forum_import
 from forums.errors import Refusal
 from forums.limits import MAX_ROUNDS
-from tests.combat.gm_page import Desk
+from tests.combat.gm_page import GmPage
 from tests.combat.helpers import play, replayed
 from tests.combat.rules.posts import post_of
 from tests.factories.forums import ForumFactory
@@ -68,13 +68,13 @@ def test_nothing_else_can_follow_the_last_round(more):
 
 def test_the_longest_fight_is_ended_on_its_page_and_its_file_and_archive_import(gm, gm_client):
     forum = ForumFactory(owner=gm)
-    desk = Desk(gm_client, encounter_import(forum=forum, replay=play("duel", *FULL_LOG)))
-    assert "It can still be ended by agreement." in desk.page.text
-    desk.submit("end", winner="b")
-    ended = desk.encounter
+    gm_page = GmPage(gm_client, encounter_import(forum=forum, replay=play("duel", *FULL_LOG)))
+    assert "It can still be ended by agreement." in gm_page.page.text
+    gm_page.submit("end", winner="b")
+    ended = gm_page.encounter
     assert (ended.finished, ended.round_count) == (True, MAX_ROUNDS + 1)
-    assert "b wins." in desk.last_post()
-    file = replayed(gm_client.get(desk.url("download")).getvalue())
+    assert "b wins." in gm_page.last_post()
+    file = replayed(gm_client.get(gm_page.url("download")).getvalue())
     assert encounter_import(forum=ForumFactory(), replay=file).fingerprint == ended.fingerprint
     forum_import(file=io.BytesIO(exported(forum)), owner=gm, as_copy=True)
     assert Encounter.objects.filter(fingerprint=ended.fingerprint, finished=True).count() == 3

@@ -85,13 +85,13 @@ def test_a_stored_technique_with_negative_damage_opens_and_is_mended_on_saving(d
     assert (form.is_valid(), form.numbers()["attack"]["damage"]) == (True, "1d4")
 
 
-def test_the_rounds_form_takes_a_range_and_refuses_negative_damage(open_desk):
-    desk = open_desk("shinobi")
-    desk.type({"f1-weapon": "custom", "f2-do": "nothing"})
-    assert NEVER_POSITIVE in desk.type({"f1-damage": "-2"}).text
-    desk.type({"f1-damage": "1-4"})
-    desk.resolve(dice(f1_attack=99, f1_damage=4))
-    assert desk.left() == 6
+def test_the_rounds_form_takes_a_range_and_refuses_negative_damage(open_gm_page):
+    gm_page = open_gm_page("shinobi")
+    gm_page.type({"f1-weapon": "custom", "f2-do": "nothing"})
+    assert NEVER_POSITIVE in gm_page.type({"f1-damage": "-2"}).text
+    gm_page.type({"f1-damage": "1-4"})
+    gm_page.resolve(dice(f1_attack=99, f1_damage=4))
+    assert gm_page.left() == 6
 
 
 @pytest.mark.parametrize("damage", ["1-4", "-3"])

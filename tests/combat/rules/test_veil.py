@@ -70,6 +70,6 @@ def test_a_veiled_shinobi_who_spends_chakra_is_not_said_to_fare_worse(chakra, st
 
 def test_a_veiled_fighters_own_line_names_neither_its_attack_nor_its_dice():
     played = play("wolves")
-    herald = herald_of(played.referee, veiled=VEIL)
-    [line] = herald.declaration(played.state, "b", "loses age d5", ["age d5 4"])
+    builder = herald_of(played.referee, veiled=VEIL)
+    [line] = builder.declaration(played.state, "b", "loses age d5", ["age d5 4"])
     assert "5" not in plain(line.content)

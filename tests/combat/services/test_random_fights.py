@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from combat.drafting.dice import die_key
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.drafting.questions import ORDER
 from combat.models import Draft, Encounter
 from combat.rules.recorded import declarations_of, dice_of
@@ -45,7 +45,7 @@ def assert_equals_its_file(encounter, client):
 def test_the_stored_fight_equals_its_file_and_each_round_reopens_as_it_was(fight, client):
     assert_equals_its_file(fight.encounter, client)
     for each in fight.encounter.log:
-        again = Worksheet(fight.encounter, draft_of(fight.encounter, each.number)).played
+        again = RoundPreview(fight.encounter, draft_of(fight.encounter, each.number)).played
         assert (again.events, again.state) == (each.played.events, each.after)
         assert again.fingerprint == each.fingerprint
 
@@ -54,22 +54,22 @@ def test_undo_restores_each_earlier_state_and_resolving_again_the_same_fight(fig
     encounter, whole = fight.encounter, stored(fight.encounter)
     for number in range(encounter.round_count, 0, -1):
         round_undo(encounter=encounter, user=gm)
-        sheet = fight.entered[number]
-        before = whole[0][: number - 1], sheet.before, sheet.previous_fingerprint, False
+        preview = fight.entered[number]
+        before = whole[0][: number - 1], preview.before, preview.previous_fingerprint, False
         assert stored(encounter) == before
     for _round in whole[0]:
-        round_resolve(sheet=Worksheet(encounter, draft_of(encounter)))
+        round_resolve(preview=RoundPreview(encounter, draft_of(encounter)))
     assert stored(encounter) == whole
 
 
-def typed_afresh(encounter, sheet):
+def typed_afresh(encounter, preview):
     """A round's answers in another fight, with every one of its dice typed."""
-    values = {name: value for name, value in sheet.draft.values.items() if name.endswith(ORDER)}
-    values |= sheet.shown_values
-    values |= {die_key(*slot): str(n) for slot, n in dice_of(sheet.played.record).faces.items()}
-    draft = Draft(encounter=encounter, number=sheet.draft.number, values=values)
-    draft.joins, draft.rulings = sheet.draft.joins, sheet.draft.rulings
-    return Worksheet(encounter, draft)
+    values = {name: value for name, value in preview.draft.values.items() if name.endswith(ORDER)}
+    values |= preview.shown_values
+    values |= {die_key(*slot): str(n) for slot, n in dice_of(preview.played.record).faces.items()}
+    draft = Draft(encounter=encounter, number=preview.draft.number, values=values)
+    draft.joins, draft.rulings = preview.draft.joins, preview.draft.rulings
+    return RoundPreview(encounter, draft)
 
 
 def test_a_correction_equals_the_fight_entered_rightly_from_the_start(fight, gm, client):
@@ -82,8 +82,8 @@ def test_a_correction_equals_the_fight_entered_rightly_from_the_start(fight, gm,
 
     right = make_fight(fight.forum, *fight.sheets)
     for corrected in encounter.log:
-        sheet = typed_afresh(right, fight.entered[corrected.number])
-        if corrected.number > number and sheet.declarations != declarations_of(corrected.record):
+        preview = typed_afresh(right, fight.entered[corrected.number])
+        if corrected.number > number and preview.declarations != declarations_of(corrected.record):
             break  # in the corrected fight, the form would have asked other questions
-        entered = round_resolve(sheet=sheet)
+        entered = round_resolve(preview=preview)
         assert (entered.played.events, entered.after) == (corrected.played.events, corrected.after)

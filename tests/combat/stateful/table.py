@@ -14,7 +14,7 @@ from combat.rules.fingerprint import shown
 from combat.rules.recorded import dice_of
 from combat.services.players import player_link_issue
 from forumfight.archive.importing import forum_import
-from tests.combat.gm_page import Desk, Page
+from tests.combat.gm_page import GmPage, Page
 from tests.combat.helpers import replayed
 from tests.conftest import client_of
 from tests.factories.characters import CharacterFactory
@@ -43,15 +43,15 @@ class Table:
             for each in self.characters
             if not each.is_npc
         }
-        self.desk = Desk(client_of(self.gm), fight)
-        self.visitor = Desk(Client(), fight)
+        self.gm_page = GmPage(client_of(self.gm), fight)
+        self.visitor = GmPage(Client(), fight)
         self.played_by = {"f1": self.characters[0], "f2": self.characters[1]}
         self.entered_hidden = {"f2"} if begins_hidden else set()
         self.revealed, self.copied, self.rolls = set(), set(), []
 
     @property
     def fight(self):
-        return self.desk.encounter
+        return self.gm_page.encounter
 
     @property
     def secretive(self):
@@ -62,12 +62,14 @@ class Table:
         return self.secretive - self.revealed
 
     def open(self, corrected=None):
-        self.desk.path = self.desk.url("correct", corrected) if corrected else self.desk.url("desk")
-        return self.desk.reload()
+        self.gm_page.path = (
+            self.gm_page.url("correct", corrected) if corrected else self.gm_page.url("gm_page")
+        )
+        return self.gm_page.reload()
 
     def miss_the_deadline(self):
         late = timezone.now() - timedelta(hours=1)
-        Encounter.objects.filter(pk=self.desk.pk).update(deadline=late)
+        Encounter.objects.filter(pk=self.gm_page.pk).update(deadline=late)
 
     @staticmethod
     def what_it_tells(stored):
@@ -75,10 +77,10 @@ class Table:
 
     def check_file(self):
         """It replays to what the pages show, and no roll is ever missing or changed."""
-        fight, answer = self.fight, self.visitor.client.get(self.desk.url("download"))
+        fight, answer = self.fight, self.visitor.client.get(self.gm_page.url("download"))
         if answer.status_code == 403:
             assert self.hidden
-            answer = self.desk.client.get(self.desk.url("download"))
+            answer = self.gm_page.client.get(self.gm_page.url("download"))
         file = replayed(answer.getvalue())
         logged = [(each.played.events, each.after, each.fingerprint) for each in fight.log]
         assert [(each.events, each.state, each.fingerprint) for each in file.rounds] == logged
@@ -88,7 +90,8 @@ class Table:
             shown(each.fingerprint) for each in file.rounds[:-11:-1]
         ]
         assert {
-            tile.name: [gauge.left for gauge in tile.gauges] for tile in page.context["tiles"]
+            tile.name: [gauge.left for gauge in tile.gauges]
+            for tile in page.context["fighter_statuses"]
         } == {
             each.name: [
                 max(left, 0) for left, _most in each.pools.values() if each.id not in self.hidden
@@ -111,10 +114,10 @@ class Table:
             return
         own_rolls = set(fight.rolls.filter(fighter__in=hidden).values_list("number", flat=True))
         if own_rolls or hidden & fight.current.by_id.keys():
-            assert self.visitor.client.get(self.desk.url("download")).status_code == 403
+            assert self.visitor.client.get(self.gm_page.url("download")).status_code == 403
         numbers = sorted(set(fight.rounds.values_list("number", flat=True)))[-3:]
-        addresses = [self.desk.url(name) for name in ("fight", "rolls", "fight_feed", "odds")]
-        addresses += [self.desk.url("poll", 0), *(self.desk.url("round", n) for n in numbers)]
+        addresses = [self.gm_page.url(name) for name in ("fight", "rolls", "fight_feed", "odds")]
+        addresses += [self.gm_page.url("poll", 0), *(self.gm_page.url("round", n) for n in numbers)]
         addresses += [reverse("combat:forum_feed", args=[self.forum.public_id])]
         players = {self.played_by.get(fighter) for fighter in hidden}
         addresses += [link for each, link in self.links.items() if each not in players]
@@ -150,7 +153,7 @@ class Table:
             due = next((each for each in log if not each.posted), log[-1])
             assert page.context["offers"][0].resolved == due
             assert shown(due.fingerprint) in page.posts["result"].replace("\u2060", "")
-            assert page.posts["result"] == self.desk.get("round_post", due.number).posts["post"]
+            assert page.posts["result"] == self.gm_page.get("round_post", due.number).posts["post"]
 
     def check_archive(self):
         archive = exported(self.forum)

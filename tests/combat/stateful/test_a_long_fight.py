@@ -65,7 +65,7 @@ class LongFight(RuleBasedStateMachine):
     @initialize(with_links=st.booleans(), begins_hidden=st.booleans(), rounds=st.integers(0, 2))
     def begin(self, with_links, begins_hidden, rounds):
         self.table = Table(self.system, with_links=with_links, begins_hidden=begins_hidden)
-        self.desk = self.table.desk
+        self.gm_page = self.table.gm_page
         for _round in range(rounds):
             self.press("roll_resolve")
 
@@ -84,7 +84,7 @@ class LongFight(RuleBasedStateMachine):
     def press(self, action, typed=None, where=()):
         """As the page's script does on a bad connection: twice."""
         self.table.open(*where)
-        tab = Tab(self.desk)
+        tab = Tab(self.gm_page)
         step = tab.step(typed or {}, action)
         assert tab.post(step).status_code == 200
         before = self.table.fight
@@ -94,20 +94,20 @@ class LongFight(RuleBasedStateMachine):
 
     def submit(self, name, *args, **typed):
         """A form and its repeat. None if the page leads elsewhere."""
-        address = self.desk.url(name, *args)
-        form = self.desk.client.get(address)
+        address = self.gm_page.url(name, *args)
+        form = self.gm_page.client.get(address)
         if form.status_code != 200:
             return None
         fields = Page(form).fields | typed
-        answer = self.desk.client.post(address, fields)
+        answer = self.gm_page.client.post(address, fields)
         before = self.table.fight
-        assert self.desk.client.post(address, fields).status_code in {200, 302, 404}
+        assert self.gm_page.client.post(address, fields).status_code in {200, 302, 404}
         after = self.table.fight
         assert (after.version, after.roll_count) == (before.version, before.roll_count)
         return answer
 
     def edits(self, chance, where):
-        sheet = self.table.open(*where).context["sheet"]
+        sheet = self.table.open(*where).context["preview"]
         dice = [field for field in sheet.page_dice if not field.roll]
         typed = {
             field.name: chance.choice(
@@ -128,7 +128,7 @@ class LongFight(RuleBasedStateMachine):
     @rule(chance=chances)
     def roll(self, chance):
         where = self.where(chance)
-        dice = self.table.open(*where).context["sheet"].page_dice
+        dice = self.table.open(*where).context["preview"].page_dice
         self.press(chance.choice(["roll", *(f"roll:{field.name}" for field in dice)]), {}, where)
 
     @precondition(running)
@@ -149,7 +149,7 @@ class LongFight(RuleBasedStateMachine):
     def undo_or_reopen(self):
         before, fields = self.table.fight.round_count, self.table.open().fields
         for _tap in range(2):
-            self.desk.client.post(self.desk.url("undo"), {"version": fields["version"]})
+            self.gm_page.client.post(self.gm_page.url("undo"), {"version": fields["version"]})
         assert self.table.fight.round_count == before - 1
 
     @precondition(has_rounds)
@@ -166,9 +166,9 @@ class LongFight(RuleBasedStateMachine):
     @rule(chance=chances)
     def discard(self, chance):
         number, before = chance.choice(self.corrections()), self.table.fight.fingerprint
-        self.desk.client.post(self.desk.url("discard", number))
+        self.gm_page.client.post(self.gm_page.url("discard", number))
         assert number not in self.corrections()
-        sheet = self.table.open(number).context["sheet"]
+        sheet = self.table.open(number).context["preview"]
         stored = self.table.fight.log.get(number=number)
         # A roll that was replaced for an adjustment is the one that a later correction starts from.
         logged = stored.record.get("rolls", ())
@@ -196,7 +196,7 @@ class LongFight(RuleBasedStateMachine):
             ]
         )
         where = self.where(chance)
-        fighter = chance.choice(self.table.open(*where).context["sheet"].opening.fighters).id
+        fighter = chance.choice(self.table.open(*where).context["preview"].opening.fighters).id
         self.submit("ruling", *where, kind, fighter=fighter, reason="Mud", **fields)
 
     @rule(chance=chances)
@@ -204,7 +204,7 @@ class LongFight(RuleBasedStateMachine):
         table, character = self.table, chance.choice(self.table.characters[2:])
         row = {"row1-who": character.public_id, "row1-side": chance.choice("12"), "start": ""}
         self.submit("join", *self.where(chance), **row)
-        for each in Participant.everyone.filter(encounter=table.desk.pk):
+        for each in Participant.everyone.filter(encounter=table.gm_page.pk):
             if each.fighter not in table.played_by:
                 table.played_by[each.fighter] = character
                 table.entered_hidden |= {each.fighter} if character.hidden else set()
@@ -220,9 +220,9 @@ class LongFight(RuleBasedStateMachine):
     def hide_or_show(self, chance):
         character = chance.choice(self.table.characters)
         address = reverse("characters:edit", args=[character.public_id])
-        fields = Page(self.desk.client.get(address)).fields
+        fields = Page(self.gm_page.client.get(address)).fields
         fields["hidden"] = "" if character.hidden else TICKED
-        if self.desk.client.post(address, fields).status_code == 302:
+        if self.gm_page.client.post(address, fields).status_code == 302:
             character.hidden = not character.hidden
 
     @precondition(lambda machine: machine.table.secretive)
@@ -257,16 +257,16 @@ class LongFight(RuleBasedStateMachine):
     @rule(chance=chances)
     def change_a_house_rule(self, chance):
         address = reverse("forums:settings", args=[self.table.forum.public_id])
-        before, page = self.conditions(), Page(self.desk.client.get(address))
+        before, page = self.conditions(), Page(self.gm_page.client.get(address))
         rules = {name: chance.choice(values) for name, values in HOUSE_RULES[self.system].items()}
-        answer = self.desk.client.post(address, page.fields | rules)
+        answer = self.gm_page.client.post(address, page.fields | rules)
         if answer.status_code == 200:  # It asks first, if sheets would change.
-            answer = self.desk.client.post(address, Page(answer).fields)
+            answer = self.gm_page.client.post(address, Page(answer).fields)
         assert answer.status_code == 302
         assert self.conditions() == before
 
     def conditions(self):
-        pages = [self.desk.client.get(each.get_absolute_url()) for each in self.table.characters]
+        pages = [self.gm_page.client.get(each.get_absolute_url()) for each in self.table.characters]
         return [page.context["sheet"].summary.standing.label for page in pages]
 
     @precondition(running)

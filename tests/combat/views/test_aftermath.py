@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from characters.sheets.fighters import character_fighter
-from tests.combat.gm_page import Desk, dice, text_of
+from tests.combat.gm_page import GmPage, dice, text_of
 from tests.factories.characters import CharacterFactory
 from tests.factories.combat import make_fight_of_characters
 from tests.factories.forums import ForumFactory
@@ -14,7 +14,7 @@ def pair(gm, gm_client):
         forum = ForumFactory(owner=gm, system=system)
         ash = CharacterFactory(forum=forum, name="Ash", build=first or {})
         birch = CharacterFactory(forum=forum, name="Birch")
-        return Desk(gm_client, make_fight_of_characters(forum, ash, birch)), ash, birch
+        return GmPage(gm_client, make_fight_of_characters(forum, ash, birch)), ash, birch
 
     return pair
 
@@ -26,49 +26,49 @@ def sheet(character):
 @pytest.fixture
 def won(pair):
     """Ash has beaten Birch, and spent 4 chakra on it."""
-    desk, ash, _birch = pair("shinobi")
-    desk.resolve({"f1-chakra": "4", "f2-do": "nothing"} | dice(f1_attack=90, f1_damage=2))
-    desk.submit("end", winner="1")
-    return desk, ash
+    gm_page, ash, _birch = pair("shinobi")
+    gm_page.resolve({"f1-chakra": "4", "f2-do": "nothing"} | dice(f1_attack=90, f1_damage=2))
+    gm_page.submit("end", winner="1")
+    return gm_page, ash
 
 
 def test_the_outcome_is_previewed_then_applied_once_and_reopening_takes_it_back(won):
-    desk, ash = won
-    before, preview = sheet(ash), desk.get("aftermath")
+    gm_page, ash = won
+    before, preview = sheet(ash), gm_page.get("aftermath")
     assert all(form.changes() for form in preview.context["forms"])
     assert sheet(ash) == before
     for _tap in range(2):
-        desk.client.post(desk.url("aftermath"), preview.fields | {"apply": ""})
+        gm_page.client.post(gm_page.url("aftermath"), preview.fields | {"apply": ""})
     assert (sheet(ash)["level"], sheet(ash)["chakra"]) == (1, 6)
-    desk.undo()
+    gm_page.undo()
     assert sheet(ash) == before
-    assert desk.encounter.aftermath is None
+    assert gm_page.encounter.aftermath is None
 
 
 def test_a_correction_takes_the_outcome_back_too(won):
-    desk, ash = won
+    gm_page, ash = won
     before = sheet(ash)
-    desk.submit("aftermath", apply="")
-    assert "will be taken back" in desk.review(1, {"f1-chakra": "1"}).text
-    desk.submit("review", 1, reason="A slip")
+    gm_page.submit("aftermath", apply="")
+    assert "will be taken back" in gm_page.review(1, {"f1-chakra": "1"}).text
+    gm_page.submit("review", 1, reason="A slip")
     assert sheet(ash) == before
 
 
 def test_a_wolf_killed_by_an_undead_is_dead_and_due_to_rise(pair):
-    desk, _ash, birch = pair("wolves", {"undead": True})
-    desk.submit("ruling", "change", fighter="f2", amount="4", reason="Old wounds")
-    desk.type(dice(f1_age=2, f1_experience=2, f1_cunning=2, f2_cunning=1))
-    desk.resolve(dice(f2_rise=4))
-    desk.submit("aftermath", apply="", **{"f2-rises_on": "2999-01-01"})
+    gm_page, _ash, birch = pair("wolves", {"undead": True})
+    gm_page.submit("ruling", "change", fighter="f2", amount="4", reason="Old wounds")
+    gm_page.type(dice(f1_age=2, f1_experience=2, f1_cunning=2, f2_cunning=1))
+    gm_page.resolve(dice(f2_rise=4))
+    gm_page.submit("aftermath", apply="", **{"f2-rises_on": "2999-01-01"})
     birch.refresh_from_db()
     assert {"dead": True, "rises_on": "2999-01-01"}.items() <= birch.build.items()
-    desk.undo()
+    gm_page.undo()
     birch.refresh_from_db()
     assert not birch.build.get("dead")
 
 
 def test_the_wins_table_and_a_characters_record_follow_the_results(won, client):
-    desk, ash = won
+    gm_page, ash = won
 
     def table():
         page = client.get(reverse("combat:standings", args=[ash.forum.public_id]))
@@ -76,7 +76,7 @@ def test_the_wins_table_and_a_characters_record_follow_the_results(won, client):
 
     assert table() == [("Ash", 1, 0), ("Birch", 0, 1)]
     record = text_of(client.get(ash.get_absolute_url()))
-    assert desk.url("fight") in record
+    assert gm_page.url("fight") in record
     assert "Wins:\N{NO-BREAK SPACE}<strong>1</strong>" in record
-    desk.undo()
+    gm_page.undo()
     assert table() == []

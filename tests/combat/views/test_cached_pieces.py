@@ -3,10 +3,10 @@
 from tests.combat.gm_page import HIT, MISS, text_of
 
 
-def test_each_reader_gets_the_log_and_the_frame_in_their_own_language(desk, client):
-    desk.resolve(MISS)
+def test_each_reader_gets_the_log_and_the_frame_in_their_own_language(gm_page, client):
+    gm_page.resolve(MISS)
     pages = {
-        language: text_of(client.get(desk.url("fight"), headers={"Accept-Language": language}))
+        language: text_of(client.get(gm_page.url("fight"), headers={"Accept-Language": language}))
         for language in ("en", "ru")
     }
     for english in ("typed by the GM", "Round 1", "Standings", "Dark theme", "Not saved"):
@@ -14,29 +14,29 @@ def test_each_reader_gets_the_log_and_the_frame_in_their_own_language(desk, clie
         assert english not in pages["ru"]
 
 
-def test_a_visitor_after_the_gm_gets_no_tab_of_the_gms(desk, client):
-    assert "Applications" in desk.get("fight").text
-    assert "Applications" not in text_of(client.get(desk.url("fight")))
+def test_a_visitor_after_the_gm_gets_no_tab_of_the_gms(gm_page, client):
+    assert "Applications" in gm_page.get("fight").text
+    assert "Applications" not in text_of(client.get(gm_page.url("fight")))
 
 
-def test_a_renamed_forum_shows_its_new_name_at_once(desk):
-    desk.reload()
-    forum = desk.encounter.forum
+def test_a_renamed_forum_shows_its_new_name_at_once(gm_page):
+    gm_page.reload()
+    forum = gm_page.encounter.forum
     forum.name = "Renamed"
     forum.save()
-    assert "<span>Renamed</span>" in desk.reload().text
+    assert "<span>Renamed</span>" in gm_page.reload().text
 
 
-def test_a_round_shows_its_link_as_soon_as_it_is_posted(desk):
-    desk.resolve(MISS)
-    assert "On the forum" not in desk.get("fight").text
-    desk.encounter.log.update(posted=True, post_url="https://forum.example/p1")
-    assert "https://forum.example/p1" in desk.get("fight").text
+def test_a_round_shows_its_link_as_soon_as_it_is_posted(gm_page):
+    gm_page.resolve(MISS)
+    assert "On the forum" not in gm_page.get("fight").text
+    gm_page.encounter.log.update(posted=True, post_url="https://forum.example/p1")
+    assert "https://forum.example/p1" in gm_page.get("fight").text
 
 
-def test_a_corrected_round_is_told_anew(desk):
-    before = desk.resolve(MISS).context["log"][0].outcome
-    desk.correct(1, HIT)
-    page = desk.get("fight")
+def test_a_corrected_round_is_told_anew(gm_page):
+    before = gm_page.resolve(MISS).context["log"][0].outcome
+    gm_page.correct(1, HIT)
+    page = gm_page.get("fight")
     assert page.context["log"][0].outcome != before
     assert before not in page.text

@@ -19,7 +19,7 @@ def entries_after_a_round(request, client, gm, gm_client):
     def entries(*sheets):
         forum = ForumFactory(owner=gm, language="ru")
         fight = make_fight(forum, *sheets, title="Мост")
-        gm_client.post(fight.desk_url, {"version": 1, "action": "resolve", **EXAMPLE})
+        gm_client.post(fight.gm_url, {"version": 1, "action": "resolve", **EXAMPLE})
         subject = {"fight": fight, "forum": forum}[request.param]
         response = client.get(reverse(f"combat:{request.param}_feed", args=[subject.public_id]))
         assert response["Content-Type"].startswith("application/atom+xml")

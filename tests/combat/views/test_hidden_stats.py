@@ -5,7 +5,7 @@ import re
 import pytest
 
 from combat.models import Encounter
-from tests.combat.gm_page import SURE_HIT, Desk, dice
+from tests.combat.gm_page import SURE_HIT, GmPage, dice
 
 WOLF_DICE = dice(f1_age=6, f1_experience=2, f1_cunning=2, f2_experience=1, f2_cunning=1)
 WARD = {"kind": "bonus", "to": "damage", "rounds": 3}
@@ -30,44 +30,46 @@ TWINS = {
 
 
 @pytest.fixture
-def twins(open_desk):
+def twins(open_gm_page):
     def twins(system):
         hero, versions, rounds = TWINS[system]
         for amount, (version, typed) in enumerate(zip(versions, rounds, strict=True), start=1):
             moves = [{"name": "Ward", "effects": [WARD | {"amount": amount}]}]
             secret = {"name": "Bear", "hidden": True, "moves": moves} | version
             style = {"layout": "detailed", "bars": True}
-            desk = open_desk(system, hero | {"name": "Ash"}, secret, name="F", post_style=style)
-            desk.submit("ruling", "change", fighter="f2", amount="1", reason="Thorns")
-            desk.resolve(typed | {"f2-move": "Ward"})
-            yield desk
+            gm_page = open_gm_page(
+                system, hero | {"name": "Ash"}, secret, name="F", post_style=style
+            )
+            gm_page.submit("ruling", "change", fighter="f2", amount="1", reason="Thorns")
+            gm_page.resolve(typed | {"f2-move": "Ward"})
+            yield gm_page
 
     return twins
 
 
-def public_face(desk, client):
-    visitor = Desk(client, desk.encounter)
+def public_face(gm_page, client):
+    visitor = GmPage(client, gm_page.encounter)
     pages = [visitor.get(*page) for page in (("fight",), ("round", 1), ("rolls",), ("poll", 0))]
     contexts = (context.flatten() for page in pages for context in page.context)
     assert not any(isinstance(value, Encounter) for each in contexts for value in each.values())
-    posts = [*desk.page.posts.values(), *desk.get("whole").posts.values()]
+    posts = [*gm_page.page.posts.values(), *gm_page.get("whole").posts.values()]
     text = "\n".join([*(page.text for page in pages), *posts])
-    for code in (desk.public_id, desk.encounter.forum.public_id):
+    for code in (gm_page.public_id, gm_page.encounter.forum.public_id):
         text = text.replace(code, "")
     return re.sub(r"(?:[0-9a-f]{4}-){3}[0-9a-f]{4}|\w{64}|\d+:\d\d", "", text).splitlines()
 
 
 @pytest.mark.parametrize("system", TWINS)
 def test_no_public_page_or_post_depends_on_a_hidden_number(twins, client, system):
-    first, second = (public_face(desk, client) for desk in twins(system))
+    first, second = (public_face(gm_page, client) for gm_page in twins(system))
     assert first == second
     assert any("lightly hurt" in line for line in first)
 
 
 def test_the_servers_rolls_for_a_hidden_fighter_are_listed_without_faces(twins, client):
-    desk = next(twins("wolves"))
-    desk.press("roll")
-    rolls = Desk(client, desk.encounter).get("rolls").context["rolls"]
+    gm_page = next(twins("wolves"))
+    gm_page.press("roll")
+    rolls = GmPage(client, gm_page.encounter).get("rolls").context["rolls"]
     assert {(roll.die.face, roll.die.sides) for roll in rolls if roll.name == "Bear"} == {
         (None, None)
     }
@@ -75,15 +77,15 @@ def test_the_servers_rolls_for_a_hidden_fighter_are_listed_without_faces(twins, 
 
 
 def test_the_file_is_for_gms_only_until_they_reveal_it(twins, client):
-    desk = next(twins("duel"))
-    assert "health 9/12" in desk.page.text
-    assert client.get(desk.url("download")).status_code == 403
-    assert desk.client.get(desk.url("download")).json()["fighters"][1]["salt"]
-    desk.submit("details", revealed="on")
-    assert client.get(desk.url("download")).status_code == 200
-    assert "health 9/12" in Desk(client, desk.encounter).get("fight").text
+    gm_page = next(twins("duel"))
+    assert "health 9/12" in gm_page.page.text
+    assert client.get(gm_page.url("download")).status_code == 403
+    assert gm_page.client.get(gm_page.url("download")).json()["fighters"][1]["salt"]
+    gm_page.submit("details", revealed="on")
+    assert client.get(gm_page.url("download")).status_code == 200
+    assert "health 9/12" in GmPage(client, gm_page.encounter).get("fight").text
 
 
-def test_the_same_hidden_sheet_gives_each_fight_a_different_fingerprint(open_desk):
+def test_the_same_hidden_sheet_gives_each_fight_a_different_fingerprint(open_gm_page):
     sheets = {"name": "Ash"}, {"name": "Bear", "hidden": True}
-    assert len({open_desk("duel", *sheets).encounter.fingerprint for _fight in range(2)}) == 2
+    assert len({open_gm_page("duel", *sheets).encounter.fingerprint for _fight in range(2)}) == 2

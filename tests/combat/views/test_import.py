@@ -4,11 +4,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.models import Encounter
 from combat.services.drafts import draft_of
 from combat.services.transfer import encounter_import
-from tests.combat.gm_page import Desk, text_of
+from tests.combat.gm_page import GmPage, text_of
 from tests.combat.helpers import SYSTEMS, cases, clash, fight_file, hand, replayed, turn
 from tests.factories.forums import ForumFactory
 
@@ -21,26 +21,26 @@ def upload(gm, gm_client):
         url = reverse("combat:import", args=[forum.public_id])
         response = gm_client.post(url, {"file": file})
         made = forum.encounters.first()
-        return Desk(gm_client, made) if made else text_of(response)
+        return GmPage(gm_client, made) if made else text_of(response)
 
     return upload
 
 
 @pytest.fixture
-def document(desk):
+def document(gm_page):
     """Two rounds on server dice, and a third that is rolled but not resolved."""
     for action in ("roll_resolve", "roll_resolve", "roll"):
-        desk.press(action)
-    return desk.client.get(desk.url("download")).json()
+        gm_page.press(action)
+    return gm_page.client.get(gm_page.url("download")).json()
 
 
-def test_a_downloaded_fight_imports_with_its_fingerprint_and_every_roll(desk, document, upload):
+def test_a_downloaded_fight_imports_with_its_fingerprint_and_every_roll(gm_page, document, upload):
     copy = upload(document)
-    assert copy.encounter.fingerprint == desk.encounter.fingerprint
+    assert copy.encounter.fingerprint == gm_page.encounter.fingerprint
     assert copy.client.get(copy.url("download")).json() == document
-    for each in (desk, copy):
+    for each in (gm_page, copy):
         each.resolve({})
-    assert copy.encounter.fingerprint == desk.encounter.fingerprint
+    assert copy.encounter.fingerprint == gm_page.encounter.fingerprint
 
 
 def test_a_file_whose_server_rolls_were_doctored_is_refused(document, upload):
@@ -61,9 +61,9 @@ def test_a_bad_file_or_another_systems_is_refused_with_the_cause(upload):
 def test_a_waiting_round_becomes_the_draft_whatever_the_fighters_ids(upload):
     waiting = clash((5, 2)) | {"dice": {"a": {"reaction": [5]}}}
     text = json.dumps(fight_file("duel", waiting)).replace('"a"', '"серый волк/1"')
-    desk = upload(json.loads(text))
-    desk.press("roll_resolve")
-    assert desk.encounter.log.get().record["dice"]["серый волк/1"]["reaction"] == [5]
+    gm_page = upload(json.loads(text))
+    gm_page.press("roll_resolve")
+    assert gm_page.encounter.log.get().record["dice"]["серый волк/1"]["reaction"] == [5]
 
 
 def twice(face):
@@ -93,6 +93,6 @@ def test_the_round_form_can_hold_every_round_of_an_imported_fight(db, system):
         if fight["system"] == system:
             encounter = encounter_import(forum=forum, replay=replayed(fight))
             for stored in encounter.log:
-                sheet = Worksheet(encounter, draft_of(encounter, stored.number))
-                assert sheet.is_ready, stored.record
-                assert sheet.played.state == stored.after, stored.record
+                preview = RoundPreview(encounter, draft_of(encounter, stored.number))
+                assert preview.is_ready, stored.record
+                assert preview.played.state == stored.after, stored.record

@@ -21,7 +21,7 @@ EXAMPLE = {
 
 def send(client, fight, **fields):
     fight.refresh_from_db()
-    return client.post(fight.desk_url, {"version": fight.version, **fields}, follow=True)
+    return client.post(fight.gm_url, {"version": fight.version, **fields}, follow=True)
 
 
 def inbox(client):
@@ -80,7 +80,7 @@ def test_a_fight_opened_after_ten_days_says_where_it_stood(gm_client, fight):
     Encounter.objects.update(
         moved_at=long_ago, notes="Рюга блефует", thread_url="https://forum.example/t"
     )
-    top = gm_client.get(fight.desk_url).text.partition('class="tiles"')[0]
+    top = gm_client.get(fight.gm_url).text.partition('class="tiles"')[0]
     assert all(
         text in top
         for text in ("Last move", "Онива hits.", "Рюга блефует", "https://forum.example/t")
@@ -94,7 +94,7 @@ def test_a_deadline_is_typed_and_posted_in_the_forums_time_zone(gm_client, forum
     gm_client.post(url, {"version": fight.version, "deadline": "2031-03-05T21:00"})
     fight.refresh_from_db()
     assert fight.deadline == datetime(2031, 3, 5, 16, tzinfo=UTC)
-    for offer in gm_client.get(fight.desk_url).context["offers"]:
+    for offer in gm_client.get(fight.gm_url).context["offers"]:
         assert "Deadline: 05.03.2031, 21:00 (UTC+5)." in offer.parts[0].source.replace("\u2060", "")
 
 
@@ -122,7 +122,7 @@ def test_the_reminder_names_those_who_are_late(gm_client, overdue):
 
 def test_the_default_action_idles_the_late_and_rolls_only_for_them(gm_client, overdue):
     response = send(gm_client, overdue, action="default", **{"die-f1-agility-0": 6})
-    assert response.context["sheet"].orders.actions["f2"].do == "idle"
+    assert response.context["preview"].orders.actions["f2"].do == "idle"
     assert {roll.fighter for roll in overdue.rolls.all()} == {"f2"}
     assert not overdue.rounds.exists()
 
@@ -142,7 +142,7 @@ def test_with_links_the_default_action_stands_in_for_a_missing_declaration(
     client.post(
         f"{links[0]}{fight.public_id}/", {"action": "declare", "round": 1, "roll_for_me": "on"}
     )
-    sheet = send(gm_client, fight, action="default").context["sheet"]
+    sheet = send(gm_client, fight, action="default").context["preview"]
     assert sheet.is_ready
     assert [action.do for action in sheet.orders.actions.values()] == ["attack", "idle"]
 

@@ -20,7 +20,7 @@ from combat.systems.wolves.rules.build import risen
 from forumfight.archive.importing import forum_import
 from forums.services.house_rules import house_rules_save
 from forums.services.team import forum_delete
-from tests.combat.gm_page import Desk, dice
+from tests.combat.gm_page import GmPage, dice
 from tests.factories.characters import CharacterFactory
 from tests.factories.combat import make_fight_of_characters
 from tests.factories.forums import ForumFactory
@@ -45,31 +45,31 @@ class Career:
 
     def start(self, **enemy):
         enemy = CharacterFactory(forum=self.forum, build=enemy)
-        return Desk(self.client, make_fight_of_characters(self.forum, self.character, enemy))
+        return GmPage(self.client, make_fight_of_characters(self.forum, self.character, enemy))
 
-    def wound(self, desk, damage):
+    def wound(self, gm_page, damage):
         blow = {"change": "-health" if damage > 0 else "+health", "amount": abs(damage)}
-        desk.submit("ruling", "change", fighter="f1", reason="A blow", **blow)
-        desk.resolve({"f1-do": "nothing", "f2-do": "nothing"})
-        if not desk.encounter.finished:
-            desk.submit("end", winner="2")
-        return desk
+        gm_page.submit("ruling", "change", fighter="f1", reason="A blow", **blow)
+        gm_page.resolve({"f1-do": "nothing", "f2-do": "nothing"})
+        if not gm_page.encounter.finished:
+            gm_page.submit("end", winner="2")
+        return gm_page
 
     def fight(self, damage):
         return self.apply(self.wound(self.start(), damage))
 
-    def apply(self, desk, level=True):
-        encounter = desk.encounter
+    def apply(self, gm_page, level=True):
+        encounter = gm_page.encounter
         forms = aftermath_forms(encounter, None if level else {})
         aftermath_enact(encounter=encounter, forms=forms, user=self.gm)
-        return desk
+        return gm_page
 
-    def take_back(self, desk):
-        aftermath_take_back(encounter=desk.encounter, user=self.gm)
+    def take_back(self, gm_page):
+        aftermath_take_back(encounter=gm_page.encounter, user=self.gm)
 
     def edit(self, change=lambda build: build, **values):
-        def revise(dossier):
-            return dossier.with_build(replace(change(dossier.build), **values))
+        def revise(sheet_data):
+            return sheet_data.with_build(replace(change(sheet_data.build), **values))
 
         character_change(character=self.character, user=self.gm, revise=revise)
 
@@ -87,8 +87,8 @@ def test_reopening_takes_back_only_its_own_wounds_and_level(career):
     assert reed.sheet == {"level": 1, "health": 7}
     reed.apply(first)
     assert reed.sheet == {"level": 2, "health": 1}
-    for desk in (second, first):
-        reed.take_back(desk)
+    for gm_page in (second, first):
+        reed.take_back(gm_page)
     assert reed.character.build == {}
 
 
@@ -117,11 +117,11 @@ def test_a_corrected_outcome_adds_only_a_further_loss_to_an_edited_pool(career, 
 def test_two_fights_at_once_add_up_but_do_not_kill(career):
     reed = career()
     both = [reed.wound(reed.start(), 12) for _fight in range(2)]
-    for desk in both:
-        reed.apply(desk, level=False)
+    for gm_page in both:
+        reed.apply(gm_page, level=False)
     assert reed.sheet == {"health": -10}
-    for desk in reversed(both):
-        reed.take_back(desk)
+    for gm_page in reversed(both):
+        reed.take_back(gm_page)
     assert reed.sheet == {}
 
 
@@ -133,18 +133,18 @@ def test_the_unconscious_stay_so_under_rules_that_changed_meanwhile(
     career, gm, old, new, damage, health
 ):
     reed = career("shinobi", old, level=20)
-    desk = reed.start()
+    gm_page = reed.start()
     house_rules_save(forum=reed.forum, chosen=new, user=gm)
-    reed.apply(reed.wound(desk, damage), level=False)
-    assert desk.encounter.current.by_id["f1"].status == "unconscious"
+    reed.apply(reed.wound(gm_page, damage), level=False)
+    assert gm_page.encounter.current.by_id["f1"].status == "unconscious"
     assert reed.sheet == {"level": 20, "health": health}
 
 
 def test_an_outcome_is_taken_back_across_a_change_of_rules(career, gm):
     reed = career("shinobi", {"growth": "example"}, level=20, health=-21)
-    desk = reed.fight(20)
+    gm_page = reed.fight(20)
     house_rules_save(forum=reed.forum, chosen={}, user=gm)
-    reed.take_back(desk)
+    reed.take_back(gm_page)
     assert reed.sheet == {"level": 20, "health": -15}
 
 
@@ -156,26 +156,26 @@ def test_the_level_from_a_fight_does_not_wake_its_loser(career):
 
 def test_a_death_is_taken_back_and_not_repeated_on_the_revived(career):
     reed = career()
-    desk = reed.fight(25)
-    reed.take_back(desk)
+    gm_page = reed.fight(25)
+    reed.take_back(gm_page)
     assert reed.character.build == {}
-    reed.apply(desk)
+    reed.apply(gm_page)
     assert reed.sheet == {"health": -15, "dead": True}
     reed.edit(dead=False, health=1)
-    reed.take_back(desk)
-    reed.apply(desk)
+    reed.take_back(gm_page)
+    reed.apply(gm_page)
     assert reed.sheet == {"health": 1}
 
 
 def test_receipts_of_the_first_release_are_taken_back_as_changes(career):
     reed = career()
     first, second = reed.fight(6), reed.fight(3)
-    for desk in (first, second):
+    for gm_page in (first, second):
         old = [
             [fighter, {key: receipt[key] for key in ("before", "after")}]
-            for fighter, receipt in desk.encounter.aftermath
+            for fighter, receipt in gm_page.encounter.aftermath
         ]
-        Encounter.objects.filter(pk=desk.pk).update(aftermath=old)
+        Encounter.objects.filter(pk=gm_page.pk).update(aftermath=old)
     reed.take_back(second)
     assert reed.sheet == {"level": 1, "health": 4}
     Encounter.objects.filter(pk=second.pk).update(aftermath=old)
@@ -199,9 +199,9 @@ def test_taking_any_outcome_back_and_applying_it_again_changes_nothing(career, s
                 reed.edit(health=chance.randint(5, 19))
             case "level":
                 reed.edit(level=chance.randint(20, 30))
-        before, desk = reed.sheet, chance.choice(desks)
-        reed.take_back(desk)
-        reed.apply(desk)
+        before, gm_page = reed.sheet, chance.choice(desks)
+        reed.take_back(gm_page)
+        reed.apply(gm_page)
         assert reed.sheet == before
 
 
@@ -235,32 +235,32 @@ def test_only_a_different_ending_outdates_the_outcome(career):
 
 def slain_wolf(career):
     grey = career("wolves")
-    desk = grey.start(undead=True)
-    return grey, grey.apply(slay(desk))
+    gm_page = grey.start(undead=True)
+    return grey, grey.apply(slay(gm_page))
 
 
-def slay(desk):
-    desk.submit("ruling", "change", fighter="f1", amount="4", reason="Old wounds")
-    desk.type(dice(f2_age=2, f2_experience=2, f2_cunning=2, f1_cunning=1))
-    desk.resolve(dice(f1_rise=4))
-    return desk
+def slay(gm_page):
+    gm_page.submit("ruling", "change", fighter="f1", amount="4", reason="Old wounds")
+    gm_page.type(dice(f2_age=2, f2_experience=2, f2_cunning=2, f1_cunning=1))
+    gm_page.resolve(dice(f1_rise=4))
+    return gm_page
 
 
 def test_a_wolf_raised_since_is_not_killed_again(career):
-    grey, desk = slain_wolf(career)
+    grey, gm_page = slain_wolf(career)
     grey.edit(risen)
-    grey.take_back(desk)
-    grey.apply(desk)
+    grey.take_back(gm_page)
+    grey.apply(gm_page)
     assert grey.sheet == {"undead": True}
 
 
 def test_a_day_of_rising_named_later_goes_and_returns_with_the_death(career):
-    grey, desk = slain_wolf(career)
+    grey, gm_page = slain_wolf(career)
     grey.edit(rises_on=grey.forum.today() + timedelta(days=9))
     before = grey.sheet
-    grey.take_back(desk)
+    grey.take_back(gm_page)
     assert grey.sheet == {}
-    desk.submit("aftermath", apply="")
+    gm_page.submit("aftermath", apply="")
     assert grey.sheet == before
 
 

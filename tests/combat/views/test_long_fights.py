@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 
 from combat.drafting.pasting import PasteMatch, reading_of
-from combat.drafting.preview import Worksheet
+from combat.drafting.preview import RoundPreview
 from combat.rules.fight_file import replay
 from combat.services import rolling_out
 from combat.services.drafts import draft_of
@@ -23,10 +23,10 @@ A_BROWSER = {"Accept": "text/html,*/*"}
 
 
 @pytest.fixture
-def endless(open_desk, monkeypatch):
+def endless(open_gm_page, monkeypatch):
     monkeypatch.setattr("combat.services.rolling_out.MOST_AT_ONCE", 10)
     monkeypatch.setattr("forums.turns.TURN_SECONDS", 0)
-    return open_desk("duel", TOUGH | {"name": "One"}, TOUGH | {"name": "Two"})
+    return open_gm_page("duel", TOUGH | {"name": "One"}, TOUGH | {"name": "Two"})
 
 
 @pytest.fixture
@@ -82,59 +82,59 @@ def test_rolling_out_again_after_undoing_buys_no_new_dice(endless):
     assert (after.fingerprint, after.roll_count) == (before.fingerprint, before.roll_count)
 
 
-def test_a_long_fights_post_comes_in_pages_and_each_marks_its_own_rounds(desk, monkeypatch):
+def test_a_long_fights_post_comes_in_pages_and_each_marks_its_own_rounds(gm_page, monkeypatch):
     monkeypatch.setattr("combat.views.whole_post.MOST_A_PAGE", 4)
-    desk.resolve(*[MISS] * 5)
-    pages = [desk.get("whole", page=number) for number in (1, 2, 3)]
+    gm_page.resolve(*[MISS] * 5)
+    pages = [gm_page.get("whole", page=number) for number in (1, 2, 3)]
     posts = [page.posts["post"] for page in pages]
     told = [[n for n in range(1, 6) if f"Round {n}." in post] for post in posts]
     assert told == [[1, 2], [3, 4], [5]]
     assert ["Fight: " in post for post in posts] == [True, False, False]
     assert ["Fingerprint" in post for post in posts] == [False, False, True]
 
-    answer = desk.client.post(desk.url("whole"), pages[1].fields)
+    answer = gm_page.client.post(gm_page.url("whole"), pages[1].fields)
 
-    assert [each.number for each in desk.encounter.log.filter(posted=True)] == [3, 4]
+    assert [each.number for each in gm_page.encounter.log.filter(posted=True)] == [3, 4]
     assert answer.url.endswith("?page=3")
 
 
 @pytest.fixture
-def large(desk, monkeypatch):
-    desk.press("roll_resolve")
-    desk.press("roll")
-    small = desk.client.get(desk.url("download")).content
+def large(gm_page, monkeypatch):
+    gm_page.press("roll_resolve")
+    gm_page.press("roll")
+    small = gm_page.client.get(gm_page.url("download")).content
     monkeypatch.setattr("combat.views.download.LARGE", 1)
     return small
 
 
-def test_a_large_file_is_the_same_file(desk, large):
+def test_a_large_file_is_the_same_file(gm_page, large):
     assert json.loads(large)["spare_rolls"]
-    assert desk.client.get(desk.url("download"), headers=A_BROWSER).getvalue() == large
-    packed = desk.client.get(desk.url("download"), headers={"Accept-Encoding": "gzip"})
+    assert gm_page.client.get(gm_page.url("download"), headers=A_BROWSER).getvalue() == large
+    packed = gm_page.client.get(gm_page.url("download"), headers={"Accept-Encoding": "gzip"})
     assert gzip.decompress(packed.getvalue()) == large
 
 
-def test_a_file_that_would_not_import_points_to_the_archive(desk, large, monkeypatch):
+def test_a_file_that_would_not_import_points_to_the_archive(gm_page, large, monkeypatch):
     monkeypatch.setattr("combat.views.download.MAX_FIGHT_FILE_BYTES", len(large) - 1)
-    url = desk.url("download")
-    assert "Download the archive" in Page(desk.client.get(url, headers=A_BROWSER)).text
-    assert desk.client.get(f"{url}?anyway=1", headers=A_BROWSER).getvalue() == large
-    assert desk.client.get(url).getvalue() == large
+    url = gm_page.url("download")
+    assert "Download the archive" in Page(gm_page.client.get(url, headers=A_BROWSER)).text
+    assert gm_page.client.get(f"{url}?anyway=1", headers=A_BROWSER).getvalue() == large
+    assert gm_page.client.get(url).getvalue() == large
 
 
-def test_one_large_file_is_written_at_a_time(desk, large):
+def test_one_large_file_is_written_at_a_time(gm_page, large):
     with download._writing_large:
-        busy = desk.client.get(desk.url("download"))
+        busy = gm_page.client.get(gm_page.url("download"))
     assert (busy.status_code, busy["Retry-After"]) == (503, "5")
-    assert desk.client.get(desk.url("download")).getvalue() == large
+    assert gm_page.client.get(gm_page.url("download")).getvalue() == large
 
 
-def test_lines_of_a_huge_paste_get_short_lists_and_keep_their_dice(desk, monkeypatch):
-    fight = desk.encounter
+def test_lines_of_a_huge_paste_get_short_lists_and_keep_their_dice(gm_page, monkeypatch):
+    fight = gm_page.encounter
     text = "Онива\nреакция 1d6 = 5\n\nРюга\nреакция 1d6 = 2\n\nНекто\n1d6 = 3\n"
 
     def found():
-        return PasteMatch(Worksheet(fight, draft_of(fight)), reading_of(text, fight.forum)).found
+        return PasteMatch(RoundPreview(fight, draft_of(fight)), reading_of(text, fight.forum)).found
 
     usual = found()
     monkeypatch.setattr("combat.drafting.pasting.MOST_OPTIONS", 1)

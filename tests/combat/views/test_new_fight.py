@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from combat.models import Encounter
-from tests.combat.gm_page import Desk, Page, text_of
+from tests.combat.gm_page import GmPage, Page, text_of
 from tests.combat.helpers import SYSTEMS
 from tests.factories.characters import BeastFactory, CharacterFactory
 from tests.factories.combat import make_fight, make_fight_of_characters
@@ -41,10 +41,10 @@ def test_beasts_come_in_groups_whose_labels_stay_unique(forum, start, gm_client)
     CharacterFactory(forum=forum, name="Ash")
     wolf = BeastFactory(forum=forum, name="Wolf").public_id
     start(forum, {"row2-who": wolf, "row2-count": "3"})
-    desk = Desk(gm_client, Encounter.objects.get())
-    desk.submit("join", **{"row1-who": wolf, "row1-side": "2", "start": ""})
-    desk.press("roll_resolve")
-    assert names(desk.encounter) == ["Ash", "Wolf 1", "Wolf 2", "Wolf 3", "Wolf 4"]
+    gm_page = GmPage(gm_client, Encounter.objects.get())
+    gm_page.submit("join", **{"row1-who": wolf, "row1-side": "2", "start": ""})
+    gm_page.press("roll_resolve")
+    assert names(gm_page.encounter) == ["Ash", "Wolf 1", "Wolf 2", "Wolf 3", "Wolf 4"]
 
 
 @pytest.mark.parametrize(
@@ -78,11 +78,11 @@ def test_a_fight_keeps_the_sheets_and_house_rules_it_began_with(gm):
 
 def test_the_gm_is_warned_while_a_character_is_in_two_running_fights(forum, gm_client):
     ash, birch, cedar = (CharacterFactory(forum=forum, name=name) for name in ("Ash", "B", "C"))
-    first = Desk(gm_client, make_fight_of_characters(forum, ash, birch))
+    first = GmPage(gm_client, make_fight_of_characters(forum, ash, birch))
     warning = "Ash is also in another running fight"
     assert warning not in first.page.text
     assert warning in text_of(gm_client.get(reverse("combat:new", args=[forum.public_id])))
-    second = Desk(gm_client, make_fight_of_characters(forum, ash, cedar))
+    second = GmPage(gm_client, make_fight_of_characters(forum, ash, cedar))
     assert warning in second.page.text
     first.submit("end")
     assert warning not in second.reload().text

@@ -10,7 +10,7 @@ from combat.services import encounters
 from combat.services.players import player_link_issue
 from combat.views import gm_page as desk_view
 from combat.views import setup
-from tests.combat.gm_page import MISS, Desk
+from tests.combat.gm_page import MISS, GmPage
 from tests.factories.characters import CharacterFactory
 from tests.tabs import Tab
 
@@ -26,7 +26,7 @@ def lineup(gm_client, forum):
 @pytest.fixture
 def fight(gm_client, lineup):
     lineup.send(button="start")
-    return Desk(gm_client, Encounter.objects.get())
+    return GmPage(gm_client, Encounter.objects.get())
 
 
 def tab(fight, name, *args):
@@ -125,7 +125,7 @@ def test_a_fight_deleted_under_its_own_form_is_simply_gone(fight, monkeypatch):
 def test_a_fight_deleted_while_its_odds_are_worked_out_is_simply_gone(
     transactional_db, fight, monkeypatch
 ):
-    deleting_after(monkeypatch, stored_fight.Swing, "__init__", Encounter.objects.all())
+    deleting_after(monkeypatch, stored_fight.OddsTimeline, "__init__", Encounter.objects.all())
     assert fight.client.get(fight.url("odds")).status_code == 404
 
 

@@ -58,7 +58,7 @@ def marten(fight, characters):
 def press(gm_client, fight, action, **fields):
     fight.refresh_from_db()
     fields |= {"version": fight.version, "action": action}
-    return gm_client.post(fight.desk_url, fields, headers={"HX-Request": "true"})
+    return gm_client.post(fight.gm_url, fields, headers={"HX-Request": "true"})
 
 
 def declared(fight):
@@ -110,20 +110,20 @@ def test_a_player_rolls_their_own_dice_once(fight, heron, marten):
 def test_a_declaration_is_hidden_from_the_other_side_until_all_are_in(heron, marten):
     heron.declare(do="defend", agility="2")
     before = marten.look()
-    assert [(other.declared, other.declaration) for other in before.context["seat"].others] == [
+    assert [(other.declared, other.declaration) for other in before.context["state"].others] == [
         (True, "")
     ]
     assert "f1-" not in before.text
     assert "defend" not in heron.look().context["parts"][0].source
     marten.declare()
-    assert marten.look().context["seat"].others[0].declaration == "defend, agility +2"
+    assert marten.look().context["state"].others[0].declaration == "defend, agility +2"
 
 
 def test_a_forum_can_show_declarations_as_they_arrive(forum, heron, marten):
     forum.hide_declarations = False
     forum.save()
     heron.declare(do="defend")
-    assert marten.look().context["seat"].others[0].declaration == "defend"
+    assert marten.look().context["state"].others[0].declaration == "defend"
 
 
 def test_a_player_cannot_write_anything_but_their_own_declaration(fight, heron, marten):
@@ -179,10 +179,10 @@ def test_the_gm_returns_a_declaration_with_a_comment(gm_client, fight, heron, ma
 
 
 def test_the_gm_is_stopped_from_confirming_what_they_have_not_seen(gm_client, fight, heron):
-    page = gm_client.get(fight.desk_url).context
+    page = gm_client.get(fight.gm_url).context
     heron.declare(do="defend")
     response = press(
-        gm_client, fight, "roll_resolve", drawn=page["drawn"], **page["sheet"].shown_values
+        gm_client, fight, "roll_resolve", drawn=page["drawn"], **page["preview"].shown_values
     )
     assert "changed elsewhere" in response.text
     assert declared(fight)["f1-do"] == "defend"
@@ -198,7 +198,7 @@ def test_the_gm_declares_for_an_npc_before_the_player_rolls(gm_client, forum, ch
     Encounter.objects.update(players_act=True)
     Player(fight, characters[0], "f1").declare(roll_for_me=True)
     assert not fight.rolls.exists()
-    assert press(gm_client, fight, "declare").context["sheet"].is_ready
+    assert press(gm_client, fight, "declare").context["preview"].is_ready
     assert {(roll.fighter, roll.origin) for roll in fight.rolls.all()} == {
         ("f1", "player"),
         ("f2", "server"),
@@ -248,7 +248,7 @@ def test_a_link_leaks_nowhere(gm_client, client, fight, characters, heron, marte
     pages = [fight.get_absolute_url(), characters[0].get_absolute_url()]
     pages += [
         reverse(f"combat:{name}", args=[fight.public_id])
-        for name in ("download", "fight_feed", "whole", "desk")
+        for name in ("download", "fight_feed", "whole", "gm_page")
     ]
     assert not [page for page in pages if token in gm_client.get(page).text]
     assert token not in own.context["parts"][0].source + marten.look().text
@@ -281,14 +281,14 @@ def test_a_change_that_races_the_dice_either_precedes_them_or_is_refused(fight, 
 def test_a_declaration_for_the_next_round_leaves_the_post_under_copy(gm_client, fight, heron):
     press(gm_client, fight, "roll_resolve")
     heron.declare(2)
-    result, request = gm_client.get(fight.desk_url).context["offers"]
+    result, request = gm_client.get(fight.gm_url).context["offers"]
     assert (result.resolved.number, request.is_folded) == (1, True)
 
 
 def test_nobody_who_is_rolled_for_is_told_to_roll(gm_client, fight, heron, marten):
     heron.declare(roll_for_me=True)
     marten.declare()
-    [post] = gm_client.get(fight.desk_url).context["offers"][0].parts
+    [post] = gm_client.get(fight.gm_url).context["offers"][0].parts
     assert "Куница" in post.source
     assert "Цапля" not in post.source
 

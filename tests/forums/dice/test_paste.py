@@ -76,7 +76,11 @@ def test_rolls_of_different_rollers_can_follow_one_another():
         ),
         ("Мшанка, [05.03.2024 18:20]\nвыпало 5 на уворот", "Мшанка", "на уворот"),
         ("Thornwick — Today at 6:20 PM\n1d6: 4", "Thornwick", ""),
-        ("by Thornwick » Tue Mar 05, 2024 6:20 pm\nSwing: 1d6: [4] = 4", "Thornwick", "Swing"),
+        (
+            "by Thornwick » Tue Mar 05, 2024 6:20 pm\nSwing: 1d6: [4] = 4",
+            "Thornwick",
+            "OddsTimeline",
+        ),
         ("Thornwick Request: [1d6] Roll: [6] Result: 6 Reason: bite", "Thornwick", "bite"),
         ("14:05, Today: Old Thornwick rolled 4 using 1d6.  Nerve.", "Old Thornwick", "Nerve"),
         ("Thornwick rolled 1 6-sided dice:\n5", "Thornwick", ""),

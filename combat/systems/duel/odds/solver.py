@@ -6,7 +6,7 @@ from combat.odds.dice import SeededDice, contest
 from combat.odds.effort import Effort
 from combat.odds.plan import targets
 from combat.odds.results import Split
-from combat.odds.system import Build, OddsPart, Scale, SystemLab, SystemOdds
+from combat.odds.system import Contender, OddsPart, Scale, SystemLab, SystemOdds
 from combat.odds.wording import percent
 from combat.rules.events import Event, higher, total_of
 from combat.rules.state import State
@@ -100,16 +100,16 @@ class DuelLab(SystemLab):
     SCALE = Scale(gettext_lazy("Points to allocate"), 5, MAX_ALLOCATED * len(STATS))
     LEGEND = gettext_lazy("A build is strength·agility·reaction.")
 
-    def builds(self, step: int) -> list[Build]:
+    def builds(self, step: int) -> list[Contender]:
         return [
-            Build("·".join(map(str, points)), dict(zip(STATS, points, strict=True)))
+            Contender("·".join(map(str, points)), dict(zip(STATS, points, strict=True)))
             for points in product(range(MAX_ALLOCATED + 1), repeat=len(STATS))
             if sum(points) == step
         ]
 
-    def upgrades(self, sheet: Json) -> list[Build]:
+    def upgrades(self, sheet: Json) -> list[Contender]:
         return [
-            Build(f"{name.capitalize()} +1", sheet | {stat: sheet.get(stat, 0) + 1})
+            Contender(f"{name.capitalize()} +1", sheet | {stat: sheet.get(stat, 0) + 1})
             for stat, name in STATS.items()
             if sheet.get(stat, 0) < MAX_ALLOCATED
         ]

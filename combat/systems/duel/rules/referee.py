@@ -6,7 +6,7 @@ from combat.rules.referee import BaseReferee
 from combat.rules.state import State
 from combat.systems.duel.rules import records
 from combat.systems.duel.rules.records import Fighter, Orders, Setup
-from combat.systems.duel.rules.resolver import IDLE, Bout, mutual_attacks
+from combat.systems.duel.rules.resolver import IDLE, RoundResolver, mutual_attacks
 from combat.systems.duel.rules.sheet import STATS, Sheet
 from combat.systems.duel.rules.sums import DIE
 from forums.phrases import Phrase
@@ -27,7 +27,7 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
     setup_type = Setup
     fighter_type = Fighter
     orders_type = Orders
-    bout_type = Bout
+    bout_type = RoundResolver
 
     def enter(self, sheet: Sheet) -> Fighter:
         return Fighter(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from combat.rules import effects
 from combat.rules.events import Bonus, Throw, higher, total_of
-from combat.rules.resolver import BaseBout
+from combat.rules.resolver import BaseRoundResolver
 from combat.systems.duel.rules import sums
 from combat.systems.duel.rules.records import (
     Action,
@@ -34,7 +34,7 @@ def mutual_attacks(actions: Mapping[str, Action]) -> Iterator[tuple[str, str]]:
             yield fighter, target
 
 
-class Bout(BaseBout[Setup, Fighter, Orders]):
+class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
     actions: dict[str, Action]
 
     def check(self) -> None:

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from characters.rules.moves import Attack
 from combat.odds.declared import Declared
-from combat.odds.system import AnyOdds, Build, Scale, SystemLab, Tactic
+from combat.odds.system import AnyOdds, Contender, Scale, SystemLab, Tactic
 from combat.rules.state import AnyState
 from combat.systems.shinobi.odds.plan import Action
 from combat.systems.shinobi.rules.orders import Orders
@@ -53,9 +53,9 @@ class ShinobiLab(SystemLab):
         ),
     }
 
-    def builds(self, step: int) -> list[Build]:
+    def builds(self, step: int) -> list[Contender]:
         return [
-            Build(
+            Contender(
                 " ".join(f"{shift:+}" if shift else "0" for shift in shifts).replace("-", "−"),
                 {"level": step, "shifts": dict(zip(STATS, shifts, strict=True))},
             )
@@ -63,18 +63,18 @@ class ShinobiLab(SystemLab):
             if sum(shifts) == 0
         ]
 
-    def upgrades(self, sheet: Json) -> list[Build]:
+    def upgrades(self, sheet: Json) -> list[Contender]:
         """A grade is raised as a clan would raise it, since shifts must sum to zero."""
         ninja, clan = load(Sheet, sheet), sheet.get("clan_bonus", {})
         grades = [
-            Build(
+            Contender(
                 f"{name.capitalize()} +1",
                 sheet | {"clan_bonus": clan | {stat: clan.get(stat, 0) + 1}},
             )
             for stat, name in STATS.items()
             if ninja.grade(stat) < HIGHEST_GRADE
         ]
-        level = Build(f"{_('level').capitalize()} +1", sheet | {"level": ninja.level + 1})
+        level = Contender(f"{_('level').capitalize()} +1", sheet | {"level": ninja.level + 1})
         return [level, *grades] if ninja.level < MAX_LEVEL else grades
 
     def rested(self, sheet: Json) -> Json:

@@ -7,7 +7,7 @@ from combat.rules.state import State
 from combat.systems.shinobi.rules import records
 from combat.systems.shinobi.rules.orders import ATTACKS, Manoeuvre, Orders, Setup, Turn
 from combat.systems.shinobi.rules.records import Fighter
-from combat.systems.shinobi.rules.resolver import Bout
+from combat.systems.shinobi.rules.resolver import RoundResolver
 from combat.systems.shinobi.rules.sheet import Sheet
 from combat.systems.shinobi.rules.sums import DIE
 from forums.dice.notation import parse_expression
@@ -37,7 +37,7 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
     setup_type = Setup
     fighter_type = Fighter
     orders_type = Orders
-    bout_type = Bout
+    bout_type = RoundResolver
 
     def enter(self, sheet: Sheet) -> Fighter:
         max_health = sheet.max_health(self.setup.rules)

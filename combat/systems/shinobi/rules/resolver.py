@@ -2,7 +2,7 @@
 
 from combat.rules import effects
 from combat.rules.orders import MoveUse
-from combat.rules.resolver import BaseBout
+from combat.rules.resolver import BaseRoundResolver
 from combat.systems.shinobi.rules import rolls
 from combat.systems.shinobi.rules.orders import ATTACKS, Manoeuvre, Orders, Setup, SideAction, Turn
 from combat.systems.shinobi.rules.records import (
@@ -18,7 +18,7 @@ from forums.errors import Refusal, refusals_at
 from forums.phrases import gettext as _
 
 
-class Bout(BaseBout[Setup, Fighter, Orders]):
+class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
     turns: dict[str, Turn]
 
     def check(self) -> None:

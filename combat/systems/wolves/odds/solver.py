@@ -4,7 +4,7 @@ from itertools import combinations_with_replacement
 from combat.odds.dice import SeededDice, contest, totals
 from combat.odds.effort import Effort
 from combat.odds.results import Split
-from combat.odds.system import Build, OddsPart, Scale, SystemLab, SystemOdds
+from combat.odds.system import Contender, OddsPart, Scale, SystemLab, SystemOdds
 from combat.odds.wording import percent
 from combat.rules.events import Event, total_of
 from combat.rules.state import State
@@ -142,11 +142,11 @@ class WolvesLab(SystemLab):
     )
     STEP_NOTE = gettext_lazy("Age, experience and cunning count alike: only a die's size matters.")
 
-    def builds(self, step: int) -> list[Build]:
+    def builds(self, step: int) -> list[Contender]:
         experience = EXPERIENCE_RANKS[step]
         dice = list(combinations_with_replacement(range(SMALLEST_DIE, LARGEST_DIE + 1), 2))
         return [
-            Build(
+            Contender(
                 f"{age}·{cunning}{'†' * undead}",
                 {
                     "age": age,
@@ -159,7 +159,7 @@ class WolvesLab(SystemLab):
             for age, cunning in dice
         ]
 
-    def upgrades(self, sheet: Json) -> list[Build]:
+    def upgrades(self, sheet: Json) -> list[Contender]:
         wolf = load(Sheet, sheet)
         found = {}
         for die, sides in wolf.dice.items():
@@ -168,7 +168,7 @@ class WolvesLab(SystemLab):
                 values = sides + 1, EXPERIENCE_RANKS[rank], CUNNING_RANKS[rank]
                 value = dict(zip(DICE, values, strict=True))[die]
                 if not (wolf.undead and value in BARRED_TO_UNDEAD):
-                    found[sides] = Build(f"d{sides} → d{sides + 1}", sheet | {die: value})
+                    found[sides] = Contender(f"d{sides} → d{sides + 1}", sheet | {die: value})
         return [found[sides] for sides in sorted(found)]
 
     def caveats(self, tactic: str) -> Mapping[str, Phrase]:

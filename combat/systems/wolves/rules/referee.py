@@ -6,7 +6,7 @@ from combat.rules.referee import BaseReferee
 from combat.rules.state import State
 from combat.systems.wolves.rules import records
 from combat.systems.wolves.rules.records import Fighter, Orders, Setup
-from combat.systems.wolves.rules.resolver import Bout, exchanges_of, wanted_dice
+from combat.systems.wolves.rules.resolver import RoundResolver, exchanges_of, wanted_dice
 from combat.systems.wolves.rules.sheet import DICE, Sheet
 from combat.systems.wolves.rules.sums import HORROR_DIE, RISE_DIE
 from forums.phrases import Phrase, pgettext_lazy
@@ -23,7 +23,7 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
     setup_type = Setup
     fighter_type = Fighter
     orders_type = Orders
-    bout_type = Bout
+    bout_type = RoundResolver
 
     def enter(self, sheet: Sheet) -> Fighter:
         return Fighter(sheet=sheet, wound_limit=sheet.wound_limit)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from combat.rules import effects
 from combat.rules.dice import Hand
 from combat.rules.events import Throw, TurnLost, higher, total_of
-from combat.rules.resolver import BaseBout
+from combat.rules.resolver import BaseRoundResolver
 from combat.systems.wolves.rules import sums
 from combat.systems.wolves.rules.records import (
     DieLost,
@@ -40,7 +40,7 @@ def wanted_dice(fighter: Fighter, exchange: Exchange) -> list[tuple[str, str, in
     return [(fighter.id, purpose, sides) for purpose, sides in dice]
 
 
-class Bout(BaseBout[Setup, Fighter, Orders]):
+class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
     exchanges: tuple[Exchange, ...]
     passive: set[str]  # those who only defend, by choice or because they have lost their turn
     began_at: int | None = None  # how many events the newcomers and rulings took

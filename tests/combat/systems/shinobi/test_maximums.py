@@ -25,8 +25,8 @@ def standing(holder):
 
 
 def edit(character, user, **values):
-    def revise(dossier):
-        return dossier.with_build(replace(dossier.build, **values))
+    def revise(sheet_data):
+        return sheet_data.with_build(replace(sheet_data.build, **values))
 
     character_change(character=character, user=user, revise=revise)
 
@@ -115,9 +115,9 @@ def test_joining_changing_and_deleting_a_clan_keep_the_condition(village, gm):
 
 def test_a_beasts_level_keeps_its_condition(village):
     beast = BeastFactory(forum=village, build={"level": 20, "health": -12})
-    dossier = Sheets(village).read(beast)
-    lowered = dossier.with_build(replace(dossier.build, level=0))
-    beast_save(beast=beast, details={"name": beast.name}, dossier=lowered, version=None)
+    sheet_data = Sheets(village).read(beast)
+    lowered = sheet_data.with_build(replace(sheet_data.build, level=0))
+    beast_save(beast=beast, details={"name": beast.name}, sheet_data=lowered, version=None)
     assert standing(beast) == (WEAKENED, -7)
 
 
