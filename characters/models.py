@@ -190,6 +190,8 @@ class Application(Persona):
     comment = models.TextField(blank=True)
     # Any other comment asks for changes, and is out of date once the application is decided.
     comment_is_note = models.BooleanField(default=False)
+    # Kept while its GM went to add to the catalogue. The applicant does not see it yet.
+    comment_is_draft = models.BooleanField(default=False)
     character = models.OneToOneField(Character, models.SET_NULL, null=True, blank=True)
 
     class Meta:

@@ -7,28 +7,16 @@ from django.utils.functional import SimpleLazyObject
 
 from forumfight import environment
 
+# Each system's folder has the same files. docs/extending.md says what the parts are.
 GAME_SYSTEMS = {
-    "duel": {
-        "rulebook": "combat.systems.duel.rulebook.rulebook",
-        "sheets": "combat.systems.duel.sheet.sheets",
-        "fights": "combat.systems.duel.fights.fights",
-        "odds": "combat.systems.duel.odds.solver.odds",
-        "demo": "combat.systems.duel.demo.demo",
-    },
-    "wolves": {
-        "rulebook": "combat.systems.wolves.rulebook.rulebook",
-        "sheets": "combat.systems.wolves.sheet.sheets",
-        "fights": "combat.systems.wolves.fights.fights",
-        "odds": "combat.systems.wolves.odds.solver.odds",
-        "demo": "combat.systems.wolves.demo.demo",
-    },
-    "shinobi": {
-        "rulebook": "combat.systems.shinobi.rulebook.rulebook",
-        "sheets": "combat.systems.shinobi.sheet.sheets",
-        "fights": "combat.systems.shinobi.fights.fights",
-        "odds": "combat.systems.shinobi.odds.solver.odds",
-        "demo": "combat.systems.shinobi.demo.demo",
-    },
+    key: {
+        "rulebook": f"combat.systems.{key}.rulebook.rulebook",
+        "sheets": f"combat.systems.{key}.sheet.sheets",
+        "fights": f"combat.systems.{key}.fights.fights",
+        "odds": f"combat.systems.{key}.odds.solver.odds",
+        "demo": f"combat.systems.{key}.demo.demo",
+    }
+    for key in ("duel", "wolves", "shinobi")
 }
 
 # The operator's choices

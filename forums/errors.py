@@ -11,6 +11,10 @@ class Refusal(ValueError):  # noqa: N818 - it is an answer to the user, not a fa
         return self.__cause__.cause if isinstance(self.__cause__, Refusal) else str(self)
 
 
+class Stale(Refusal):
+    """The form was drawn from an older version of what it changes."""
+
+
 @contextmanager
 def refusals_at(place: str) -> Iterator[None]:
     """Put `place` in front of any refusal raised inside."""

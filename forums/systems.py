@@ -1,5 +1,6 @@
 """The game systems that `settings.GAME_SYSTEMS` registers, and how each describes itself."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +10,13 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from forums.phrases import Phrase
+
+_MOVED = {
+    r"characters\.rulebooks\.(\w+)\.rulebook": r"combat.systems.\1.rulebook.rulebook",
+    r"characters\.systems\.(\w+)\.sheets": r"combat.systems.\1.sheet.sheets",
+    r"combat\.systems\.(\w+)\.fights": r"combat.systems.\1.fights.fights",
+    r"combat\.odds\.(\w+)\.system\.odds": r"combat.systems.\1.odds.solver.odds",
+}
 
 
 @dataclass(frozen=True)
@@ -113,7 +121,15 @@ class GameSystem:
 
     def _part(self, name: str) -> Any:
         part = self.parts[name]
-        return import_string(part) if isinstance(part, str) else part
+        return import_string(_moved(part)) if isinstance(part, str) else part
+
+
+def _moved(path: str) -> str:
+    """Settings written for version 0.1.0 name the built-in systems' parts by their old places."""
+    for old, new in _MOVED.items():
+        if found := re.fullmatch(old, path):
+            return found.expand(new)
+    return path
 
 
 def system_keys() -> tuple[str, ...]:

@@ -73,14 +73,18 @@ def application_review(
     status: str,
     user: AbstractBaseUser,
     version: int | None,
+    is_finished: bool = True,
 ) -> None:
     refresh_under_lock(application)
     if application.character:
         raise Refusal(_("This application has already been decided."))
     version_check(application, version)
+    comment = details.get("comment", application.comment)
+    is_unsent = application.comment_is_draft or comment != application.comment
     decided = {
         "status": status,
-        **_comment(application, details.get("comment", application.comment), status),
+        "comment_is_draft": is_unsent and not is_finished,
+        **_comment(application, comment, status),
     }
     if status == Application.Status.APPROVED:
         decided["character"] = _admit(application, details, sheet_data, user)

@@ -16,7 +16,6 @@ from characters.sheets.reading import Sheets
 from characters.sheets.rewrites import Rewrite, rewrite_of, rewrites_store
 from characters.sheets.services import (
     Details,
-    Stale,
     character_change,
     forum_lock,
     holder_store,
@@ -24,7 +23,7 @@ from characters.sheets.services import (
     version_check,
 )
 from characters.systems.values import SheetData
-from forums.errors import Refusal
+from forums.errors import Refusal, Stale
 from forums.text import search_key
 
 

@@ -26,6 +26,11 @@ COMMON_STATUSES: Mapping[str, Status] = {
         gettext_lazy("%(name)s recovers."),
         can_act=True,
     ),
+    "weakened": Status(
+        pgettext_lazy("fighter's status", "weakened"),
+        gettext_lazy("%(name)s is weakened."),
+        can_act=True,
+    ),
     "down": Status(pgettext_lazy("fighter's status", "down"), _GOES_DOWN, is_final=True),
     "unconscious": Status(
         pgettext_lazy("fighter's status", "unconscious"),

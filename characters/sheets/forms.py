@@ -11,11 +11,10 @@ from django.utils.translation import gettext_lazy
 from characters.models import MAX_URL, SheetHolder
 from characters.sheets.portraits import reencoded
 from characters.sheets.reading import Sheets
-from characters.sheets.services import Stale
 from characters.sheets.sheet_form import SheetForm, sheet_form
 from characters.systems.fields import LineField, TextField
 from characters.systems.forms import Audience
-from forums.errors import Refusal
+from forums.errors import Refusal, Stale
 from forums.forms.widgets import AddressInput
 from forums.limits import MAX_REMARK
 from forums.saving import Merge

@@ -17,16 +17,12 @@ from characters.sheets.reading import Sheets
 from characters.sheets.rewrites import Rewrite, rewrite_of, rewrites_store
 from characters.systems.forms import GrowthForm
 from characters.systems.values import SheetData
-from forums.errors import Refusal
+from forums.errors import Refusal, Stale
 from forums.models import Forum
 from forums.records import dump
 
 Details = Mapping[str, Any]  # values for the model's own fields; a portrait is its bytes, or b""
 Revision = Callable[[SheetData[Any]], SheetData[Any]]
-
-
-class Stale(Refusal):
-    """The form was drawn before the latest change."""
 
 
 def forum_lock(forum: Forum) -> None:

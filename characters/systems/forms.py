@@ -68,7 +68,7 @@ class AftermathForm(forms.Form):
         self, *args: Any, sheet_data: SheetData[Any], outcome: Outcome, **options: Any
     ) -> None:
         super().__init__(*args, **options)
-        self.sheet_data = sheet_data
+        self.sheet_data = self.dossier = sheet_data  # The second is its name in version 0.1.0.
         self.outcome = outcome
 
     @property

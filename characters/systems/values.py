@@ -94,3 +94,6 @@ def untouched_restored(build: Any, *, before: Any, after: Any) -> Any:
 
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−") if number else "0"
+
+
+Dossier = SheetData  # its name in version 0.1.0

@@ -16,7 +16,7 @@ from characters.systems.forms import GrowthForm
 from characters.views.access import managed
 from characters.views.live import merged_form, sheet_page, uploaded_portrait
 from forums.accounts.access import managed_forum
-from forums.errors import Refusal
+from forums.errors import Refusal, Stale
 from forums.http import SignedInRequest, posted
 from forums.models import Forum
 from forums.saving import saving, saving_slowly
@@ -64,7 +64,7 @@ def edit(request: SignedInRequest, character_id: str) -> HttpResponse:
                 )
             except Refusal as refusal:
                 form.refuse(refusal, version=character.version)
-                if isinstance(refusal, services.Stale):
+                if isinstance(refusal, Stale):
                     missed = list(character.history.all()[:3])
             else:
                 return save.done(character)

@@ -73,6 +73,7 @@ def review(request: SignedInRequest, application_id: str) -> HttpResponse:
                     status=verdict if verdict in Application.Status.values else application.status,
                     user=request.user,
                     version=form.cleaned_data["version"],
+                    is_finished="add" not in request.POST,
                 )
             except Refusal as refusal:
                 form.refuse(refusal, version=application.version)

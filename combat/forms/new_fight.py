@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from characters.models import Beast, Character
 from characters.sheets import fighters
-from combat.forms.small import LinkField
+from combat.forms.fields import LinkField
 from combat.rules.referee import AnyReferee
 from combat.services.encounters import Entrant, setup_of
 from combat.systems.base import referee_of

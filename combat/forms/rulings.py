@@ -12,23 +12,13 @@ from characters.rules.vocabulary import Vocabulary
 from characters.systems.effects import clean_deed
 from characters.systems.fields import DiceField
 from combat.drafting.questions import names_of, prefix_of
+from combat.forms.fields import ReasonField
 from combat.narration.phrases import side_names
 from combat.rules.state import AnyState
 from forums.dice.notation import MAX_LENGTH
-from forums.limits import MAX_NUMBER, MAX_REMARK, MAX_ROUNDS
+from forums.limits import MAX_NUMBER, MAX_ROUNDS
 from forums.phrases import Phrase
 from forums.records import Json
-from forums.text import one_line
-
-
-class ReasonField(forms.CharField):
-    def __init__(self, **options: Any) -> None:
-        help_text = gettext_lazy("Players will see it in the log and in the post.")
-        options = {"label": gettext_lazy("Reason"), "help_text": help_text, **options}
-        super().__init__(max_length=MAX_REMARK, **options)
-
-    def to_python(self, value: Any) -> str:
-        return one_line(super().to_python(value) or "")
 
 
 def _choice(label: Phrase, options: Mapping[str, Phrase], **others: Any) -> forms.ChoiceField:

@@ -51,7 +51,6 @@ class Encounter(PublicModel):
     version = models.PositiveIntegerField(default=1)
     # The digest of the request that made this version tells a double tap from a stale tab.
     last_request = models.CharField(max_length=64, blank=True)
-    creation_key = models.CharField(max_length=64, blank=True, db_index=True)
     # `revision` counts everything that an open page should catch up with.
     revision = models.PositiveIntegerField(default=1)
     created_at = models.DateTimeField(default=timezone.now)

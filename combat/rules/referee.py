@@ -53,8 +53,13 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
     setup_type: type[SetupT]
     fighter_type: type[FighterT]
     orders_type: type[OrdersT]
-    bout_type: type[BaseRoundResolver[SetupT, FighterT, OrdersT]]
+    resolver_type: type[BaseRoundResolver[SetupT, FighterT, OrdersT]]
     vocabulary: Vocabulary | None = None  # the system's, where the classes do not hold it
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "bout_type" in vars(cls):  # its name in version 0.1.0
+            cls.resolver_type = vars(cls)["bout_type"]
 
     def __init__(self, setup: SetupT) -> None:
         self.setup = setup
@@ -100,7 +105,7 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
         if state.rounds >= MAX_ROUNDS and not orders.ending:
             cause = _("A fight has at most %(limit)s rounds. It can still be ended by agreement.")
             raise Refusal(cause % {"limit": MAX_ROUNDS})
-        resolver = self.bout_type(self.setup, state, orders, Tray(dice, orders.withdrawn_dice))
+        resolver = self.resolver_type(self.setup, state, orders, Tray(dice, orders.withdrawn_dice))
         needs: tuple[Hand, ...] = ()
         try:
             self._open(resolver)
@@ -129,7 +134,7 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
         # A free roll changes nobody, so the rulings after it need not wait for its dice.
         rulings = tuple(ruling for ruling in orders.rulings if not isinstance(ruling, FreeRoll))
         tray = Tray(dice, orders.withdrawn_dice)
-        resolver = self.bout_type(self.setup, state, replace(orders, rulings=rulings), tray)
+        resolver = self.resolver_type(self.setup, state, replace(orders, rulings=rulings), tray)
         with suppress(DiceMissing):
             self._open(resolver)
         return replace(state, fighters=tuple(resolver.fighters.values()), ending=orders.ending)
@@ -214,3 +219,6 @@ def dump_state(state: State[FighterT]) -> Json:
 
 def dump_events(events: Iterable[Event]) -> list[list[str | Json]]:
     return [[event.KEY, dump(event, brief=True)] for event in events]
+
+
+Outcome = Resolution  # its name in version 0.1.0

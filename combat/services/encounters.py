@@ -53,18 +53,12 @@ def encounter_create(
     title: str = "",
     thread_url: str = "",
     terms: Mapping[str, bool] | None = None,
-    creation_key: str = "",
 ) -> Encounter:
-    """A `creation_key` that has been used gives the fight it made, so a double tap makes one."""
     Forum.objects.select_for_update().get(pk=forum.pk)
-    if made := forum.encounters.filter(creation_key=creation_key).exclude(creation_key="").first():
-        return made
     setup = setup_of(forum, entrants, terms or {})
     if referee_of(setup).start().is_over:
         raise Refusal(_("A fight needs fighters on at least two sides."))
-    encounter = encounter_open(
-        forum=forum, setup=setup, title=title, thread_url=thread_url, creation_key=creation_key
-    )
+    encounter = encounter_open(forum=forum, setup=setup, title=title, thread_url=thread_url)
     characters = {
         sheet["id"]: entrant.character
         for sheet, entrant in zip(setup["fighters"], entrants, strict=True)

@@ -7,11 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from combat.models import Encounter
-from forums.errors import Refusal
-
-
-class Stale(Refusal):
-    """The form was drawn from an older version of the fight."""
+from forums.errors import Stale
 
 
 class Repeat(Stale):

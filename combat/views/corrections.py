@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from combat.display.comparison import adjustment, comparison
 from combat.display.posts import Posts
 from combat.drafting.preview import RoundPreview
-from combat.forms.small import ReasonForm
+from combat.forms.corrections import ReasonForm
 from combat.models import Encounter
 from combat.services.aftermath import aftermath_outdated_by
 from combat.services.correction_plan import correction_plan
@@ -21,11 +21,11 @@ from combat.services.corrections import (
     correction_rows,
 )
 from combat.services.drafts import draft_of
-from combat.services.locking import Repeat, Stale, locked
+from combat.services.locking import Repeat, locked
 from combat.services.rounds import round_undo
 from combat.views.form_page import form_page
 from combat.views.lookup import edit_url, gm_context, locked_for, managed_encounter
-from forums.errors import Refusal
+from forums.errors import Refusal, Stale
 from forums.http import SignedInRequest, posted
 from forums.saving import saving, saving_until_redirect
 

@@ -9,9 +9,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from combat.models import Encounter
-from combat.services.locking import Repeat, Stale
+from combat.services.locking import Repeat
 from combat.views.lookup import gm_context, locked_for
-from forums.errors import Refusal
+from forums.errors import Refusal, Stale
 
 
 def form_page(

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_GET, require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
 from combat.display.posts import Posts
-from combat.forms.small import PostedForm
+from combat.forms.posts import PostedForm
 from combat.services.rounds import round_mark_posted, round_named
 from combat.views.lookup import gm_context, managed_encounter
 from forums.errors import Refusal

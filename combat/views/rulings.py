@@ -8,9 +8,9 @@ from django.views.decorators.http import require_http_methods
 
 from combat.display.log import shown_rolls
 from combat.drafting.preview import RoundPreview
+from combat.forms.corrections import ReplacementForm
 from combat.forms.new_fight import MADE_UP, FighterRow, Roster
 from combat.forms.rulings import RULINGS, EndingForm
-from combat.forms.small import ReplacementForm
 from combat.models import Encounter
 from combat.narration.phrases import side_names
 from combat.services.drafts import draft_of

@@ -9,8 +9,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
+from combat.forms.details import DetailsForm
+from combat.forms.importing import ImportForm
 from combat.forms.new_fight import NewFightForm
-from combat.forms.small import DetailsForm, ImportForm
 from combat.models.selectors import engagements
 from combat.services.encounters import encounter_create, encounter_delete, encounter_describe
 from combat.services.transfer import encounter_import

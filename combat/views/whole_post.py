@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from combat.display.posts import Posts
-from combat.forms.small import PostedForm
+from combat.forms.posts import PostedForm
 from combat.models import Encounter
 from combat.services.locking import locked
 from combat.services.rounds import round_mark_posted

@@ -13,7 +13,7 @@ from django.db.models import Model
 from pydantic import AfterValidator, Field
 
 from characters.models import Application, Beast, Change, Character, Entry
-from combat.forms.players import LONGEST_ALLOWANCE
+from combat.forms.deadlines import LONGEST_ALLOWANCE
 from combat.models import Correction, Declaration, Draft, Encounter, Participant, Roll, Round
 from combat.rules.recorded import Origin, ServerRoll
 from forums.errors import Refusal
@@ -120,6 +120,8 @@ class ApplicationRow(PersonaRow):
     wishes: Text
     comment: Text
     character: PublicId | None
+    comment_is_note: bool = False
+    comment_is_draft: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

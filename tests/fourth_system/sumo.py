@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from combat.rules.bout import BaseBout
 from django import forms
 
 from characters.rules.fighter import BaseSheet
 from characters.systems.base import SheetSystem
 from characters.systems.forms import BuildForm
 from combat.narration.narrator import BaseNarrator
+from combat.rules.bout import BaseBout
 from combat.rules.events import Bonus, Event, Throw
 from combat.rules.orders import BaseOrders, BaseSetup
 from combat.rules.referee import BaseReferee

@@ -92,7 +92,7 @@ class RoundResolver(BaseRoundResolver):
 
 class Referee(BaseReferee):
     EVENTS = (Struck,)
-    setup_type, fighter_type, orders_type, bout_type = Setup, Brawler, Orders, RoundResolver
+    setup_type, fighter_type, orders_type, resolver_type = Setup, Brawler, Orders, RoundResolver
 
     def enter(self, sheet):
         return Brawler(sheet=sheet, held=dict.fromkeys(sheet.vocabulary.pools, FULL))

@@ -34,12 +34,10 @@ LEFT_OUT = {
     "only of use with the links": {"forum.departed", "forum.departed_at"},
     "worked out again": {"cachedodds", "character.player_key"}
     | {f"{named}.name_key" for named in ("entry", "beast", "character", "application")},
-    "a comment that moves is taken for a request": {"application.comment_is_note"},
     "only a page open on the old server has them": {
         "receipt",
         "sender",
         "encounter.last_request",
-        "encounter.creation_key",
     },
 }
 NOT_KEPT = set().union(*LEFT_OUT.values())

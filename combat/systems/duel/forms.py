@@ -1,16 +1,11 @@
-from dataclasses import replace
-
 from django import forms
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from characters.systems.fields import WholeField, pill_field
-from characters.systems.forms import BuildForm, GrowthForm
+from characters.systems.forms import BuildForm
 from characters.systems.kinds import EntryForm
-from characters.systems.values import SheetData
-from combat.systems.duel.rules.build import MAX_BUDGET, STARTING_BUDGET, Build
+from combat.systems.duel.rules.build import MAX_BUDGET, STARTING_BUDGET
 from combat.systems.duel.rules.sheet import MAX_ALLOCATED, STATS
-from forums.errors import Refusal
 from forums.records import Json
 
 POINTS = [(points, str(points)) for points in range(MAX_ALLOCATED + 1)]
@@ -53,26 +48,3 @@ class TraitForm(EntryForm):
     first_strike = forms.BooleanField(
         label=gettext_lazy("Wins the first reaction check of a fight"), required=False
     )
-
-
-class GrantPoints(GrowthForm):
-    key = "points"
-    title = gettext_lazy("Grant points")
-    button = gettext_lazy("Grant")
-
-    points = forms.IntegerField(
-        label=gettext_lazy("Points"), initial=1, min_value=1, max_value=MAX_BUDGET
-    )
-
-    @classmethod
-    def suits(cls, sheet_data: SheetData[Build]) -> bool:
-        return sheet_data.build.budget < MAX_BUDGET
-
-    def grown(self, sheet_data: SheetData[Build]) -> Build:
-        budget = sheet_data.build.budget + self.cleaned_data["points"]
-        if budget > MAX_BUDGET:
-            raise Refusal(
-                _("Three stats hold at most %(limit)s points. Grant a trait or a weapon instead.")
-                % {"limit": MAX_BUDGET}
-            )
-        return replace(sheet_data.build, budget=budget)

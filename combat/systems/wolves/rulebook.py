@@ -67,7 +67,7 @@ TITLES = Chapter(
         ),
         Rule(
             _(
-                "A gamma (the leader's right paw, left paw or post builder) may be a skilled fighter by "
+                "A gamma (the leader's right paw, left paw or herald) may be a skilled fighter by "
                 "office, but no office makes a champion."
             )
         ),

@@ -22,7 +22,7 @@ RANKS: Mapping[str, Phrase] = {**EXPERIENCE, **CUNNING}
 OFFICES: Mapping[str, Phrase] = {
     "right_paw": gettext_lazy("Leader's right paw"),
     "left_paw": gettext_lazy("Leader's left paw"),
-    "post builder": gettext_lazy("PostBuilder"),
+    "herald": gettext_lazy("Herald"),
 }
 
 

@@ -44,7 +44,7 @@ def test_an_applicant_cannot_grant_points_or_traits(client, forum):
 def test_an_applicant_cannot_grant_titles(client, pack):
     assert "Only the GM grants titles" in apply(client, pack, age=3, experience="champion").text
     prize = {"cunning_prize": "mastermind", "cunning_until": "2999-01-01"}
-    apply(client, pack, age=3, office="post builder", wounds=50, **prize)
+    apply(client, pack, age=3, office="herald", wounds=50, **prize)
     assert Application.objects.get().build == {"age_months": 36}
 
 

@@ -7,10 +7,11 @@ from django.urls import reverse
 
 from characters.models import Character
 from characters.sheets.fighters import character_fighter
-from characters.sheets.services import Stale, character_change, roster_grow, roster_version
+from characters.sheets.services import character_change, roster_grow, roster_version
 from combat.systems.shinobi.rules import build as shinobi
 from combat.systems.wolves.growth import GrowOlder
 from combat.systems.wolves.rules import build as wolves
+from forums.errors import Stale
 from forums.models import Forum
 from tests.factories.characters import CharacterFactory
 from tests.factories.combat import make_fight_of_characters
@@ -58,7 +59,7 @@ def test_a_prize_holds_through_its_last_day_and_lapses_by_itself(
     [
         (
             {},
-            {"rank": "champion", "source": "post builder"},
+            {"rank": "champion", "source": "herald"},
             "An office can make a skilled fighter",
         ),
         ({}, {"rank": "champion", "source": "prize"}, "needs a last day"),
@@ -83,9 +84,7 @@ def test_a_gamma_is_a_skilled_fighter_and_a_quest_can_still_make_a_champion(gm_c
 
 def test_the_slain_rise_on_the_named_day_without_their_title():
     day = date(2030, 5, 1)
-    slain = wolves.Build(
-        experience="patrol", office="post builder", dead=True, rising=True, rises_on=day
-    )
+    slain = wolves.Build(experience="patrol", office="herald", dead=True, rising=True, rises_on=day)
     assert wolves.as_of(slain, day - timedelta(days=1)) == slain
     assert wolves.as_of(slain, day) == wolves.Build(experience="patrol", undead=True)
 
@@ -95,7 +94,7 @@ def test_the_slain_rise_on_the_named_day_without_their_title():
     [
         ({"experience_prize": "champion", "experience_until": date(2030, 5, 2)}, "omega"),
         ({"experience": "skilled_fighter"}, "warrior"),
-        ({"experience": "champion", "office": "post builder"}, "warrior"),
+        ({"experience": "champion", "office": "herald"}, "warrior"),
     ],
 )
 def test_only_a_title_held_for_good_rises_as_a_warrior(held, rank):

@@ -58,7 +58,7 @@ def test_an_undead_bear_has_a_fifth_fewer_wounds(gm_client, pack):
         ("duel", {"budget": 3, "strength": 5}, "only 3 granted. Take back 2."),
         ("duel", {"budget": 9, "strength": 6}, "less than or equal to 5"),
         ("wolves", {"age": "3", "experience": "champion", "undead": "on"}, "The undead cannot"),
-        ("wolves", {"age": "3", "office": "post builder", "undead": "on"}, "An office makes"),
+        ("wolves", {"age": "3", "office": "herald", "undead": "on"}, "An office makes"),
         ("wolves", {"age": "old"}, "Write the age in years"),
         ("wolves", {"age": "3", "experience_prize": "champion"}, "a title and a last day"),
         ("wolves", {"age": "3", "first_mark": 4, "second_mark": 2}, "before the first"),

@@ -1,16 +1,16 @@
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
-from itertools import product
 
 from combat.odds.dice import SeededDice, contest
 from combat.odds.effort import Effort
 from combat.odds.plan import targets
 from combat.odds.results import Split
-from combat.odds.system import Contender, OddsPart, Scale, SystemLab, SystemOdds
+from combat.odds.system import OddsPart, SystemOdds
 from combat.odds.wording import percent
 from combat.rules.events import Event, higher, total_of
 from combat.rules.state import State
 from combat.systems.duel.odds import chain
+from combat.systems.duel.odds.lab import DuelLab
 from combat.systems.duel.odds.plan import DuelPlan
 from combat.systems.duel.rules.records import (
     AgilityChecked,
@@ -21,10 +21,8 @@ from combat.systems.duel.rules.records import (
     Strike,
     StruckFirst,
 )
-from combat.systems.duel.rules.sheet import MAX_ALLOCATED, STATS
-from forums.phrases import Phrase, gettext_lazy
 from forums.phrases import gettext as _
-from forums.records import Json
+from forums.phrases import gettext_lazy
 
 
 class DuelOdds(SystemOdds[Setup, Fighter, Orders]):
@@ -94,28 +92,6 @@ class DuelOdds(SystemOdds[Setup, Fighter, Orders]):
                 yield self.hits(attacker, target, chain.hit_chance(lead))
             elif isinstance(event, Strike) and event.unopposed:
                 yield self.hits(attacker, target, 1)
-
-
-class DuelLab(SystemLab):
-    SCALE = Scale(gettext_lazy("Points to allocate"), 5, MAX_ALLOCATED * len(STATS))
-    LEGEND = gettext_lazy("A build is strength·agility·reaction.")
-
-    def builds(self, step: int) -> list[Contender]:
-        return [
-            Contender("·".join(map(str, points)), dict(zip(STATS, points, strict=True)))
-            for points in product(range(MAX_ALLOCATED + 1), repeat=len(STATS))
-            if sum(points) == step
-        ]
-
-    def upgrades(self, sheet: Json) -> list[Contender]:
-        return [
-            Contender(f"{name.capitalize()} +1", sheet | {stat: sheet.get(stat, 0) + 1})
-            for stat, name in STATS.items()
-            if sheet.get(stat, 0) < MAX_ALLOCATED
-        ]
-
-    def caveats(self, tactic: str) -> Mapping[str, Phrase]:
-        return {"block": _("Nobody defends in this plan, so a block that needs it never works.")}
 
 
 odds = OddsPart(DuelOdds, DuelLab())

@@ -9,10 +9,9 @@ from pydantic import Field
 
 from characters.rules.fighter import BaseSheet
 from characters.rules.moves import Attack
-from characters.rules.vocabulary import Status
 from forums.errors import Refusal
 from forums.limits import MAX_LEVEL
-from forums.phrases import Phrase, gettext_lazy, pgettext_lazy
+from forums.phrases import Phrase, gettext_lazy
 from forums.phrases import gettext as _
 from forums.records import Record, Whole
 
@@ -70,13 +69,6 @@ class Sheet(BaseSheet):
     POOLS: ClassVar[Mapping[str, Phrase]] = {
         "health": gettext_lazy("health"),
         "chakra": gettext_lazy("chakra"),
-    }
-    STATUSES: ClassVar[Mapping[str, Status]] = {
-        "weakened": Status(
-            pgettext_lazy("fighter's status", "weakened"),
-            gettext_lazy("%(name)s is weakened."),
-            can_act=True,
-        )
     }
 
     level: Annotated[int, Field(ge=0, le=MAX_LEVEL)] = 0

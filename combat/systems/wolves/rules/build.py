@@ -18,7 +18,7 @@ from combat.systems.wolves.rules.sheet import (
 from forums.limits import LATEST_DAY
 from forums.records import Label, Record
 
-Office = Literal["right_paw", "left_paw", "post builder"]
+Office = Literal["right_paw", "left_paw", "herald"]
 
 TITLES = ("skilled_fighter", "champion", "skilled_tactician", "mastermind")
 RANK_BY_OFFICE: Experience = "skilled_fighter"

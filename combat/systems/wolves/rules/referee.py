@@ -23,7 +23,7 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
     setup_type = Setup
     fighter_type = Fighter
     orders_type = Orders
-    bout_type = RoundResolver
+    resolver_type = RoundResolver
 
     def enter(self, sheet: Sheet) -> Fighter:
         return Fighter(sheet=sheet, wound_limit=sheet.wound_limit)

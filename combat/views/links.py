@@ -1,10 +1,9 @@
-"""The GM's side of the wait: players' links, returned declarations, deadlines and reminders."""
+"""The GM's side of the players' links: handing them out, and what arrives on them."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
+from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods
@@ -12,22 +11,20 @@ from django_htmx.http import trigger_client_event
 
 from characters.models import Character
 from characters.views.access import managed
-from combat.display.posts import Posts
 from combat.drafting.questions import prefix_of
-from combat.forms.players import DeadlineForm, ReturnForm
+from combat.forms.players import ReturnForm
 from combat.models import Encounter, PlayerLink
 from combat.services.encounters import encounter_describe
-from combat.services.locking import moved_on
 from combat.services.players import (
     declaration_return,
     player_link_issue,
     player_link_revoke,
     readiness_of,
 )
-from combat.views.form_page import form_page, stale_words
-from combat.views.lookup import gm_context, managed_encounter, whole_number
+from combat.views.form_page import form_page
+from combat.views.lookup import gm_context, managed_encounter
 from forums.http import SignedInRequest, absolute_url, posted
-from forums.saving import Merge, Shown, links_made, saving
+from forums.saving import links_made, saving
 from forums.text import one_line
 from forums.tokens import token_digest, token_in
 
@@ -127,57 +124,6 @@ def return_declaration(request: SignedInRequest, fight_id: str, prefix: str) -> 
         title=title,
         lead=lead,
         button=_("Return it"),
-    )
-
-
-@require_http_methods(["GET", "POST"])
-@login_required
-def deadline(request: SignedInRequest, fight_id: str) -> HttpResponse:
-    encounter = managed_encounter(request, fight_id)
-    with timezone.override(encounter.forum.zone):
-        with saving(request, encounter) as save:
-            initial = {"deadline": encounter.deadline, "round_hours": encounter.round_hours}
-            number = str(encounter.round_count + 1)
-            shown = {"round": Shown(_("The present round"), number, stamp=number)}
-            merge = save.merge(DeadlineForm(initial=initial), shown=lambda: shown)
-            form = DeadlineForm(merge.data, initial=initial)
-            if save.may_go_on and form.is_valid():
-                if not _is_for_another_round(request, encounter, merge):
-                    edited = {name: form.cleaned_data[name] for name in merge.edited}
-                    encounter_describe(encounter=encounter, details=edited)
-                    return save.done(encounter.gm_url)
-                form.add_error(None, stale_words(moved_on()))
-        lead = _(
-            "In the forum's time zone, %(zone)s. Posts show the deadline; nothing happens by "
-            "itself when it passes."
-        )
-        context = gm_context(
-            encounter,
-            form=form,
-            merge=merge,
-            back=encounter.gm_url,
-            title=_("Deadline"),
-            lead=lead % {"zone": encounter.forum.time_zone},
-            button=_("Save"),
-        )
-        return render(request, "combat/form.html", context)
-
-
-def _is_for_another_round(request: SignedInRequest, encounter: Encounter, merge: Merge) -> bool:
-    if merge.has_base:
-        return "deadline" in merge.edited and merge.has_news_of("round")
-    return whole_number(request.POST, "version") != encounter.version
-
-
-@require_GET
-@login_required
-def reminder(request: SignedInRequest, fight_id: str) -> HttpResponse:
-    encounter = managed_encounter(request, fight_id)
-    if encounter.finished:
-        return redirect(encounter.gm_url)
-    parts = Posts(request, encounter).reminder(readiness_of(encounter))
-    return render(
-        request, "combat/post.html", gm_context(encounter, title=_("A reminder"), parts=parts)
     )
 
 
