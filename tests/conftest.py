@@ -41,6 +41,16 @@ def forum(gm):
 
 
 @pytest.fixture
+def pack(gm):
+    return ForumFactory(owner=gm, system="wolves")
+
+
+@pytest.fixture
+def village(gm):
+    return ForumFactory(owner=gm, system="shinobi")
+
+
+@pytest.fixture
 def gm_client(gm):
     return client_of(gm)
 

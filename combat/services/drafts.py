@@ -50,7 +50,7 @@ def draft_from_record(encounter: Encounter, number: int, record: Json) -> Draft:
     draft = Draft(encounter=encounter, number=number, touched=True)
     for name in ("joins", "rulings", "sums", "withdrawn_dice"):
         setattr(draft, name, list(record.get(name, ())))
-    fighters = [*encounter.current.by_id, *(preview.id for preview in orders.joins)]
+    fighters = [*encounter.current.by_id, *(sheet.id for sheet in orders.joins)]
     if orders.ending is None:
         for subject in (ROUND, *fighters):
             draft.values |= as_values(subject, encounter.system.answers(orders, subject))

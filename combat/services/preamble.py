@@ -18,7 +18,7 @@ from forums.records import Json
 
 
 def fighters_join(*, encounter: Encounter, draft: Draft, entrants: Sequence[Entrant]) -> None:
-    joining = {preview["id"] for preview in draft.joins}
+    joining = {sheet["id"] for sheet in draft.joins}
     for entrant in entrants:
         for each in encounter.cast:
             if entrant.character and each.character_id == entrant.character.pk:
@@ -28,7 +28,7 @@ def fighters_join(*, encounter: Encounter, draft: Draft, entrants: Sequence[Entr
                     )
                 _leave_other_drafts(encounter, draft, each.fighter)
     names = [fighter.name for fighter in encounter.current.fighters]
-    names += [preview.get("name", "") for preview in draft.joins]
+    names += [sheet.get("name", "") for sheet in draft.joins]
     # An id is never used twice, because rolls and entries may carry that of someone withdrawn.
     ids = {each.fighter for each in encounter.cast}
     ids |= {*encounter.rolls.order_by().values_list("fighter", flat=True).distinct()}
@@ -37,7 +37,7 @@ def fighters_join(*, encounter: Encounter, draft: Draft, entrants: Sequence[Entr
     _check(encounter, draft)
     draft_save(draft=draft)
     characters = {
-        preview["id"]: entrant.character for preview, entrant in zip(sheets, entrants, strict=True)
+        sheet["id"]: entrant.character for sheet, entrant in zip(sheets, entrants, strict=True)
     }
     participants_enrol(encounter=encounter, sheets=sheets, characters=characters)
     participants_update(encounter=encounter)
@@ -47,7 +47,7 @@ def fighters_join(*, encounter: Encounter, draft: Draft, entrants: Sequence[Entr
 def _leave_other_drafts(encounter: Encounter, draft: Draft, fighter: str) -> None:
     """Or the same character would come in twice, when such a draft's turn came."""
     for other in encounter.drafts.exclude(number=draft.number).exclude(joins=[]):
-        if any(preview["id"] == fighter for preview in other.joins):
+        if any(sheet["id"] == fighter for sheet in other.joins):
             _take_out(other, fighter)
             other.save()
 
@@ -101,7 +101,7 @@ def _retire_dice(preview: RoundPreview, ruling: int) -> None:
 
 
 def _take_out(draft: Draft, fighter: str) -> None:
-    draft.joins = [preview for preview in draft.joins if preview["id"] != fighter]
+    draft.joins = [sheet for sheet in draft.joins if sheet["id"] != fighter]
     draft.rulings = [ruling for ruling in draft.rulings if ruling["fighter"] != fighter]
     draft.sums = [each for each in draft.sums if each["fighter"] != fighter]
     draft.withdrawn_dice = [slot for slot in draft.withdrawn_dice if slot[0] != fighter]

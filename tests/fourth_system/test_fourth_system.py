@@ -6,9 +6,11 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 from django.urls import reverse
+from django.utils.module_loading import import_string
 
 from characters.models import Character
 from combat.models import Encounter
+from forums.systems import GameSystem, registered
 from tests.factories.forums import ForumFactory
 
 
@@ -38,7 +40,7 @@ def send(client, fight, url=None, **fields):
 def test_it_gets_an_encounter_page_that_asks_for_its_dice(gm_client, fight):
     page = gm_client.get(fight.gm_url)
     assert 'name="f1-do" value="shove"' in page.text
-    assert [(field.name, field.die.sides) for field in page.context["sheet"].die_fields] == [
+    assert [(field.name, field.die.sides) for field in page.context["preview"].die_fields] == [
         ("die-f1-shove-0", 8)
     ]
 
@@ -59,7 +61,7 @@ def test_it_gets_corrections(gm_client, fight):
     send(gm_client, fight, action="resolve", **{"die-f1-shove-0": 5, "f2-do": "stand"})
     correct = reverse("combat:correct", args=[fight.public_id, 1])
     review = send(gm_client, fight, correct, action="review", **{"die-f1-shove-0": 1})
-    reviewed = review.context["plan"].sheet.played.fingerprint
+    reviewed = review.context["plan"].preview.played.fingerprint
     send(gm_client, fight, review.request["PATH_INFO"], reason="A typo", reviewed=reviewed)
     assert Encounter.objects.get().current.by_id["f2"].steps == 3
 
@@ -78,3 +80,29 @@ def test_it_gets_a_fight_file_and_the_other_pages(gm_client, forum, fight, tmp_p
     urls += [reverse(f"forums:{name}", args=[forum.public_id]) for name in ("rules", "settings")]
     urls += [reverse("combat:inbox"), Character.objects.get().get_absolute_url()]
     assert [gm_client.get(url).status_code for url in urls] == [200] * len(urls)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "characters.systems.values.Dossier",
+        "combat.odds.system.Build",
+        "combat.questions.Questionnaire",
+        "combat.rules.referee.Outcome",
+        "combat.worksheet.Worksheet",
+    ],
+)
+def test_a_name_of_the_first_release_is_still_there(path):
+    assert isinstance(import_string(path), type)
+
+
+@pytest.mark.parametrize("key", ["duel", "wolves", "shinobi"])
+def test_settings_of_the_first_release_find_the_built_in_systems(key):
+    old = {
+        "rulebook": f"characters.rulebooks.{key}.rulebook",
+        "sheets": f"characters.systems.{key}.sheets",
+        "fights": f"combat.systems.{key}.fights",
+        "odds": f"combat.odds.{key}.system.odds",
+    }
+    for part in old:
+        assert getattr(GameSystem(key, old), part) is getattr(registered(key), part)

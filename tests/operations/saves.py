@@ -184,7 +184,7 @@ SAVES = [
     Save(GM_PAGE + "correct/<corrected>/join/", "combat_participant", button="start"),
     Save(GM_PAGE + "correct/<corrected>/rulings/<kind>/", DRAFTS, RULING),
     Save(CORRECTING + "review/", ROUNDS, {"reason": "Описка"}, given=_a_corrected_round),
-    Save(CORRECTING + "discard/", DRAFTS, page=CORRECTING),
+    Save(CORRECTING + "discard/", DRAFTS, page=GM_PAGE, given=_a_corrected_round),
     Save(GM_PAGE + "notices/<correction_id>/", "combat_correction", given=_a_notice),
     Save(
         "k/player/<token>/<fight_id>/",

@@ -1,6 +1,7 @@
 """Two people on one sheet, and one person who goes Back."""
 
 import pytest
+from django.test import Client
 from django.urls import reverse
 
 from characters.models import Application, Character
@@ -165,6 +166,10 @@ def test_adding_to_the_catalogue_from_a_review_keeps_the_gms_edits(gm_client, ap
 
     assert (back.value("comment"), back.value("agility")) == ("Typed", "2")
     assert application.entries.get().name == "Hop"
+    status = AMEND.removesuffix("amend/")
+    assert "Typed" not in Client().get(status).text
+    back.send(verdict="returned")
+    assert "Typed" in Client().get(status).text
 
 
 @pytest.fixture

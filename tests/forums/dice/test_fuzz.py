@@ -22,7 +22,7 @@ FORMATS = [
     "Игрок кинул {count} куба с {sides} гранями, моделируя событие:\nУдар\n\n"
     "Результаты броска : ({added}){plus}={total}",
     "Hook: {dice} ⇒ ({listed}) {plus} = {total}",
-    "OddsTimeline: {dice}: [{listed}]{plus} = {total}",
+    "Swing: {dice}: [{listed}]{plus} = {total}",
     "{dice} => {listed} => {total}",
     "{dice}\n{added} {plus} = {total}",
     "{dice}: {total} [{count}d{sides}={listed}]",

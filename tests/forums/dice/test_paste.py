@@ -79,7 +79,7 @@ def test_rolls_of_different_rollers_can_follow_one_another():
         (
             "by Thornwick » Tue Mar 05, 2024 6:20 pm\nSwing: 1d6: [4] = 4",
             "Thornwick",
-            "OddsTimeline",
+            "Swing",
         ),
         ("Thornwick Request: [1d6] Roll: [6] Result: 6 Reason: bite", "Thornwick", "bite"),
         ("14:05, Today: Old Thornwick rolled 4 using 1d6.  Nerve.", "Old Thornwick", "Nerve"),
