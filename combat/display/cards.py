@@ -31,6 +31,7 @@ class Card:
     hints: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     dice: list[DieField] = field(default_factory=list)
+    skips: bool = False
     is_linked: bool = False
     declaration: Declaration | None = None
     can_move_up: bool = False
@@ -79,6 +80,7 @@ def cards(readiness: Readiness) -> list[Card]:
     for position, ask in enumerate(preview.table.fighters):
         card = card_of(ask.fighter.id)
         card.take(ask)
+        card.skips = card.prefix in preview.skipping
         card.is_linked = card.fighter in readiness.linked
         card.declaration = readiness.declarations.get(card.fighter)
         card.can_move_up = preview.table.is_ordered and position > 0
@@ -140,6 +142,8 @@ def _describe(ruling: Ruling, preview: RoundPreview) -> str:
         case ChangePool():
             narrator = preview.encounter.system.narrator(preview.opening, veiled=False)
             what = phrases.plain(narrator.pool_change(fighter, ruling.pool, ruling.amount))
+            if ruling.corrects:
+                what += ", " + _("to make up for round %(number)s") % {"number": ruling.corrects}
         case Impose():
             what = phrases.effect(ruling.effect, fighter.sheet)
         case Lift():

@@ -99,7 +99,7 @@ def _told(stored: Round, stamp: str, *, veiled: frozenset[str]) -> LogEntry:
         number=stored.number,
         url=stored.get_absolute_url(),
         outcome=" ".join(lines(narrator.headline)) or _("Nobody is hurt."),
-        asides=lines(narrator.aside),
+        asides=[*map(plain, map(narrator.skip, played.skipped)), *lines(narrator.aside)],
         sums=lines(narrator.sums),
         handfuls=_handfuls(stored, narrator.hides),
         player_posts=[

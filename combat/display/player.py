@@ -122,6 +122,8 @@ def _status(readiness: Readiness, fighter: str) -> str:
         return _("In this fight you declare on the forum, and the GM enters it.")
     if fighter not in readiness.acting:
         return _("Your character does not act in this round.")
+    if prefix_of(fighter) in readiness.preview.skipping:
+        return _("The deadline has passed, so you skip this turn.")
     if not readiness.has_declared(fighter):
         return (
             ""

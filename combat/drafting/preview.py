@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from combat.drafting.dice import DraftDice, die_label, key_of, with_replacements
-from combat.drafting.questions import ORDER, Questionnaire, as_values, prefix_of
+from combat.drafting.questions import ORDER, SKIPS, Questionnaire, as_values, prefix_of, skipped_in
 from combat.models import Draft, Encounter, Roll
 from combat.rules.dice import Die
 from combat.rules.fight_file import PlayedRound
@@ -18,7 +18,6 @@ from forums.errors import Refusal
 from forums.records import Json
 
 WORDS = "words"
-SKIPS = "skips"
 MAX_WORDS = 20_000
 
 
@@ -151,7 +150,8 @@ class RoundPreview:
         """The round as it would go into the log."""
         outcome = self.require_ready()
         record = self.declarations | self.dice.record(self.referee, outcome)
-        return PlayedRound.of(record, outcome, after=self.previous_fingerprint)
+        played = PlayedRound.of(record, outcome, after=self.previous_fingerprint)
+        return replace(played, skipped=skipped_in(played.state, self.unrecorded))
 
     @cached_property
     def shown_values(self) -> dict[str, str]:

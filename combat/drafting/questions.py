@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from characters.rules.moves import Move
 from combat.rules.effects import move_named, needs_target
-from combat.rules.state import BaseFighter, FighterT, State
+from combat.rules.state import AnyState, BaseFighter, FighterT, State
 from forums.dice.typed_rolls import check_amount, parse_typed
 from forums.errors import Refusal
 from forums.limits import MAX_NUMBER, MAX_REMARK
@@ -33,6 +33,7 @@ Place: TypeAlias = Literal["open", "folded", "gm", "reminder"]
 ROUND = ""  # stands for a fighter in the questions about the whole round
 ORDER = "order"
 TICKED = "on"
+SKIPS = "skips"
 # Under a question's name and this, a draft keeps whom the fighter aimed at last round.
 LAST = "_last"
 _NUMBER = IntegerField(required=False, min_value=-MAX_NUMBER, max_value=MAX_NUMBER)
@@ -47,6 +48,12 @@ def prefix_of(fighter: str) -> str:
     if re.fullmatch(r"f[0-9]+", fighter):
         return fighter
     return "x" + hashlib.sha256(fighter.encode()).hexdigest()[:10]
+
+
+def skipped_in(state: AnyState, values: Mapping[str, str]) -> tuple[str, ...]:
+    if state.ending or not values:
+        return ()
+    return tuple(each for each in state.by_id if values.get(f"{prefix_of(each)}-{SKIPS}"))
 
 
 def as_values(fighter: str, answers: Answers) -> dict[str, str]:

@@ -72,6 +72,8 @@ class FighterRow(forms.Form):
         super().__init__({**given, **typed}, prefix=prefix, use_required_attribute=False)
         self.roster = roster
         self.fields["who"] = forms.ChoiceField(label=_("Fighter"), choices=roster.choices)
+        gone = _("This fighter has been deleted, or can no longer fight. Choose another.")
+        self.fields["who"].error_messages["invalid_choice"] = gone
         self.fields["side"] = forms.ChoiceField(label=_("Side"), choices=list(sides.items()))
         who = self["who"].value()
         self.character = roster.characters.get(who)

@@ -92,8 +92,10 @@ class Encounter(PublicModel):
 
     @property
     def house_rules(self) -> list[str]:
-        """Those that the fight began with, where they differ from the system's own."""
-        return house_rule_changes(self.game_system.rulebook, self.referee.setup.rules)
+        """Those that the fight began with, where they differ from the system's or the forum's."""
+        book, own = self.game_system.rulebook, self.referee.setup.rules
+        since = house_rule_changes(book, own, since=self.forum.rules)
+        return list(dict.fromkeys([*house_rule_changes(book, own), *since]))
 
     @property
     def rules_differ(self) -> bool:

@@ -7,6 +7,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from combat.drafting.questions import skipped_in
 from combat.models.encounters import Encounter
 from combat.rules.dice import Die
 from combat.rules.fight_file import PlayedRound
@@ -103,6 +104,7 @@ class Round(models.Model):
             state=self.after,
             fingerprint=self.fingerprint,
             unused=tuple(map(tuple, self.unused_dice)),
+            skipped=skipped_in(self.after, self.unrecorded),
         )
 
 

@@ -189,6 +189,7 @@ class PostBuilder:
         post: list[Block] = [Heading(wording.headline(self.style, values, stock))]
         if not brief or (self.style.headline and "{outcome}" not in self.style.headline):
             post += map(Line, outcomes)
+        post += (Line(narrator.skip(fighter)) for fighter in told.skipped)
         post += map(Line, spoken(map(narrator.aside, told.events)))
         if words.strip():
             post.append(Prose(words))

@@ -100,6 +100,9 @@ class BaseNarrator(ABC, Generic[FighterT]):
                 return _by(told, event.reason)
         return ()
 
+    def skip(self, fighter: str) -> Inlines:
+        return self.say(_("%(name)s skips the turn: the deadline has passed."), fighter)
+
     def sums(self, event: Event) -> Inlines:
         """The event's line of arithmetic, or nothing."""
         return ()

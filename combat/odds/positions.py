@@ -60,16 +60,31 @@ def gm_position(encounter: Encounter) -> Position:
     is_whole = preview.outcome is not None and not _rulings_wait(preview)
     if preview.outcome is not None:
         readiness = Readiness(preview)
+        undeclared = _undeclared(readiness, newcomers)
         declared = replace(
             declared,
-            present=preview.orders,
-            undeclared=readiness.linked.intersection(readiness.undeclared),
+            present=None if undeclared.issuperset(readiness.acting) else preview.orders,
+            undeclared=undeclared,
             rolled_order=encounter.system.turn_order(preview.outcome.events),
         )
     remarks = tuple(_remarks(preview))
     return Position(
         preview.referee, preview.opening, declared, remarks, is_complete=is_whole, uses_draft=True
     )
+
+
+def _undeclared(readiness: Readiness, newcomers: set[str]) -> set[str]:
+    """Those whose cards hold only defaults. A ruling or a newcomer is nobody's declaration."""
+    preview = readiness.preview
+    rolled = (field for field in preview.die_fields if field.die not in preview.ruling_dice)
+    heard = {field.die.fighter for field in rolled if not field.is_open}
+    heard.update(filter(readiness.has_declared, readiness.acting))
+    for ask in preview.table.fighters:
+        if any(control.name in preview.draft.values for control in ask.controls):
+            heard.add(ask.fighter.id)
+    # A GM who has begun on the round leaves the defaults that are right.
+    unheard = (newcomers if heard else set(readiness.acting)) - heard
+    return unheard | readiness.linked.intersection(readiness.undeclared)
 
 
 def past_position(encounter: Encounter, number: int, *, then: str) -> Position | None:

@@ -40,6 +40,7 @@ class PlayedRound:
     state: AnyState
     fingerprint: str
     unused: tuple[Slot, ...] = ()
+    skipped: tuple[str, ...] = ()  # those who missed the deadline, which no file records
 
     @classmethod
     def of(cls, record: Json, outcome: Resolution[Any], *, after: str) -> "PlayedRound":

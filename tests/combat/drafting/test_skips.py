@@ -54,6 +54,8 @@ def test_a_skip_is_not_the_next_rounds_declaration(gm_page, undone):
     if undone:
         assert gm_page.undo().fields["f2-skips"] == "on"
         page = gm_page.resolve({})
+    for text in (page.posts["result"], gm_page.get("fight").text):
+        assert "Рюга skips the turn: the deadline has passed." in text
     assert (page.fields["f2-do"], page.fields["f2-strength"]) == ("attack", "2")
 
 

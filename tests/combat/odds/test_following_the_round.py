@@ -235,3 +235,12 @@ def test_any_round_has_odds(system, seed, db, server_faces, monkeypatch):
         else:
             assert page.context["too_large"]
         round_resolve(preview=preview)
+
+
+def test_a_ruling_does_not_turn_the_forms_defaults_into_declarations(gm_client, encounter):
+    draft = draft_of(encounter)
+    draft.rulings = [{"do": "change", "fighter": "f2", "pool": "health", "amount": -1}]
+    draft_save(draft=draft)
+    text = text_of(fragment(gm_client, encounter))
+    assert "The plan is a standard one, not what the players declare." in text
+    assert "Exact" not in text

@@ -241,6 +241,7 @@ def test_a_running_fight_says_which_house_rules_it_keeps(open_gm_page):
     forum.save()
     for page in (gm_page.reload(), public(gm_page)):
         assert "keeps the house rules that it began with" in page.text
+        assert " — 20</li>" in page.text
 
 
 def test_an_old_tab_does_not_discard_what_another_gm_has_typed(gm_page):
