@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from combat.display.posts import Parts, Posts
 from combat.drafting.readiness import Readiness
 from combat.models import Round
+from combat.models.selectors import latest_rounds, oldest_unposted
 
 
 @dataclass(frozen=True)
@@ -54,11 +55,11 @@ def offers(
 def _result(posts: Posts, latest: Sequence[Round] | None) -> Offer:
     """The oldest round that is not on the forum, or else the last one."""
     encounter = posts.encounter
-    oldest = encounter.log.filter(posted=False).first()
+    oldest = oldest_unposted(encounter)
     if oldest and oldest.number == encounter.round_count:
         last = oldest
     else:
-        last = latest[0] if latest else encounter.log.get(number=encounter.round_count)
+        last = (latest or latest_rounds(encounter, 1))[0]
     shown = oldest or last
     title = _("The post for round %(number)s") % {"number": shown.number}
     newest = last if last.number > shown.number and not last.posted else None

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from combat.drafting.dice import DraftDice, die_label, key_of, with_replacements
 from combat.drafting.questions import ORDER, SKIPS, Questionnaire, as_values, prefix_of, skipped_in
 from combat.models import Draft, Encounter, Roll
+from combat.models.selectors import rolls_of_round
 from combat.rules.dice import Die
 from combat.rules.fight_file import PlayedRound
 from combat.rules.referee import Resolution
@@ -48,14 +49,15 @@ class RoundPreview:
         *,
         ending: Json | None = None,
         rolls: Sequence[Roll] | None = None,
+        outcome: Resolution[Any] | None = None,
     ) -> None:
-        """`rolls` are the round's, if they have been read already."""
+        """`rolls` and `outcome` are the round's, if they are known already."""
         self.encounter = encounter
         self.draft = draft
         self.referee = encounter.referee
         self.before, self.previous_fingerprint = encounter.before(draft.number)
         if rolls is None:
-            rolls = list(encounter.rolls.filter(round=draft.number)) if encounter.roll_count else []
+            rolls = rolls_of_round(encounter.pk, draft.number) if encounter.roll_count else []
         self.stored_rolls = rolls
         self.dice = DraftDice(
             draft, with_replacements(rolls, draft) if draft.replacements else rolls
@@ -80,7 +82,17 @@ class RoundPreview:
         if self.table.moves:
             self.declarations["moves"] = self.table.moves
         if not self.problem and not any(control.error for control in self.table.controls):
-            self._resolve()
+            self._resolve(outcome)
+
+    def after_rolling(
+        self, made: Sequence[Roll], outcome: Resolution[Any] | None
+    ) -> "RoundPreview":
+        """The same draft with these new rolls, on which it came to `outcome`."""
+        rolls = [*self.stored_rolls, *made]
+        # A ruling's dice can change who is there to declare, and so the declarations too.
+        known = None if self.draft.rulings else outcome
+        ending = self.declarations.get("ending")
+        return RoundPreview(self.encounter, self.draft, ending=ending, rolls=rolls, outcome=known)
 
     @property
     def words(self) -> str:
@@ -199,10 +211,10 @@ class RoundPreview:
                 self.problem = refusal.cause
         return self.before
 
-    def _resolve(self) -> None:
+    def _resolve(self, known: Resolution[Any] | None) -> None:
         try:
             self.orders = self.referee.load_orders(self.declarations)
-            self.outcome = self.referee.resolve(self.before, self.orders, self.dice)
+            self.outcome = known or self.referee.resolve(self.before, self.orders, self.dice)
         except Refusal as refusal:
             self.problem = refusal.cause
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from characters.models import Character
-from combat.models.participants import Participant, casts
+from combat.models.participants import Participant, cast_of, casts
 from combat.models.stored_states import StoredStates
 from combat.rules.fingerprint import chained
 from combat.rules.referee import AnyReferee
@@ -118,7 +118,7 @@ class Encounter(PublicModel):
     @cached_property
     def cast(self) -> list[Participant]:
         """Everyone who has ever been in the fight or its drafts."""
-        return list(casts([self.pk])) if self.pk else []
+        return cast_of(self.pk) if self.pk else []
 
     def forget_cast(self) -> None:
         for name in ("cast", "states", "hidden"):
@@ -171,5 +171,5 @@ def load_casts(encounters: Collection[Encounter]) -> None:
     by_key = {each.pk: each for each in encounters}
     for each in encounters:
         each.cast = []
-    for participant in casts(by_key):
+    for participant in casts().filter(encounter__in=by_key):
         by_key[participant.encounter_id].cast.append(participant)

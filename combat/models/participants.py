@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from django.db import models
@@ -6,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from forums.limits import MAX_NAME
 from forums.models import PublicModel
+from forums.prepared import prepared
 
 
 def protect_unless_absent(collector: Any, field: Any, found: Any, using: str) -> None:
@@ -67,12 +67,16 @@ class Participant(PublicModel):
         return self.has_secret and not self.revealed
 
 
-def casts(encounters: Iterable[int]) -> models.QuerySet[Participant]:
-    """Everyone ever in these fights, with what a fight's pages need of their characters."""
+def casts() -> models.QuerySet[Participant]:
+    """Everyone ever in a fight, with what a fight's pages need of their characters."""
     unread = ("description", "notes", "build")
     return (
-        Participant.everyone.filter(encounter__in=encounters)
-        .select_related("character__player_link")
+        Participant.everyone.select_related("character__player_link")
         .defer(*(f"character__{name}" for name in unread))
         .order_by("pk")
     )
+
+
+@prepared
+def cast_of(encounter: int) -> models.QuerySet[Participant]:
+    return casts().filter(encounter=encounter)

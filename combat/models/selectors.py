@@ -4,7 +4,8 @@ from typing import Any
 from django.db.models import Count, Q, QuerySet
 
 from characters.models import Character
-from combat.models import Encounter, Participant
+from combat.models import Correction, Draft, Encounter, Participant, Roll, Round
+from forums.prepared import prepared
 
 
 def with_tally(characters: QuerySet[Character]) -> QuerySet[Any]:
@@ -17,19 +18,66 @@ def with_tally(characters: QuerySet[Character]) -> QuerySet[Any]:
     )
 
 
-def engagements(
-    characters: Iterable[Character], *, besides: Encounter | None = None
-) -> list[Participant]:
+def engagements(characters: Iterable[Character]) -> list[Participant]:
     """The running fights that these characters are already in."""
-    running = Participant.objects.filter(
-        character__in=[each.pk for each in characters], encounter__finished=False
+    return list(_running().filter(character__in=[each.pk for each in characters]))
+
+
+@prepared
+def engagements_elsewhere(encounter: int) -> QuerySet[Participant]:
+    """The other running fights of this fight's characters."""
+    present = Participant.objects.filter(encounter=encounter).values("character")
+    return _running().filter(character__in=present).exclude(encounter=encounter)
+
+
+def _running() -> QuerySet[Participant]:
+    return (
+        Participant.objects.filter(encounter__finished=False)
+        .select_related("character", "encounter")
+        .only("character__name", "encounter__public_id", "encounter__title")
     )
-    others = running.exclude(encounter=besides) if besides else running
-    return list(
-        others.select_related("character", "encounter").only(
-            "character__name", "encounter__public_id", "encounter__title"
-        )
-    )
+
+
+def latest_rounds(encounter: Encounter, count: int) -> list[Round]:
+    """Newest first."""
+    return _of(encounter, _rounds_after(encounter.pk, encounter.round_count - count))
+
+
+def oldest_unposted(encounter: Encounter) -> Round | None:
+    return next(iter(_of(encounter, _first_unposted(encounter.pk))), None)
+
+
+@prepared
+def _rounds_after(encounter: int, number: int) -> QuerySet[Round]:
+    log = Round.objects.filter(encounter=encounter, superseded_by=None)
+    return log.filter(number__gt=number).order_by("-number")
+
+
+@prepared
+def _first_unposted(encounter: int) -> QuerySet[Round]:
+    log = Round.objects.filter(encounter=encounter, superseded_by=None)
+    return log.filter(posted=False).order_by("number")[:1]
+
+
+def _of(encounter: Encounter, rounds: list[Round]) -> list[Round]:
+    for each in rounds:
+        each.encounter = encounter
+    return rounds
+
+
+@prepared
+def rolls_of_round(encounter: int, number: int) -> QuerySet[Roll]:
+    return Roll.objects.filter(encounter=encounter, round=number)
+
+
+@prepared
+def unannounced_corrections(encounter: int) -> QuerySet[Correction]:
+    return Correction.objects.filter(encounter=encounter, needs_notice=True).order_by("pk")
+
+
+@prepared
+def drafts_up_to(encounter: int, number: int) -> QuerySet[Draft]:
+    return Draft.objects.filter(encounter=encounter, number__lte=number).order_by("number")
 
 
 def nick_holders(present: Sequence[Participant]) -> list[tuple[str, Participant]]:

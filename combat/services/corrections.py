@@ -1,10 +1,10 @@
 """Agreeing to a correction, or giving it up. Until then it is a draft that only GMs see."""
 
 from django.contrib.auth.base_user import AbstractBaseUser
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from combat.models import Correction, Draft, Encounter, Round
+from combat.models.selectors import drafts_up_to
 from combat.services.adjustments import adjustments_bring_forward, adjustments_drop
 from combat.services.aftermath import aftermath_outdated_by, aftermath_take_back
 from combat.services.correction_plan import Plan, Redone
@@ -15,18 +15,18 @@ from combat.services.rounds import encounter_settle, round_row, round_row_of
 from forums.errors import Refusal
 
 
-def unfinished_corrections(encounter: Encounter) -> QuerySet[Draft]:
-    drafts = encounter.drafts.filter(number__lte=encounter.round_count).order_by("number")
-    if encounter.current.ending:
-        # Version 0.1.0 kept the draft of a round that was ended by agreement in this way.
-        ended = encounter.log.filter(number=encounter.round_count, unrecorded={})
-        drafts = drafts.exclude(number__in=ended.values("number"))
-    return drafts
+def unfinished_corrections(encounter: Encounter) -> list[Draft]:
+    last = encounter.round_count
+    # Version 0.1.0 kept the draft of a round that was ended by agreement in this way.
+    if encounter.current.ending and encounter.log.filter(number=last, unrecorded={}).exists():
+        last -= 1
+    return drafts_up_to(encounter.pk, last)
 
 
 def correction_discard(*, encounter: Encounter, number: int, stamp: str = "") -> None:
     """With a `stamp`, only the correction as it was when the page was drawn."""
-    if draft := unfinished_corrections(encounter).filter(number=number).first():
+    unfinished = {each.number: each for each in unfinished_corrections(encounter)}
+    if draft := unfinished.get(number):
         if stamp not in {"", draft.stamp}:
             raise Refusal(_("The correction has been edited since this page was opened."))
         draft.delete()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from combat.drafting.dice import die_key
@@ -11,6 +12,7 @@ from combat.drafting.questions import LAST, ORDER, ROUND, as_values, prefix_of
 from combat.models import Declaration, Draft, Encounter, Round
 from combat.rules.recorded import declarations_of, dice_of
 from forums.errors import Refusal
+from forums.prepared import prepared
 from forums.records import Json
 
 # After the fighter come a system's own words, which may be any that a database can hold.
@@ -25,11 +27,17 @@ KEPT_LENGTH = 2_000
 def draft_of(encounter: Encounter, number: int | None = None) -> Draft:
     """The stored draft of a round, by default the present one, or else an unsaved one."""
     number = number or encounter.round_count + 1
-    if stored := encounter.drafts.filter(number=number).first():
+    for stored in _stored(encounter.pk, number):
+        stored.encounter = encounter
         return stored
     if number <= encounter.round_count:
         return draft_from_round(encounter.log.get(number=number))
     return Draft(encounter=encounter, number=number)
+
+
+@prepared
+def _stored(encounter: int, number: int) -> QuerySet[Draft]:
+    return Draft.objects.filter(encounter=encounter, number=number)
 
 
 def draft_from_round(resolved: Round) -> Draft:
@@ -107,7 +115,9 @@ def _declarations(resolved: Round, draft: Draft) -> list[Declaration]:
 def draft_begin(*, after: RoundPreview, order: Sequence[str]) -> None:
     """Start the present round with last round's declarations, unless it has a draft already."""
     values = _carried(after) | _places([prefix_of(fighter) for fighter in order])
-    after.encounter.drafts.get_or_create(number=after.draft.number + 1, defaults={"values": values})
+    draft = Draft(encounter=after.encounter, number=after.draft.number + 1, values=values)
+    if not _stored(after.encounter.pk, draft.number):
+        draft.save()
 
 
 def _carried(preview: RoundPreview) -> dict[str, str]:
@@ -134,7 +144,8 @@ def draft_type(*, draft: Draft, typed: Mapping[str, str]) -> None:
         raise Refusal(_("A round has at most %(limit)s fields.") % {"limit": MAX_FIELDS})
     if fields:
         draft.values |= fields
-        draft_save(draft=draft)
+        draft.touched = True
+        draft.save(update_fields=["values", "touched"] if draft.pk else None)
 
 
 def draft_save(*, draft: Draft) -> None:

@@ -1,13 +1,15 @@
 """Every write to a fight happens inside `locked`."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from combat.models import Encounter
 from forums.errors import Stale
+from forums.prepared import prepared
 
 
 class Repeat(Stale):
@@ -24,7 +26,9 @@ def locked(
 ) -> Iterator[Encounter]:
     """Yield a fresh copy that nobody else can change until the block ends."""
     with transaction.atomic():
-        fresh = Encounter.objects.select_for_update().get(pk=encounter.pk)
+        if not (found := _for_update(encounter.pk)):
+            raise Encounter.DoesNotExist
+        [fresh] = found
         fresh.forum = encounter.forum
         if version is not None and version != fresh.version:
             if request_digest and request_digest == fresh.last_request:
@@ -34,14 +38,23 @@ def locked(
         yield fresh
 
 
+@prepared
+def _for_update(encounter: int) -> QuerySet[Encounter]:
+    return Encounter.objects.select_for_update().filter(pk=encounter)
+
+
 def encounter_announce(*, encounter: Encounter) -> None:
     """Tell the pages that follow this fight to catch up."""
     encounter.revision += 1
     encounter.save(update_fields=["revision", "roll_count"])
 
 
-def encounter_advance(*, encounter: Encounter) -> None:
-    """Save as a new version, after a change that must not happen twice."""
+def encounter_advance(*, encounter: Encounter, only: Collection[str] = ()) -> None:
+    """Save as a new version, after a change that must not happen twice.
+
+    `only` names the fields that have changed, where writing them all is worth avoiding.
+    """
     encounter.version += 1
     encounter.revision += 1
-    encounter.save()
+    counters = ["version", "revision", "last_request", "roll_count"]
+    encounter.save(update_fields=[*counters, *only] if only else None)

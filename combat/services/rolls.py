@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -10,33 +11,59 @@ from combat.drafting.dice import DraftDice
 from combat.drafting.preview import RoundPreview
 from combat.models import Encounter, Roll
 from combat.rules.dice import Die
+from combat.rules.referee import Resolution
 from combat.services.drafts import draft_of, draft_save
 from combat.services.locking import encounter_advance, encounter_announce
 from forums.errors import Refusal
 from forums.records import Json
+
+OriginOf = Callable[[Die], str | None]
+
+
+def _by_server(die: Die) -> str:
+    return "server"
 
 
 def random_face(sides: int) -> int:
     return secrets.randbelow(sides) + 1
 
 
-def dice_roll_needed(
-    *, preview: RoundPreview, origin_of: Callable[[Die], str | None] = lambda die: "server"
-) -> None:
+def dice_roll_needed(*, preview: RoundPreview, origin_of: OriginOf = _by_server) -> None:
     """Roll each empty die that has an origin, as the round comes to it, re-rolls included."""
-    if preview.outcome is None:
-        return
+    made, _outcome = _roll_through(preview, origin_of)
+    if made:
+        _rolled(preview)
+
+
+def dice_roll_to_resolve(*, preview: RoundPreview) -> RoundPreview:
+    """The round with its dice. If it is ready the caller must store it, which saves the fight."""
+    if preview.is_ready or preview.has_errors:
+        return preview
+    made, outcome = _roll_through(preview, _by_server)
+    rolled = preview.after_rolling(made, outcome)
+    if made and not rolled.is_ready:
+        _rolled(preview)
+    return rolled
+
+
+def _roll_through(
+    preview: RoundPreview, origin_of: OriginOf
+) -> tuple[list[Roll], Resolution[Any] | None]:
+    made: list[Roll] = []
 
     def roll(die: Die) -> Roll | None:
-        origin = origin_of(die)
-        return _roll(preview.encounter, preview.draft.number, die, origin) if origin else None
+        if not (origin := origin_of(die)):
+            return None
+        made.append(_new_roll(preview.encounter, preview.draft.number, die, origin))
+        return made[-1]
 
-    dice = DraftDice(preview.draft, preview.dice.rolls, roll)
-    # The page shows a refusal that these dice lead to; the rolls stand all the same.
-    with suppress(Refusal):
-        preview.referee.resolve(preview.before, preview.orders, dice)
-    if len(dice.rolls) > len(preview.dice.rolls):
-        _rolled(preview)
+    outcome = None
+    if preview.outcome is not None:
+        dice = DraftDice(preview.draft, preview.dice.rolls, roll)
+        # The page shows a refusal that these dice lead to; the rolls stand all the same.
+        with suppress(Refusal):
+            outcome = preview.referee.resolve(preview.before, preview.orders, dice)
+    return Roll.objects.bulk_create(made), outcome
 
 
 def dice_roll_fields(
@@ -44,8 +71,8 @@ def dice_roll_fields(
 ) -> None:
     """Roll chosen empty fields of the page, whether or not the round has come to them."""
     dice = [field.die for field in preview.die_fields if field.is_open and only(field.die)]
-    for die in dice:
-        _roll(preview.encounter, preview.draft.number, die, origin)
+    encounter, number = preview.encounter, preview.draft.number
+    Roll.objects.bulk_create(_new_roll(encounter, number, die, origin) for die in dice)
     if dice:
         _rolled(preview)
 
@@ -60,7 +87,7 @@ def die_roll(*, preview: RoundPreview, name: str) -> None:
     if field.value and not field.roll:
         raise Refusal(_("That die already has a face. Clear it first, if it is to be rolled."))
     if field.is_open:
-        _roll(preview.encounter, preview.draft.number, field.die, "server")
+        _new_roll(preview.encounter, preview.draft.number, field.die, "server").save()
         _rolled(preview)
 
 
@@ -78,7 +105,9 @@ def roll_replace(*, encounter: Encounter, roll: Roll, reason: str, face: int | N
     if face is None:
         # One that a discarded correction rolled is used, so that discarding buys no new roll.
         unused = (each for each in own if each.number > roll.number)
-        again = next(unused, None) or _roll(encounter, roll.round, roll.die, "server")
+        if (again := next(unused, None)) is None:
+            again = _new_roll(encounter, roll.round, roll.die, "server")
+            again.save()
         entry = {"replaces": roll.number, "reason": reason, "roll": again.number}
     if roll.round > encounter.round_count:
         _replacement_make(encounter, roll, entry)
@@ -102,20 +131,16 @@ def _replacement_make(encounter: Encounter, roll: Roll, entry: Json) -> None:
         again = encounter.rolls.filter(number=entry["roll"])
         again.update(replaces=roll.number, reason=entry["reason"])
     else:
-        _roll(encounter, roll.round, roll.die, "typed", entry["face"], roll.number, entry["reason"])
+        typed = _new_roll(encounter, roll.round, roll.die, "typed", entry["face"])
+        typed.replaces, typed.reason = roll.number, entry["reason"]
+        typed.save()
 
 
-def _roll(
-    encounter: Encounter,
-    number: int,
-    die: Die,
-    origin: str,
-    face: int | None = None,
-    replaces: int | None = None,
-    reason: str = "",
+def _new_roll(
+    encounter: Encounter, number: int, die: Die, origin: str, face: int | None = None
 ) -> Roll:
     encounter.roll_count += 1
-    return Roll.objects.create(
+    return Roll(
         encounter=encounter,
         number=encounter.roll_count,
         round=number,
@@ -125,8 +150,6 @@ def _roll(
         sides=die.sides,
         face=face or random_face(die.sides),
         origin=origin,
-        replaces=replaces,
-        reason=reason,
     )
 
 

@@ -18,7 +18,7 @@ from combat.services.aftermath import aftermath_take_back
 from combat.services.drafts import draft_begin, draft_of, drafts_set_aside
 from combat.services.locking import encounter_advance, encounter_announce
 from combat.services.participants import participants_update
-from combat.services.rolls import dice_roll_needed
+from combat.services.rolls import dice_roll_to_resolve
 from forums.errors import Refusal
 
 
@@ -74,20 +74,14 @@ def round_resolve(*, preview: RoundPreview) -> Round:
 
 
 def round_roll_and_resolve(*, preview: RoundPreview) -> Round:
-    if not preview.is_ready and not preview.has_errors:
-        dice_roll_needed(preview=preview)
-        preview = RoundPreview(preview.encounter, preview.draft)
-    return round_resolve(preview=preview)
+    return round_resolve(preview=dice_roll_to_resolve(preview=preview))
 
 
 def fight_end(*, encounter: Encounter, winner: str | None, reason: str) -> Round:
     """End by agreement. What was entered for the round is kept, in case the fight is reopened."""
     draft, ending = draft_of(encounter), {"winner": winner, "reason": reason}
     preview = RoundPreview(encounter, draft, ending=ending)
-    if not preview.is_ready and not preview.has_errors:  # A ruling waits for its dice.
-        dice_roll_needed(preview=preview)
-        preview = RoundPreview(encounter, draft, ending=ending)
-    return _round_store(preview)
+    return _round_store(dice_roll_to_resolve(preview=preview))  # A ruling may wait for dice.
 
 
 def round_undo(*, encounter: Encounter, user: AbstractBaseUser) -> list[str]:
@@ -152,7 +146,8 @@ def encounter_settle(*, encounter: Encounter, state: AnyState, fingerprint: str)
     encounter.finished = state.is_over
     encounter.moved_at = timezone.now()
     participants_update(encounter=encounter)
-    encounter_advance(encounter=encounter)
+    settled = ["deadline", "state", "fingerprint", "round_count", "finished", "moved_at"]
+    encounter_advance(encounter=encounter, only=[*settled, "aftermath"])
 
 
 def next_deadline(hours: int | None) -> datetime | None:

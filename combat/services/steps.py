@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from combat.models import Encounter, Sender
+from forums.prepared import prepared
 from forums.records import Record, dump, load
 
 # Twice as long as a page keeps a step that it could not send.
@@ -38,7 +40,7 @@ class Reply(Record):
 
 def step_take(*, encounter: Encounter, step: Step, take: Callable[[], Reply]) -> Reply:
     """Call `take` unless this step has come before. The fight must be locked."""
-    sender = encounter.senders.filter(key=step.sender).first()
+    sender = next(iter(_senders(encounter.pk, step.sender)), None)
     if sender is None:
         encounter.senders.filter(heard_at__lt=timezone.now() - REMEMBERED).delete()
         sender = Sender(encounter=encounter, key=step.sender)
@@ -46,8 +48,13 @@ def step_take(*, encounter: Encounter, step: Step, take: Callable[[], Reply]) ->
         return load(Reply, sender.reply) if step.number == sender.step else Reply()
     reply = take()
     sender.step, sender.reply = step.number, dump(reply, brief=True)
-    sender.save()
+    sender.save(update_fields=["step", "reply", "heard_at"] if sender.pk else None)
     return reply
+
+
+@prepared
+def _senders(encounter: int, key: str) -> QuerySet[Sender]:
+    return Sender.objects.filter(encounter=encounter, key=key)
 
 
 def step_conclude(*, encounter: Encounter, step: Step, reply: Reply) -> None:

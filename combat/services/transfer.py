@@ -122,6 +122,7 @@ def encounter_import(*, forum: Forum, replay: Replay) -> Encounter:
             encounter.forum = forum
             encounter.roll_count, encounter.fingerprint = len(rolls), fingerprint
             encounter.imported_as = encounter.extent
+            encounter.save()
             encounter_settle(encounter=encounter, state=state, fingerprint=fingerprint)
     return encounter
 

@@ -19,7 +19,7 @@ from combat.drafting.readiness import Readiness
 from combat.drafting.screen import layout_of
 from combat.forms.rulings import RULINGS
 from combat.models import Encounter, Round
-from combat.models.selectors import engagements
+from combat.models.selectors import engagements_elsewhere, latest_rounds, unannounced_corrections
 from combat.narration import phrases
 from combat.rules.fingerprint import chained
 from combat.services.aftermath import aftermath_forms
@@ -74,8 +74,7 @@ def paste_context(preview: RoundPreview, given: RoundInput) -> dict[str, Any]:
 
 def page_context(request: HttpRequest, preview: RoundPreview) -> dict[str, Any]:
     encounter = preview.encounter
-    latest = list(encounter.log.reverse()[:ROUNDS_SHOWN])
-    present = [each.character for each in encounter.cast if each.character and not each.absent]
+    latest = latest_rounds(encounter, ROUNDS_SHOWN)
     return form_context(request, preview, latest) | {
         "fighter_statuses": fighter_statuses(encounter, preview.opening, for_gm=True),
         "log": [entry(stored, for_gm=True) for stored in latest],
@@ -87,8 +86,8 @@ def page_context(request: HttpRequest, preview: RoundPreview) -> dict[str, Any]:
             kind: form.title for kind, form in RULINGS.items() if form.applies_to(preview.opening)
         },
         "unfinished": unfinished_corrections(encounter),
-        "unannounced": encounter.corrections.filter(needs_notice=True).order_by("pk"),
-        "elsewhere": [] if encounter.finished else engagements(present, besides=encounter),
+        "unannounced": unannounced_corrections(encounter.pk),
+        "elsewhere": [] if encounter.finished else engagements_elsewhere(encounter.pk),
     }
 
 

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, QueryDict
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from combat.models import Encounter
 from combat.services.locking import locked
+from forums.prepared import prepared
 from forums.saving import saving_until_redirect
 
 
@@ -20,8 +22,15 @@ def public_encounter(fight_id: str) -> Encounter:
 
 def managed_encounter(request: HttpRequest, fight_id: str) -> Encounter:
     """To anyone but its forum's GMs, a fight's private pages do not exist."""
-    managed = Encounter.objects.filter(forum__memberships__user=request.user.pk or 0)
-    return get_object_or_404(managed.select_related("forum"), public_id=fight_id)
+    for encounter in _managed(request.user.pk or 0, fight_id):
+        return encounter
+    raise Http404
+
+
+@prepared
+def _managed(user: int, fight_id: str) -> QuerySet[Encounter]:
+    fights = Encounter.objects.select_related("forum")
+    return fights.filter(forum__memberships__user=user, public_id=fight_id)
 
 
 def whole_number(sent: QueryDict, name: str) -> int:
