@@ -1,22 +1,40 @@
-"""A one-on-one fight in each system, against an empty view behind the same middleware."""
+"""A one-on-one fight in each system, against an empty view behind the same middleware.
+
+With BENCH_DATABASE_URL set to a PostgreSQL server's address, the same is then measured there.
+"""
+
+import os
+
+from django.core.cache import cache
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 from bench import requests, table, world
 from bench.requests import CHARACTER, PAGE, POLL, PREVIEW, RESOLVE
 from forums.systems import system_keys
 
 TARGETS = {PREVIEW: 20, RESOLVE: 35, PAGE: 35, CHARACTER: 10, POLL: 4}
+COLD = (PREVIEW, RESOLVE, PAGE, CHARACTER)
 TURNS = 15
 
 
 def run() -> bool:
-    with world.using(world.new_database("pages")):
+    met = _table(world.new_database("pages"))
+    if url := os.environ.get("BENCH_DATABASE_URL"):
+        with world.postgresql_database(url) as database:
+            met &= _table(database)
+    return met
+
+
+def _table(database: BaseDatabaseWrapper) -> bool:
+    cache.clear()
+    with world.using(database):
         systems = [requests.one_on_one(world.Stage(system)) for system in system_keys()]
-        table.head("p50", *system_keys(), "Target", "Empty view", "Worst, CPU alone")
+        title = f"p50, {database.display_name}"
+        table.head(title, *system_keys(), "Target", "Empty view", "Worst, CPU alone")
         met = [_row(name, [each[name] for each in systems], TARGETS[name]) for name in TARGETS]
-        first = [requests.first_visit(each[CHARACTER]) for each in systems]
-        _row(f"{CHARACTER}, with an empty cache", first, None)
-        first = [requests.first_visit(each[PAGE]) for each in systems]
-        _row(f"{PAGE}, with an empty cache", first, None)
+        for name in COLD:
+            first = [requests.first_visit(each[name]) for each in systems]
+            _row(f"{name}, with an empty cache", first, None)
     return all(met)
 
 

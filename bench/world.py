@@ -1,16 +1,19 @@
 """Databases, forums and fights to measure on, all inside the run's temporary data folder."""
 
+import os
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import cache
 from itertools import cycle
+from unittest import mock
 
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.utils import ConnectionHandler
 from django.test import Client
 from django.utils import translation
 
@@ -94,6 +97,27 @@ def new_database(name: str) -> BaseDatabaseWrapper:
     with using(database):
         call_command("migrate", interactive=False, verbosity=0)
     return database
+
+
+@contextmanager
+def postgresql_database(url: str) -> Iterator[BaseDatabaseWrapper]:
+    """A database of its own on that server, dropped afterwards. The one named is not touched."""
+    with mock.patch.dict(os.environ, DATABASE_URL=url):
+        config = environment.database(settings.DATA_FOLDER)
+    name = f"forumfight_bench_{secrets.token_hex(4)}"
+    server = ConnectionHandler({"default": config})["default"]
+    database = ConnectionHandler({"default": config | {"NAME": name}})["default"]
+    with server.cursor() as cursor:
+        cursor.execute(f"CREATE DATABASE {name}")
+    try:
+        with using(database):
+            call_command("migrate", interactive=False, verbosity=0)
+        yield database
+    finally:
+        database.close()
+        with server.cursor() as cursor:
+            cursor.execute(f"DROP DATABASE {name}")
+        server.close()
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Queries that run on every keystroke. Building one takes far longer than answering it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from functools import wraps
 from typing import Any, TypeVar, TypeVarTuple
@@ -10,6 +10,24 @@ from django.db.models import Expression, Field, Model, QuerySet
 
 Row = TypeVar("Row", bound=Model)
 Arguments = TypeVarTuple("Arguments")
+
+
+def prepared(build: Callable[[*Arguments], QuerySet[Row]]) -> Callable[[*Arguments], list[Row]]:
+    """Turn `build`'s query into SQL once. Each call runs it anew, so no row is ever stale.
+
+    `build` may only compare fields with its arguments, which are whole numbers or text.
+    """
+    by_vendor: dict[str, _Compiled] = {}
+
+    @wraps(build)
+    def run(*arguments: *Arguments) -> list[Row]:
+        connection = connections[DEFAULT_DB_ALIAS]
+        if connection.vendor not in by_vendor:
+            stand_ins: Any = map(_Argument, range(len(arguments)))
+            by_vendor[connection.vendor] = _Compiled(build(*stand_ins), connection)
+        return by_vendor[connection.vendor].rows(connection, arguments)
+
+    return run
 
 
 class _Argument(Expression):
@@ -23,29 +41,21 @@ class _Argument(Expression):
         return "%s", [self]
 
 
-def prepared(build: Callable[[*Arguments], QuerySet[Row]]) -> Callable[[*Arguments], list[Row]]:
-    """Turn `build`'s query into SQL once. Each call runs it anew, so no row is ever stale.
+class _Compiled:
+    def __init__(self, queryset: QuerySet[Any], connection: Any) -> None:
+        self.query: Any = queryset.query
+        self.compiler = self.query.get_compiler(connection=connection)
+        self.sql, self.parameters = self.compiler.as_sql()
+        converters = self.compiler.get_converters([each[0] for each in self.compiler.select])
+        self.compiler.get_converters = lambda columns: converters
 
-    `build` may only compare fields with its arguments, which are whole numbers or text.
-    """
-    compiled: dict[str, tuple[Any, Any, str, Any]] = {}
-
-    @wraps(build)
-    def run(*arguments: *Arguments) -> list[Row]:
-        connection = connections[DEFAULT_DB_ALIAS]
-        if connection.vendor not in compiled:
-            stand_ins: Any = map(_Argument, range(len(arguments)))
-            model = build(*stand_ins)
-            first = model.query.get_compiler(connection=connection)
-            compiled[connection.vendor] = model, first, *first.as_sql()
-        model, first, sql, parameters = compiled[connection.vendor]
+    def rows(self, connection: Any, arguments: Sequence[object]) -> list[Any]:
         given = [
-            arguments[each.position] if isinstance(each, _Argument) else each for each in parameters
+            arguments[each.position] if isinstance(each, _Argument) else each
+            for each in self.parameters
         ]
         # Copies, because threads share the originals and each has a connection of its own.
-        compiler, query = copy(first), copy(model.query)
-        compiler.connection, compiler.as_sql = connection, lambda: (sql, given)
+        compiler, query = copy(self.compiler), copy(self.query)
+        compiler.connection, compiler.as_sql = connection, lambda: (self.sql, given)
         query.get_compiler = lambda using: compiler
-        return list(QuerySet(model.model, query))
-
-    return run
+        return list(QuerySet(query.model, query))

@@ -46,14 +46,17 @@ class Record:
     __pydantic_config__: ClassVar[ConfigDict] = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
-def load(shape: type[T], data: object) -> T:
-    """Build `shape` from JSON data. A `Refusal` from a `__post_init__` gains its place."""
+def load(shape: type[T], data: object, *, at: str = "") -> T:
+    """Build `shape` from JSON data, which lies `at` a place in something larger.
+
+    A `Refusal` from a `__post_init__` gains its place.
+    """
     try:
         # Only in JSON mode does a strict adapter take lists for tuples and objects for classes.
         loaded: T = _adapter(shape).validate_json(json.dumps(data), strict=True)
     except ValidationError as invalid:
         error = invalid.errors(include_url=False)[0]
-        place, cause = _place(error), _cause(error)
+        place, cause = _place(error, at), _cause(error)
         raise Refusal(f"{place}: {cause}" if place else cause) from invalid
     return loaded
 
@@ -69,10 +72,10 @@ def dump(record: object, *, brief: bool = False, without: set[str] | None = None
 _adapter: Callable[[Any], TypeAdapter[Any]] = lru_cache(maxsize=512)(TypeAdapter)
 
 
-def _place(error: ErrorDetails) -> str:
+def _place(error: ErrorDetails, at: str) -> str:
     steps = (step for step in error["loc"] if step != "[key]")
     path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
-    return one_line(path.lstrip("."))[:MAX_REMARK]
+    return one_line((at + path).lstrip("."))[:MAX_REMARK]
 
 
 def _cause(error: ErrorDetails) -> str:

@@ -33,4 +33,10 @@ def link_stamp(digest: str) -> str:
 
 
 def _code(length: int) -> str:
-    return "".join(secrets.choice(_ALPHABET) for _ in range(length))
+    # One draw for the whole code, since each is a call to the operating system.
+    base = len(_ALPHABET)
+    number, letters = secrets.randbelow(base**length), []
+    for _place in range(length):
+        number, digit = divmod(number, base)
+        letters.append(_ALPHABET[digit])
+    return "".join(letters)

@@ -91,7 +91,7 @@ class Sheets:
     ) -> Json:
         entries = dict.fromkeys((*sheet_data.entries, *common))
         moves = tuple(filter(None, (self.kinds[entry.kind].move(entry) for entry in entries)))
-        data = dump(replace(self.system.fighter(sheet_data), name=name, hidden=hidden, moves=moves))
+        data = dump(replace(self.system.derived(sheet_data), name=name, hidden=hidden, moves=moves))
         return {key: value for key, value in data.items() if key not in {"id", "side"}}
 
     def problems(self, sheet_data: SheetData[Any], common: Iterable[Entry] = ()) -> list[str]:

@@ -1,8 +1,9 @@
 """The interface between a game system and the shared pages about characters."""
 
+import dataclasses
 from collections.abc import Mapping, Sequence
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Generic
 
 from django.forms import Field
@@ -62,6 +63,10 @@ class SheetSystem(Generic[B]):
         if not isinstance(sheet_data.build, BaseSheet):
             raise NotImplementedError("A system with a build of its own turns it into a sheet.")
         return sheet_data.build
+
+    def derived(self, sheet_data: SheetData[B]) -> Any:
+        """`fighter`, worked out once for all the checks and all the languages of one edit."""
+        return _derived(_Derivation(self, sheet_data.stamp, sheet_data))
 
     def problems(self, sheet_data: SheetData[B]) -> list[str]:
         """Why the build is illegal, beyond what `fighter` refuses."""
@@ -127,3 +132,15 @@ class SheetSystem(Generic[B]):
     def reverted(self, build: Any, *, before: Any, after: Any) -> Any:
         """`taken_back` for a system that needs only the builds. It keeps what has changed since."""
         return untouched_restored(build, before=before, after=after)
+
+
+@dataclasses.dataclass(frozen=True)
+class _Derivation:
+    system: SheetSystem[Any]
+    stamp: str
+    sheet_data: SheetData[Any] = dataclasses.field(compare=False)
+
+
+@lru_cache(maxsize=16)
+def _derived(asked: _Derivation) -> BaseSheet:
+    return asked.system.fighter(asked.sheet_data)

@@ -24,6 +24,15 @@ class SheetData(Generic[B]):
     def with_build(self, build: B) -> "SheetData[B]":
         return replace(self, build=build)
 
+    @property
+    def stamp(self) -> str:
+        """The same for two that say the same, however each was come by."""
+        entries = [
+            (each.pk, each.kind, each.name, each.description, each.numbers, each.common)
+            for each in self.entries
+        ]
+        return repr((self.build, entries, self.rules, self.today))
+
     def entries_of(self, *kinds: str) -> list[Entry]:
         return [entry for entry in self.entries if entry.kind in kinds]
 

@@ -1,7 +1,8 @@
 """The posts beside the round's form. A resolved round's comes first, whatever the draft holds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 from django.utils.translation import gettext as _
 
@@ -15,10 +16,15 @@ from combat.models.selectors import latest_rounds, oldest_unposted
 class Offer:
     key: str
     title: str
-    parts: Parts
+    write: Callable[[], Parts]
     is_folded: bool = False
     resolved: Round | None = None
     newest: Round | None = None  # if later rounds wait to be posted too
+    stamp: str = ""  # under which the page may keep the post
+
+    @cached_property
+    def parts(self) -> Parts:
+        return self.write()
 
     @property
     def copy_label(self) -> str:
@@ -37,11 +43,11 @@ def offers(
         return [_preview(posts, readiness)] if preview.is_ready else []
     first = _result(posts, latest) if encounter.round_count else None
     if encounter.finished or not preview.draft.touched:
-        first = first or Offer("opening", _("The opening post"), posts.opening())
+        first = first or Offer("opening", _("The opening post"), posts.opening)
     listed = [first] if first else []
     if encounter.finished:
         return listed
-    opening = [] if first else [Offer("opening", _("The opening post"), posts.opening(), True)]
+    opening = [] if first else [Offer("opening", _("The opening post"), posts.opening, True)]
     if preview.draft.touched and preview.is_ready and not readiness.undeclared:
         return [*listed, _preview(posts, readiness), *opening]
     # While a round waits to be posted, its Copy button is the only one in view.
@@ -49,7 +55,8 @@ def offers(
         first and first.resolved and not first.resolved.posted
     )
     title = _("Post: who must roll what")
-    return [*listed, Offer("request", title, posts.request(readiness), is_folded), *opening]
+    request = Offer("request", title, partial(posts.request, readiness), is_folded)
+    return [*listed, request, *opening]
 
 
 def _result(posts: Posts, latest: Sequence[Round] | None) -> Offer:
@@ -63,10 +70,11 @@ def _result(posts: Posts, latest: Sequence[Round] | None) -> Offer:
     shown = oldest or last
     title = _("The post for round %(number)s") % {"number": shown.number}
     newest = last if last.number > shown.number and not last.posted else None
-    return Offer("result", title, posts.resolved(shown), resolved=shown, newest=newest)
+    write, stamp = partial(posts.resolved, shown), posts.stamp(shown)
+    return Offer("result", title, write, resolved=shown, newest=newest, stamp=stamp)
 
 
 def _preview(posts: Posts, readiness: Readiness) -> Offer:
     preview = readiness.preview
     title = _("How round %(number)s would read") % {"number": preview.draft.number}
-    return Offer("preview", title, posts.preview(preview.played, preview.words))
+    return Offer("preview", title, partial(posts.preview, preview.played, preview.words))

@@ -21,6 +21,8 @@ from forums.markup.posts import Published, publish
 from forums.markup.tree import Post
 
 Parts = tuple[Published, ...]
+# The cache counts its pieces and not their size, so larger posts are written anew each time.
+KEPT_FIGHTERS, KEPT_WORDS = 10, 2_000
 
 
 class Posts:
@@ -49,6 +51,16 @@ class Posts:
                 )
             ]
         )
+
+    def stamp(self, stored: Round) -> str:
+        """Names all that `resolved` depends on. Empty for a post that must not be kept."""
+        encounter = self.encounter
+        is_large = len(encounter.cast) > KEPT_FIGHTERS or len(stored.words) > KEPT_WORDS
+        if is_large or stored.after.is_over:  # A closing post has odds, which may come later.
+            return ""
+        # The fingerprint in the round's name stands for the referee.
+        given = vars(self.builder) | {"referee": stored.name, "veiled": sorted(encounter.hidden)}
+        return repr((encounter.game_system.stamp, encounter.forum.language, stored.pk, given))
 
     def preview(self, played: PlayedRound, words: str) -> Parts:
         return self.published(lambda: [self.builder.preview(played, words=words)])

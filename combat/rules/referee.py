@@ -21,6 +21,7 @@ from forums.phrases import Phrase, gettext_lazy, pgettext_lazy
 from forums.phrases import gettext as _
 from forums.records import Json, dump, load
 
+SHEETS_AT_ONCE = 5
 COMMON_PURPOSES: Mapping[str, Phrase] = {
     "effect": pgettext_lazy("purpose of a die", "effect"),
     "free": gettext_lazy("free roll"),
@@ -66,7 +67,17 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
 
     @classmethod
     def from_json(cls, setup: Json) -> Self:
-        return cls(load(cls.setup_type, setup))
+        sheets: Any = setup.get("fighters")
+        if not _is_crowd(sheets):
+            return cls(load(cls.setup_type, setup))
+        # Checking takes many times a sheet's size in memory, and the moves are most of a sheet.
+        bare = [{key: value for key, value in each.items() if key != "moves"} for each in sheets]
+        outline = load(cls.setup_type, setup | {"fighters": bare})
+        fighters = tuple(
+            load(type(outline.fighters[position]), sheet, at=f"fighters[{position}]")
+            for position, sheet in enumerate(sheets)
+        )
+        return cls(replace(outline, fighters=fighters))
 
     @abstractmethod
     def enter(self, sheet: Any) -> FighterT:
@@ -200,6 +211,14 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
         known: tuple[type[Event], ...] = (*COMMON_EVENTS, *self.EVENTS)
         kinds = {kind.KEY: kind for kind in known}
         return tuple(load(kinds[kind], facts) for kind, facts in stored)
+
+
+def _is_crowd(sheets: object) -> bool:
+    if not isinstance(sheets, list) or len(sheets) <= SHEETS_AT_ONCE:
+        return False
+    return all(isinstance(each, dict) for each in sheets) and any(
+        each.get("moves") for each in sheets
+    )
 
 
 AnyReferee: TypeAlias = BaseReferee[Any, Any, Any]

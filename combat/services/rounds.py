@@ -147,7 +147,7 @@ def encounter_settle(*, encounter: Encounter, state: AnyState, fingerprint: str)
     encounter.moved_at = timezone.now()
     participants_update(encounter=encounter)
     settled = ["deadline", "state", "fingerprint", "round_count", "finished", "moved_at"]
-    encounter_advance(encounter=encounter, only=[*settled, "aftermath"])
+    encounter_advance(encounter=encounter, only=settled)
 
 
 def next_deadline(hours: int | None) -> datetime | None:

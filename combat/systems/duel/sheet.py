@@ -51,7 +51,7 @@ class DuelSheets(SheetSystem[Build]):
         return ", ".join(weapon.name for weapon in sheet_data.entries_of("weapon"))
 
     def figures(self, sheet_data: SheetData[Build]) -> list[Figure]:
-        sheet, build = self.fighter(sheet_data), sheet_data.build
+        sheet, build = self.derived(sheet_data), sheet_data.build
         strength = sheet.standing["strength"]
         health = _("%(base)s + %(each)s × strength %(strength)s") % {
             "base": duel.BASE_HEALTH,

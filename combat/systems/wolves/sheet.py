@@ -55,7 +55,7 @@ class WolfSheets(SheetSystem[Build]):
     def figures(self, sheet_data: SheetData[Build]) -> list[Figure]:
         build = sheet_data.build
         barred = build.undead and build.current_experience in BARRED_TO_UNDEAD
-        sheet = self.fighter(
+        sheet = self.derived(
             replace(sheet_data, build=wolves.risen(build)) if barred else sheet_data
         )
         dice = sheet.dice

@@ -1,6 +1,9 @@
+from unittest import mock
+
 import pytest
 from django.urls import reverse
 
+from characters.systems import base, sheet_system
 from tests.combat.gm_page import Page
 from tests.factories.characters import CharacterFactory
 from tests.factories.forums import ForumFactory
@@ -34,3 +37,19 @@ def test_the_edit_forms_preview_keeps_the_condition_as_saving_does(gm_client, vi
     gm_client.post(url, typed)
     character.refresh_from_db()
     assert character.build == {"health": -7}
+
+
+@pytest.mark.parametrize(
+    ("system", "typed"),
+    [("duel", {"budget": "9"}), ("wolves", {"wounds": "1"}), ("shinobi", {"level": "7"})],
+)
+def test_an_edit_derives_the_new_fighter_once(gm_client, gm, system, typed):
+    character = CharacterFactory(forum=ForumFactory(owner=gm, system=system))
+    url = reverse("characters:edit", args=[character.public_id])
+    fields, sheets = Page(gm_client.get(url)).fields, sheet_system(character.forum)
+    base._derived.cache_clear()
+    with mock.patch.object(sheets, "fighter", wraps=sheets.fighter) as fighter:
+        assert gm_client.post(url, fields | typed).status_code == 302
+    builds = [call.args[0].build for call in fighter.call_args_list]
+    # The other, if any, is the sheet as it was, for the history's "from … to …".
+    assert len(builds) == len(set(map(repr, builds))) in {1, 2}

@@ -1,5 +1,10 @@
 """A piece of a page that was drawn for one reader, or at one time, never reaches the wrong one."""
 
+import pytest
+from django.core.cache import cache
+
+from combat.models import Encounter, Participant, Round
+from forums.models import Forum
 from tests.combat.gm_page import HIT, MISS, text_of
 
 
@@ -40,3 +45,32 @@ def test_a_corrected_round_is_told_anew(gm_page):
     page = gm_page.get("fight")
     assert page.context["log"][0].outcome != before
     assert before not in page.text
+
+
+@pytest.mark.parametrize(
+    ("model", "change"),
+    [
+        (Forum, {"post_style": {"layout": "table"}}),
+        (Forum, {"language": "ru"}),
+        (Forum, {"name": "Renamed"}),
+        (Encounter, {"title": "Retitled"}),
+        (Encounter, {"deadline": "2100-01-01T00:00Z"}),
+        (Participant, {"entered_hidden": True}),
+        (Round, {"words": "The wind rises."}),
+    ],
+)
+def test_the_post_under_copy_follows_all_that_it_depends_on(gm_page, model, change):
+    Forum.objects.update(language="en", post_style={"header": "{forum} {fight}"})
+    before = gm_page.resolve(HIT).posts["result"]
+    model.objects.update(**change)
+    after = gm_page.reload().posts["result"]
+    cache.clear()
+    assert before != after == gm_page.reload().posts["result"]
+
+
+def test_an_earlier_round_in_the_gms_log_shows_its_link_and_no_form(gm_page):
+    gm_page.resolve(MISS, MISS)
+    gm_page.encounter.log.filter(number=1).update(posted=True, post_url="https://forum.example/p1")
+    text = gm_page.reload().text
+    assert "https://forum.example/p1" in text
+    assert text.count(gm_page.url("undo")) == 1

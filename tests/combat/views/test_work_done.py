@@ -1,0 +1,57 @@
+"""How much work the encounter page's requests take, counted and not timed."""
+
+from contextlib import contextmanager
+from unittest import mock
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from combat.narration.builder import PostBuilder
+from combat.rules.referee import BaseReferee
+from tests.combat.gm_page import MISS, Tab, dice
+
+
+@contextmanager
+def counted():
+    work = {}
+    with (
+        CaptureQueriesContext(connection) as made,
+        mock.patch.object(
+            BaseReferee, "resolve", autospec=True, side_effect=BaseReferee.resolve
+        ) as resolve,
+        mock.patch.object(
+            PostBuilder, "round", autospec=True, side_effect=PostBuilder.round
+        ) as post,
+    ):
+        yield work
+    queries = [each for each in made if "SAVEPOINT" not in each["sql"]]
+    work.update(queries=len(queries), resolves=resolve.call_count, posts=post.call_count)
+
+
+@pytest.fixture
+def tab(gm_page):
+    gm_page.resolve(MISS, MISS)
+    opened = Tab(gm_page)
+    opened.send(opened.step(dice(f1_reaction=6)))
+    return opened
+
+
+def test_an_edit_works_out_its_own_round_and_no_earlier_post(tab):
+    with counted() as work:
+        tab.send(tab.step(dice(f2_reaction=1)))
+    assert work == {"queries": 11, "resolves": 1, "posts": 0}
+
+
+def test_rolling_and_resolving(tab):
+    """`resolve` checks the screen, rolls the dice, and draws the next round."""
+    tab.send(tab.step(dice(f2_reaction=1, f1_agility=1)))
+    with counted() as work:
+        assert tab.send(tab.step({}, "roll_resolve")).context["resolved"]
+    assert work == {"queries": 22, "resolves": 3, "posts": 0}
+
+
+def test_the_page(gm_page, tab):
+    with counted() as work:
+        gm_page.reload()
+    assert work == {"queries": 10, "resolves": 1, "posts": 0}
