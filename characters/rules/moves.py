@@ -21,7 +21,7 @@ Dice = Annotated[
 EffectKind = Literal["bonus", "damage", "healing", "sure_hit", "lost_turn"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Effect(Record):
     """One thing that a move does.
 

@@ -13,7 +13,6 @@ from combat.models import Correction, Encounter, Round
 from combat.narration.builder import PostBuilder
 from combat.odds.stored_fight import closing_lines
 from combat.rules.fight_file import PlayedRound
-from combat.rules.fingerprint import chained
 from combat.rules.state import AnyState
 from combat.services.players import readiness_of
 from forums.http import absolute_url
@@ -40,7 +39,7 @@ class Posts:
         )
 
     def opening(self) -> Parts:
-        start, fingerprint = self.encounter.start, chained("", self.encounter.setup)
+        start, fingerprint = self.encounter.before(1)
         return self.published(lambda: [self.builder.opening(start, fingerprint)])
 
     def resolved(self, stored: Round) -> Parts:
