@@ -12,14 +12,7 @@ from django.utils.translation import gettext as _
 from characters.unpacking.job import Declined
 from characters.unpacking.worker import unpack
 from forums.errors import Refusal
-from forums.limits import (
-    MAX_PORTRAIT_BYTES,
-    MAX_PORTRAIT_LENGTH,
-    MAX_PORTRAIT_PIXELS,
-    PORTRAIT_SIDE,
-)
-
-SIDE = PORTRAIT_SIDE
+from forums.limits import MAX_PORTRAIT_BYTES, MAX_PORTRAIT_LENGTH, MAX_PORTRAIT_PIXELS
 
 
 def reencoded(upload: IO[bytes]) -> bytes:

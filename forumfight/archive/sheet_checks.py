@@ -11,13 +11,12 @@ from django.utils.translation import gettext as _
 
 from characters.models import Entry
 from characters.rules.moves import Move
-from characters.sheets.portraits import SIDE
 from characters.sheets.reading import Sheets
 from characters.systems.values import Receipt
 from forumfight.archive.rows import EntryRow, ForumRow, HolderRow, Portrait
 from forums.dice.rollers import ROLLERS
 from forums.errors import Refusal, refusals_at
-from forums.limits import MAX_NAME
+from forums.limits import MAX_NAME, PORTRAIT_SIDE
 from forums.models import Forum
 from forums.records import Json, dump, load
 from forums.systems import system_keys
@@ -88,12 +87,12 @@ def check_portrait(portrait: Portrait) -> None:
     try:
         picture = io.BytesIO(base64.b64decode(portrait.webp, validate=True))
         with Image.open(picture, formats=["WEBP"]) as image:
-            if max(image.size) <= SIDE:
+            if max(image.size) <= PORTRAIT_SIDE:
                 image.load()
                 return
     except (OSError, ValueError, EOFError, Image.DecompressionBombError):
         pass
-    cause = _("expected a WebP picture of at most %(side)s pixels a side") % {"side": SIDE}
+    cause = _("expected a WebP picture of at most %(side)s pixels a side") % {"side": PORTRAIT_SIDE}
     raise Refusal(f"portrait: {cause}")
 
 
