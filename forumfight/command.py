@@ -1,5 +1,6 @@
 """The `forumfight` command: Django's own, with ours added."""
 
+import io
 import os
 import sys
 
@@ -38,6 +39,9 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "forumfight.settings")
     # The odds multiply small matrices, on which a pool of threads only gets in its own way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Windows gives a redirected output a code page that may lack a post's letters and signs.
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         django.setup()
         translation.activate(_terminal_language())

@@ -26,10 +26,14 @@ def resolve(page, number):
     page.wait_for_timeout(PAUSE_MS)
 
 
+def resolve_and_copy(page, number):
+    resolve(page, number)
+    page.locator("#offer-result [data-copy]").tap()
+
+
 def fight_to_the_end(page, first_round=1):
     for number in range(first_round, 60):
-        resolve(page, number)
-        page.locator("#offer-result [data-copy]").tap()
+        resolve_and_copy(page, number)
         assert fits(page)
         if page.locator(".finished").count():
             break

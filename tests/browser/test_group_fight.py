@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.fighting import fight_to_the_end, fits, resolve
+from tests.browser.fighting import PAUSE_MS, fight_to_the_end, fits, resolve_and_copy
 from tests.factories.characters import BeastFactory, CharacterFactory
 from tests.factories.forums import ForumFactory, UserFactory
 
@@ -25,13 +25,14 @@ def test_two_against_three_with_an_early_round_corrected(phone, sign_in, server_
     expect(phone.locator(".fighter legend")).to_have_text(
         ["Берёза", "Ясень", "Волк 1", "Волк 2", "Волк 3"]
     )
-    resolve(phone, 1)
-    resolve(phone, 2)
+    resolve_and_copy(phone, 1)
+    resolve_and_copy(phone, 2)
     fight = forum.encounters.get()
     before = fight.current.by_id["f3"].health
 
     # In round 1 Берёза had put her two points into strength.
     phone.locator(".entry").last.get_by_role("link", name="Исправить").tap()
+    phone.wait_for_url("**/correct/1/")
     phone.locator("#f1-strength").select_option("2")
     phone.locator("#commit").tap()
     expect(phone.locator(".difference")).to_have_count(2)
@@ -40,6 +41,9 @@ def test_two_against_three_with_an_early_round_corrected(phone, sign_in, server_
     phone.locator("form .btn-primary").tap()
     expect(phone.locator("#round h2")).to_have_text("Раунд 3")
     assert forum.encounters.get().current.by_id["f3"].health == before - 2
+    for changed in (1, 2):
+        phone.get_by_role("button", name=f"Копировать раунд {changed}").tap()
+        phone.wait_for_timeout(PAUSE_MS)
 
     fight_to_the_end(phone, first_round=3)
     expect(phone.locator(".finished h2")).to_contain_text("Берёза, Ясень")

@@ -159,3 +159,11 @@ def test_two_servers_share_one_postgresql(site, new_site):
 
         assert "Made on the second" in Visitor(first.url).get("/").text
         assert Visitor(second.url).get(second.first_link).status == 404
+
+
+def test_a_redirected_post_is_utf8_whatever_the_code_page(site):
+    fight = ROOT / "tests/operations/fixtures/0.1.0/wolves-1.fight.json"
+
+    result = site.run("replay", fight, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+
+    assert result.stdout.startswith("[b]Бой: Серый Клык — Костяной Вой[/b]")
