@@ -38,7 +38,11 @@ class GmPage:
         return self.shown
 
     def resolve(self) -> Answer:
-        self._send(self.shown.page.fields, action="roll_resolve")
+        screen = self.shown.page.fields
+        fields = {
+            name: screen[name] for name in screen.keys() - {"csrfmiddlewaretoken", "form_key"}
+        }
+        self._send(fields, action="roll_resolve")
         if "data-resolved" not in self.shown.text:
             raise WrongAnswerError(f"{self.url}: the round was not resolved")
         self.resolved += 1
