@@ -6,13 +6,15 @@ from functools import wraps
 from typing import Any, TypeVar, TypeVarTuple
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Expression, Field, Model, QuerySet
+from django.db.models import Expression, Field, QuerySet
 
-Row = TypeVar("Row", bound=Model)
+Row = TypeVar("Row")
 Arguments = TypeVarTuple("Arguments")
 
 
-def prepared(build: Callable[[*Arguments], QuerySet[Row]]) -> Callable[[*Arguments], list[Row]]:
+def prepared(
+    build: Callable[[*Arguments], QuerySet[Any, Row]],
+) -> Callable[[*Arguments], list[Row]]:
     """Turn `build`'s query into SQL once. Each call runs it anew, so no row is ever stale.
 
     `build` may only compare fields with its arguments, which are whole numbers or text.
@@ -42,9 +44,9 @@ class _Argument(Expression):
 
 
 class _Compiled:
-    def __init__(self, queryset: QuerySet[Any], connection: Any) -> None:
-        self.query: Any = queryset.query
-        self.compiler = self.query.get_compiler(connection=connection)
+    def __init__(self, queryset: QuerySet[Any, Any], connection: Any) -> None:
+        self.queryset: Any = queryset
+        self.compiler = self.queryset.query.get_compiler(connection=connection)
         self.sql, self.parameters = self.compiler.as_sql()
         converters = self.compiler.get_converters([each[0] for each in self.compiler.select])
         self.compiler.get_converters = lambda columns: converters
@@ -55,7 +57,7 @@ class _Compiled:
             for each in self.parameters
         ]
         # Copies, because threads share the originals and each has a connection of its own.
-        compiler, query = copy(self.compiler), copy(self.query)
+        compiler, queryset = copy(self.compiler), self.queryset.all()
         compiler.connection, compiler.as_sql = connection, lambda: (self.sql, given)
-        query.get_compiler = lambda using: compiler
-        return list(QuerySet(query.model, query))
+        queryset.query.get_compiler = lambda using: compiler
+        return list(queryset)

@@ -2,11 +2,13 @@
 
 from typing import TypeVar
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from characters.models import Character, Named
 from forums.accounts.access import is_gm
+from forums.prepared import prepared
 
 N = TypeVar("N", bound=Named)
 
@@ -20,10 +22,17 @@ def managed(request: HttpRequest, model: type[N], public_id: str) -> N:
 
 def visible_character(request: HttpRequest, character_id: str) -> tuple[Character, bool]:
     """The character, without its notes unless a GM is asking, and whether one is."""
-    character = get_object_or_404(Character.objects.select_related("forum"), public_id=character_id)
+    if not (found := _characters(character_id)):
+        raise Http404
+    [character] = found
     if is_gm(request, character.forum):
         return character, True
     if character.hidden:
         raise Http404
     character.notes = ""
     return character, False
+
+
+@prepared
+def _characters(public_id: str) -> QuerySet[Character]:
+    return Character.objects.select_related("forum").filter(public_id=public_id)

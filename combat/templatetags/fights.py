@@ -1,10 +1,12 @@
 from typing import Any
 
 from django import template
+from django.db.models import QuerySet
 
 from characters.models import Character
 from combat.models import Participant
 from combat.models.selectors import with_tally
+from forums.prepared import prepared
 
 register = template.Library()
 
@@ -13,9 +15,7 @@ LATEST = 20
 
 @register.inclusion_tag("combat/parts/record.html")
 def fight_record(character: Character) -> dict[str, Any]:
-    fields = ("result", "encounter__public_id", "encounter__title")
-    fought = Participant.objects.filter(character=character.pk).order_by("-pk")
-    fights = list(fought.values_list(*fields, named=True)[:LATEST])
+    fights = _latest_fights(character.pk)
     if len(fights) < LATEST:
         results = [fight.result for fight in fights]
         tally = {result: results.count(result) for result in ("won", "lost", "drawn")}
@@ -24,3 +24,10 @@ def fight_record(character: Character) -> dict[str, Any]:
             "won", "lost", "drawn"
         )[0]
     return {"fights": fights, "tally": tally}
+
+
+@prepared
+def _latest_fights(character: int) -> QuerySet[Participant, Any]:
+    fields = ("result", "encounter__public_id", "encounter__title")
+    fought = Participant.objects.filter(character=character).order_by("-pk")
+    return fought.values_list(*fields, named=True)[:LATEST]
