@@ -18,6 +18,8 @@ GAME_SYSTEMS = {
     }
     for key in ("duel", "wolves", "shinobi")
 }
+# Makes a system of the file in which a forum has defined its own.
+DEFINED_SYSTEMS = "combat.systems.custom.system.system_defined_by"
 
 # The operator's choices
 

@@ -56,7 +56,7 @@ def load(shape: type[T], data: object, *, at: str = "") -> T:
         loaded: T = _adapter(shape).validate_json(json.dumps(data), strict=True)
     except ValidationError as invalid:
         error = invalid.errors(include_url=False)[0]
-        place, cause = _place(error, at), _cause(error)
+        place, cause = _place(error, at), cause_of(error)
         raise Refusal(f"{place}: {cause}" if place else cause) from invalid
     return loaded
 
@@ -78,7 +78,7 @@ def _place(error: ErrorDetails, at: str) -> str:
     return one_line((at + path).lstrip("."))[:MAX_REMARK]
 
 
-def _cause(error: ErrorDetails) -> str:
+def cause_of(error: ErrorDetails) -> str:
     context = error.get("ctx", {})
     if error["type"] == "value_error":
         return str(context["error"])

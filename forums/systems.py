@@ -1,16 +1,18 @@
-"""The game systems that `settings.GAME_SYSTEMS` registers, and how each describes itself."""
+"""Game systems, registered in the settings or defined by a forum, and how each describes itself."""
 
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.utils.module_loading import import_string
 
+from forums.errors import refusals_at
 from forums.phrases import Phrase
 
+CUSTOM = "custom"  # the key of every system that a forum defines for itself
 _MOVED = {
     r"characters\.rulebooks\.(\w+)\.rulebook": r"combat.systems.\1.rulebook.rulebook",
     r"characters\.systems\.(\w+)\.sheets": r"combat.systems.\1.sheet.sheets",
@@ -71,6 +73,13 @@ def house_rule_changes(book: Rulebook, house_rules: object, *, since: object = N
     ]
 
 
+class MadeFor(NamedTuple):
+    """A part of a system that the function at `path` makes of `source`."""
+
+    path: str
+    source: object
+
+
 @dataclass(frozen=True, eq=False)
 class GameSystem:
     """All of one system. Get it from `Forum.game_system`, or from `system_of` a fight's setup.
@@ -80,6 +89,7 @@ class GameSystem:
 
     key: str
     parts: Mapping[str, Any]  # each a part, or the dotted path to import it from when it is wanted
+    digest: str = ""  # of its definition, if a forum has defined it
 
     @cached_property
     def rulebook(self) -> Rulebook:
@@ -117,10 +127,12 @@ class GameSystem:
     @property
     def stamp(self) -> str:
         """For the key of whatever is cached of the system."""
-        return f"{self.key}@{self.version}"
+        return f"{self.key}@{self.digest or self.version}"
 
     def _part(self, name: str) -> Any:
         part = self.parts[name]
+        if isinstance(part, MadeFor):
+            return import_string(part.path)(part.source)
         return import_string(_moved(part)) if isinstance(part, str) else part
 
 
@@ -140,13 +152,22 @@ def registered(key: str) -> GameSystem:
     return GameSystem(key, settings.GAME_SYSTEMS[key])
 
 
+def defined(definition: object) -> GameSystem:
+    """The system in a system file. It raises a `Refusal` if the file is not sound."""
+    system: GameSystem = import_string(settings.DEFINED_SYSTEMS)(definition)
+    return system
+
+
 def all_systems() -> list[GameSystem]:
     return [registered(key) for key in system_keys()]
 
 
 def system_of(setup: Mapping[str, Any]) -> GameSystem:
     """The system of the fight whose file begins so."""
-    return registered(setup["system"])
+    if setup["system"] != CUSTOM:
+        return registered(setup["system"])
+    with refusals_at("definition"):
+        return defined(setup.get("definition"))
 
 
 def rulebook(key: str) -> Rulebook:

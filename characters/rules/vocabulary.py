@@ -55,9 +55,11 @@ class Vocabulary:
     """Each mapping leads from a stored key to its words, which may be any text at all."""
 
     pools: Mapping[str, Phrase] = field(default_factory=dict)
-    life: str = ""  # the pool that damage comes out of, if that is not the first
+    life: str | None = ""  # the pool that damage comes out of, if not the first; None for none
     cost: str = ""  # the pool that pays for moves, if that is not the last
     bonuses: Mapping[str, Phrase] = field(default_factory=dict)  # what an effect can raise
+    conditions: Mapping[str, Phrase] = field(default_factory=dict)  # that a GM can give by name
+    has_sure_hits: bool = True  # whether the rules know what a hit is
     statuses: Mapping[str, Status] = field(default_factory=dict)  # besides the common ones
     # Left empty, these three are the referee's PURPOSES and SYNONYMS, and the narrator's CAUSES.
     purposes: Mapping[str, Phrase] = field(default_factory=dict)
@@ -66,7 +68,7 @@ class Vocabulary:
 
     @cached_property
     def life_pool(self) -> str:
-        return self.life or next(iter(self.pools), "")
+        return "" if self.life is None else self.life or next(iter(self.pools), "")
 
     @cached_property
     def cost_pool(self) -> str:
@@ -82,9 +84,11 @@ class Vocabulary:
         return self.statuses.get(key) or COMMON_STATUSES.get(key) or Status(key, _GOES_DOWN)
 
     def check_effect(self, effect: Effect) -> None:
+        if effect.kind == "sure_hit" and not self.has_sure_hits:
+            raise Refusal(_("This system has no sure hits. Add to a roll instead."))
         if effect.kind == "bonus":
             known = self.bonuses
-        elif effect.changes_pool and effect.to:
+        elif effect.changes_pool and (effect.to or self.life is None):
             known = self.pools
         else:
             return

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from combat.rules.referee import AnyReferee
-from combat.rules.state import AnyState, BaseFighter, Ending, State
+from combat.rules.state import AnyState, BaseFighter, State, dump_endings, load_endings
 from forums.records import Json, dump, load
 
 
@@ -25,14 +25,14 @@ class StoredStates:
         return {
             "rounds": state.rounds,
             "fighters": [self._dump_fighter(fighter) for fighter in state.fighters],
-            "ending": None if state.ending is None else dump(state.ending),
+            **dump_endings(state),
         }
 
     def load(self, stored: Json) -> AnyState:
         return State(
             rounds=stored["rounds"],
             fighters=tuple(map(self._load_fighter, stored["fighters"])),
-            ending=None if stored["ending"] is None else load(Ending, stored["ending"]),
+            **load_endings(stored),
         )
 
     def _dump_fighter(self, fighter: BaseFighter) -> Json:

@@ -23,7 +23,7 @@ from forums.phrases import gettext as _
 from forums.records import Json, load
 from forums.text import decode, one_line
 
-MAX_DEPTH = 20
+MAX_DEPTH = 50  # a defined system's tables lie deep
 # More than a real fight has in a file of the largest size. Each takes far more memory than text.
 MAX_VALUES = 2_500_000
 # Past these, rounds are kept packed: characters of a file, and rounds times fighters.
@@ -97,6 +97,7 @@ class Replay:
                 fighter.id: {"status": fighter.status, **fighter.summary()}
                 for fighter in state.fighters
             },
+            **self.referee.summary(self.rounds[-1].events if self.rounds else ()),
         }
 
 

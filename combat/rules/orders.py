@@ -65,6 +65,13 @@ class Impose(BaseRuling):
 
 
 @dataclass(frozen=True, kw_only=True)
+class GiveCondition(BaseRuling):
+    do: Literal["condition"]
+    name: Name
+    turns: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | None = None  # None is for good
+
+
+@dataclass(frozen=True, kw_only=True)
 class Lift(BaseRuling):
     do: Literal["lift"]
     name: Remark
@@ -83,7 +90,7 @@ class Leave(BaseRuling):
 
 
 Ruling: TypeAlias = Annotated[
-    ChangePool | Impose | Lift | FreeRoll | Leave, Field(discriminator="do")
+    ChangePool | Impose | GiveCondition | Lift | FreeRoll | Leave, Field(discriminator="do")
 ]
 
 

@@ -14,7 +14,7 @@ from combat.rules.events import COMMON_EVENTS, Agreed, Event, Joined
 from combat.rules.orders import FreeRoll
 from combat.rules.resolver import BaseRoundResolver, OrdersT, SetupT
 from combat.rules.rulings import apply_ruling
-from combat.rules.state import Ending, FighterT, State
+from combat.rules.state import FighterT, State, dump_endings, load_endings
 from forums.errors import Refusal, refusals_at
 from forums.limits import MAX_FIGHTERS, MAX_ROUNDS, MAX_SIDES
 from forums.phrases import Phrase, gettext_lazy, pgettext_lazy
@@ -91,6 +91,10 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
         """What a face that the round left over is checked against."""
         return MAX_SIDES
 
+    def summary(self, last_round: Sequence[Event]) -> Json:
+        """What `replay --json` prints besides the usual."""
+        return {}
+
     @property
     def purposes(self) -> Mapping[str, Phrase]:
         own = self.vocabulary and self.vocabulary.purposes
@@ -128,6 +132,7 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
                 rounds=resolver.round,
                 fighters=tuple(resolver.fighters.values()),
                 ending=orders.ending,
+                decision=resolver.decision,
             )
         return Resolution(
             state=state,
@@ -179,6 +184,7 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
         resolver.play()
         if not resolver.is_over:
             effects.end_round(resolver)
+            resolver.close()
 
     def _admit(self, fighters: dict[str, FighterT], sheets: Sequence[BaseSheet], key: str) -> None:
         if len(fighters) + len(sheets) > MAX_FIGHTERS:
@@ -204,7 +210,7 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
         return State(
             rounds=stored["rounds"],
             fighters=tuple(map(self.load_fighter, stored["fighters"])),
-            ending=None if stored["ending"] is None else load(Ending, stored["ending"]),
+            **load_endings(stored),
         )
 
     def load_events(self, stored: Iterable[tuple[str, Json]]) -> tuple[Event, ...]:
@@ -232,7 +238,7 @@ def dump_state(state: State[FighterT]) -> Json:
     return {
         "rounds": state.rounds,
         "fighters": [dump(fighter, brief=True) for fighter in state.fighters],
-        "ending": None if state.ending is None else dump(state.ending),
+        **dump_endings(state),
     }
 
 

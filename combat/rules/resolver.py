@@ -7,9 +7,9 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 from characters.rules.moves import Move
 from combat.rules.dice import Cast, Hand, Tray
-from combat.rules.events import Bonus, Event, PoolChanged, StatusChanged, Throw
+from combat.rules.events import Bonus, EffectEnded, Event, PoolChanged, StatusChanged, Throw
 from combat.rules.orders import BaseOrders, BaseSetup
-from combat.rules.state import FighterT, State, at_most_one_side
+from combat.rules.state import Ending, FighterT, State, at_most_one_side
 from forums.dice.notation import parse_expression
 from forums.errors import Refusal
 from forums.phrases import gettext as _
@@ -27,6 +27,7 @@ class BaseRoundResolver(ABC, Generic[SetupT, FighterT, OrdersT]):
         self.fighters = dict(state.by_id)
         self.events: list[Event] = []
         self.moves_in_use: dict[str, Move] = {}
+        self.decision: Ending | None = None
 
     @abstractmethod
     def check(self) -> None:
@@ -39,6 +40,19 @@ class BaseRoundResolver(ABC, Generic[SetupT, FighterT, OrdersT]):
     @abstractmethod
     def change_pool(self, fighter: str, pool: str, amount: int, *, by: str | None = None) -> None:
         """Add `amount` to what is left of a pool, with all that follows from it."""
+
+    def close(self) -> None:
+        """After the effects of a round that leaves several sides able. It may set `decision`."""
+
+    def give_condition(self, fighter: str, name: str, turns: int | None, reason: str) -> None:
+        """For a system whose vocabulary has `conditions`."""
+        raise NotImplementedError
+
+    def lift(self, fighter: str, name: str, reason: str) -> None:
+        """Take away one of the fighter's `burdens`, by the GM's word."""
+        kept = tuple(lasting for lasting in self[fighter].effects if lasting.name != name)
+        self.update(fighter, effects=kept)
+        self.tell(EffectEnded(fighter=fighter, name=name, reason=reason, by_gm=True))
 
     def adjust_pool(self, fighter: str, pool: str, amount: int) -> None:
         """Make up for a mistake. Unlike healing, it also undoes what followed from the loss."""

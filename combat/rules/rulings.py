@@ -1,8 +1,8 @@
 """The GM's last word."""
 
 from combat.rules.effects import apply_effect
-from combat.rules.events import EffectEnded, PoolChanged, RolledFreely
-from combat.rules.orders import ChangePool, FreeRoll, Impose, Leave, Lift, Ruling
+from combat.rules.events import PoolChanged, RolledFreely
+from combat.rules.orders import ChangePool, FreeRoll, GiveCondition, Impose, Leave, Lift, Ruling
 from combat.rules.resolver import AnyRoundResolver
 from forums.errors import Refusal
 from forums.phrases import gettext as _
@@ -16,6 +16,10 @@ def apply_ruling(resolver: AnyRoundResolver, ruling: Ruling) -> None:
         case Impose(effect=effect):
             resolver[fighter].sheet.vocabulary.check_effect(effect)
             apply_effect(resolver, effect, name=reason, source=fighter, on=fighter, by_gm=True)
+        case GiveCondition(name=name, turns=turns):
+            if name not in resolver[fighter].sheet.vocabulary.conditions:
+                raise Refusal(_("There is no condition “%(name)s”.") % {"name": name})
+            resolver.give_condition(fighter, name, turns, reason)
         case Lift(name=name):
             _lift(resolver, fighter, name, reason)
         case Leave(how=how):
@@ -44,10 +48,7 @@ def _change(resolver: AnyRoundResolver, change: ChangePool) -> None:
 
 
 def _lift(resolver: AnyRoundResolver, fighter: str, name: str, reason: str) -> None:
-    effects = resolver[fighter].effects
-    kept = tuple(lasting for lasting in effects if lasting.name != name)
-    if kept == effects:
+    if name not in resolver[fighter].burdens:
         names = {"name": resolver[fighter].name, "effect": name}
         raise Refusal(_("%(name)s is under no effect “%(effect)s”.") % names)
-    resolver.update(fighter, effects=kept)
-    resolver.tell(EffectEnded(fighter=fighter, name=name, reason=reason, by_gm=True))
+    resolver.lift(fighter, name, reason)

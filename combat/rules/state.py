@@ -9,7 +9,7 @@ from typing import Any, Generic, Literal, TypeAlias, TypeVar
 from characters.rules.fighter import BaseSheet
 from characters.rules.moves import Effect, EffectKind, Move
 from characters.rules.vocabulary import Vocabulary
-from forums.records import Json, Label, Record, Remark
+from forums.records import Json, Label, Record, Remark, dump, load
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,8 +74,13 @@ class BaseFighter(Record, ABC):
 
     @property
     def life(self) -> tuple[int, int]:
-        """What is left of the pool that damage comes out of, and its maximum."""
+        """What is left of the pool that damage comes out of, and its maximum. With none, 0."""
         return self.pools[self.sheet.vocabulary.life_pool]
+
+    @property
+    def burdens(self) -> list[str]:
+        """The names of all that the GM can lift."""
+        return [lasting.name for lasting in self.effects]
 
     def in_force(self, kind: EffectKind, round_number: int) -> list[LastingEffect]:
         return [
@@ -93,7 +98,7 @@ FighterT = TypeVar("FighterT", bound=BaseFighter)
 
 @dataclass(frozen=True, kw_only=True)
 class Ending(Record):
-    """The end of a fight by agreement. With no winner it is a draw."""
+    """The end of a fight in which several sides could go on. With no winner it is a draw."""
 
     winner: Label | None = None
     reason: Remark = ""
@@ -103,7 +108,8 @@ class Ending(Record):
 class State(Generic[FighterT]):
     rounds: int = 0
     fighters: tuple[FighterT, ...]
-    ending: Ending | None = None
+    ending: Ending | None = None  # by agreement
+    decision: Ending | None = None  # by the rules, such as on points
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -123,12 +129,12 @@ class State(Generic[FighterT]):
 
     @cached_property
     def is_over(self) -> bool:
-        return self.ending is not None or at_most_one_side(self.able)
+        return bool(self.ending or self.decision) or at_most_one_side(self.able)
 
     @property
     def winner(self) -> str | None:
-        if self.ending:
-            return self.ending.winner
+        if ending := self.ending or self.decision:
+            return ending.winner
         return self.able[0].side if self.able and self.is_over else None
 
     @property
@@ -150,3 +156,12 @@ def at_most_one_side(fighters: Iterable[BaseFighter]) -> bool:
     sides = (fighter.side for fighter in fighters)
     first = next(sides, None)
     return all(side == first for side in sides)
+
+
+def dump_endings(state: AnyState) -> Json:
+    decision = {"decision": dump(state.decision)} if state.decision else {}
+    return {"ending": state.ending and dump(state.ending), **decision}
+
+
+def load_endings(stored: Json) -> dict[str, Any]:
+    return {key: load(Ending, stored[key]) for key in ("ending", "decision") if stored.get(key)}

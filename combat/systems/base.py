@@ -8,10 +8,10 @@ from characters.rules.vocabulary import Vocabulary
 from combat.drafting.questions import Answers, Questionnaire
 from combat.narration.narrator import BaseNarrator
 from combat.rules.events import Event
-from combat.rules.referee import AnyReferee
+from combat.rules.referee import AnyReferee, RefereeMaker
 from forums.phrases import Phrase
 from forums.records import Json, dump
-from forums.systems import GameSystem, all_systems, system_of
+from forums.systems import CUSTOM, GameSystem, all_systems, system_of
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,10 @@ def system_behind(referee: AnyReferee) -> GameSystem:
     return system_of(dump(referee.setup, without={"fighters"}))
 
 
-def referees() -> dict[str, FightSystem]:
+class _FromItsFile:
+    from_json = staticmethod(referee_of)
+
+
+def referees() -> dict[str, RefereeMaker]:
     """For `replay`: what makes the referee, for each system that a fight file may name."""
-    return {system.key: system.fights for system in all_systems()}
+    return {system.key: system.fights for system in all_systems()} | {CUSTOM: _FromItsFile()}

@@ -1,0 +1,127 @@
+"""What happens in a round of a defined system, with its arithmetic."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field
+
+from combat.rules.events import Event
+from combat.systems.custom.rules.syntax import Number
+from forums.records import Record
+
+Exact: TypeAlias = int | str  # a fraction is kept as "7/2"
+
+
+def exact(number: Number) -> Exact:
+    return number.numerator if number.denominator == 1 else str(number)
+
+
+@dataclass(frozen=True)
+class Term(Record):
+    """One thing that is added. Bare dice and bare numbers have no label."""
+
+    amount: Exact
+    label: str = ""
+    faces: tuple[int, ...] = ()
+    lumps: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Worked(Record):
+    """A roll, or any other formula that a reader needs in order to follow."""
+
+    kind: Literal["roll", "sum"]
+    fighter: str
+    label: str
+    terms: tuple[Term, ...] = ()
+    total: Exact
+    shows: tuple[str, ...] = ()  # the others whose numbers went into it
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome(Record):
+    kind: Literal["outcome"]
+    fighter: str  # the actor
+    word: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Changed(Record):
+    kind: Literal["pool", "cost"]
+    fighter: str
+    pool: str
+    amount: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Marked(Record):
+    """A condition comes or goes."""
+
+    kind: Literal["applied", "removed"]
+    fighter: str
+    condition: str
+    turns: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fell(Record):
+    kind: Literal["out"]
+    fighter: str
+    word: str
+
+
+Fact: TypeAlias = Annotated[Worked | Outcome | Changed | Marked | Fell, Field(discriminator="kind")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Happened(Event, key="Happened"):
+    """Facts outside any action: the order, a turn's end, a ruling's effect, the scores."""
+
+    facts: tuple[Fact, ...]
+    by_gm: bool = False
+    reason: str = ""  # the GM's, or the condition whose steps these were
+
+
+@dataclass(frozen=True, kw_only=True)
+class Acted(Event, key="Acted"):
+    fighter: str
+    action: str
+    targets: tuple[str, ...] = ()
+    is_mutual: bool = False
+    facts: tuple[Fact, ...] = ()
+
+
+@dataclass(frozen=True)
+class Obstacle(Record):
+    """Why an action cannot be played. `detail` is the requirement, or the pool that is short."""
+
+    why: Literal["actor_out", "target_out", "uses", "requires", "cost"]
+    detail: str = ""
+    cost: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dropped(Event, key="Dropped"):
+    fighter: str
+    action: str
+    obstacle: Obstacle
+
+
+@dataclass(frozen=True, kw_only=True)
+class Declared(Event, key="Declared"):
+    """The inputs that a fighter gave."""
+
+    fighter: str
+    inputs: tuple[tuple[str, int | str], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TimeUp(Event, key="TimeUp"):
+    scores: tuple[Worked, ...]
+
+
+EVENTS = (Happened, Acted, Dropped, Declared, TimeUp)
+
+
+def facts_of(event: Event) -> tuple[Fact, ...]:
+    return event.facts if isinstance(event, Happened | Acted) else ()
