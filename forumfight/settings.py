@@ -98,6 +98,8 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 1_000},
     },
 }
+# The same store. Every {% cache %} looks for this name first, and failing to find it is slow.
+CACHES["template_fragments"] = CACHES["default"]
 CRISPY_ALLOWED_TEMPLATE_PACKS = ["bootstrap5"]
 CRISPY_TEMPLATE_PACK = "bootstrap5"
 MESSAGE_TAGS = {message_levels.ERROR: "danger"}
@@ -128,6 +130,8 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
 # Accounts
 
 AUTH_USER_MODEL = "forums.User"
+AUTHENTICATION_BACKENDS = ["forums.accounts.sessions.Backend"]
+SESSION_ENGINE = "forums.accounts.sessions"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -136,6 +136,7 @@ class GameSystem:
         return import_string(_moved(part)) if isinstance(part, str) else part
 
 
+@cache
 def _moved(path: str) -> str:
     """Settings written for version 0.1.0 name the built-in systems' parts by their old places."""
     for old, new in _MOVED.items():

@@ -1,8 +1,11 @@
 """Rounds and rolls as the pages draw them. Veiled, they hold no number of a hidden fighter."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property, partial
+from typing import cast
 
 from django.core.cache import cache
 from django.utils.translation import get_language, gettext_lazy
@@ -12,7 +15,7 @@ from combat.models import Encounter, Roll, Round
 from combat.narration.narrator import spoken
 from combat.narration.phrases import plain
 from combat.rules.events import Event
-from combat.rules.fingerprint import chained, shown
+from combat.rules.fingerprint import shown
 from combat.rules.recorded import dice_of
 from forums.markup.tree import Inlines
 from forums.phrases import Phrase
@@ -43,21 +46,37 @@ class Handful:
 
 
 @dataclass(frozen=True, kw_only=True)
-class LogEntry:
-    stamp: str  # all that the telling depends on, besides `posted` and `post_url`
-    number: int
+class Telling:
+    """A round in words."""
+
     url: str
     outcome: str
     asides: list[str]
     sums: list[str]
     handfuls: list[Handful]
     player_posts: list[tuple[str, str]]
+    replaced: list[str]  # its replaced rolls
+
+
+@dataclass(frozen=True, kw_only=True)
+class LogEntry:
+    stamp: str  # all that the telling depends on
+    tell: Callable[[], Telling]
+    number: int
     fingerprint: str
     posted: bool
     post_url: str
     created_at: datetime
-    replaced: list[str]  # its replaced rolls
     changes: Sequence[str] = ()  # why it has earlier versions
+
+    @cached_property
+    def telling(self) -> Telling:
+        """Worked out once for each kind of reader. A page that has kept its HTML never asks."""
+        return cast(Telling, cache.get_or_set(self.stamp, self.tell))
+
+    @property
+    def outcome(self) -> str:
+        return self.telling.outcome
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,30 +92,29 @@ class ShownRoll:
 
 
 def entry(stored: Round, *, for_gm: bool) -> LogEntry:
-    """A stored round never changes, so it is put into words once for each kind of reader."""
-    veiled = frozenset() if for_gm else stored.encounter.hidden
-    system = stored.encounter.game_system.stamp
-    reader = chained("", {"system": system, "language": get_language(), "hidden": sorted(veiled)})[
-        :16
-    ]
-    stamp = f"{stored.encounter.public_id}:{stored.pk}:{stored.fingerprint}:{reader}"
-    told: LogEntry | None = cache.get(stamp)
-    if told is None:
-        told = _told(stored, stamp, veiled=veiled)
-        cache.set(stamp, told)
-    return replace(told, posted=stored.posted, post_url=stored.post_url)
+    encounter = stored.encounter
+    veiled = frozenset() if for_gm else encounter.hidden
+    reader = repr((encounter.game_system.stamp, get_language(), sorted(veiled)))
+    told_to = hashlib.sha256(reader.encode()).hexdigest()[:16]
+    return LogEntry(
+        stamp=f"{encounter.public_id}:{stored.pk}:{stored.fingerprint}:{told_to}",
+        tell=partial(_telling, stored, veiled),
+        number=stored.number,
+        fingerprint=shown(stored.fingerprint),
+        posted=stored.posted,
+        post_url=stored.post_url,
+        created_at=stored.created_at,
+    )
 
 
-def _told(stored: Round, stamp: str, *, veiled: frozenset[str]) -> LogEntry:
+def _telling(stored: Round, veiled: frozenset[str]) -> Telling:
     encounter, played = stored.encounter, stored.played
     narrator = encounter.system.narrator(played.state, veiled=veiled, detailed=True)
 
     def lines(tell: Callable[[Event], Inlines]) -> list[str]:
         return [plain(line) for line in spoken(map(tell, played.events))]
 
-    return LogEntry(
-        stamp=stamp,
-        number=stored.number,
+    return Telling(
         url=stored.get_absolute_url(),
         outcome=" ".join(lines(narrator.headline)) or _("Nobody is hurt."),
         asides=[*map(plain, map(narrator.skip, played.skipped)), *lines(narrator.aside)],
@@ -107,10 +125,6 @@ def _told(stored: Round, stamp: str, *, veiled: frozenset[str]) -> LogEntry:
             for fighter, url in stored.player_posts
             if fighter in played.state.by_id
         ],
-        fingerprint=shown(stored.fingerprint),
-        posted=stored.posted,
-        post_url=stored.post_url,
-        created_at=stored.created_at,
         replaced=[
             _("Roll no. %(replaces)s was replaced. Reason: %(reason)s.")
             % (roll | {"reason": roll.get("reason", "").rstrip(".")})

@@ -1,6 +1,6 @@
 """The posts beside the round's form. A resolved round's comes first, whatever the draft holds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from combat.display.posts import Parts, Posts
 from combat.drafting.readiness import Readiness
 from combat.models import Round
-from combat.models.selectors import latest_rounds, oldest_unposted
+from combat.models.selectors import RecentRounds, recent_rounds
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,14 @@ class Offer:
         return self.write()
 
     @property
+    def name(self) -> str:
+        return self.resolved.name if self.resolved else self.key
+
+    @property
+    def is_posted(self) -> bool:
+        return bool(self.resolved and self.resolved.posted)
+
+    @property
     def copy_label(self) -> str:
         """The next round can take this one's place, so the button says which it copies."""
         if not self.resolved:
@@ -34,14 +42,13 @@ class Offer:
         return _("Copy round %(number)s") % {"number": self.resolved.number}
 
 
-def offers(
-    posts: Posts, readiness: Readiness, latest: Sequence[Round] | None = None
-) -> list[Offer]:
-    """`latest` are the log's last rounds, newest first, if they have been read already."""
+def offers(posts: Posts, readiness: Readiness, recent: RecentRounds | None = None) -> list[Offer]:
+    """`recent` is given if the rounds have been read already."""
     preview, encounter = readiness.preview, readiness.encounter
     if preview.draft.number <= encounter.round_count:
         return [_preview(posts, readiness)] if preview.is_ready else []
-    first = _result(posts, latest) if encounter.round_count else None
+    recent = recent or recent_rounds(encounter, 1)
+    first = _result(posts, recent) if recent.latest else None
     if encounter.finished or not preview.draft.touched:
         first = first or Offer("opening", _("The opening post"), posts.opening)
     listed = [first] if first else []
@@ -55,22 +62,18 @@ def offers(
         first and first.resolved and not first.resolved.posted
     )
     title = _("Post: who must roll what")
-    request = Offer("request", title, partial(posts.request, readiness), is_folded)
+    write, stamp = partial(posts.request, readiness), posts.request_stamp(readiness)
+    request = Offer("request", title, write, is_folded, stamp=stamp)
     return [*listed, request, *opening]
 
 
-def _result(posts: Posts, latest: Sequence[Round] | None) -> Offer:
+def _result(posts: Posts, recent: RecentRounds) -> Offer:
     """The oldest round that is not on the forum, or else the last one."""
-    encounter = posts.encounter
-    oldest = oldest_unposted(encounter)
-    if oldest and oldest.number == encounter.round_count:
-        last = oldest
-    else:
-        last = (latest or latest_rounds(encounter, 1))[0]
-    shown = oldest or last
+    last = recent.latest[0]
+    shown = recent.oldest_unposted or last
     title = _("The post for round %(number)s") % {"number": shown.number}
     newest = last if last.number > shown.number and not last.posted else None
-    write, stamp = partial(posts.resolved, shown), posts.stamp(shown)
+    write, stamp = partial(posts.resolved, shown), posts.resolved_stamp(shown)
     return Offer("result", title, write, resolved=shown, newest=newest, stamp=stamp)
 
 

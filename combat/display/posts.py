@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from datetime import timedelta
+from functools import cached_property
+from typing import Any
 
 from django.http import HttpRequest
 from django.utils import translation
@@ -51,38 +53,27 @@ class Posts:
             ]
         )
 
-    def stamp(self, stored: Round) -> str:
+    def resolved_stamp(self, stored: Round) -> str:
         """Names all that `resolved` depends on. Empty for a post that must not be kept."""
-        encounter = self.encounter
-        is_large = len(encounter.cast) > KEPT_FIGHTERS or len(stored.words) > KEPT_WORDS
-        if is_large or stored.after.is_over:  # A closing post has odds, which may come later.
+        # A closing post has odds, which may come later.
+        closes = self.encounter.finished and stored.number == self.encounter.round_count
+        if closes or len(stored.words) > KEPT_WORDS:
             return ""
-        # The fingerprint in the round's name stands for the referee.
-        given = vars(self.builder) | {"referee": stored.name, "veiled": sorted(encounter.hidden)}
-        return repr((encounter.game_system.stamp, encounter.forum.language, stored.pk, given))
+        return self._stamp(stored.pk, stored.fingerprint, stored.words)
 
     def preview(self, played: PlayedRound, words: str) -> Parts:
         return self.published(lambda: [self.builder.preview(played, words=words)])
 
     def request(self, readiness: Readiness, *, late: Sequence[str] = ()) -> Parts:
-        """Nobody rolls until all have declared, and nobody for whom the server rolls at all."""
-        fields = [
-            field
-            for field in (() if readiness.undeclared else readiness.preview.die_fields)
-            if field.is_open and field.die.fighter not in readiness.served
-        ]
-        return self.published(
-            lambda: [
-                self.builder.request(
-                    readiness.preview.opening,
-                    needed=[field.die for field in fields if field.is_needed],
-                    ahead=[field.die for field in fields if field.is_ahead],
-                    undeclared=[each for each in readiness.undeclared if each in readiness.linked],
-                    late=late,
-                    linked=readiness.linked,
-                )
-            ]
-        )
+        state, awaited = readiness.preview.opening, _awaited(readiness)
+        return self.published(lambda: [self.builder.request(state, late=late, **awaited)])
+
+    def request_stamp(self, readiness: Readiness) -> str:
+        """As `resolved_stamp`. No fingerprint names the state once a ruling has changed it."""
+        preview = readiness.preview
+        if preview.opening is not preview.before:
+            return ""
+        return self._stamp(preview.previous_fingerprint, _awaited(readiness))
 
     def reminder(self, readiness: Readiness) -> Parts:
         return self.request(readiness, late=readiness.late)
@@ -139,8 +130,35 @@ class Posts:
         with translation.override(self.encounter.forum.language):
             return publish(sections(), self.builder.style)
 
+    def _stamp(self, *own: object) -> str:
+        """`own` must hold a fingerprint, which stands for the referee."""
+        if len(self.encounter.cast) > KEPT_FIGHTERS:
+            return ""
+        return f"{self._setting}{own!r}"
+
+    @cached_property
+    def _setting(self) -> str:
+        encounter = self.encounter
+        given = vars(self.builder) | {"referee": None, "veiled": sorted(encounter.hidden)}
+        return repr((encounter.game_system.stamp, encounter.forum.language, given))
+
     def _odds(self, state: AnyState) -> Post:
         return closing_lines(self.encounter) if state.is_over else ()
+
+
+def _awaited(readiness: Readiness) -> dict[str, Any]:
+    """Nobody rolls until all have declared, and nobody for whom the server rolls at all."""
+    fields = [
+        field
+        for field in (() if readiness.undeclared else readiness.preview.die_fields)
+        if field.is_open and field.die.fighter not in readiness.served
+    ]
+    return {
+        "needed": [field.die for field in fields if field.is_needed],
+        "ahead": [field.die for field in fields if field.is_ahead],
+        "undeclared": [each for each in readiness.undeclared if each in readiness.linked],
+        "linked": sorted(readiness.linked),
+    }
 
 
 def _deadline(encounter: Encounter) -> tuple[int, str] | None:

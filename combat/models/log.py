@@ -85,7 +85,7 @@ class Round(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("combat:round", args=[self.encounter.public_id, self.number])
 
-    @property
+    @cached_property
     def name(self) -> str:
         """Tells this version of the round, and of its post, from any other."""
         return f"{self.number}-{chained(self.fingerprint, {'words': self.words})[:12]}"

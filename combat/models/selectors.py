@@ -1,7 +1,8 @@
 from collections.abc import Iterable, Sequence
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q, QuerySet, Subquery
 
 from characters.models import Character
 from combat.models import Correction, Draft, Encounter, Participant, Roll, Round
@@ -38,31 +39,29 @@ def _running() -> QuerySet[Participant]:
     )
 
 
-def latest_rounds(encounter: Encounter, count: int) -> list[Round]:
-    """Newest first."""
-    return _of(encounter, _rounds_after(encounter.pk, encounter.round_count - count))
+class RecentRounds(NamedTuple):
+    latest: list[Round]  # newest first
+    oldest_unposted: Round | None
 
 
-def oldest_unposted(encounter: Encounter) -> Round | None:
-    return next(iter(_of(encounter, _first_unposted(encounter.pk))), None)
-
-
-@prepared
-def _rounds_after(encounter: int, number: int) -> QuerySet[Round]:
-    log = Round.objects.filter(encounter=encounter, superseded_by=None)
-    return log.filter(number__gt=number).order_by("-number")
-
-
-@prepared
-def _first_unposted(encounter: int) -> QuerySet[Round]:
-    log = Round.objects.filter(encounter=encounter, superseded_by=None)
-    return log.filter(posted=False).order_by("number")[:1]
-
-
-def _of(encounter: Encounter, rounds: list[Round]) -> list[Round]:
+def recent_rounds(encounter: Encounter, count: int) -> RecentRounds:
+    since = encounter.round_count - count
+    rounds = _later_and_first_unposted(encounter.pk, since) if encounter.round_count else []
+    rounds.sort(key=attrgetter("number"))
     for each in rounds:
         each.encounter = encounter
-    return rounds
+    return RecentRounds(
+        [each for each in reversed(rounds) if each.number > since],
+        next((each for each in rounds if not each.posted), None),
+    )
+
+
+@prepared
+def _later_and_first_unposted(encounter: int, number: int) -> QuerySet[Round]:
+    log = Round.objects.filter(encounter=encounter, superseded_by=None)
+    first = log.filter(posted=False).order_by("number").values("pk")[:1]
+    earlier = Round.objects.filter(pk=Subquery(first), number__lte=number)
+    return log.filter(number__gt=number).union(earlier, all=True)
 
 
 @prepared

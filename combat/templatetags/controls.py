@@ -1,10 +1,12 @@
 """The round's controls and dice. A page has hundreds, so they are written without templates."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import add
 from typing import NamedTuple
 
 from django import template
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
@@ -35,7 +37,7 @@ class Worded(NamedTuple):
 
 @register.simple_tag
 def controls(asked: Iterable[Control]) -> SafeString:
-    return format_html_join("", "{}", ((_control(_worded(each)),) for each in asked))
+    return _joined(_control(_worded(each)) for each in asked)
 
 
 @register.simple_tag
@@ -48,22 +50,63 @@ def die(face: int | None, sides: int | None) -> SafeString:
 
 
 @register.simple_tag
-def die_input(field: DieField, owner: str) -> SafeString:
-    """The field for a face, and beside it the button that rolls that one die."""
-    what = f"{owner}: {field.label}, d{field.die.sides}"
-    return _die_input(field.name, field.value, field.die.sides, what, _("Roll"), bool(field.error))
+def dice(fields: Iterable[DieField], owner: str, fight_id: str) -> SafeString:
+    return _joined(_die_field(field, owner, fight_id) for field in fields)
+
+
+def _joined(pieces: Iterable[SafeString]) -> SafeString:
+    return reduce(add, pieces, SafeString())
+
+
+def _die_field(field: DieField, owner: str, fight_id: str) -> SafeString:
+    sides, roll = field.die.sides, field.roll
+    if roll is None:
+        what = f"{owner}: {field.label}, d{sides}"
+        face = _die_input(field.name, field.value, sides, what, _("Roll"), bool(field.error))
+    elif field.is_replaced:
+        face = format_html('<span class="die-rolled">{}</span>', die(roll.face, sides))
+    else:
+        face = format_html(
+            '<a class="die-rolled" href="{}" title="{}">{}<small>№{}</small></a>',
+            reverse("combat:replace_roll", args=[fight_id, roll.number]),
+            _("Replace the roll"),
+            die(roll.face, sides),
+            roll.number,
+        )
+    marks = {
+        " is-spare": field.is_spare,
+        " is-ahead": field.is_ahead,
+        " is-needed": field.is_needed,
+    }
+    mark = next((mark for mark, applies in marks.items() if applies), "")
+    note = _("not used") if field.is_spare else ""
+    return _die_slot(field.name, mark, field.reason or field.label, face, note)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _die_slot(name: str, mark: str, label: str, face: SafeString, note: str) -> SafeString:
+    return format_html(
+        '<div class="die-field{}" id="slot-{}"><span class="die-label">{}</span> {} {}</div>',
+        mark,
+        name,
+        label,
+        face,
+        note and format_html('<small class="spare">{}</small>', note),
+    )
 
 
 @lru_cache(maxsize=REMEMBERED)
 def _die_input(
     name: str, value: str, sides: int, what: str, roll: str, is_wrong: bool
 ) -> SafeString:
+    """The field for a face, and beside it the button that rolls that one die."""
     # The button is always there, so that emptying the field shows it at once.
     return format_html(
-        '<input class="die-input{invalid}" {named} value="{value}" inputmode="numeric"'
-        ' autocomplete="off" enterkeyhint="go" placeholder="d{sides}" data-sides="{sides}"'
-        ' aria-label="{what}"><button class="die-roll" id="roll-{name}" name="action"'
-        ' value="roll:{name}" aria-label="{roll} — {what}" title="{roll}"></button>',
+        '<span class="die-entry"><input class="die-input{invalid}" {named} value="{value}"'
+        ' inputmode="numeric" autocomplete="off" enterkeyhint="go" placeholder="d{sides}"'
+        ' data-sides="{sides}" aria-label="{what}"><button class="die-roll" id="roll-{name}"'
+        ' name="action" value="roll:{name}" aria-label="{roll} — {what}" title="{roll}">'
+        "</button></span>",
         invalid=" is-invalid" * is_wrong,
         named=_named(name, is_wrong),
         name=name,

@@ -58,7 +58,8 @@ def _feed(
     )
     with translation.override(forum.language):
         for stored in rounds:
-            told = PublicFight(stored.encounter).entry(stored)
+            entry = PublicFight(stored.encounter).entry(stored)
+            told = entry.telling
             link = absolute_url(request, told.url)
             ending = phrases.plain(phrases.verdict(stored.after))
             lines = filter(None, [told.outcome, *told.asides, *told.sums, *told.replaced, ending])
@@ -70,7 +71,7 @@ def _feed(
                     format_html_join("", "<p>{}</p>", ((line,) for line in lines))
                 ),
                 # A corrected round is news again.
-                unique_id=f"{link}#{told.fingerprint}",
+                unique_id=f"{link}#{entry.fingerprint}",
                 updateddate=stored.created_at,
             )
     return HttpResponse(feed.writeString("utf-8"), content_type=feed.content_type)

@@ -1,7 +1,6 @@
 """What the encounter page shows."""
 
 import json
-from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -18,8 +17,13 @@ from combat.drafting.preview import RoundPreview
 from combat.drafting.readiness import Readiness
 from combat.drafting.screen import layout_of
 from combat.forms.rulings import RULINGS
-from combat.models import Encounter, Round
-from combat.models.selectors import engagements_elsewhere, latest_rounds, unannounced_corrections
+from combat.models import Encounter
+from combat.models.selectors import (
+    RecentRounds,
+    engagements_elsewhere,
+    recent_rounds,
+    unannounced_corrections,
+)
 from combat.narration import phrases
 from combat.rules.fingerprint import chained
 from combat.services.aftermath import aftermath_forms
@@ -29,16 +33,18 @@ from combat.views.round_input import RoundInput
 
 ROUNDS_SHOWN = 5
 RECAP_AFTER = timedelta(hours=12)
+# A template takes several times longer over a name that is missing than over one that is empty.
+_USUALLY_BLANK = dict.fromkeys(["cause", "copied", "is_player", "notice", "paste_has_dice"], "")
 
 
 def form_context(
-    request: HttpRequest, preview: RoundPreview, latest: Sequence[Round] | None = None
+    request: HttpRequest, preview: RoundPreview, recent: RecentRounds | None = None
 ) -> dict[str, Any]:
     """The round's form and the post beside it: all that changes as the GM types."""
     encounter = preview.encounter
     correcting = preview.draft.number <= encounter.round_count
     readiness = Readiness(preview)
-    return gm_context(
+    return _USUALLY_BLANK | gm_context(
         encounter,
         preview=preview,
         number=preview.draft.number,
@@ -56,7 +62,7 @@ def form_context(
         round_options_set=any(control.value for control in preview.table.round.controls),
         so_far=cards.so_far(preview),
         verdict=cards.verdict(preview),
-        offers=offers(Posts(request, encounter), readiness, latest),
+        offers=offers(Posts(request, encounter), readiness, recent),
     )
 
 
@@ -74,10 +80,11 @@ def paste_context(preview: RoundPreview, given: RoundInput) -> dict[str, Any]:
 
 def page_context(request: HttpRequest, preview: RoundPreview) -> dict[str, Any]:
     encounter = preview.encounter
-    latest = latest_rounds(encounter, ROUNDS_SHOWN)
-    return form_context(request, preview, latest) | {
+    recent = recent_rounds(encounter, ROUNDS_SHOWN)
+    return form_context(request, preview, recent) | {
         "fighter_statuses": fighter_statuses(encounter, preview.opening, for_gm=True),
-        "log": [entry(stored, for_gm=True) for stored in latest],
+        "house_rules": encounter.house_rules,
+        "log": [entry(stored, for_gm=True) for stored in recent.latest],
         "is_long_ago": timezone.now() - encounter.moved_at > RECAP_AFTER,
         "has_earlier": encounter.round_count > ROUNDS_SHOWN,
         "ending": phrases.plain(phrases.verdict(encounter.current)),

@@ -2,10 +2,11 @@
 
 import pytest
 from django.core.cache import cache
+from django.urls import reverse
 
 from combat.models import Encounter, Participant, Round
-from forums.models import Forum
-from tests.combat.gm_page import HIT, MISS, text_of
+from forums.models import Forum, User
+from tests.combat.gm_page import HIT, MISS, dice, text_of
 
 
 def test_each_reader_gets_the_log_and_the_frame_in_their_own_language(gm_page, client):
@@ -74,3 +75,36 @@ def test_an_earlier_round_in_the_gms_log_shows_its_link_and_no_form(gm_page):
     text = gm_page.reload().text
     assert "https://forum.example/p1" in text
     assert text.count(gm_page.url("undo")) == 1
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda gm_page: gm_page.type(dice(f1_reaction=6)),
+        lambda gm_page: gm_page.resolve(MISS),
+        lambda gm_page: gm_page.submit("ruling", "roll", fighter="f1", dice="1d8", reason="Luck"),
+        lambda gm_page: Forum.objects.update(language="ru"),
+        lambda gm_page: Encounter.objects.update(deadline="2100-01-01T00:00Z"),
+        lambda gm_page: Encounter.objects.update(players_act=True),
+        lambda gm_page: Participant.objects.update(entered_hidden=True),
+    ],
+    ids=["a face", "a round", "a ruling", "language", "deadline", "links", "hiding"],
+)
+def test_the_call_for_dice_follows_all_that_it_depends_on(gm_page, change):
+    Forum.objects.update(language="en")
+    before = gm_page.reload().posts["request"]
+    change(gm_page)
+    after = gm_page.reload().posts["request"]
+    cache.clear()
+    assert before != after == gm_page.reload().posts["request"]
+
+
+def test_the_header_is_each_readers_own(gm_page, gm, outsider_client, client):
+    home, hosts = reverse("home"), f'href="{reverse("host")}"'
+    mine = gm_page.client.get(home).text
+    assert f"<strong>{gm.username}</strong>" in mine
+    assert hosts not in mine
+    for other in (outsider_client, client):
+        assert f"<strong>{gm.username}</strong>" not in other.get(home).text
+    User.objects.update(is_host=True)
+    assert hosts in gm_page.client.get(home).text

@@ -23,10 +23,14 @@ def counted():
         mock.patch.object(
             PostBuilder, "round", autospec=True, side_effect=PostBuilder.round
         ) as post,
+        mock.patch.object(
+            PostBuilder, "request", autospec=True, side_effect=PostBuilder.request
+        ) as request,
     ):
         yield work
     queries = [each for each in made if "SAVEPOINT" not in each["sql"]]
-    work.update(queries=len(queries), resolves=resolve.call_count, posts=post.call_count)
+    posts = post.call_count + request.call_count
+    work.update(queries=len(queries), resolves=resolve.call_count, posts=posts)
 
 
 @pytest.fixture
@@ -38,9 +42,10 @@ def tab(gm_page):
 
 
 def test_an_edit_works_out_its_own_round_and_no_earlier_post(tab):
+    """Here and below, the one post that is written is the new call for dice."""
     with counted() as work:
         tab.send(tab.step(dice(f2_reaction=1)))
-    assert work == {"queries": 11, "resolves": 1, "posts": 0}
+    assert work == {"queries": 10, "resolves": 1, "posts": 1}
 
 
 def test_rolling_and_resolving(tab):
@@ -48,10 +53,10 @@ def test_rolling_and_resolving(tab):
     tab.send(tab.step(dice(f2_reaction=1, f1_agility=1)))
     with counted() as work:
         assert tab.send(tab.step({}, "roll_resolve")).context["resolved"]
-    assert work == {"queries": 22, "resolves": 3, "posts": 0}
+    assert work == {"queries": 21, "resolves": 3, "posts": 1}
 
 
 def test_the_page(gm_page, tab):
     with counted() as work:
         gm_page.reload()
-    assert work == {"queries": 10, "resolves": 1, "posts": 0}
+    assert work == {"queries": 9, "resolves": 1, "posts": 0}
