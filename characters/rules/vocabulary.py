@@ -59,6 +59,7 @@ class Vocabulary:
     cost: str = ""  # the pool that pays for moves, if that is not the last
     bonuses: Mapping[str, Phrase] = field(default_factory=dict)  # what an effect can raise
     conditions: Mapping[str, Phrase] = field(default_factory=dict)  # that a GM can give by name
+    has_counters: bool = False  # whether more of a pool can be worse, as with wounds
     has_sure_hits: bool = True  # whether the rules know what a hit is
     statuses: Mapping[str, Status] = field(default_factory=dict)  # besides the common ones
     # Left empty, these three are the referee's PURPOSES and SYNONYMS, and the narrator's CAUSES.

@@ -12,7 +12,7 @@ from combat.drafting.readiness import Readiness
 from combat.models import Declaration
 from combat.narration import phrases
 from combat.narration.narrator import spoken
-from combat.rules.orders import ChangePool, FreeRoll, Impose, Leave, Lift, Ruling
+from combat.rules.orders import ChangePool, FreeRoll, GiveCondition, Impose, Leave, Lift, Ruling
 from combat.services.preamble import entry_key
 
 # A side smaller than this has nobody to pass an order to.
@@ -146,6 +146,8 @@ def _describe(ruling: Ruling, preview: RoundPreview) -> str:
                 what += ", " + _("to make up for round %(number)s") % {"number": ruling.corrects}
         case Impose():
             what = phrases.effect(ruling.effect, fighter.sheet)
+        case GiveCondition():
+            what = phrases.condition(ruling.name, ruling.turns)
         case Lift():
             what = _("is rid of “%(effect)s”") % {"effect": ruling.name}
         case FreeRoll():

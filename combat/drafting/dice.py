@@ -20,7 +20,12 @@ _DIE_KEY = re.compile(r"die-(\w+)-(.+)-(0|[1-9][0-9]{0,3})")
 
 
 def die_key(fighter: str, purpose: str, index: int) -> str:
-    return f"die-{prefix_of(fighter)}-{purpose}-{index}"
+    return f"die-{prefix_of(fighter)}-{_unspaced(purpose)}-{index}"
+
+
+def _unspaced(purpose: str) -> str:
+    """A field's name is its id too, which cannot have a space."""
+    return purpose.replace(" ", "_")
 
 
 def key_of(die: Die) -> str:
@@ -105,11 +110,12 @@ class DraftDice:
     def entered(self, referee: AnyReferee, state: AnyState) -> list[Die]:
         """Every die of these fighters that was rolled, or has anything typed for it."""
         fighters = {prefix_of(fighter.id): fighter for fighter in state.fighters}
+        purposes = {_unspaced(purpose): purpose for purpose in referee.purposes}
         dice = {key_of(die): die for die in self.rolled if die.fighter in state.by_id}
         for key, typed in self.draft.values.items():
             if key not in dice and typed.strip() and (parts := _DIE_KEY.fullmatch(key)):
-                fighter, purpose = fighters.get(parts[1]), parts[2]
-                if fighter and purpose in referee.purposes:
+                fighter, purpose = fighters.get(parts[1]), purposes.get(parts[2])
+                if fighter and purpose:
                     sides = referee.largest_face(fighter, purpose)
                     dice[key] = Die(fighter.id, purpose, int(parts[3]), sides)
         withdrawn = {die_key(*slot) for slot in self.draft.withdrawn_dice}

@@ -239,7 +239,9 @@ class RoundPreview:
 
     def _in_order(self, fields: Iterable[DieField]) -> list[DieField]:
         purposes = list(self.referee.purposes)
-        return sorted(fields, key=lambda each: (each.die.index, purposes.index(each.die.purpose)))
+        if self.referee.DICE_BY_PURPOSE:
+            return sorted(fields, key=lambda it: (purposes.index(it.die.purpose), it.die.index))
+        return sorted(fields, key=lambda it: (it.die.index, purposes.index(it.die.purpose)))
 
     def _field(
         self, die: Die, *, needed: bool = False, ahead: bool = False, spare: bool = False

@@ -33,6 +33,7 @@ Place: TypeAlias = Literal["open", "folded", "gm", "reminder"]
 ROUND = ""  # stands for a fighter in the questions about the whole round
 ORDER = "order"
 TICKED = "on"
+MOST_LISTED = 12
 SKIPS = "skips"
 # Under a question's name and this, a draft keeps whom the fighter aimed at last round.
 LAST = "_last"
@@ -71,6 +72,7 @@ class Control:
     label: Phrase
     value: str
     default: str = ""
+    placeholder: str = ""
     options: Options = field(default_factory=dict)
     place: Place = "open"
     narrow: bool = False
@@ -137,6 +139,27 @@ class Questions:
     ) -> int:
         control = self._add("number", name, label, "", place)
         return int(self._clean(control, _NUMBER if signed else _COUNT) or 0)
+
+    def whole(self, name: str, label: Phrase, *, least: int, most: int, default: int) -> int:
+        """A number within bounds: chosen if there are few, and else typed. Blank is the default."""
+        if most - least < MOST_LISTED:
+            numbers = {
+                "" if each == default else str(each): each for each in range(least, most + 1)
+            }
+            control = self._add("select", name, label, "", "open")
+            control.options = {value: str(each) for value, each in numbers.items()}
+            control.value = control.value if control.value in numbers else ""
+            control.narrow = True
+            return numbers[control.value]
+        # A phone's number pad has no minus.
+        control = self._add("text" if least < 0 else "number", name, label, "", "open")
+        control.narrow, control.placeholder = True, str(default)
+        typed = re.sub("[−–—]", "-", control.value).replace(" ", "") or str(default)
+        if re.fullmatch(r"[-+]?[0-9]{1,10}", typed) and least <= int(typed) <= most:
+            return int(typed)
+        cause = _("“%(name)s” is a whole number from %(min)s to %(max)s.")
+        control.error = cause % {"name": label, "min": least, "max": most}
+        return default
 
     def text(self, name: str, label: Phrase, place: Place = "open") -> str:
         return one_line(self._clean(self._add("text", name, label, "", place), _TEXT))
@@ -253,8 +276,12 @@ class FighterQuestions(Questions, Generic[FighterT]):
 
 
 class Questionnaire(Generic[FighterT]):
-    def __init__(self, state: State[FighterT], values: Mapping[str, str]) -> None:
+    def __init__(
+        self, state: State[FighterT], values: Mapping[str, str], *, player: str = ""
+    ) -> None:
+        """`player` is the one fighter whose answers `values` has, on that player's own page."""
         self.state = state
+        self.player = player
         self.round = Questions(ROUND, values)
         acting = () if state.is_over else state.able
         self.fighters = [FighterQuestions(fighter, state, values) for fighter in acting]
@@ -266,6 +293,11 @@ class Questionnaire(Generic[FighterT]):
         self.is_ordered = True
         self.fighters.sort(key=self._place_of)
         return self.fighters
+
+    def keep(self, concerned: Iterable[FighterQuestions[FighterT]]) -> None:
+        """For a system in which a round is not everybody's. The others are not waited for."""
+        kept = {self.player, *(ask.fighter.id for ask in concerned)}
+        self.fighters = [ask for ask in self.fighters if ask.fighter.id in kept]
 
     @property
     def controls(self) -> list[Control]:

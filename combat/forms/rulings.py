@@ -29,6 +29,8 @@ def _loss_and_gain(vocabulary: Vocabulary, pool: str) -> tuple[str, str]:
     if pool == vocabulary.life_pool:
         return pgettext("a ruling", "damage"), pgettext("a ruling", "healing")
     name = {"pool": vocabulary.pools[pool]}
+    if vocabulary.has_counters:
+        return _("%(pool)s: less") % name, _("%(pool)s: more") % name
     return _("%(pool)s is drained") % name, _("%(pool)s is restored") % name
 
 
@@ -64,6 +66,10 @@ class RulingForm(forms.Form):
 class ChangeForm(RulingForm):
     title = gettext_lazy("Hurt or heal")
 
+    @classmethod
+    def applies_to(cls, state: AnyState) -> bool:
+        return bool(state.vocabulary.pools)
+
     def own_fields(self) -> dict[str, forms.Field]:
         changes: dict[str, Phrase] = {}
         for pool in self.vocabulary.pools:
@@ -93,7 +99,9 @@ class ImposeForm(RulingForm):
                 _("%(effect)s each round") % {"effect": change}
                 for change in _loss_and_gain(self.vocabulary, pool)
             )
-        kinds |= {"sure_hit:": _("cannot miss"), "lost_turn:": _("loses turns")}
+        if self.vocabulary.has_sure_hits:
+            kinds["sure_hit:"] = _("cannot miss")
+        kinds["lost_turn:"] = _("loses turns")
         return {
             "kind": _choice(_("What happens"), kinds),
             "amount": DiceField(
@@ -119,11 +127,33 @@ class ImposeForm(RulingForm):
         return {"do": "impose", "effect": self.deed | {"rounds": self.cleaned_data["rounds"]}}
 
 
+class ConditionForm(RulingForm):
+    title = gettext_lazy("Give a condition")
+
+    @classmethod
+    def applies_to(cls, state: AnyState) -> bool:
+        return bool(state.vocabulary.conditions)
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        turns = forms.IntegerField(
+            label=_("For how many of the fighter's turns"),
+            required=False,
+            min_value=1,
+            max_value=MAX_ROUNDS,
+            help_text=_("Leave it blank, and it stays until it is lifted."),
+        )
+        return {"name": _choice(_("Condition"), self.vocabulary.conditions), "turns": turns}
+
+    def details(self) -> Json:
+        data = self.cleaned_data
+        return {"do": "condition", "name": data["name"], "turns": data["turns"]}
+
+
 class LiftForm(RulingForm):
     title = gettext_lazy("Lift an effect")
 
     def __init__(self, data: Any, *, state: AnyState) -> None:
-        borne = ((each.id, lasting.name) for each in state.fighters for lasting in each.effects)
+        borne = ((each.id, name) for each in state.fighters for name in each.burdens)
         self.borne = {f"{prefix_of(fighter)}:{name}": (fighter, name) for fighter, name in borne}
         # A program may name the effect by its place in the list.
         places = {str(place): key for place, key in enumerate(self.borne)}
@@ -134,7 +164,7 @@ class LiftForm(RulingForm):
 
     @classmethod
     def applies_to(cls, state: AnyState) -> bool:
-        return any(fighter.effects for fighter in state.fighters)
+        return any(fighter.burdens for fighter in state.fighters)
 
     def own_fields(self) -> dict[str, forms.Field]:
         effects = {
@@ -176,6 +206,7 @@ class LeaveForm(RulingForm):
 RULINGS: Mapping[str, type[RulingForm]] = {
     "change": ChangeForm,
     "effect": ImposeForm,
+    "condition": ConditionForm,
     "lift": LiftForm,
     "roll": FreeRollForm,
     "leave": LeaveForm,

@@ -113,7 +113,7 @@ class PostBuilder:
         )
         call = sentences(
             fill(address, names=awaited) if awaited else (),
-            () if rolls else Words(self.narrator(state).prompt()),
+            () if rolls else self.narrator(state).call(),
             Words(_("Declare on your private link.")) if undeclared else (),
         )
         post += [*map(Line, spoken([call])), *rolls]
@@ -210,7 +210,7 @@ class PostBuilder:
         rows = []
         for fighter in state.fighters:
             left, maximum = fighter.life
-            drawn = self.style.bars and not narrator.hides(fighter.id)
+            drawn = self.style.bars and maximum and not narrator.hides(fighter.id)
             bar = Bar(max(left, 0), maximum) if drawn else ()
             standing = joined(" ", [bar, joined(", ", narrator.standing(fighter))])
             rows.append((self._name(state, fighter), standing))
@@ -223,7 +223,7 @@ class PostBuilder:
             ending: Block = Heading(phrases.verdict(state))
         else:
             number = fill(_("Round %(number)s."), number=state.rounds + 1)
-            prompt = Words(self.narrator(state).prompt())
+            prompt = self.narrator(state).call()
             ending = Line(sentences(number, prompt, self._deadline(state)))
         mark = fill(_("Fingerprint: %(digits)s"), digits=Words(shown(fingerprint)))
         link = Link(self.link, fill(_("the fight's log"))) if self.link else ()

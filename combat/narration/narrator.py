@@ -35,6 +35,10 @@ class BaseNarrator(ABC, Generic[FighterT]):
     def prompt(self) -> str:
         """What the players should put in their next posts."""
 
+    def call(self) -> Inlines:
+        """The prompt as a post has it. A system overrides it to put a fighter's name in."""
+        return (Words(self.prompt()),)
+
     @abstractmethod
     def sheet(self, fighter: FighterT) -> Sequence[Filling]:
         """The stats, for the opening post."""
@@ -52,6 +56,10 @@ class BaseNarrator(ABC, Generic[FighterT]):
 
     def pool_change(self, fighter: FighterT, pool: str, amount: int) -> Inlines:
         return (Words(f"{fighter.sheet.vocabulary.pools[pool]} {phrases.signed(amount)}"),)
+
+    def pool_change_unseen(self, fighter: FighterT, pool: str, amount: int) -> str:
+        """Of a hidden fighter."""
+        return phrases.rough_change(fighter.sheet, pool, amount)
 
     def headline(self, event: Event) -> Inlines:
         """The event's share of the outcome, or nothing. A system adds its own events."""
@@ -81,12 +89,12 @@ class BaseNarrator(ABC, Generic[FighterT]):
                     event.fighter,
                     effect=self.effect(event.fighter, lasting),
                 )
-                return _ruled(told) if event.by_gm else told
+                return ruled(told) if event.by_gm else told
             case events.EffectEnded():
                 told = self.say(
                     _("%(name)s: the effect “%(effect)s” ends."), event.fighter, effect=event.name
                 )
-                return _ruled(told, event.reason) if event.by_gm else told
+                return ruled(told, event.reason) if event.by_gm else told
             case events.RolledFreely() if self.hides(event.throw.fighter):
                 told = self.say(_("%(name)s makes a hidden roll."), event.throw.fighter)
                 return _by(told, event.reason)
@@ -114,7 +122,7 @@ class BaseNarrator(ABC, Generic[FighterT]):
         return [*(self.pool(fighter, pool) for pool in fighter.pools), *self.notes(fighter)]
 
     def notes(self, fighter: FighterT) -> list[Filling]:
-        status = [Words(fighter.status_name)] if fighter.status != FIGHTING else []
+        status = [fighter.status_name] if fighter.status != FIGHTING else []
         if not fighter.able or self.state.is_over:
             return [*status]
         lasting = [self.effect(fighter.id, effect) for effect in fighter.effects]
@@ -180,13 +188,13 @@ class BaseNarrator(ABC, Generic[FighterT]):
         told = self.say("%(name)s: %(change)s.", event.fighter, change=self._change(event))
         if event.corrects:
             lead = _("An adjustment for round %(number)s.") % {"number": event.corrects}
-            return _ruled(told, event.reason, lead=lead)
-        return _ruled(told, event.reason) if event.by_gm else _by(told, event.reason)
+            return ruled(told, event.reason, lead=lead)
+        return ruled(told, event.reason) if event.by_gm else _by(told, event.reason)
 
     def _change(self, event: events.PoolChanged) -> Inlines:
         fighter = self.state.by_id[event.fighter]
         if self.hides(fighter.id):
-            return (Words(phrases.rough_change(fighter.sheet, event.pool, event.amount)),)
+            return (Words(self.pool_change_unseen(fighter, event.pool, event.amount)),)
         change = self.pool_change(fighter, event.pool, event.amount)
         if not event.amount:
             pool = Words(str(fighter.sheet.vocabulary.pools[event.pool]))
@@ -207,7 +215,7 @@ def _by(told: Inlines, cause: str) -> Inlines:
     return (*sentence, last, *fill(" (%(cause)s).", cause=cause.rstrip(".")))
 
 
-def _ruled(told: Inlines, reason: str = "", *, lead: str = "") -> Inlines:
+def ruled(told: Inlines, reason: str = "", *, lead: str = "") -> Inlines:
     why = fill(_("Reason: %(reason)s."), reason=reason.rstrip(".")) if reason else ()
     return sentences(Words(lead or _("The GM rules.")), told, why)
 

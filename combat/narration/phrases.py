@@ -72,6 +72,13 @@ def effect(what: Effect, sheet: BaseSheet) -> str:
     return _("%(effect)s each round") % {"effect": once} if what.rounds else once
 
 
+def condition(name: str, turns: int | None) -> str:
+    if turns is None:
+        return name
+    template = ngettext("%(name)s (%(count)s turn)", "%(name)s (%(count)s turns)", turns)
+    return template % {"name": name, "count": turns}
+
+
 def takes_damage(name: str, amount: int | None) -> Inlines:
     """With no amount for a hidden fighter, whose defences it would give away."""
     if amount is None:

@@ -50,6 +50,8 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
     PURPOSES: ClassVar[Mapping[str, Phrase]] = {}
     # Other words that players put beside a die of that purpose, parted by spaces.
     SYNONYMS: ClassVar[Mapping[str, str]] = {}
+    # Whether the page keeps a purpose's dice together, and not the first dice of all purposes.
+    DICE_BY_PURPOSE: ClassVar[bool] = False
     EVENTS: ClassVar[tuple[type[Event], ...]]
     setup_type: type[SetupT]
     fighter_type: type[FighterT]
@@ -90,6 +92,10 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
     def largest_face(self, fighter: FighterT, purpose: str) -> int:
         """What a face that the round left over is checked against."""
         return MAX_SIDES
+
+    def would_repeat(self, before: State[FighterT], after: State[FighterT]) -> bool:
+        """Whether a round that took no dice and changed no pool would come again just so."""
+        return True
 
     def summary(self, last_round: Sequence[Event]) -> Json:
         """What `replay --json` prints besides the usual."""

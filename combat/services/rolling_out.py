@@ -97,6 +97,8 @@ def _is_standstill(preview: RoundPreview) -> bool:
     outcome, before = preview.require_ready(), preview.opening
     if outcome.used or outcome.used_lumps or outcome.state.is_over:
         return False
+    if not preview.referee.would_repeat(before, outcome.state):
+        return False
     if any(each.in_force("lost_turn", outcome.state.rounds) for each in before.able):
         return False
     return all(each.pools == before.by_id[each.id].pools for each in outcome.state.fighters)

@@ -29,6 +29,7 @@ class Worded(NamedTuple):
     label: str
     value: str
     default: str
+    placeholder: str
     options: tuple[tuple[str, str], ...]
     caption: str
     is_narrow: bool
@@ -124,6 +125,7 @@ def _worded(control: Control) -> Worded:
         label=str(control.label),
         value=control.value,
         default=control.default,
+        placeholder=control.placeholder,
         options=tuple((value, str(text)) for value, text in control.options.items()),
         caption=control.caption,
         is_narrow=control.narrow or control.kind == "number",
@@ -190,12 +192,13 @@ def _select(control: Worded) -> SafeString:
 def _input(control: Worded) -> SafeString:
     return format_html(
         '<input class="form-control{}" {} value="{}" data-default="{}" autocomplete="off"'
-        ' inputmode="{}">',
+        ' inputmode="{}"{}>',
         " is-invalid" * control.is_wrong,
         _named(control.name, control.is_wrong),
         control.value,
         control.default,
         "numeric" if control.kind == "number" else "text",
+        control.placeholder and format_html(' placeholder="{}"', control.placeholder),
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from combat.systems.custom.rules.definition import Choice, NumberInput, Pick, Stat
+from combat.systems.custom.rules.definition import Choice, Condition, NumberInput, Pick, Stat
 from combat.systems.custom.rules.names import name_key, unknown, word_key
 from combat.systems.custom.rules.records import Fighter, Level
 from combat.systems.custom.rules.ruleset import Ruleset
@@ -76,6 +76,12 @@ class Body:
             used=tuple((ruleset.actions[key].name, self.used[key]) for key in sorted(self.used)),
             out_as=self.out_as,
         )
+
+    @property
+    def stunned_by(self) -> Condition | None:
+        """The first condition that takes the turn."""
+        had = (each for key, each in self.ruleset.conditions.items() if key in self.conditions)
+        return next((each for each in had if each.skips_turn), None)
 
     def declare(self, inputs: Mapping[str, Entry]) -> None:
         self._take(inputs, self.ruleset.definition.inputs)

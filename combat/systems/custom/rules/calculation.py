@@ -142,6 +142,7 @@ class Calculation:
             self.shows.add(body.id)
             return body.left[key]
         if key in body.numbers:
+            self.shows.add(body.id)
             return body.numbers[key]
         if key in {"round", "mutual"}:
             return self.scene.round if key == "round" else int(self.scene.mutual)

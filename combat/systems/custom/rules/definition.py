@@ -271,6 +271,10 @@ class Action(Titled):
         """Whether it is declared with a target."""
         return self.target in {"enemy", "ally"}
 
+    @property
+    def is_area(self) -> bool:
+        return self.target in {"enemies", "allies"}
+
 
 @dataclass(frozen=True, kw_only=True)
 class OutRule(Record):

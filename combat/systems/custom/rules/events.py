@@ -42,7 +42,9 @@ class Worked(Record):
 class Outcome(Record):
     kind: Literal["outcome"]
     fighter: str  # the actor
+    target: str
     word: str
+    by_do: bool = False  # the action had gone on to another by then
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +89,7 @@ class Acted(Event, key="Acted"):
     fighter: str
     action: str
     targets: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()  # the actor's inputs that it reads, such as a move
     is_mutual: bool = False
     facts: tuple[Fact, ...] = ()
 

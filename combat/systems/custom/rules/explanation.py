@@ -36,9 +36,16 @@ class Explanation(Calculation):
             self._addend(reason, amount, self.own, 1)
         return self
 
+    def label(self, formula: Formula, node: Node) -> str:
+        """As it is written, but with the fighter's name in place of `target.`"""
+        if not isinstance(node, Name):
+            return formula.label(node)
+        owner, written = self.scene.body(node.whose, self.own), node.written.replace("_", " ")
+        return written if owner is self.own else f"{owner.name} — {written}"
+
     @property
     def result(self) -> Result:
-        return Result(self.total, self.natural, frozenset(self.shows))
+        return Result(self.total, self.natural, frozenset({self.own.id, *self.shows}))
 
     def fact(self, label: str, kind: Literal["roll", "sum"] = "sum") -> Worked:
         return Worked(
@@ -64,11 +71,12 @@ class Explanation(Calculation):
                     self._add(formula, branch, sign)
             case Name() if node.key in self.ruleset.gifts:
                 body = self.scene.body(node.whose, self.own)
-                self.add_number(node.key, body, formula.label(node), sign)
+                self.add_number(node.key, body, self.label(formula, node), sign)
             case _:
                 is_bare = isinstance(node, syntax.Constant | syntax.Dice)
-                label = "" if is_bare else formula.label(node)
-                self._term(label, sign, lambda: self.node(node, self.own))
+                label = "" if is_bare else self.label(formula, node)
+                is_roll = isinstance(node, Name) and node.key not in self.ruleset.parts
+                self._term(label, sign, lambda: self.node(node, self.own), even_zero=is_roll)
         return self.total
 
     def _addend(self, label: str, addend: Formula | int, body: Body, sign: int) -> None:
@@ -76,7 +84,9 @@ class Explanation(Calculation):
             label, sign, lambda: addend if isinstance(addend, int) else self.formula(addend, body)
         )
 
-    def _term(self, label: str, sign: int, work_out: Callable[[], Number]) -> None:
+    def _term(
+        self, label: str, sign: int, work_out: Callable[[], Number], *, even_zero: bool = False
+    ) -> None:
         faces, lumps = len(self.faces), len(self.lumps)
         try:
             amount = sign * work_out()
@@ -85,7 +95,7 @@ class Explanation(Calculation):
             return
         self.total += amount
         term = Term(exact(amount), label, tuple(self.faces[faces:]), tuple(self.lumps[lumps:]))
-        if amount or term.faces or term.lumps:
+        if amount or term.faces or term.lumps or even_zero:
             self.terms.append(term)
 
     def _rolls(self, node: Node) -> bool:

@@ -5,16 +5,21 @@ from combat.rules.events import Event
 from combat.rules.referee import COMMON_PURPOSES, BaseReferee
 from combat.rules.state import State
 from combat.systems.custom.rules import events
+from combat.systems.custom.rules.ahead import dice_ahead
+from combat.systems.custom.rules.declarations import declare
 from combat.systems.custom.rules.entering import entered
+from combat.systems.custom.rules.order import next_up, stage_before
 from combat.systems.custom.rules.records import Fighter, Orders, Setup
 from combat.systems.custom.rules.resolver import RoundResolver
 from combat.systems.custom.rules.ruleset import Ruleset, RulesetVocabulary
 from combat.systems.custom.rules.sheet import Sheet
+from forums.errors import Refusal
 from forums.records import Json
 
 
 class Referee(BaseReferee[Setup, Fighter, Orders]):
     EVENTS = events.EVENTS
+    DICE_BY_PURPOSE = True
     setup_type = Setup
     fighter_type = Fighter
     orders_type = Orders
@@ -33,7 +38,22 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
         return own or super().largest_face(fighter, purpose)
 
     def dice_ahead(self, state: State[Fighter], orders: Orders) -> list[Die]:
-        return []
+        stage, up = stage_before(state), next_up(state)
+        if self.ruleset.definition.pace == "one_by_one" and not up:
+            return []
+        able = (each for each in state.able if not each.in_force("lost_turn", stage.round))
+        order = [stage.bodies[each.id] for each in able if up in (None, each)]
+        try:
+            intents = {
+                fighter: declare(turn, stage.scene(stage.bodies[fighter]), stage.bodies)
+                for fighter, turn in orders.turns.items()
+            }
+            return dice_ahead(stage, order, intents)
+        except Refusal:  # on a way that the round may never take
+            return []
+
+    def would_repeat(self, before: State[Fighter], after: State[Fighter]) -> bool:
+        return before.fighters == after.fighters and self.ruleset.definition.limit is None
 
     def summary(self, last_round: Sequence[Event]) -> Json:
         facts = (fact for event in last_round for fact in events.facts_of(event))

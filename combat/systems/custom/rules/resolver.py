@@ -27,8 +27,7 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
     @cached_property
     def stage(self) -> Stage:
         """From the fighters as the rulings have left them."""
-        bodies = {each.id: Body.of(each, self.round) for each in self.fighters.values()}
-        return Stage(next(iter(bodies.values())).ruleset, bodies, self.round, self.tray)
+        return Stage.of(self.fighters.values(), self.round, self.tray)
 
     def check(self) -> None:
         stage = self.stage

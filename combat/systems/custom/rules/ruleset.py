@@ -125,6 +125,7 @@ class Ruleset:
             life=life[0].name if life and not life[1] else None,
             bonuses=numbers | rolls,
             conditions={condition.name: condition.name for condition in it.conditions},
+            has_counters=True,
             has_sure_hits=False,
             statuses={OUT: _OUT},
             purposes=({ORDER: _ORDER} if ORDER in self.purposes else {}) | rolls,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from combat.systems.custom.rules.body import Body
+from combat.systems.custom.rules.definition import Action, Do
 from combat.systems.custom.rules.limits import MAX_ROUND_DICE, MAX_ROUND_STEPS, MAX_ROUND_WORK
 from combat.systems.custom.rules.syntax import Number, Whose
 from forums.errors import Refusal
@@ -53,6 +54,11 @@ class Scene:
     mutual: bool = False
     # By the roll's key and its roller. It is replaced, never changed, so a row can share it.
     rolls: Mapping[tuple[str, Body], Result] = field(default_factory=dict)
+
+    def for_do(self, step: Do, action: Action) -> "Scene":
+        actor, target = (self.target, self.actor) if step.swap else (self.actor, self.target)
+        target = actor if action.target == "self" else target
+        return Scene(actor, target, self.round, self.work, self.mutual)
 
     def body(self, whose: Whose, own: Body) -> Body:
         if whose == "own":

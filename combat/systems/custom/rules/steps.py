@@ -1,7 +1,7 @@
 """Running lists of steps."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Literal, TypeAlias
 
@@ -15,6 +15,7 @@ from combat.systems.custom.rules.events import Changed, Fact, Fell, Marked, Outc
 from combat.systems.custom.rules.explanation import Explanation
 from combat.systems.custom.rules.limits import MAX_DO, MAX_WHOLE
 from combat.systems.custom.rules.names import name_key, word_key
+from combat.systems.custom.rules.records import Fighter
 from combat.systems.custom.rules.ruleset import Ruleset
 from combat.systems.custom.rules.scene import Scene, Work
 from combat.systems.custom.rules.syntax import Formula, Name, Node
@@ -40,8 +41,20 @@ class Stage:
         # Going out depends on nothing but the fighter and the round.
         self._unchecked = set(bodies)
 
+    @classmethod
+    def of(cls, fighters: Iterable[Fighter], round_number: int, tray: Tray) -> "Stage":
+        bodies = {each.id: Body.of(each, round_number) for each in fighters}
+        return cls(next(iter(bodies.values())).ruleset, bodies, round_number, tray)
+
     def scene(self, actor: Body, target: Body | None = None, *, mutual: bool = False) -> Scene:
         return Scene(actor, target or actor, self.round, self.work, mutual)
+
+    def targets_of(self, action: d.Action, actor: Body, aimed: Body) -> list[Body]:
+        return self._side_for(action, actor) if action.is_area else [aimed]
+
+    def candidates(self, action: d.Action, actor: Body) -> list[Body]:
+        """Those who could stand as its target in `requires` and `cost`."""
+        return self._side_for(action, actor) if action.is_aimed else [actor]
 
     def take_facts(self) -> tuple[Fact, ...]:
         """Those of the action that has just ended."""
@@ -98,6 +111,10 @@ class Stage:
                     self._put_out(body, word)
             self._unchecked.clear()
 
+    def _side_for(self, action: d.Action, actor: Body) -> list[Body]:
+        is_ally, bodies = action.target in {"ally", "allies"}, self.bodies.values()
+        return [each for each in bodies if each.able and (each.side == actor.side) == is_ally]
+
     def _steps(self, steps: d.Steps, scene: Scene) -> Iterator[Inner]:
         """It yields each inner list, and goes on when that has been run."""
         scene = replace(scene)
@@ -148,10 +165,15 @@ class Stage:
                 continue
             if row.when is None or look(row.when, is_test=True):
                 if row.outcome:
-                    outcome = Outcome(kind="outcome", fighter=scene.actor.id, word=row.outcome)
-                    self.facts.append(outcome)
+                    self._tell_outcome(row.outcome, scene)
                 return row
         return None
+
+    def _tell_outcome(self, word: str, scene: Scene) -> None:
+        actor, target = scene.actor.id, scene.target.id
+        self.facts.append(
+            Outcome(kind="outcome", fighter=actor, target=target, word=word, by_do=self._dos > 0)
+        )
 
     def _explain(self, formula: Formula, node: Node, scene: Scene) -> None:
         """Unless the reader has the number already."""
@@ -161,7 +183,7 @@ class Stage:
             case Name() if node.key not in self.ruleset.parts:
                 return
         worked = Explanation(scene, scene.actor).add(formula, node)
-        self.facts.append(worked.fact(formula.label(node)))
+        self.facts.append(worked.fact(worked.label(formula, node)))
 
     def _do(self, step: d.Do, scene: Scene) -> Iterator[Inner]:
         if not (scene.actor.able and scene.target.able):
@@ -173,9 +195,7 @@ class Stage:
                 "“%(name)s” never ends: one action can go on to others at most %(limit)s times."
             )
             raise Refusal(cause % {"name": action.name, "limit": MAX_DO})
-        actor, target = (scene.target, scene.actor) if step.swap else (scene.actor, scene.target)
-        target = actor if action.target == "self" else target
-        yield action.steps, self.scene(actor, target, mutual=scene.mutual)
+        yield action.steps, scene.for_do(step, action)
 
     def _effect(
         self, step: d.PoolStep | d.Apply | d.Remove | d.Out, scene: Scene, body: Body

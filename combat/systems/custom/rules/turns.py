@@ -7,7 +7,9 @@ from dataclasses import replace
 from combat.rules.events import Event, TurnLost
 from combat.systems.custom.rules.body import Body
 from combat.systems.custom.rules.declarations import Intent, costs_of, obstacle_to
+from combat.systems.custom.rules.definition import Action, OptionInput
 from combat.systems.custom.rules.events import Acted, Dropped, Happened
+from combat.systems.custom.rules.reach import reach_of
 from combat.systems.custom.rules.steps import Stage
 
 
@@ -64,11 +66,8 @@ class Turns:
     def _begin(self, body: Body) -> None:
         self._began_with[body.id] = set(body.conditions)
         body.fresh.clear()
-        conditions = self.ruleset.conditions.values()
-        stuns = (
-            each.name for each in conditions if each.skips_turn and each.key in body.conditions
-        )
-        if (cause := next(stuns, self.lost.get(body.id))) is not None:
+        stun = body.stunned_by
+        if (cause := stun.name if stun else self.lost.get(body.id)) is not None:
             self.waiting[body.id].clear()
             self.tell(TurnLost(fighter=body.id, name=cause))
 
@@ -85,19 +84,27 @@ class Turns:
         stage, action = self.stage, intent.action
         self._pay(actor, intent)
         is_mutual = action.mutual and self._is_answered(actor, intent)
-        targets, is_area = [intent.target], action.target in {"enemies", "allies"}
-        if is_area:
-            is_ally = action.target == "allies"
-            bodies = stage.bodies.values()
-            targets = [
-                each for each in bodies if each.able and (each.side == actor.side) == is_ally
-            ]
-        ids = tuple(each.id for each in targets if action.target != "self")
-        acted = Acted(fighter=actor.id, action=action.name, targets=ids, is_mutual=is_mutual)
+        targets = stage.targets_of(action, actor, intent.target)
+        acted = Acted(
+            fighter=actor.id,
+            action=action.name,
+            targets=tuple(each.id for each in targets if action.target != "self"),
+            options=() if is_mutual else self._options(actor, action),
+            is_mutual=is_mutual,
+        )
         with self.telling(acted):
             for target in targets:
-                if target.able or not is_area:
+                if target.able or not action.is_area:
                     stage.run(action.steps, stage.scene(actor, target, mutual=is_mutual))
+
+    def _options(self, actor: Body, action: Action) -> tuple[str, ...]:
+        read = reach_of(self.ruleset).inputs_of(action, "actor")
+        return tuple(
+            part.by_key[key].name
+            for part in self.ruleset.definition.inputs
+            if isinstance(part, OptionInput) and part.key in read
+            for key in actor.picks[part.key]
+        )
 
     def _pay(self, actor: Body, intent: Intent) -> None:
         action = intent.action

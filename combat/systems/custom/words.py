@@ -1,0 +1,47 @@
+"""Wording that the round's form and the posts share."""
+
+from fractions import Fraction
+
+from combat.systems.custom.rules.events import Exact, Obstacle
+from forums.phrases import gettext as _
+from forums.phrases import pgettext
+
+DECIMAL_PLACES = 4
+
+
+def why(obstacle: Obstacle) -> str:
+    match obstacle.why:
+        case "actor_out":
+            return _("already out of the fight")
+        case "target_out":
+            return _("the target is already out")
+        case "uses":
+            return _("no uses are left")
+        case "requires":
+            return _("it requires “%(detail)s”") % vars(obstacle)
+        case "cost":
+            return _("there is not enough “%(detail)s”, of which it takes %(cost)s") % vars(
+                obstacle
+            )
+
+
+def not_now(action: str, obstacle: Obstacle) -> str:
+    return _("“%(action)s” is not possible now: %(why)s.") % {
+        "action": action,
+        "why": why(obstacle),
+    }
+
+
+def will_be_dropped(action: str, obstacle: Obstacle) -> str:
+    template = _("As things stand, “%(action)s” will not happen: %(why)s.")
+    return template % {"action": action, "why": why(obstacle)}
+
+
+def number(amount: Exact | Fraction) -> str:
+    """A short decimal if that is exact, and else a fraction."""
+    value = Fraction(amount)
+    whole, rest = divmod(abs(value) * 10**DECIMAL_PLACES, 10**DECIMAL_PLACES)
+    if value.denominator == 1 or rest.denominator > 1:
+        return str(value)
+    digits = f"{rest.numerator:0{DECIMAL_PLACES}}".rstrip("0")
+    return "-" * (value < 0) + str(whole) + pgettext("decimal mark", ".") + digits
