@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("forums.urls")),
     path("", include("characters.urls")),
     path("", include("combat.urls")),
+    path("", include("combat.systems.custom.urls")),
     path("", include("forumfight.archive.urls")),
 ]
 

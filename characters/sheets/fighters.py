@@ -49,6 +49,7 @@ class QuickForm(SheetForm):
     """A made-up fighter who has no saved sheet."""
 
     field_order = ("name",)
+    for_monster = True
 
     name = LineField(label=gettext_lazy("Name"))
 
@@ -72,7 +73,7 @@ def quick_form(forum: Forum, data: Any = None, prefix: str | None = None) -> Qui
         data,
         prefix=prefix,
         sheets=sheets,
-        start=sheets.sheet_data(sheets.load({}), ()),
+        start=sheets.blank(),
         audience="quick",
         use_required_attribute=False,
     )

@@ -86,6 +86,7 @@ class HolderForm(SheetForm, Versioned):
 
 class BeastForm(HolderForm):
     stored = ("name", "description", "hidden")
+    for_monster = True
 
     hidden = forms.BooleanField(
         label=gettext_lazy("Hide its stats from players"),

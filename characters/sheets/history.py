@@ -1,6 +1,7 @@
 """Putting a change to a sheet into words."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime, time
 from itertools import pairwise
 from typing import Any
@@ -101,7 +102,7 @@ def changes_by_time(
     stored = sheets.load(character.build)
     days = [day for day in sheets.system.turning_days(stored) if day <= sheets.today]
     steps = [
-        SheetData(build=stored, entries=sheet_data.entries, rules=sheets.rules, today=sheets.today),
+        replace(sheet_data, build=stored, rules=sheets.rules, today=sheets.today),
         *(sheets.sheet_data(stored, sheet_data.entries, day) for day in days),
     ]
     return [

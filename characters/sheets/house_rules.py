@@ -28,7 +28,7 @@ _Move = tuple[SheetHolder, SheetData[Any], SheetData[Any]]
 def _moves(sheets: Sheets, chosen: Json) -> Iterator[_Move]:
     """Each sheet that would read differently, as it is and as it would be."""
     forum = sheets.forum
-    rules = Forum(system=forum.system, house_rules=chosen).rules
+    rules = forum.rules_with(chosen)
     if rules == sheets.rules:
         return
     applications = forum.application_set.filter(status__in=Application.OPEN)
@@ -51,7 +51,7 @@ def _impacts(forum: Forum, chosen: Json, **_details: Any) -> list[SheetImpact]:
 
 def _rewrites(forum: Forum, chosen: Json, author: str) -> list[Rewrite]:
     sheets = Sheets(forum)
-    rules = Forum(system=forum.system, house_rules=chosen).rules
+    rules = forum.rules_with(chosen)
     with translation.override(forum.language):
         changed = "; ".join(house_rule_changes(forum.rulebook, rules, since=sheets.rules))
         reason = _("The house rules changed. %(rules)s") % {"rules": changed}

@@ -72,7 +72,16 @@ class Sheets:
     ) -> SheetData[Any]:
         today = day or self.today
         build = self.system.as_of(build, today)
-        return SheetData(build=build, entries=tuple(entries), rules=self.rules, today=today)
+        return SheetData(
+            build=build,
+            entries=tuple(entries),
+            rules=self.rules,
+            today=today,
+            vocabulary=self.system.vocabulary,
+        )
+
+    def blank(self) -> SheetData[Any]:
+        return self.sheet_data(self.load({}), ())
 
     def read(self, holder: SheetHolder) -> SheetData[Any]:
         return self.sheet_data(self.load(holder.build), holder.entries.all() if holder.pk else ())

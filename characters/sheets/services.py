@@ -27,9 +27,11 @@ Revision = Callable[[SheetData[Any]], SheetData[Any]]
 
 def forum_lock(forum: Forum) -> None:
     """Sheets and the catalogue are checked against each other, so their writers take turns."""
-    locked = Forum.objects.select_for_update(no_key=True).values_list("house_rules", flat=True)
+    locked = Forum.objects.select_for_update(no_key=True)
     # Pools mean what the stored rules make of them, and those may have changed a moment ago.
-    forum.house_rules = locked.get(pk=forum.pk)
+    forum.house_rules, number = locked.values_list("house_rules", "system_version").get(pk=forum.pk)
+    if number != forum.system_version:
+        forum.refresh_from_db(fields=["system", "definition", "system_version"])
 
 
 def refresh_under_lock(row: Named) -> None:

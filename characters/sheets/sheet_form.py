@@ -39,12 +39,11 @@ class SheetForm(BuildForm):
         own = sheets.system.fields
         self.base_fields = {**self.base_fields, **own}  # type: ignore[misc]
         self.own_fields, self.gm_only = tuple(own), sheets.system.gm_only
+        self.rare, self.sheets, self.start = sheets.system.rare, sheets, start
         super().__init__(*args, current=dump(start.build), audience=audience, **options)
         for name in own.keys() & self.fields.keys():
             # Django trusts a help text to be HTML.
             self.fields[name].help_text = conditional_escape(self.fields[name].help_text)
-        self.sheets = sheets
-        self.start = start
         self.catalogue = {entry.public_id: entry for entry in catalogue}
         self.draft: SheetData[Any] | None = None  # as typed, legal or not
         self.picked_kinds = [

@@ -25,7 +25,7 @@ from characters.systems.values import (
     untouched_restored,
 )
 from forums.phrases import Phrase
-from forums.records import dump, load
+from forums.records import Json, dump, load
 
 
 class SheetSystem(Generic[B]):
@@ -38,7 +38,7 @@ class SheetSystem(Generic[B]):
     aftermath: type[AftermathForm] = AftermathForm
     wishes_help: Phrase = gettext_lazy("Anything that you would like the GM to add or to know.")
 
-    # Classes that serve many systems set these three on each instance.
+    # Classes that serve many systems set these on each instance.
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return self.sheet.vocabulary
@@ -53,10 +53,27 @@ class SheetSystem(Generic[B]):
         """The fields that an applicant's form does not have."""
         return self.form.gm_only
 
+    @cached_property
+    def rare(self) -> tuple[str, ...]:
+        """The fields that are folded away."""
+        return self.form.rare
+
     @property
     def kinds(self) -> Sequence[EntryKind]:
         """The sections of the forum's catalogue."""
         return (MoveKind(self.vocabulary),)
+
+    @cached_property
+    def unasked(self) -> set[str]:
+        """The parts of a build that its form does not make."""
+        shape: Any = self.build or self.sheet
+        blank = dump(load(shape, {}))
+        asked = self.form(current=blank, audience="gm").build_from(self.form_values(blank))
+        return set(blank) - set(asked) - {each.name for each in dataclasses.fields(BaseSheet)}
+
+    def form_values(self, build: Json) -> Json:
+        """What the form's fields hold for a build."""
+        return self.form.initial_from(build)
 
     def fighter(self, sheet_data: SheetData[B]) -> BaseSheet:
         """The sheet for a fight, less its name and moves. It may raise `Refusal`."""

@@ -17,8 +17,9 @@ class BuildForm(forms.Form):
     """A system's own fields. Each is named after a field of the build, unless the form converts."""
 
     gm_only: tuple[str, ...] = ()  # an applicant's form does not have these
-    rare: ClassVar[tuple[str, ...]] = ()  # folded away, and not asked of a made-up fighter
+    rare: tuple[str, ...] = ()  # folded away, and not asked of a made-up fighter
     not_quick: ClassVar[tuple[str, ...]] = ()
+    for_monster: ClassVar[bool] = False  # set for a beast and a made-up fighter
     # Other words that a table may use for a column or for a choice, in any language.
     synonyms: ClassVar[Mapping[str, tuple[str, ...]]] = {}
 
@@ -51,6 +52,9 @@ class GrowthForm(forms.Form):
     @classmethod
     def suits(cls, sheet_data: SheetData[Any]) -> bool:
         return True
+
+    def fit_to(self, sheet_data: SheetData[Any]) -> None:
+        """Add the fields that depend on the sheet. For everyone at once, it is a blank one."""
 
     def grown(self, sheet_data: SheetData[Any]) -> Any:
         """The new build. It may raise `Refusal`."""

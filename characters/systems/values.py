@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from characters.models import Entry
 from characters.rules.pools import PoolChange
+from characters.rules.vocabulary import Vocabulary
 from forums.records import Json, Record
 
 B = TypeVar("B")
@@ -20,6 +21,8 @@ class SheetData(Generic[B]):
     entries: tuple[Entry, ...] = ()
     rules: Any  # the system's house rules
     today: date
+    # Through it, forms that serve many systems know whose sheet this is.
+    vocabulary: Vocabulary | None = field(default=None, compare=False, repr=False)
 
     def with_build(self, build: B) -> "SheetData[B]":
         return replace(self, build=build)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
 from typing import Any
@@ -12,7 +12,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from characters.models import Entry
-from characters.rules.fighter import BaseSheet
 from characters.sheets.forms import CharacterForm
 from characters.sheets.reading import Sheets
 from characters.sheets.sheet_form import sheet_form
@@ -22,7 +21,6 @@ from characters.tables.words import is_reserved, without_asides, word_key, word_
 from characters.tables.writing import Cell
 from forums.errors import Refusal
 from forums.phrases import Phrase
-from forums.records import dump
 from forums.text import search_key
 
 # The column for what a sheet keeps and no form asks.
@@ -125,8 +123,8 @@ class Column:
 
 def columns_of(sheets: Sheets, catalogue: Sequence[Entry]) -> list[Column]:
     form = sheet_form(CharacterForm, sheets)
-    synonyms = words.SYNONYMS | dict(form.synonyms)
-    own = [name for name in sheets.system.fields if name not in form.rare]
+    synonyms, rare = words.SYNONYMS | dict(form.synonyms), sheets.system.rare
+    own = [name for name in sheets.system.fields if name not in rare]
     about = [name for name in CharacterForm.stored if name not in {"name", "player_name"}]
 
     form_fields = {**form.base_fields, **sheets.system.fields}
@@ -156,17 +154,9 @@ def columns_of(sheets: Sheets, catalogue: Sequence[Entry]) -> list[Column]:
                 from_catalogue=True,
             )
         )
-    first, last = ["name", "player_name", *own], [*about, *form.rare]
+    first, last = ["name", "player_name", *own], [*about, *rare]
     columns = [*map(column, first), *shelves, *map(column, last)]
-    if unasked_fields(sheets):
+    if sheets.system.unasked:
         label = gettext_lazy("Kept by the app")
         columns.append(Column(UNASKED, label, forms.CharField(), word_keys(label)))
     return columns
-
-
-def unasked_fields(sheets: Sheets) -> set[str]:
-    """The parts of a build that its form does not make."""
-    blank = dump(sheets.load({}))
-    form = sheets.system.form(current=blank, audience="gm")
-    asked = form.build_from(form.initial_from(blank))
-    return set(blank) - set(asked) - {each.name for each in fields(BaseSheet)}

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character, Entry
 from characters.sheets.forms import CharacterForm
 from characters.sheets.reading import Sheets
-from characters.tables.columns import UNASKED, columns_of, unasked_fields
+from characters.tables.columns import UNASKED, columns_of
 from characters.tables.writing import Cell
 from forums.limits import MAX_TABLE_BYTES, MAX_TABLE_ROWS
 from forums.models import Forum
@@ -28,13 +28,13 @@ def exported(forum: Forum) -> QuerySet[Character]:
 def table_rows(forum: Forum, characters: QuerySet[Character]) -> Iterator[list[Cell]]:
     """The header, then a row for each character, as the import reads them."""
     sheets, catalogue = Sheets(forum), list(forum.entry_set.all())
-    columns, unasked = columns_of(sheets, catalogue), unasked_fields(sheets)
+    columns, unasked = columns_of(sheets, catalogue), sheets.system.unasked
     held = _entries_held(forum, catalogue)
     yield [str(column.label) for column in columns]
     for character in characters.iterator(FETCHED_AT_ONCE):
         sheet_data = sheets.sheet_data(sheets.load(character.build), held[character.pk])
         values = {name: getattr(character, name) for name in CharacterForm.stored}
-        values |= sheets.system.form.initial_from(dump(sheet_data.build))
+        values |= sheets.system.form_values(dump(sheet_data.build))
         if character.hidden and not character.is_npc:
             values["is_npc"] = _("no")  # Left blank, it would be taken for an NPC.
         for kind in sheets.kinds:

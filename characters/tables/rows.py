@@ -12,13 +12,7 @@ from characters.sheets.reading import Sheets
 from characters.sheets.services import Details
 from characters.sheets.sheet_form import sheet_form
 from characters.systems.values import Figure, SheetData, Standing
-from characters.tables.columns import (
-    UNASKED,
-    Column,
-    columns_of,
-    unasked_fields,
-    whole_number,
-)
+from characters.tables.columns import UNASKED, Column, columns_of, whole_number
 from characters.tables.figures import figure_columns, tokens
 from characters.tables.words import NO
 from forums.errors import Refusal
@@ -59,8 +53,8 @@ class RowReader:
         self.catalogue = {entry.public_id: entry for entry in forum.entry_set.all()}
         self.common = [entry for entry in self.catalogue.values() if entry.common]
         self.columns = columns_of(self.sheets, list(self.catalogue.values()))
-        self.unasked = unasked_fields(self.sheets)
-        self.blank = self.sheets.sheet_data(self.sheets.load({}), ())
+        self.unasked = self.sheets.system.unasked
+        self.blank = self.sheets.blank()
         self.figures = figure_columns(self.sheets, self.blank, self.columns)
 
     def fill(self, row: Row, cells: list[Filled]) -> None:

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from characters.models import Character
 from characters.sheets import services
 from characters.sheets.forms import CharacterForm, ReasonForm
+from characters.sheets.reading import Sheets
 from characters.systems import sheet_system
 from characters.systems.forms import GrowthForm
 from characters.views.access import managed
@@ -78,6 +79,7 @@ def edit(request: SignedInRequest, character_id: str) -> HttpResponse:
 def grow(request: SignedInRequest, character_id: str, step: str) -> HttpResponse:
     character = managed(request, Character, character_id)
     form = _growth_form(character.forum, step)(posted(request))
+    form.fit_to(Sheets(character.forum).read(character))
     why = ReasonForm(posted(request), initial={"version": character.version})
     if form.is_valid() and why.is_valid():
         try:
@@ -109,6 +111,7 @@ def grow_everyone(request: SignedInRequest, forum_id: str, step: str) -> HttpRes
     form = _growth_form(forum, step)(posted(request))
     if not form.whole_forum:
         raise Http404
+    form.fit_to(Sheets(forum).blank())
     why = ReasonForm(posted(request), initial={"version": services.roster_version(forum)})
     if form.is_valid() and why.is_valid():
         try:

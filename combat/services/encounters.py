@@ -35,9 +35,11 @@ class Entrant:
 def setup_of(forum: Forum, entrants: Sequence[Entrant], terms: Mapping[str, bool]) -> Json:
     """Today's sheets and house rules, frozen as a fight file's first part."""
     sheets = labelled(entrants, ids=(), names=())
+    own = {"definition": forum.definition, "system_version": forum.system_version}
     return {
         "format": FORMAT,
         "system": forum.system,
+        **(own if forum.has_defined_system else {}),
         "rules_version": RULES_VERSION,
         "rules": dump(forum.rules, brief=True),
         "fighters": sheets,

@@ -24,7 +24,7 @@ from forums.errors import Refusal
 from forums.models import Forum
 from forums.records import Json, dump
 from forums.services.staging import staged
-from forums.systems import rulebook
+from forums.systems import system_of
 from forums.turns import give_way, in_turns
 
 T = TypeVar("T")
@@ -100,10 +100,11 @@ def fight_about(encounter: Encounter, *, for_gm: bool) -> Json:
 
 def encounter_import(*, forum: Forum, replay: Replay) -> Encounter:
     """Call it outside a transaction, so that others can write while a long fight is stored."""
-    if replay.referee.setup.system != forum.system:
+    # A forum with a system of its own has fights under earlier versions, or under a built-in one.
+    if replay.referee.setup.system != forum.system and not forum.has_defined_system:
         raise Refusal(
             _("This is a “%(found)s” fight, and the forum plays “%(own)s”.")
-            % {"found": rulebook(replay.referee.setup.system).name, "own": forum.rulebook.name}
+            % {"found": system_of(replay.setup).rulebook.name, "own": forum.rulebook.name}
         )
     rolls, joins = _checked_rolls_and_joins(replay)
     title = replay.about.title or replay.referee.setup.title

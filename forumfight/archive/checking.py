@@ -12,8 +12,10 @@ from forumfight.archive.lines import Line, check_whole, read_lines
 from forumfight.archive.sheet_checks import (
     check_portrait,
     check_sheet,
+    check_version,
     checked_entry,
     checked_forum,
+    versions_out_of_order,
 )
 from forums.errors import Refusal, refusals_at
 from forums.records import Record
@@ -37,6 +39,8 @@ def check_archive(file: IO[bytes]) -> int:
         with refusals_at(line.place):
             check.take(line.row)
     check.close_fight()
+    if check.versions != check.sheets.forum.system_version:
+        raise versions_out_of_order()
     return version
 
 
@@ -48,6 +52,7 @@ class ForumCheck:
         with refusals_at(first.place):
             self.sheets = checked_forum(first.row)
         self.previous: Record = first.row
+        self.versions = 0
         self.entries: dict[str, Entry] = {}
         self.characters: set[str] = set()
         self.fight: FightCheck | None = None
@@ -55,6 +60,9 @@ class ForumCheck:
 
     def take(self, row: Record) -> None:
         match row, self.previous:
+            case rows.SystemVersionRow(), rows.ForumRow() | rows.SystemVersionRow():
+                self.versions += 1
+                check_version(row, self.sheets.forum, number=self.versions)
             case rows.EntryRow(), _:
                 _require_room(row.public_id, self.entries, MAX_ENTRIES)
                 entry = checked_entry(row, self.sheets, key=len(self.entries) + 1)

@@ -45,6 +45,7 @@ class _Children(Generic[M]):
 
 def _forum_rows(forum: Forum) -> Iterator[Json]:
     yield _row(forum)
+    yield from map(_row, forum.system_versions.order_by("number").iterator(FIGHTS_AT_ONCE))
     yield from map(_row, forum.entry_set.order_by("pk").iterator(ROWS_AT_ONCE))
     for beast, entries in _with_entries(forum.beast_set.all()):
         yield _row(beast, entries=entries)

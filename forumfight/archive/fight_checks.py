@@ -44,7 +44,8 @@ class FightCheck:
     def __init__(self, row: FightRow, sheets: Sheets) -> None:
         self.row, self.sheets = row, sheets
         with refusals_at("setup"):
-            require_one_of("system", str(row.setup.get("system")), [sheets.forum.system])
+            if not sheets.forum.has_defined_system:  # which may have begun with a built-in one
+                require_one_of("system", str(row.setup.get("system")), [sheets.forum.system])
             opening = replay(row.setup, referees())
             if opening.setup != row.setup:
                 raise impossible("rounds", row.setup.get("rounds"))

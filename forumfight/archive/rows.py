@@ -17,8 +17,8 @@ from combat.forms.deadlines import LONGEST_ALLOWANCE
 from combat.models import Correction, Declaration, Draft, Encounter, Participant, Roll, Round
 from combat.rules.recorded import Origin, ServerRoll
 from forums.errors import Refusal
-from forums.limits import MAX_FIGHTERS, MAX_NAME, MAX_ROUNDS
-from forums.models import Forum
+from forums.limits import MAX_FIGHTERS, MAX_NAME, MAX_ROUNDS, MAX_SYSTEM_VERSIONS
+from forums.models import Forum, SystemVersion
 from forums.phrases import gettext as _
 from forums.records import Count, Json, Label, Moment, Name, Record, Remark
 from forums.tokens import PUBLIC_ID_LENGTH
@@ -55,6 +55,16 @@ class ForumRow(Record):
     listed: bool
     applications_open: bool
     hide_declarations: bool
+    definition: Json | None = None
+    system_version: Annotated[int, Field(ge=0, le=MAX_SYSTEM_VERSIONS)] = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class SystemVersionRow(Record):
+    number: Count
+    definition: Json
+    author: Label
+    created_at: Moment
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -223,6 +233,7 @@ class DeclarationRow(Record):
 # A line's one key, the model that it keeps, and its fields. The keys are part of the format.
 KINDS: tuple[tuple[str, type[Model], type[Record]], ...] = (
     ("forum", Forum, ForumRow),
+    ("systemversion", SystemVersion, SystemVersionRow),
     ("entry", Entry, EntryRow),
     ("beast", Beast, BeastRow),
     ("character", Character, CharacterRow),

@@ -13,18 +13,25 @@ from characters.models import Entry
 from characters.rules.moves import Move
 from characters.sheets.reading import Sheets
 from characters.systems.values import Receipt
-from forumfight.archive.rows import EntryRow, ForumRow, HolderRow, Portrait
+from forumfight.archive.rows import EntryRow, ForumRow, HolderRow, Portrait, SystemVersionRow
 from forums.dice.rollers import ROLLERS
 from forums.errors import Refusal, refusals_at
 from forums.limits import MAX_NAME, PORTRAIT_SIDE
 from forums.models import Forum
 from forums.records import Json, dump, load
-from forums.systems import system_keys
+from forums.systems import CUSTOM, defined, system_keys
 
 
 def checked_forum(row: ForumRow) -> Sheets:
     forum = Forum(**vars(row))
-    require_one_of("system", row.system, system_keys())
+    require_one_of("system", row.system, [*system_keys(), CUSTOM])
+    if forum.has_defined_system:
+        with refusals_at("definition"):
+            defined(row.definition)
+    elif row.definition is not None:
+        raise impossible("definition", row.definition)
+    if forum.has_defined_system != bool(row.system_version):
+        raise impossible("system_version", row.system_version)
     require_one_of("language", row.language, dict(settings.LANGUAGES))
     if row.time_zone not in available_timezones():
         raise impossible("time_zone", row.time_zone)
@@ -39,6 +46,19 @@ def checked_forum(row: ForumRow) -> Sheets:
             ):
                 raise impossible(rule.name, chosen[rule.name])
     return Sheets(forum)
+
+
+def check_version(row: SystemVersionRow, forum: Forum, *, number: int) -> None:
+    if row.number != number or number > forum.system_version:
+        raise versions_out_of_order()
+    with refusals_at("definition"):
+        system = defined(row.definition)
+        if number == forum.system_version and system.digest != forum.game_system.digest:
+            raise Refusal(_("The latest version of the rules is not the one that the forum plays."))
+
+
+def versions_out_of_order() -> Refusal:
+    return Refusal(_("The numbers of the rules' versions have a gap or a repeat."))
 
 
 def checked_entry(row: EntryRow, sheets: Sheets, *, key: int) -> Entry:
@@ -76,6 +96,7 @@ def check_receipt(stored: Json, sheets: Sheets) -> None:
     )
     if (
         receipt.pools
+        and not sheets.forum.has_defined_system  # whose earlier versions had other pools
         and receipt.pools.keys() != sheets.system.pool_changes(before, after, ()).keys()
     ):
         raise impossible("pools", list(receipt.pools))

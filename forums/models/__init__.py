@@ -2,6 +2,7 @@ from forums.models.accounts import Throttle, User
 from forums.models.forums import Forum, Invitation, Membership, PublicModel
 from forums.models.receipts import Receipt
 from forums.models.staging import Staging
+from forums.models.system_versions import SystemVersion
 
 __all__ = [
     "Forum",
@@ -10,6 +11,7 @@ __all__ = [
     "PublicModel",
     "Receipt",
     "Staging",
+    "SystemVersion",
     "Throttle",
     "User",
 ]

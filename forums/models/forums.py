@@ -13,7 +13,7 @@ from forums import systems
 from forums.limits import MAX_NAME, MAX_REMARK
 from forums.markup.style import PostStyle
 from forums.models.accounts import User
-from forums.records import dump, load
+from forums.records import Json, dump, load
 from forums.tokens import PUBLIC_ID_LENGTH, new_public_id
 
 if TYPE_CHECKING:
@@ -40,6 +40,9 @@ class Forum(PublicModel):
     name = models.CharField(pgettext_lazy("forum", "Name"), max_length=MAX_NAME)
     description = models.CharField(_("Description"), max_length=MAX_REMARK, blank=True)
     system = models.CharField(_("Combat system"), max_length=40)
+    # If the system is `CUSTOM`: a copy of its latest `SystemVersion`, which saves pages a query.
+    definition = models.JSONField(null=True, blank=True, editable=False)
+    system_version = models.PositiveIntegerField(default=0, editable=False)
     language = models.CharField(
         _("Language of posts"), max_length=8, choices=settings.LANGUAGES, default="ru"
     )
@@ -65,7 +68,17 @@ class Forum(PublicModel):
 
     @property
     def game_system(self) -> systems.GameSystem:
-        return systems.registered(self.system)
+        if self.system != systems.CUSTOM:
+            return systems.registered(self.system)
+        # Finding a defined system means serialising its definition, and a page asks many times.
+        source, system = vars(self).get("_defined", (None, None))
+        if system is None or source is not self.definition:
+            vars(self)["_defined"] = self.definition, (system := systems.defined(self.definition))
+        return system
+
+    @property
+    def has_defined_system(self) -> bool:
+        return self.system == systems.CUSTOM
 
     @property
     def rulebook(self) -> systems.Rulebook:
@@ -74,10 +87,11 @@ class Forum(PublicModel):
     @property
     def rules(self) -> Any:
         """The system's house-rule dataclass, as this forum has set it."""
+        return self.rules_with(self.house_rules)
+
+    def rules_with(self, chosen: Json) -> Any:
         defaults = self.rulebook.defaults
-        if not self.house_rules:
-            return defaults
-        return load(type(defaults), dump(defaults) | self.house_rules)
+        return load(type(defaults), dump(defaults) | chosen) if chosen else defaults
 
     @property
     def style(self) -> PostStyle:

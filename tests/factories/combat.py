@@ -14,6 +14,7 @@ BLIGHT = {"name": "Мор", "age": 5, "experience": "patrol", "undead": True}
 REED = {"name": "Камыш", "level": 2, "shifts": {"strength": 1, "agility": -1}}
 BANDIT = {"name": "Разбойник"}
 PAIRS = {"duel": (ONIWA, RYUGA), "wolves": (GREY, BLIGHT), "shinobi": (REED, BANDIT)}
+DEFAULT_PAIR = ({"name": "Ольха"}, {"name": "Кремень"})
 
 
 def make_fight(forum=None, *sheets, **details):
@@ -21,7 +22,7 @@ def make_fight(forum=None, *sheets, **details):
     forum = forum or ForumFactory()
     entrants = [
         Entrant(sheet, sheet.get("side", str(number)))
-        for number, sheet in enumerate(sheets or PAIRS[forum.system], start=1)
+        for number, sheet in enumerate(sheets or PAIRS.get(forum.system, DEFAULT_PAIR), start=1)
     ]
     return encounter_create(forum=forum, entrants=entrants, **details)
 

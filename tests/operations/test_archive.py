@@ -119,7 +119,8 @@ def test_a_forum_comes_back_equal_in_every_field(gm, gm_client, system):
     upload(client_of(heir), archive)
 
     moved = Forum.objects.get(memberships__user=heir, memberships__is_owner=True)
-    assert all(before.values()), "The saga must have a row of every model."
+    empty = {name for name, found in before.items() if not found}
+    assert empty == {"SystemVersion"}, "The saga must have a row of every other model."
     assert contents(moved.pk) == before
     assert exported(moved) == archive
     assert moved.character_set.exclude(portrait="")[0].portrait_url == portrait

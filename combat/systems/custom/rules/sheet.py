@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, TypeAlias
 
-from pydantic import ConfigDict, Field, PlainValidator
+from pydantic import ConfigDict, Field, PlainSerializer, PlainValidator
 
 from characters.rules.fighter import BaseSheet
 from combat.systems.custom.rules.definition import Whole
@@ -26,7 +26,9 @@ def _entry(given: Any) -> int | str | tuple[str, ...]:
 
 
 # A number, an option's name, or the names of many.
-Entry: TypeAlias = Annotated[int | str | tuple[str, ...], PlainValidator(_entry)]
+Entry: TypeAlias = Annotated[
+    int | str | tuple[str, ...], PlainValidator(_entry), PlainSerializer(lambda entry: entry)
+]
 
 
 @dataclass(frozen=True, kw_only=True)
