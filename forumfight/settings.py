@@ -15,6 +15,7 @@ GAME_SYSTEMS = {
         "fights": f"combat.systems.{key}.fights.fights",
         "odds": f"combat.systems.{key}.odds.solver.odds",
         "demo": f"combat.systems.{key}.demo.demo",
+        "adapted": f"combat.systems.{key}.adapted.adapted",
     }
     for key in ("duel", "wolves", "shinobi")
 }

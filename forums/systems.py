@@ -120,6 +120,11 @@ class GameSystem:
         """A `Demo` or None."""
         return self._part("demo") if "demo" in self.parts else None
 
+    @cached_property
+    def adapted(self) -> Any:
+        """An `Adapted` or None."""
+        return self._part("adapted") if "adapted" in self.parts else None
+
     @property
     def version(self) -> int:
         return self.rulebook.version
