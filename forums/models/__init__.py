@@ -2,6 +2,7 @@ from forums.models.accounts import Throttle, User
 from forums.models.forums import Forum, Invitation, Membership, PublicModel
 from forums.models.receipts import Receipt
 from forums.models.staging import Staging
+from forums.models.system_drafts import SystemDraft
 from forums.models.system_versions import SystemVersion
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "PublicModel",
     "Receipt",
     "Staging",
+    "SystemDraft",
     "SystemVersion",
     "Throttle",
     "User",

@@ -43,6 +43,7 @@ ROUTES = {
     FORUM + "settings/": (BOTH, GMS),
     FORUM + "settings/delete/": (BOTH, OWNER),
     FORUM + "archive/": (GET, GMS),
+    FORUM + "system/edit/": (GET, GMS),
     FORUM + "posts/": (BOTH, GMS),
     FORUM + "posts/test/": (BOTH, GMS),
     FORUM + "team/": (BOTH, GMS, OWNER),

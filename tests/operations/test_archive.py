@@ -31,6 +31,7 @@ LEFT_OUT = {
     "accounts stay on their server": {"user", "membership", "throttle"},
     "private links are secrets": {"invitation", "playerlink", "application.token_digest"},
     "a forum that has one cannot be exported": {"staging"},
+    "unpublished, perhaps unsound, and full of accounts' undo": {"systemdraft"},
     "only of use with the links": {"forum.departed", "forum.departed_at"},
     "worked out again": {"cachedodds", "character.player_key"}
     | {f"{named}.name_key" for named in ("entry", "beast", "character", "application")},

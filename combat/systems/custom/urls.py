@@ -2,7 +2,9 @@ from django.urls import URLPattern, URLResolver, include, path
 
 app_name = "systems"
 
-forum_urls: list[URLPattern | URLResolver] = []
+forum_urls: list[URLPattern | URLResolver] = [
+    path("edit/", include("combat.systems.custom.editor.urls")),
+]
 
 urlpatterns = [
     path("f/<slug:forum_id>/system/", include(forum_urls)),

@@ -132,7 +132,9 @@ class Thing:
 
     def named(self, name: str, *lists: str) -> "Thing | None":
         key = word_key if lists[0] in {"actions", "options"} else name_key
-        return next((it for it in self.children(*lists) if name and key(it.name) == key(name)), None)
+        return next(
+            (it for it in self.children(*lists) if name and key(it.name) == key(name)), None
+        )
 
 
 def spelt(name: str) -> str:

@@ -1,0 +1,7 @@
+from django.urls import path
+
+from combat.systems.custom.editor import views
+
+urlpatterns = [
+    path("", views.edit, name="edit"),
+]
