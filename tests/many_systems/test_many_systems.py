@@ -13,7 +13,7 @@ from combat.models import Encounter
 from tests.factories.forums import ForumFactory
 from tests.many_systems.brawl import CATS, MARKUP, TAVERN, System
 
-SCRATCH = "die-{}-цап-царап 2-0"
+SCRATCH = "die-{}-цап-царап_2-0"
 LIVES = "девять жизней"
 
 

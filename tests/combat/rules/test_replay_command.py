@@ -7,7 +7,9 @@ import pytest
 from combat.management.commands.replay import Command
 from combat.rules.fingerprint import shown
 from tests.combat.helpers import SYSTEMS, cases, clash, fight_file, replayed, strike
+from tests.combat.systems.custom.files import worked_cases
 
+DEFINED = [case for case in worked_cases() if "replay" in case]
 EXAMPLE = cases("duel")[0]["fight"]
 CAUSES = {
     "a 7 on a d6": "round 1: dice.a.reaction[0]: a d6 has no face 7",
@@ -21,6 +23,17 @@ CAUSES = {
     "shifts that do not sum to 0": "The shifts must sum to 0",
     "a billion damage dice": "damage: A roll has at most 100 dice",
     "a newer format": "format: This file is in format 99",
+    "a misspelt name": "step 1 “натиск”, formula: Nothing is called “силла”. Did you mean “сила”?",
+    "an unclosed bracket": "formula: A bracket is not closed",
+    "an ambiguous comma": "“1,2” could be one number or two",
+    "an unknown option": "“ранг” has no option “вождь”",
+    "a roll read outside its row": "step 4, amount: The roll “урон” may not have been made",
+    "dice in an amount": "step 4, amount: Dice cannot be used here (“удар”)",
+    "a value that depends on itself": "“ярость” depends on itself",
+    "a division by zero": "“1к20 / цель.сила” cannot be worked out: it divides by zero",
+    "an action that never ends": "round 1: “атака” never ends",
+    "two actions in one turn": "round 1: turns.a: Цапля has too many actions",
+    "a face that the die lacks": "round 1: dice.a.урон[0]: a d6 has no face 7",
 }
 
 
@@ -41,19 +54,22 @@ def run(tmp_path, capsys, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("case", cases(*SYSTEMS), ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", [*cases(*SYSTEMS), *DEFINED], ids=lambda case: case["name"])
 def test_a_worked_case_prints_its_state(run, case):
     code, out, err = run(case["fight"], "--json")
     printed, expected = json.loads(out), case["replay"]
     assert (code, err) == (0, "")
     for key in ("status", "rounds", "winner"):
         assert printed[key] == expected[key]
+    assert printed.get("outcomes") == expected.get("outcomes")
     assert sorted(printed["needs"], key=str) == sorted(expected["needs"], key=str)
     for fighter, facts in expected["fighters"].items():
         assert facts.items() <= printed["fighters"][fighter].items()
 
 
-@pytest.mark.parametrize("case", cases("refused"), ids=lambda case: case["refused"])
+@pytest.mark.parametrize(
+    "case", cases("refused", "custom-refused"), ids=lambda case: case["refused"]
+)
 def test_a_refused_case_exits_with_2_and_one_line_that_names_the_cause(run, case):
     code, out, err = run(case["fight"], "--json")
     assert (code, out, err.count("\n")) == (2, "", 1)
