@@ -4,7 +4,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from combat.rules.dice import Cast
 from combat.systems.custom.rules import syntax
@@ -16,6 +16,8 @@ from combat.systems.custom.rules.syntax import Formula, Name, Node, Number
 from forums.errors import Refusal
 from forums.limits import MAX_DICE, MAX_SIDES
 from forums.phrases import gettext as _
+
+T = TypeVar("T")
 
 # Given a count, sides and whether a sum will do: what they show, or None if that is not known.
 Roller: TypeAlias = Callable[[int, int, bool], Cast | None]
@@ -48,6 +50,19 @@ class _Impossible(Exception):  # noqa: N818
     """It becomes a `Refusal` that names the innermost formula."""
 
 
+def in_bounds(number: Number) -> Number:
+    if abs(number.numerator) > MAX_EXACT or number.denominator > MAX_EXACT:
+        raise _Impossible(_("a number in it has more than 18 digits"))
+    return number
+
+
+def check_dice(count: int, sides: int) -> None:
+    if count > MAX_DICE or sides > MAX_SIDES:
+        cause = _("it rolls %(count)sd%(sides)s, and the most is %(dice)s dice of %(most)s sides")
+        limits = {"dice": MAX_DICE, "most": MAX_SIDES}
+        raise _Impossible(cause % {"count": count, "sides": sides, **limits})
+
+
 class Calculation:
     """One formula's. A value without dice is worked out once, however often it is named."""
 
@@ -64,7 +79,7 @@ class Calculation:
     def formula(self, formula: Formula, own: Body) -> Number:
         return self.within(formula, lambda: self.node(formula.tree, own))
 
-    def within(self, formula: Formula, work_out: Callable[[], Number]) -> Number:
+    def within(self, formula: Formula, work_out: Callable[[], T]) -> T:
         try:
             return work_out()
         except ZeroDivisionError:
@@ -76,10 +91,7 @@ class Calculation:
 
     def node(self, node: Node, own: Body) -> Number:
         self.scene.work.count_operation()
-        number: Number = _BY_KIND[type(node)](self, node, own)
-        if abs(number.numerator) > MAX_EXACT or number.denominator > MAX_EXACT:
-            raise _Impossible(_("a number in it has more than 18 digits"))
-        return number
+        return in_bounds(_BY_KIND[type(node)](self, node, own))
 
     def decisive(self, node: Node, own: Body) -> Number:
         """A number on which it depends what is rolled next."""
@@ -224,12 +236,7 @@ class Calculation:
         count, sides = (math.floor(self.decisive(each, own)) for each in dice.children)
         if count < 1 or sides < 1:
             return Cast()
-        if count > MAX_DICE or sides > MAX_SIDES:
-            cause = _(
-                "it rolls %(count)sd%(sides)s, and the most is %(dice)s dice of %(most)s sides"
-            )
-            limits = {"dice": MAX_DICE, "most": MAX_SIDES}
-            raise _Impossible(cause % {"count": count, "sides": sides, **limits})
+        check_dice(count, sides)
         self.scene.work.count_dice(count)
         cast = (
             Cast((1,) * count) if sides == 1 else self.roller and self.roller(count, sides, as_sum)
