@@ -57,8 +57,8 @@ class Fault(NamedTuple):
     cause: str
 
     def worded(self, source: object) -> str:
-        place = ", ".join(_places(source, self.path))
-        return f"{place[:1].upper()}{place[1:]}: {self.cause}" if place else self.cause
+        place = place_in_words(source, self.path)
+        return f"{place}: {self.cause}" if place else self.cause
 
 
 class Faults(Refusal):
@@ -72,6 +72,11 @@ class Faults(Refusal):
     @property
     def messages(self) -> list[str]:
         return [fault.worded(self.source) for fault in self.faults]
+
+
+def place_in_words(source: object, path: Path) -> str:
+    place = ", ".join(_places(source, path))
+    return place[:1].upper() + place[1:]
 
 
 def _places(source: Any, path: Path) -> Iterator[str]:

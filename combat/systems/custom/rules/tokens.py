@@ -36,6 +36,11 @@ def tokens_of(text: str) -> list[Token]:
     return [*map(_token, _TOKEN.finditer(text)), Token("end", "", "", len(text))]
 
 
+def legible_tokens(text: str) -> list[Token]:
+    """Of a formula that may be unfinished: a sign that means nothing is passed over."""
+    return [_token(found) for found in _TOKEN.finditer(text) if found.lastgroup != "stray"]
+
+
 def _token(found: re.Match[str]) -> Token:
     text, start = found[0], found.start()
     match found.lastgroup:
