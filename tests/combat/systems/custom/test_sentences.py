@@ -1,0 +1,128 @@
+import pytest
+from django.utils import translation
+
+from combat.systems.custom.describing.drafts import DraftWords
+from combat.systems.custom.rules.reading import ruleset_of
+from combat.systems.custom.rules.sites import steps_of
+from tests.combat.systems.custom.files import NAMES, definition, system
+
+PARTS = {
+    "stats": [{"name": "сила"}, {"name": "ловкость"}],
+    "choices": [
+        {"name": "ранг", "options": [{"name": "воин"}]},
+        {"name": "черты", "many": True, "options": [{"name": "хитрый"}]},
+    ],
+    "conditions": [{"name": "яд"}],
+}
+STEPS = ("actions", 0, "steps")
+
+
+def last(*steps, **parts):
+    return DraftWords(system(*steps, **PARTS | parts)).sentence((*STEPS, len(steps) - 1))
+
+
+def ranges(roll, *rows):
+    draft = system({"roll": "x", "formula": roll}, {"on": "x", "table": list(rows)}, **PARTS)
+    return DraftWords(draft).ranges((*STEPS, 1))
+
+
+@pytest.mark.parametrize(
+    ("step", "told"),
+    [
+        (
+            {"roll": "удар", "formula": "d20+сила"},
+            "Атакующий делает бросок «удар»: 1к20 + сила атакующего.",
+        ),
+        (
+            {"roll": "уворот", "by": "target", "formula": "1d6 + ловкость - противник.сила"},
+            "Цель делает бросок «уворот»: 1к6 + ловкость цели − сила атакующего.",
+        ),
+        (
+            {"roll": "спор", "by": "both", "formula": "1d6 + сила - other.сила"},
+            "Оба делают бросок «спор»: 1к6 + сила бросающего − сила противника.",
+        ),
+        ({"lose": "health", "amount": 2}, "Цель получает −2 к шкале «health»."),
+        (
+            {"apply": "яд", "turns": 2, "who": "actor"},
+            "Атакующий получает состояние «яд» до конца своих следующих 2 ходов.",
+        ),
+        ({"apply": "яд"}, "Цель получает состояние «яд» до конца боя."),
+    ],
+)
+def test_a_step_says_whose_number_it_uses_and_whom_it_hits(step, told):
+    with translation.override("ru"):
+        assert last(step) == told
+
+
+def test_a_roll_has_an_owner_only_when_both_made_it():
+    hurt = {"lose": "health", "amount": "x"}
+    assert last({"roll": "x", "formula": "1d6", "by": "target"}, hurt).endswith("equal to x.")
+    assert last({"roll": "x", "formula": "1d6", "by": "both"}, hurt).endswith("the actor's x.")
+
+
+def test_a_fighter_alone_is_neither_actor_nor_target():
+    draft = system(each_turn=[{"gain": "health", "amount": "target.сила"}], **PARTS)
+    told = DraftWords(draft).sentence(("each_turn", 0))
+    assert told == "The fighter gains health equal to сила."
+
+
+@pytest.mark.parametrize(
+    ("formula", "told"),
+    [
+        ("1 - (2 - сила)", "1 − (2 − сила)"),
+        ("((сила)) * (2 + 0,5) / (2 * 3)", "сила × (2 + 0.5) / (2 × 3)"),
+        ("-(сила + 1) * -2", "(−(сила + 1)) × (−2)"),
+        ("2 * down(сила / 3)", "2 × (сила / 3, rounded down)"),
+        ("1d6 + max(0; min(3; сила))", "1d6 + (сила, but from 0 to 3)"),
+        ("max(5; min(3; сила))", "(сила, but at most 3), but at least 5"),
+        ("mod(сила + 1; 2 * 3)", "the remainder of ((сила + 1) / (2 × 3))"),
+        ("best(1; 2d(сила)) + 1", "(the best die of 2d(сила)) + 1"),
+        ("3 * яд", "3 × (1 if the fighter has the condition “яд”, else 0)"),
+        (
+            'if(not (сила > 1 and ранг = "воин"); 1; 2)',
+            "1 if сила ≤ 1 or ранг is not “воин”, else 2",
+        ),
+        ('if("хитрый" = черты; 1; 0)', "1 if the fighter has “хитрый” (черты), else 0"),
+        ("сила - цель.сила", "the fighter's сила − the target's сила"),
+    ],
+)
+def test_a_formula_keeps_its_meaning_in_words(formula, told):
+    assert DraftWords(system(**PARTS)).formula(formula) == told
+
+
+@pytest.mark.parametrize(
+    ("roll", "rows", "told"),
+    [
+        ("1d6", [{"to": 1}, {"to": 3}, {"to": 5}, {}], ["1", "2–3", "4–5", "6"]),
+        ("1d6 + сила", [{"to": -2}, {"to": 10}, {}], ["−2 or less", "−1 to 10", "11+"]),
+        ("1d9", [{"when": "x = 2 or X=5 or 8 = x"}, {}], ["2, 5, 8", "otherwise"]),
+        ("1d9", [{"when": "x > 1 and x < 4"}, {"to": 5}], ["2–3", "1, 4–5"]),
+        ("1d6", [{"from": 3}, {"from": 5}], ["3–6", "never"]),
+        ("1d6", [{"from": "сила"}, {}], ["≥ the actor's сила", "otherwise"]),
+        ("1d6", [{"to": 2, "when": "сила"}, {"to": 3}], ["1–2, if the actor's сила ≠ 0", "1–3"]),
+        ("1d6 / 2", [{"when": "x = 2"}, {"to": "2.5"}], ["if x = 2", "2 or less"]),
+    ],
+)
+def test_a_row_takes_what_earlier_rows_left(roll, rows, told):
+    assert ranges(roll, *rows) == told
+
+
+def test_an_inner_table_knows_the_row_that_it_is_in():
+    words = DraftWords(definition("accuracy-and-power"))
+    assert words.ranges((*STEPS, 1, "table", 1, "then", 1)) == ["4", "5", "6"]
+
+
+def test_a_draft_may_be_unsound_elsewhere():
+    broken = {"roll": "x", "formula": "1 +"}
+    assert last(broken, {"out": "fled"}, values=[7, {"name": 1}], pools="?", inputs=None) == (
+        "The target goes out of the fight: “fled”."
+    )
+    assert last(broken) == last({}) == last("?") == ""
+    assert ranges("1d6", {"to": 2, "then": [broken]}, {"to": "("}, {}) == ["1–2", "", ""]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_step_of_the_samples_is_a_sentence(name):
+    words = DraftWords(definition(name))
+    for site in steps_of(ruleset_of(definition(name)).definition):
+        assert words.sentence(site.path).endswith(".")
