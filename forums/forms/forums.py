@@ -1,15 +1,17 @@
 from datetime import datetime
 from functools import cache
-from typing import Any
+from typing import Any, Self
 from zoneinfo import ZoneInfo, available_timezones
 
 from django import forms
+from django.http import HttpRequest
 from django.utils.html import escape, format_html
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
 from forums.errors import Refusal
 from forums.forms.widgets import AddressInput
+from forums.http import posted
 from forums.models import Forum
 from forums.records import Json, dump, load
 from forums.systems import HouseRule, Rulebook, rulebook, system_keys
@@ -50,6 +52,12 @@ class ForumForm(forms.ModelForm):  # type: ignore[type-arg]
         model = Forum
         fields = ["name", "language", "time_zone"]
         help_texts = {"language": _("Posts use it whatever language your own screen is in.")}
+
+    @classmethod
+    def of_new(cls, request: HttpRequest) -> Self:
+        """What was typed on one page of "New forum" comes to the next in its address."""
+        carried = {name: request.GET[name] for name in ForumForm.base_fields if name in request.GET}
+        return cls(posted(request), initial={"language": get_language()} | carried)
 
     def clean_name(self) -> str:
         if name := one_line(self.cleaned_data["name"]):

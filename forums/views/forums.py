@@ -5,7 +5,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.http import urlencode
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
@@ -22,7 +21,7 @@ IMPACTS_SHOWN = 20
 @require_http_methods(["GET", "POST"])
 @login_required
 def create(request: SignedInRequest) -> HttpResponse:
-    form = NewForumForm(posted(request), initial={"language": get_language()})
+    form = NewForumForm.of_new(request)
     if form.is_valid():
         with saving(request) as save:
             forum_create(forum=form.instance, owner=request.user)

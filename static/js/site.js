@@ -97,4 +97,17 @@
   const zone = document.querySelector("[data-guess-time-zone] [name=time_zone]");
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (zone && [...zone.options].some((option) => option.value === here)) zone.value = here;
+
+  // "New forum" has several pages, and what was typed on one comes along to the next.
+  document.addEventListener("click", ({ target }) => {
+    const link = target.closest("a[data-carry]");
+    if (!link) return;
+    const address = new URL(link.href);
+    for (const name of ["name", "language", "time_zone"]) {
+      const value =
+        document.querySelector(`main [name=${name}]`)?.value ?? new URLSearchParams(location.search).get(name);
+      if (value) address.searchParams.set(name, value);
+    }
+    link.href = address;
+  });
 })();

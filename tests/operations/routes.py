@@ -26,6 +26,7 @@ ROUTES = {
     "accounts/": (BOTH, NONE_OF_THEM),  # for the server's host
     "inbox/": (GET, SIGNED_IN),
     "forums/new/": (BOTH, SIGNED_IN),
+    "forums/new/own/": (BOTH, SIGNED_IN),
     "forums/import/": (BOTH, SIGNED_IN),
     "k/join/<token>/": (BOTH, LINK_HOLDER),
     "k/reset/<uidb64>/<token>/": (BOTH, LINK_HOLDER),

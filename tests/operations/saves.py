@@ -118,6 +118,7 @@ SAVES = [
     Save("k/join/<token>/", "forums_membership", who="outsider"),
     Save("k/reset/<uidb64>/<token>/", USERS, PASSWORDS, who="visitor"),
     Save("forums/new/", "forums_forum", {"name": "Новый", "system": "duel"}),
+    Save("forums/new/own/", "forums_systemversion", {"name": "Новый"}),
     Save("forums/import/", "forums_forum", {"file": _archive, "as_copy": "on"}),
     Save(FORUM + "settings/", "forums_forum", {"description": "Иначе"}),
     Save(FORUM + "settings/delete/", "forums_forum", {"name": lambda world: world.forum.name}),

@@ -8,4 +8,5 @@ forum_urls: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("f/<slug:forum_id>/system/", include(forum_urls)),
+    path("", include("combat.systems.custom.starting.urls")),
 ]
