@@ -54,6 +54,10 @@ class BaseNarrator(ABC, Generic[FighterT]):
         left, maximum = fighter.pools[pool]
         return (Words(f"{fighter.sheet.vocabulary.pools[pool]} {left}/{maximum}"),)
 
+    def gauge(self, fighter: FighterT, pool: str) -> tuple[int, int]:
+        """How full the pool's bar is drawn, and its length."""
+        return fighter.pools[pool]
+
     def pool_change(self, fighter: FighterT, pool: str, amount: int) -> Inlines:
         return (Words(f"{fighter.sheet.vocabulary.pools[pool]} {phrases.signed(amount)}"),)
 

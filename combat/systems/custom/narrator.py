@@ -79,6 +79,10 @@ class Narrator(BaseNarrator[Fighter]):
     def marks(self, fighter: Fighter) -> Sequence[Filling]:
         return [phrases.condition(name, turns) for name, turns in fighter.conditions]
 
+    def gauge(self, fighter: Fighter, pool: str) -> tuple[int, int]:
+        life = self.ruleset.life
+        return fighter.life if life and life[0].name == pool else fighter.pools[pool]
+
     def pool_change_unseen(self, fighter: Fighter, pool: str, amount: int) -> str:
         life = self.ruleset.life
         if life and life[0].name == pool and amount:

@@ -16,17 +16,21 @@ from combat.services.players import player_link_issue
 from forumfight.archive.importing import forum_import
 from tests.combat.gm_page import GmPage, Page
 from tests.combat.helpers import replayed
+from tests.combat.systems.custom.files import everything
 from tests.conftest import client_of
 from tests.factories.characters import CharacterFactory
 from tests.factories.combat import make_fight_of_characters
 from tests.factories.forums import ForumFactory, UserFactory
 from tests.operations.archives import exported, rows_of
 
+PACES = ("in_turn", "together", "one_by_one")  # each stands for a defined system
+
 
 class Table:
     def __init__(self, system, *, with_links, begins_hidden):
         self.gm = UserFactory()
-        self.forum = ForumFactory(owner=self.gm, system=system, post_style={"layout": "detailed"})
+        rules = {"definition": everything(system)} if system in PACES else {"system": system}
+        self.forum = ForumFactory(owner=self.gm, post_style={"layout": "detailed"}, **rules)
         self.characters = [
             CharacterFactory(forum=self.forum, name=name, hidden=hidden, is_npc=hidden)
             for name, hidden in (

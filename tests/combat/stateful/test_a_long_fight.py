@@ -25,7 +25,7 @@ from combat.drafting.questions import TICKED
 from combat.models import Participant
 from tests.combat.gm_page import Page, Tab
 from tests.combat.helpers import SYSTEMS
-from tests.combat.stateful.table import Table
+from tests.combat.stateful.table import PACES, Table
 
 HOUSE_RULES = {
     "duel": {"rule-bonus_cap": ["0", "1", "3"]},
@@ -191,6 +191,7 @@ class LongFight(RuleBasedStateMachine):
                 ("change", {"amount": chance.choice("1149")}),
                 ("roll", {"dice": chance.choice(["1d6", "2d4"])}),
                 ("effect", {"rounds": "2", "amount": "1"}),
+                ("condition", {"turns": chance.choice(["", "1"])}),
                 ("lift", {}),
                 ("leave", {}),
             ]
@@ -254,6 +255,7 @@ class LongFight(RuleBasedStateMachine):
             assert Client().post(self.table.links[character], fields).status_code in {200, 302}
         self.press("declare")
 
+    @precondition(lambda machine: machine.system in HOUSE_RULES)
     @rule(chance=chances)
     def change_a_house_rule(self, chance):
         address = reverse("forums:settings", args=[self.table.forum.public_id])
@@ -296,11 +298,11 @@ class LongFight(RuleBasedStateMachine):
         self.table.check_archive()
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", [*SYSTEMS, *PACES])
 def test_a_fight_stays_true_whatever_is_done_to_it(db, request, system):
     runs = request.config.getoption("runs")
     chosen = settings(
-        max_examples=runs or 3,
+        max_examples=runs or (3 if system in SYSTEMS else 2),
         stateful_step_count=40 if runs else 15,
         derandomize=not runs,
         database=None,

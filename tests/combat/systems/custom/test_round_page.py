@@ -1,0 +1,194 @@
+"""Fights in defined systems, played through the GM's and the players' pages."""
+
+import pytest
+from django.test import Client
+
+from combat.models import Encounter
+from combat.services.players import player_link_issue
+from tests.combat.gm_page import GmPage, Page, dice
+from tests.combat.helpers import replayed
+from tests.combat.systems.custom.files import NAMES, definition, everything, system
+from tests.factories.characters import CharacterFactory
+from tests.factories.combat import make_fight, make_fight_of_characters
+from tests.factories.forums import ForumFactory
+
+ASH, ELM = {"name": "Ash"}, {"name": "Elm"}
+HIT = {"die-f1-hard_blow-0": "3", "die-f2-dodge-0": "1"}
+
+
+@pytest.fixture
+def fight_in(gm, gm_client, server_faces):
+    def fight_in(rules, *sheets):
+        rules = definition(rules) if isinstance(rules, str) else rules
+        forum = ForumFactory(owner=gm, definition=rules)
+        return GmPage(gm_client, make_fight(forum, *(sheets or (ASH, ELM))))
+
+    return fight_in
+
+
+def asked(page):
+    return [control.name for control in page.context["preview"].table.controls]
+
+
+def dice_on(page):
+    return [(field.name, field.die.sides) for field in page.context["preview"].page_dice]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_fight_is_played_to_its_end_and_its_file_replays(fight_in, name):
+    gm_page = fight_in(name)
+    gm_page.press("roll_resolve")
+    first = gm_page.copy()
+    assert "Round 1" in first
+    gm_page.undo()
+    gm_page.press("resolve")
+    assert gm_page.last_post() == first
+    if name == "wounds-without-health":
+        gm_page.submit("end", winner="1")
+    elif not gm_page.encounter.finished:
+        gm_page.press("roll_out")
+    fight = gm_page.encounter
+    assert "The fight is over" in gm_page.last_post()
+    file = replayed(gm_page.client.get(gm_page.url("download")).getvalue())
+    assert (file.state, file.fingerprints[-1]) == (fight.current, fight.fingerprint)
+
+
+def test_one_by_one_asks_the_one_whose_turn_it_is_and_the_targets_defence(fight_in):
+    gm_page = fight_in(everything("one_by_one"), ASH, ELM, {"name": "Yew", "side": "2"})
+    assert asked(gm_page.page) == ["f1-do", "f1-target", "f1-in0", "f2-in1"]
+    assert asked(gm_page.type({"f1-target": "f3"}))[-1] == "f3-in1"
+    assert asked(gm_page.type({"f1-do": "a1"})) == ["f1-do"]
+    gm_page.press("resolve")
+    assert "Round 2. It is Elm's turn." in gm_page.copy()
+    tiles = gm_page.page.context["fighter_statuses"]
+    assert [tile.name for tile in tiles if "has the turn" in tile.notes] == ["Elm"]
+
+
+def test_a_post_explains_each_sum_and_keeps_a_hidden_pool_out(fight_in):
+    gm_page = fight_in(everything("in_turn"))
+    order = dice(f1_order=20, f2_order=1)
+    gm_page.resolve(order | HIT | {"f1-in0": "1", "f2-in1": "o1", "f2-do": "a2"})
+    post = gm_page.last_post().replace("\u2060", "")
+    assert "Ash, attack: hit. Elm: mail -2, health -3." in post
+    assert "hard blow: 3 + 1 (might) + 1 (effort) = 5." in post
+    assert "Elm — dodge: 1 + 1 (wary) = 2. 5 (hard blow) – 2 (dodge) = 3. Hit." in post
+    assert "breath" not in post
+
+
+def test_the_page_and_then_the_post_say_why_an_action_is_not_possible(fight_in):
+    gm_page = fight_in(everything("together"))
+    gm_page.resolve({"f1-do": "a2", "f2-do": "nothing"})
+    assert "“fire” is not possible now: there is not enough “breath”" in gm_page.page.text
+    assert "As things stand, “fire” will not happen" in gm_page.type({"f1-do": "a1"}).text
+    gm_page.resolve({})
+    assert "Ash, fire: it does not happen, as there is not enough" in gm_page.last_post()
+
+
+def test_an_action_that_the_sheet_rules_out_is_not_offered(fight_in):
+    page = fight_in("action-points", ASH, ELM | {"sheet": {"курс": 5}}).page
+    first, second = (
+        ask.controls[0].options.values() for ask in page.context["preview"].table.fighters
+    )
+    assert ("Заклинание III" in first, "Заклинание III" in second) == (False, True)
+    assert "it requires “курс ≥ 5”" in page.text
+
+
+def test_each_further_action_is_judged_by_what_the_earlier_ones_leave(fight_in):
+    gm_page = fight_in("action-points")
+    assert "will not happen" not in gm_page.type({"f1-do2": "a0"}).text
+    assert "will not happen" in gm_page.type({"f1-do3": "a0"}).text
+
+
+def test_a_die_whose_sides_depend_on_the_round_is_not_asked_for_ahead(fight_in):
+    gm_page = fight_in("action-points")
+    assert ("die-f1-урон-0", 4) in dice_on(gm_page.page)
+    mixed = dict(dice_on(gm_page.type({"f1-do2": "a1"})))
+    assert ("die-f1-чары-1" in mixed, "die-f1-урон-0" in mixed) == (True, False)
+
+
+def test_an_exchange_of_blows_asks_for_one_set_of_dice(fight_in):
+    assert len(dice_on(fight_in("wolves").page)) == 6
+
+
+def test_a_number_out_of_range_is_kept_and_marked(fight_in):
+    gm_page = fight_in("percent-and-armour")
+    page = gm_page.press("roll_resolve", {"f1-in0": "31"})
+    assert (page.fields["f1-in0"], gm_page.encounter.round_count) == ("31", 0)
+    assert "a whole number from -30 to 30" in page.text
+    gm_page.press("roll_resolve", {"f1-in0": "−30"})
+    assert gm_page.encounter.log.get().record["turns"]["f1"]["inputs"] == {"поправка мастера": -30}
+
+
+def test_a_formula_that_fails_in_a_round_is_named_on_the_page(fight_in):
+    gm_page = fight_in(system({"lose": "health", "amount": "1 / (round - 1)"}))
+    assert "“1 / (round - 1)” cannot be worked out" in gm_page.press("roll_resolve").text
+    gm_page.resolve({"f1-do": "nothing", "f2-do": "nothing"})
+
+
+def test_pasted_dice_find_a_roll_by_its_name(fight_in):
+    gm_page = fight_in(everything("one_by_one"))
+    gm_page.type({"paste": "Elm: dodge 1d4 = 2\nAsh: hard blow 1d6 = 4"})
+    page = gm_page.press("take_paste")
+    assert (page.fields["die-f1-hard_blow-0"], page.fields["die-f2-dodge-0"]) == ("4", "2")
+
+
+def test_a_hidden_fighters_numbers_stay_out_of_the_post(fight_in):
+    gm_page = fight_in(everything("one_by_one"), ASH, ELM | {"hidden": True})
+    gm_page.resolve(HIT | {"f2-in1": "o1"})
+    post = gm_page.last_post().replace("\u2060", "")
+    assert "hard blow: 3 + 1 (might) = 4. Elm — dodge: hidden. Hit." in post
+    assert not [word for word in ("wary", "(dodge)", "mail -", "health -") if word in post]
+
+
+def test_the_gm_gives_and_lifts_a_condition(fight_in):
+    gm_page = fight_in(everything("together"))
+    idle = {"f1-do": "nothing", "f2-do": "nothing"}
+    gm_page.submit("ruling", "condition", fighter="f2", name="burning", turns="", reason="Torch")
+    gm_page.resolve(idle)
+    assert "The GM rules. Elm: burning. Reason: Torch." in gm_page.last_post()
+    gm_page.submit("ruling", "lift", reason="Rain")
+    gm_page.resolve(idle)
+    assert (gm_page.left(), gm_page.encounter.current.by_id["f2"].conditions) == (8, ())
+
+
+def test_a_fight_decided_on_points_can_be_corrected_and_reopened(fight_in):
+    gm_page = fight_in(everything("one_by_one") | {"limit": {"rounds": 1, "score": "health"}})
+    gm_page.resolve(HIT)
+    assert "The fight is over: Ash wins." in gm_page.last_post()
+    gm_page.correct(1, {"die-f2-dodge-0": "4"})
+    assert "The fight is over: a draw." in gm_page.last_post()
+    gm_page.undo()
+    assert not gm_page.encounter.finished
+
+
+def test_a_systems_words_stay_text(fight_in):
+    word = "[b]<i>%(name)s[ /b]"
+    steps = [{"table": [{"outcome": word, "then": [{"out": word}]}]}]
+    gm_page = fight_in(system(name=word, actions=[{"name": word, "steps": steps}]))
+    assert "<i>%" not in gm_page.client.get(gm_page.path).text
+    gm_page.resolve({})
+    for post in (gm_page.last_post(), gm_page.get("opening").posts["post"]):
+        assert "<i>%" in post
+        assert "[b]<i>" not in post
+        assert "[ /b]" not in post
+
+
+def test_a_player_is_awaited_only_if_the_round_concerns_them(gm, gm_client):
+    forum = ForumFactory(owner=gm, definition=everything("one_by_one"))
+    characters = [CharacterFactory(forum=forum, name=name) for name in ("Ash", "Elm", "Yew")]
+    fight = make_fight_of_characters(forum, *characters)
+    Encounter.objects.update(players_act=True)
+    ash, elm, yew = (
+        f"{player_link_issue(character=each)}{fight.public_id}/" for each in characters
+    )
+
+    def declare(link, **answers):
+        fields = Page(Client().get(link)).fields | answers
+        return Client().post(link, fields | {"action": "declare", "roll_for_me": "on"})
+
+    assert "does not act in this round" in Client().get(yew).text
+    declare(ash, **{"f1-target": "f3"})
+    assert "does not act in this round" in Client().get(elm).text
+    declare(yew, **{"f3-in1": "o1"})
+    GmPage(gm_client, fight).resolve({})
+    assert fight.log.get().record["turns"]["f3"] == {"inputs": {"stance": "wary"}}
