@@ -3,7 +3,6 @@
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.urls import NoReverseMatch, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
@@ -29,8 +28,4 @@ def _create(request: SignedInRequest, form: StartingForumForm, definition: Json)
     with saving(request) as save:
         forum_create_defined(forum=form.instance, owner=request.user, definition=definition)
         news = _("The forum is ready, and these rules already play. Change whatever you like.")
-        try:
-            editor = reverse("systems:edit", args=[form.instance.public_id])
-        except NoReverseMatch:
-            editor = reverse("forums:rules", args=[form.instance.public_id])
-        return save.done(editor, say=news)
+        return save.done("systems:edit", form.instance.public_id, say=news)
