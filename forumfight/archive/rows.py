@@ -57,6 +57,7 @@ class ForumRow(Record):
     hide_declarations: bool
     definition: Json | None = None
     system_version: Annotated[int, Field(ge=0, le=MAX_SYSTEM_VERSIONS)] = 0
+    system_shared: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

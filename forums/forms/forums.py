@@ -93,6 +93,7 @@ class ForumSettingsForm(ForumForm):
         fields = [
             *ForumForm.Meta.fields,
             *("description", "url", "listed", "applications_open", "hide_declarations"),
+            "system_shared",
         ]
         widgets = {"description": forms.Textarea({"rows": 2})}
         help_texts = {
@@ -101,7 +102,16 @@ class ForumSettingsForm(ForumForm):
             "listed": _("Either way, anyone who has a link can read the public pages."),
             "applications_open": _("Players fill in their own sheets, and you approve them."),
             "hide_declarations": _("Players do not see what their opponents have chosen."),
+            "system_shared": _(
+                "While the forum is on the front page, anyone can download its combat system or "
+                "start a forum with it. Characters and fights are not copied."
+            ),
         }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.instance.has_defined_system:
+            del self.fields["system_shared"]
 
     def clean_description(self) -> str:
         return one_line(self.cleaned_data["description"])

@@ -35,6 +35,9 @@ class ForumQuerySet(models.QuerySet["Forum"]):
     def run_by(self, user: "User | AnonymousUser") -> "ForumQuerySet":
         return self.filter(memberships__user=user) if user.is_authenticated else self.none()
 
+    def sharing_systems(self) -> "ForumQuerySet":
+        return self.filter(system=systems.CUSTOM, listed=True, system_shared=True)
+
 
 class Forum(PublicModel):
     name = models.CharField(pgettext_lazy("forum", "Name"), max_length=MAX_NAME)
@@ -52,6 +55,7 @@ class Forum(PublicModel):
     post_style = models.JSONField(default=dict, blank=True)
     url = models.URLField(_("Address of the forum"), blank=True)
     listed = models.BooleanField(_("Show on the front page"), default=True)
+    system_shared = models.BooleanField(_("Let others copy our rules"), default=False)
     applications_open = models.BooleanField(_("Accept character applications"), default=True)
     hide_declarations = models.BooleanField(_("Hide declarations until all are in"), default=True)
     # Former GMs, who may have kept players' links. Emptied once somebody has decided on those.
@@ -79,6 +83,10 @@ class Forum(PublicModel):
     @property
     def has_defined_system(self) -> bool:
         return self.system == systems.CUSTOM
+
+    @property
+    def shares_system(self) -> bool:
+        return self.has_defined_system and self.listed and self.system_shared
 
     @property
     def rulebook(self) -> systems.Rulebook:
