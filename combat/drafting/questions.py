@@ -76,6 +76,7 @@ class Control:
     options: Options = field(default_factory=dict)
     place: Place = "open"
     narrow: bool = False
+    wide: bool = False
     aims: bool = False  # its answer is the fighter at whom this one strikes
     caption: str = ""  # over this control and those that follow it
     error: str = ""

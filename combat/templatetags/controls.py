@@ -32,7 +32,7 @@ class Worded(NamedTuple):
     placeholder: str
     options: tuple[tuple[str, str], ...]
     caption: str
-    is_narrow: bool
+    width: str
     is_wrong: bool
 
 
@@ -128,9 +128,15 @@ def _worded(control: Control) -> Worded:
         placeholder=control.placeholder,
         options=tuple((value, str(text)) for value, text in control.options.items()),
         caption=control.caption,
-        is_narrow=control.narrow or control.kind == "number",
+        width=_width(control),
         is_wrong=bool(control.error),
     )
+
+
+def _width(control: Control) -> str:
+    if control.narrow or control.kind == "number":
+        return "narrow"
+    return "wide" if control.wide else control.kind
 
 
 @lru_cache(maxsize=REMEMBERED)
@@ -158,7 +164,7 @@ def _control(control: Worded) -> SafeString:
         '<label for="{name}">{label}</label>{widget}</div>',
         caption=control.caption
         and format_html('<p class="controls-caption">{}</p>', control.caption),
-        width="narrow" if control.is_narrow else control.kind,
+        width=control.width,
         name=name,
         label=label,
         widget=_select(control) if control.kind == "select" else _input(control),

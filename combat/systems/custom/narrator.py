@@ -123,29 +123,30 @@ class Narrator(BaseNarrator[Fighter]):
         facts = events.facts_of(event)
         if not any(isinstance(fact, Worked) or fact.kind == "cost" for fact in facts):
             return ()
-        title, subject = inlines(capfirst(getattr(event, "reason", ""))), ""
+        title: Filling
+        title, subject = capfirst(getattr(event, "reason", "")), ""
         if isinstance(event, events.Acted):
             title, subject = self._lead(event), "" if event.is_mutual else event.fighter
-        told = sentences(*(self._line_of(fact, subject) for fact in facts))
-        return told and sentences(_sentence(title), told)
+        told = joined("; ", (self._clause(fact, subject) for fact in facts))
+        return told and _sentence(joined(" — " if subject else ". ", [title, told]))
 
     def _action(self, event: events.Acted) -> Inlines:
-        """“Heron → Marten, attack: hit. Marten: health -4.”"""
+        """“Heron, attack at Marten: hit. Marten: health -4.”"""
         outcomes = (self._outcome(fact, event) for fact in event.facts if isinstance(fact, Outcome))
         told = joined(": ", [self._lead(event), joined(", ", outcomes)])
         return sentences(_sentence(told), self._effects(event.facts))
 
     def _lead(self, event: events.Acted) -> Inlines:
-        who = inlines(self.name(event.fighter))
+        name, action = self.name(event.fighter), event.action
         others = [self.name(each) for each in event.targets if each != event.fighter]
-        if event.is_mutual:
-            who = fill(_("%(name)s and %(other)s"), name=who, other=others[0])
-        elif others and len(self.state.fighters) > PAIR:
-            who = fill("%(name)s → %(others)s", name=who, others=joined(", ", others))
-        action = event.action
         if event.options and not self.hides(event.fighter):
             action += f" ({', '.join(event.options)})"
-        return fill("%(who)s, %(action)s", who=who, action=action)
+        template = "%(name)s, %(action)s"
+        if event.is_mutual:
+            template = _("%(name)s and %(others)s, %(action)s")
+        elif others and len(self.state.fighters) > PAIR:
+            template = _("%(name)s, %(action)s at %(others)s")
+        return fill(template, name=name, action=action, others=joined(", ", others))
 
     def _outcome(self, outcome: Outcome, event: events.Acted) -> Filling:
         """With a name wherever it might be taken for somebody else's."""
@@ -207,22 +208,19 @@ class Narrator(BaseNarrator[Fighter]):
             return fill(_("“%(condition)s” is over"), condition=mark.condition)
         return phrases.condition(mark.condition, None if self.hides(mark.fighter) else mark.turns)
 
-    def _line_of(self, fact: Fact, subject: str) -> Inlines:
+    def _clause(self, fact: Fact, subject: str) -> Filling:
         match fact:
             case Worked(kind="roll"):
                 return self._roll(fact, subject)
             case Worked() if not self._is_secret(fact):
-                return _sentence(arithmetic.equation(fact))
+                return arithmetic.equation(fact)
             case Outcome():
-                return _sentence(capfirst(fact.word))
+                return fact.word
             case Changed() if not self.hides(fact.fighter):
                 change = self._pool_moved(fact.fighter, fact.pool, fact.amount)
-                template = (
-                    _("%(name)s pays: %(change)s.")
-                    if fact.kind == "cost"
-                    else "%(name)s: %(change)s."
-                )
-                return inlines(change) and self.say(template, fact.fighter, change=change)
+                is_cost = fact.kind == "cost"
+                template = _("%(name)s pays: %(change)s") if is_cost else "%(name)s: %(change)s"
+                return change and self.say(template, fact.fighter, change=change)
         return ()
 
     def _roll(self, roll: Worked, subject: str) -> Inlines:
@@ -234,7 +232,7 @@ class Narrator(BaseNarrator[Fighter]):
             faces = arithmetic.faces_of(roll)
             told = faces and fill(_("the dice show %(faces)s"), faces=faces)
         template = (
-            "%(label)s: %(sum)s." if roll.fighter == subject else "%(name)s — %(label)s: %(sum)s."
+            "%(label)s: %(sum)s" if roll.fighter == subject else "%(name)s — %(label)s: %(sum)s"
         )
         return told and self.say(template, roll.fighter, label=str(label), sum=told)
 

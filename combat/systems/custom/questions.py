@@ -19,11 +19,11 @@ from combat.systems.custom import words
 from combat.systems.custom.rules.body import Body
 from combat.systems.custom.rules.declarations import (
     Intent,
-    costs_of,
     is_allowed,
     most_actions,
     not_allowed,
     obstacle_to,
+    pay_ahead,
 )
 from combat.systems.custom.rules.definition import Action, Input, NumberInput, OptionInput
 from combat.systems.custom.rules.events import Obstacle
@@ -41,6 +41,7 @@ from forums.records import Json
 NOTHING = "nothing"
 SLOTS = ("", *map(str, range(2, MAX_ACTIONS + 1)))  # what ends the names of each action's questions
 MOST_BUTTONS, BUTTON_LETTERS = 3, 30
+SHORT_NAME = 9  # letters that show in a list half a phone wide
 MOST_REASONS = 3
 WORDING: dict[str, Phrase] = {"do": "%(answer)s"} | {
     f"do{slot}": gettext_lazy("then %(answer)s") for slot in SLOTS[1:]
@@ -127,6 +128,8 @@ class _TurnForm:
             {"do": action.name} | ({"target": target.id} if action.is_aimed else {})
             for action, target in self.intents
         ]
+        for control in self.ask.controls:
+            control.wide = any(len(str(each)) > SHORT_NAME for each in control.options.values())
         return {
             key: given for key, given in {"actions": actions, "inputs": inputs}.items() if given
         }
@@ -158,7 +161,9 @@ class _TurnForm:
             if not self._is_barred(each, obstacles[key])
         }
         if slot:
-            chosen = self.ask.pick(f"do{slot}", _("And then"), {"": "—", **offered})
+            chosen = self.ask.pick(
+                f"do{slot}", pgettext("a further action", "Then"), {"": "—", **offered}
+            )
         else:
             offered[NOTHING] = pgettext("declaration", "Idle")
             default = next(key for key in offered if not obstacles.get(key))
@@ -190,9 +195,7 @@ class _TurnForm:
                 if not self._awaits_declarations(action):
                     ask.warnings.append(words.will_be_dropped(action.name, obstacle))
                 return
-            payer.used[action.key] = payer.used.get(action.key, 0) + 1
-            for pool, cost in costs_of(action, scene).items():
-                payer.left[pool] -= cost
+            pay_ahead(action, scene)
 
     def _obstacle(self, action: Action, payer: Body) -> Obstacle | None:
         """What stands in the way with every possible target."""

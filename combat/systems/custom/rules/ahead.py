@@ -9,7 +9,7 @@ from combat.rules.dice import Die, numbered
 from combat.systems.custom.rules import definition as d
 from combat.systems.custom.rules.body import Body
 from combat.systems.custom.rules.calculation import Calculation, NotKnown, number_of, whole_of
-from combat.systems.custom.rules.declarations import Intent, obstacle_to
+from combat.systems.custom.rules.declarations import Intent, obstacle_to, pay_ahead
 from combat.systems.custom.rules.names import word_key
 from combat.systems.custom.rules.scene import Scene
 from combat.systems.custom.rules.steps import Stage
@@ -60,6 +60,7 @@ class _Lookout:
             for action, aimed in waiting[body]:
                 if obstacle_to(action, stage.scene(body, aimed)):
                     continue
+                pay_ahead(action, stage.scene(body, aimed))
                 answers, answer = waiting.get(aimed, []), Intent(action, body)
                 if is_mutual := action.mutual and aimed is not body and answer in answers:
                     answers.remove(answer)

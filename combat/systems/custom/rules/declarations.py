@@ -58,6 +58,14 @@ def costs_of(action: Action, scene: Scene) -> dict[str, int]:
     return {key: max(whole_of(formulas[key], scene), 0) for key in pools}
 
 
+def pay_ahead(action: Action, scene: Scene) -> None:
+    """On a body that only serves to see what the next action will be left with."""
+    payer = scene.actor
+    payer.used[action.key] = payer.used.get(action.key, 0) + 1
+    for pool, cost in costs_of(action, scene).items():
+        payer.left[pool] -= cost
+
+
 def obstacle_to(action: Action, scene: Scene) -> Obstacle | None:
     """Why the action would be dropped now."""
     actor = scene.actor

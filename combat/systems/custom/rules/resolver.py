@@ -9,7 +9,7 @@ from combat.rules.resolver import BaseRoundResolver
 from combat.rules.state import Ending
 from combat.systems.custom.rules.body import Body
 from combat.systems.custom.rules.declarations import Intent, declare
-from combat.systems.custom.rules.definition import OptionInput
+from combat.systems.custom.rules.definition import NumberInput, OptionInput
 from combat.systems.custom.rules.entering import out_word
 from combat.systems.custom.rules.events import Declared, Fell, Happened, Marked, TimeUp
 from combat.systems.custom.rules.explanation import Explanation
@@ -126,8 +126,9 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
         for part in fighter.sheet.ruleset.definition.inputs if given and fighter.able else ():
             entry = given.get(part.key)
             if isinstance(part, OptionInput) and isinstance(entry, str):
-                told.append((part.name, part.by_key[word_key(entry)].name))
-            elif isinstance(entry, int) and entry:
+                if (option := part.by_key[word_key(entry)]) is not part.options[0]:
+                    told.append((part.name, option.name))
+            elif isinstance(part, NumberInput) and isinstance(entry, int) and entry != part.usual:
                 told.append((part.name, entry))
         if told:
             self.tell(Declared(fighter=fighter.id, inputs=tuple(told)))

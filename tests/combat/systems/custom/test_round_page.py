@@ -70,8 +70,8 @@ def test_a_post_explains_each_sum_and_keeps_a_hidden_pool_out(fight_in):
     gm_page.resolve(order | HIT | {"f1-in0": "1", "f2-in1": "o1", "f2-do": "a2"})
     post = gm_page.last_post().replace("\u2060", "")
     assert "Ash, attack: hit. Elm: mail -2, health -3." in post
-    assert "hard blow: 3 + 1 (might) + 1 (effort) = 5." in post
-    assert "Elm — dodge: 1 + 1 (wary) = 2. 5 (hard blow) – 2 (dodge) = 3. Hit." in post
+    assert "hard blow: 3 + 1 (might) + 1 (effort) = 5;" in post
+    assert "Elm — dodge: 1 + 1 (wary) = 2; 5 (hard blow) – 2 (dodge) = 3; hit;" in post
     assert "breath" not in post
 
 
@@ -136,7 +136,7 @@ def test_a_hidden_fighters_numbers_stay_out_of_the_post(fight_in):
     gm_page = fight_in(everything("one_by_one"), ASH, ELM | {"hidden": True})
     gm_page.resolve(HIT | {"f2-in1": "o1"})
     post = gm_page.last_post().replace("\u2060", "")
-    assert "hard blow: 3 + 1 (might) = 4. Elm — dodge: hidden. Hit." in post
+    assert "hard blow: 3 + 1 (might) = 4; Elm — dodge: hidden; hit." in post
     assert not [word for word in ("wary", "(dodge)", "mail -", "health -") if word in post]
 
 

@@ -1,7 +1,12 @@
 """Turns, conditions, going out and the end of a fight."""
 
+import json
+from pathlib import Path
+
 import pytest
 
+from combat.narration.phrases import plain
+from combat.systems.custom.narrator import Narrator
 from combat.systems.custom.rules.events import Acted, Dropped
 from forums.errors import Refusal
 from tests.combat.helpers import needs, told
@@ -162,3 +167,15 @@ def test_a_bad_round_or_sheet_is_refused(record, sheet, cause):
     with pytest.raises(Refusal) as refusal:
         fight(RICH, record, b=sheet, c={})
     assert cause in str(refusal.value)
+
+
+def test_the_manuals_example_reads_as_the_manual_says():
+    page = (Path(__file__).parents[4] / "docs" / "system-file.md").read_text("utf-8")
+    rules = json.loads(page.split("```json")[1].split("```")[0])
+    dice = {"a": {"lunge": [9], "damage": [4]}, "b": {"dodge": [4]}}
+    rusty = {"name": "Rusty", "sheet": {"bite": 3, "rank": "hunter"}}
+    played = fight(
+        rules, ONLY_A | {"dice": dice}, a=rusty, b={"name": "Soot", "sheet": {"speed": 2}}
+    )
+    [acted] = told(played, Acted)
+    assert plain(Narrator(played.state, veiled=False).sums(acted)) in " ".join(page.split())
