@@ -38,9 +38,22 @@ class HouseRule:
 
 
 @dataclass(frozen=True)
+class RuleTable:
+    header: tuple[Phrase, ...]  # may be empty
+    rows: tuple[tuple[Phrase, ...], ...]  # the first cell names its row
+
+
+@dataclass(frozen=True)
 class Rule:
     text: Phrase
     ruling: bool = False  # Our reading of a point that the system's author left open.
+    term: Phrase = ""  # in bold, before the text
+    table: RuleTable | None = None  # under the text
+    inner: tuple["Rule", ...] = ()  # under both, indented
+
+    @property
+    def has_rulings(self) -> bool:
+        return self.ruling or any(rule.has_rulings for rule in self.inner)
 
 
 @dataclass(frozen=True)
@@ -58,6 +71,7 @@ class Rulebook:
     chapters: tuple[Chapter, ...]  # as they read under the defaults
     reworded: Callable[[Any], tuple[Chapter, ...]] | None = None  # as under any house rules
     version: int = 1  # rises when the system's words or fields change while the server runs
+    has_user_text: bool = False  # then a post keeps all of it literal
 
     def chapters_under(self, house_rules: object) -> tuple[Chapter, ...]:
         return self.reworded(house_rules) if self.reworded else self.chapters

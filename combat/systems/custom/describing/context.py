@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 from combat.systems.custom.describing.spans import ANY, Span, span_of
 from combat.systems.custom.rules import definition as d
 from combat.systems.custom.rules import syntax
-from combat.systems.custom.rules.names import name_key
+from combat.systems.custom.rules.names import name_key, word_key
 from combat.systems.custom.rules.ruleset import Ruleset, names_in
 from combat.systems.custom.rules.sites import steps_of
 from combat.systems.custom.rules.syntax import Formula, Name, Node
@@ -29,6 +29,15 @@ class Names:
     self_actions: frozenset[str]
     with_dice: frozenset[str]
     fractional: frozenset[str]
+    # What these are called, where a formula or a step may spell them otherwise.
+    options: Mapping[tuple[str, str], str] = field(default_factory=dict)  # actions: of "action"
+    renamed_rolls: Mapping[int, str] = field(default_factory=dict)  # by the step's `id()`
+
+    def option(self, pick: str, written: str) -> str:
+        return self.options.get((pick, word_key(written)), written)
+
+    def roll(self, step: d.Roll) -> str:
+        return self.renamed_rolls.get(id(step), step.roll)
 
     def has_dice(self, node: Node) -> bool:
         return any(_is_dice(each) or _key(each) in self.with_dice for each in node.walk())
@@ -42,7 +51,10 @@ def names_of(ruleset: Ruleset) -> Names:
     steps = [site.step for site in steps_of(it)]
     numbers = [(key, formula) for key in ruleset.gifts for formula in ruleset.formulas_of(key)]
     rolls = [(name_key(step.roll), step.formula) for step in steps if isinstance(step, d.Roll)]
+    picks = [part for part in ruleset.parts.values() if isinstance(part, d.Pick)]
+    options = {(pick.key, option.key): option.name for pick in picks for option in pick.options}
     return Names(
+        options=options | {("action", action.key): action.name for action in it.actions},
         parts={key: part.name for key, part in ruleset.parts.items()},
         conditions=frozenset(ruleset.conditions),
         many=frozenset(choice.key for choice in it.choices if choice.many),
@@ -110,6 +122,7 @@ class Context:
     own: Person | None = None  # who a bare name belongs to, if that is worth saying
     aim: str = "enemy"  # the action's `target`
     rolls: Mapping[tuple[str, d.Role], Span] = field(default_factory=dict)  # made by now
+    roll_names: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of_action(cls, names: Names, aim: str) -> "Context":
@@ -140,6 +153,9 @@ class Context:
         who = self._whose(name)
         return who and self.person(who)
 
+    def is_plain_roll(self, name: Name) -> bool:
+        return bool(self._rollers(name)) and not self.owner(name)
+
     def span(self, node: Node) -> Span:
         """The least and the most that it can be, as far as dice alone decide that."""
         return span_of(node, lambda name: self.rolls.get(self._roll(name), ANY))
@@ -147,11 +163,11 @@ class Context:
     def after(self, step: d.Step) -> "Context":
         if not isinstance(step, d.Roll):
             return self
-        context = self
+        context, key = self, name_key(step.roll)
         for role in ("actor",) if self.is_alone else step.rollers:
             span = replace(context, own=role).span(step.formula.tree)
-            context = replace(context, rolls={**context.rolls, (name_key(step.roll), role): span})
-        return context
+            context = replace(context, rolls={**context.rolls, (key, role): span})
+        return replace(context, roll_names={**self.roll_names, key: self.names.roll(step)})
 
     def knowing(self, node: Node, span: Span) -> "Context":
         """Inside a row, the roll that its table looks at is known more closely."""

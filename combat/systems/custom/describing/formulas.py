@@ -127,7 +127,8 @@ class _Reader:
             has = pgettext("formula", "%(name)s is “%(option)s”")
             lacks = pgettext("formula", "%(name)s is not “%(option)s”")
             details = {"name": self.number(pick)}
-        return (has if sign == "=" else lacks) % {**details, "option": option.written}
+        details["option"] = self.context.names.option(pick.key, option.written)
+        return (has if sign == "=" else lacks) % details
 
     def _piece(self, node: Node) -> _Piece:
         if self._is_clause(node):
@@ -242,7 +243,8 @@ class _Reader:
             return pgettext("formula", "the round's number")
         if name.key == "action":
             return pgettext("formula", "first action")
-        return self.context.names.parts.get(name.key) or name.written.replace("_", " ")
+        known = self.context.names.parts.get(name.key) or self.context.roll_names.get(name.key)
+        return known or name.written.replace("_", " ")
 
     def _owned(self, text: str, name: Name) -> str:
         if name.key == "round" or not (owner := self.context.owner(name)):

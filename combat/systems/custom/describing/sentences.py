@@ -13,7 +13,7 @@ from combat.systems.custom.describing.formulas import WHO, WHOSE, Binding, figur
 from combat.systems.custom.rules import definition as d
 from combat.systems.custom.rules.names import name_key, word_key
 from combat.systems.custom.rules.ruleset import names_in
-from combat.systems.custom.rules.syntax import Constant, Formula
+from combat.systems.custom.rules.syntax import Constant, Formula, Name
 from forums.phrases import gettext as _
 from forums.phrases import ngettext
 
@@ -23,6 +23,10 @@ def sentence(step: d.Step, context: Context) -> str:
     match step:
         case d.Roll():
             text = _roll(step, context)
+        case d.Table(on=Formula(tree=Name() as name) as on) if context.is_plain_roll(name):
+            text = _("The outcome depends on the roll “%(name)s”.") % {
+                "name": in_words(on, context)
+            }
         case d.Table(on=Formula() as on):
             text = _("The outcome depends on: %(number)s.") % {"number": in_words(on, context)}
         case d.Table():
@@ -43,7 +47,7 @@ def sentence(step: d.Step, context: Context) -> str:
 
 
 def _roll(step: d.Roll, context: Context) -> str:
-    has_dice = context.names.has_dice(step.formula.tree)
+    name, has_dice = context.names.roll(step), context.names.has_dice(step.formula.tree)
     if step.by == "both" and not context.is_alone:
         names = [*names_in(step.formula.tree)]
         is_mixed = any(name.whose != "own" for name in names)
@@ -54,9 +58,9 @@ def _roll(step: d.Roll, context: Context) -> str:
             template = _("Both roll “%(name)s”, each with their own numbers: %(formula)s.")
         else:
             template = _("Both roll “%(name)s”: %(formula)s.")
-        return template % {"name": step.roll, "formula": formula}
+        return template % {"name": name, "formula": formula}
     roller = step.rollers[0]
-    details = {"name": step.roll, "formula": in_words(step.formula, replace(context, own=roller))}
+    details = {"name": name, "formula": in_words(step.formula, replace(context, own=roller))}
     if has_dice:
         template = _("%(who)s rolls “%(name)s”: %(formula)s.")
         return template % {"who": WHO[context.person(roller)], **details}
@@ -117,7 +121,7 @@ def _do(step: d.Do, context: Context) -> str:
     else:
         template = _("%(who)s does “%(name)s” at once, at the same target.")
     who = WHO[context.person("target" if step.swap else "actor")]
-    return template % {"who": who, "name": step.do}
+    return template % {"who": who, "name": context.names.option("action", step.do)}
 
 
 def _whole(formula: Formula) -> int | None:
