@@ -26,6 +26,22 @@ def ranges_of(table: d.Table, context: Context) -> list[RowRange]:
     return [*(_by_number(table, table.on, context) if table.on else _by_test(table, context))]
 
 
+def numbers_named(row: d.Row, on: Formula) -> list[Span] | None:
+    """The numbers that a row asks for, or None if it asks anything else."""
+    spans = [ANY]
+    for sign, bound in ((">=", row.low), ("<=", row.high)):
+        if bound and not isinstance(bound.tree, Constant):
+            return None
+        if bound and isinstance(bound.tree, Constant):
+            spans = common(spans, _compared(sign, bound.tree.value))
+    if not row.when:
+        return spans
+    for seen in (on.tree, syntax.Call(0, 0, (on.tree,), "down")):
+        if (listed := _listed(row.when.tree, _shape(seen))) is not None:
+            return common(spans, listed)
+    return None
+
+
 def _by_test(table: d.Table, context: Context) -> Iterator[RowRange]:
     is_closed = False
     for place, row in enumerate(table.table):
@@ -51,11 +67,11 @@ def _by_number(table: d.Table, on: Formula, context: Context) -> Iterator[RowRan
             continue
         is_rest = spans == [ANY]
         if tests:
-            label = ", ".join(tests if is_rest else (_written(taken), *tests))
+            label = ", ".join(tests if is_rest else (spans_in_words(taken), *tests))
         elif is_rest and (len(taken) > 1 or not is_exact):
             label = pgettext("table row", "otherwise")
         else:
-            label = _written(taken)
+            label = spans_in_words(taken)
         inside = context.knowing(on.tree, Span(taken[0].low, taken[-1].high))
         yield RowRange(label, inside, is_plain=not tests)
         is_exact = is_exact and not tests
@@ -114,7 +130,7 @@ def _shape(node: Node) -> object:
     return type(node), own, [_shape(child) for child in node.children]
 
 
-def _written(spans: Sequence[Span]) -> str:
+def spans_in_words(spans: Sequence[Span]) -> str:
     return ", ".join(map(_span, spans))
 
 
