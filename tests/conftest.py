@@ -1,3 +1,4 @@
+import gc
 import random
 
 import pytest
@@ -21,6 +22,12 @@ def pytest_collection_modifyitems(items):
             *item.fixturenames
         } or item.get_closest_marker("django_db"):
             item.add_marker("database")
+
+
+def pytest_collection_finish():
+    """Looking for garbage among the modules and the tests themselves took a seventh of a run."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 @pytest.fixture(autouse=True)

@@ -15,7 +15,7 @@ PLAIN_HTTP_HOST = "forumfight.test"
 @pytest.fixture(scope="package")
 def browser():
     """Chromium, for this package only: while Playwright runs, Django sees an event loop."""
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     executable = next(filter(None, map(shutil.which, names)), None)
     if executable is None:
         if os.environ.get("CI"):

@@ -1,6 +1,7 @@
 """The GM's and the player's forms, when answers come late or never."""
 
 import pytest
+from django.http import HttpResponse
 from playwright.sync_api import expect
 
 from combat.models import Encounter
@@ -159,8 +160,10 @@ def test_a_press_whose_answer_is_lost_is_done_once(phone, open_fight):
     expect(phone.locator("#refusal")).to_be_hidden()
 
 
-def test_what_is_typed_offline_survives_a_reload_and_is_sent(phone, open_fight):
+def test_what_is_typed_offline_survives_a_reload_and_is_sent(phone, open_fight, monkeypatch):
     fight = open_fight()
+    # A page that is closing tries once more, and that request can slip past the browser's route.
+    monkeypatch.setattr("combat.views.gm_page._answer_step", lambda *_step: HttpResponse())
     warned = []
     phone.on("dialog", lambda dialog: (warned.append(dialog.type), dialog.accept()))
     phone.route(phone.url, lambda to: to.abort() if to.request.post_data else to.continue_())
@@ -171,6 +174,7 @@ def test_what_is_typed_offline_survives_a_reload_and_is_sent(phone, open_fight):
     phone.reload()
     expect(phone.locator("#words")).to_have_value("Сталь звенит")
     assert (warned, fight.drafts.count(), faces(phone)) == (["beforeunload"], 0, ["5", "2", "", ""])
+    monkeypatch.undo()
     phone.unroute(phone.url)
     all_saved(phone)
     assert fight.drafts.get().values == {

@@ -47,8 +47,9 @@ def installed(request, repository, site, tmp_path):
         run(sys.executable, "-m", "build", "--no-isolation", f"--outdir={tmp_path}", repository)
         (source,) = tmp_path.glob("*.whl")
     programs = tmp_path / "environment" / "bin"
-    run(sys.executable, "-m", "venv", programs.parent)
-    run(programs / "pip", "install", "--no-compile", "-c", ROOT / "requirements.txt", source)
+    run(sys.executable, "-m", "venv", "--without-pip", programs.parent)
+    pip = (sys.executable, "-m", "pip", "--python", programs / "python")
+    run(*pip, "install", "--no-compile", "-c", ROOT / "requirements.txt", source)
     site.command = (programs / "forumfight",)
     return site
 
