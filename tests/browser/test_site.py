@@ -36,6 +36,17 @@ def test_a_newcomer_goes_from_the_first_link_to_a_forum(open_page):
     assert (forum.system, forum.language, forum.time_zone) == ("wolves", "ru", "Asia/Omsk")
 
 
+def test_the_account_menu_signs_out(phone, sign_in, gm):
+    sign_in(phone, gm)
+    phone.goto("/")
+    phone.locator(".site-header summary").click()
+
+    press(phone, "Выйти")
+
+    expect(phone.locator(".site-header").get_by_role("link", name="Войти")).to_be_visible()
+    assert not Session.objects.exists()
+
+
 def test_the_theme_follows_the_system_until_it_is_switched(open_page):
     page = open_page(color_scheme="dark")
     page.goto("/")

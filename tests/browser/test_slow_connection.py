@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from combat.models import Encounter
 from combat.services.players import player_link_issue
+from combat.views import gm_page
 from tests.browser.fighting import PAUSE_MS
 from tests.browser.slow import Line, all_saved, tap, type_keys, wait_until
 from tests.combat.gm_page import HIT, SURE_HIT, GmPage
@@ -161,9 +162,9 @@ def test_a_press_whose_answer_is_lost_is_done_once(phone, open_fight):
 
 
 def test_what_is_typed_offline_survives_a_reload_and_is_sent(phone, open_fight, monkeypatch):
-    fight = open_fight()
+    fight, answer_step = open_fight(), gm_page._answer_step
     # A page that is closing tries once more, and that request can slip past the browser's route.
-    monkeypatch.setattr("combat.views.gm_page._answer_step", lambda *_step: HttpResponse())
+    monkeypatch.setattr(gm_page, "_answer_step", lambda *_step: HttpResponse())
     warned = []
     phone.on("dialog", lambda dialog: (warned.append(dialog.type), dialog.accept()))
     phone.route(phone.url, lambda to: to.abort() if to.request.post_data else to.continue_())
@@ -174,7 +175,7 @@ def test_what_is_typed_offline_survives_a_reload_and_is_sent(phone, open_fight, 
     phone.reload()
     expect(phone.locator("#words")).to_have_value("Сталь звенит")
     assert (warned, fight.drafts.count(), faces(phone)) == (["beforeunload"], 0, ["5", "2", "", ""])
-    monkeypatch.undo()
+    monkeypatch.setattr(gm_page, "_answer_step", answer_step)
     phone.unroute(phone.url)
     all_saved(phone)
     assert fight.drafts.get().values == {
