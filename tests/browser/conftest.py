@@ -21,8 +21,9 @@ def browser():
         if os.environ.get("CI"):
             pytest.fail("CI must run the browser tests, and Chromium is not installed.")
         pytest.skip("Chromium is not installed, so the browser tests do not run.")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=20_000)  # CI runs several tests on each core.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         yield playwright.chromium.launch(

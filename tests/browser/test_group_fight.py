@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.fighting import PAUSE_MS, fight_to_the_end, fits, resolve_and_copy
+from tests.browser.slow import all_saved, wait_until
 from tests.factories.characters import BeastFactory, CharacterFactory
 from tests.factories.forums import ForumFactory, UserFactory
 
@@ -43,6 +44,8 @@ def test_two_against_three_with_an_early_round_corrected(phone, sign_in, server_
     assert forum.encounters.get().current.by_id["f3"].health == before - 2
     for changed in (1, 2):
         phone.get_by_role("button", name=f"Копировать раунд {changed}").tap()
+        wait_until(phone, fight.log.filter(number=changed, posted=True).exists, "Not marked.")
+        all_saved(phone)
         phone.wait_for_timeout(PAUSE_MS)
 
     fight_to_the_end(phone, first_round=3)

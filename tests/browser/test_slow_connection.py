@@ -17,13 +17,6 @@ from tests.factories.forums import ForumFactory
 KEY_MS = 250
 
 
-@pytest.fixture(autouse=True)
-def _patience():
-    expect.set_options(timeout=20_000)
-    yield
-    expect.set_options(timeout=None)
-
-
 @pytest.fixture
 def open_fight(phone, sign_in, gm, server_faces):
     def open_fight(system="duel", *sheets):

@@ -15,6 +15,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 PASSWORD = "nine red foxes"
+PATIENCE = 300  # seconds: CI runs several tests on each core
 ROOT = Path(__file__).resolve().parents[2]
 _INHERITED = ("FORUMFIGHT_", "DJANGO_", "DATABASE_URL", "PYTHONPATH", "LANG", "LC_")
 
@@ -46,7 +47,10 @@ class Site:
 
     def run(self, *arguments, **variables):
         return subprocess.run(
-            [*self.command, *arguments], capture_output=True, timeout=120, **self.place(variables)
+            [*self.command, *arguments],
+            capture_output=True,
+            timeout=PATIENCE,
+            **self.place(variables),
         )
 
     @contextmanager
@@ -126,7 +130,7 @@ class Visitor:
     def _open(self, path, body, headers):
         request = urllib.request.Request(urljoin(self.base, path), body, headers)
         try:
-            response = self.opener.open(request, timeout=60)
+            response = self.opener.open(request, timeout=PATIENCE)
         except urllib.error.HTTPError as refusal:
             response = refusal
         with response:

@@ -13,7 +13,7 @@ from characters.models import Character
 from characters.rules.fighter import MAX_MOVES
 from characters.rules.moves import MAX_EFFECTS
 from combat.models import Encounter, Roll, Round
-from combat.rules.fight_file import read_document, replay
+from combat.rules.fight_file import MAX_DEPTH, read_document, replay
 from combat.rules.packed import Packed
 from combat.services.transfer import encounter_import, fight_document
 from combat.systems.base import referees
@@ -123,7 +123,7 @@ def test_a_file_read_round_by_round_is_the_same_fight(path, as_if_long):
     [
         *("[]", "{", "{1:2}", '{"a" 1}', '{"a":1,}', '{"a":1}x', '{"a":1,"a":2}', '{"rounds":[{}'),
         *('{"rounds":[{},]}', '{"rounds":[{"a":1,"a":1}]}', '{"rounds":[{} {}]}'),
-        json.dumps({"rounds": [json.loads("[" * 19 + "]" * 19)]}),
+        json.dumps({"rounds": [json.loads("[" * (MAX_DEPTH - 1) + "]" * (MAX_DEPTH - 1))]}),
     ],
 )
 def test_a_long_file_is_refused_in_the_same_words(text, as_if_long):

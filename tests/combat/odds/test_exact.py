@@ -18,7 +18,8 @@ CASES = [
     case
     for path in sorted((Path(__file__).parents[1] / "cases").glob("*.jsonl"))
     for case in map(json.loads, path.read_text(encoding="utf-8").splitlines())
-    if case.get("odds")
+    # A forum's own system has no solver of its own.
+    if case.get("odds") and case["fight"]["system"] != "custom"
 ]
 
 
