@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -13,6 +14,7 @@ from forums.errors import refusals_at
 from forums.phrases import Phrase
 
 CUSTOM = "custom"  # the key of every system that a forum defines for itself
+PHONE_COLUMNS = 40  # characters
 _MOVED = {
     r"characters\.rulebooks\.(\w+)\.rulebook": r"combat.systems.\1.rulebook.rulebook",
     r"characters\.systems\.(\w+)\.sheets": r"combat.systems.\1.sheet.sheets",
@@ -41,6 +43,17 @@ class HouseRule:
 class RuleTable:
     header: tuple[Phrase, ...]  # may be empty
     rows: tuple[tuple[Phrase, ...], ...]  # the first cell names its row
+
+    @property
+    def is_wide(self) -> bool:
+        """Then a phone shows each row as a short list."""
+        widths = [max(map(len, column)) for column in zip(self.header, *self.rows, strict=False)]
+        return len(widths) > 2 and sum(widths) > PHONE_COLUMNS
+
+    @property
+    def titled_rows(self) -> list[list[tuple[Phrase, Phrase]]]:
+        """Each cell after the title of its column."""
+        return [[*zip_longest(self.header, row, fillvalue="")] for row in self.rows]
 
 
 @dataclass(frozen=True)

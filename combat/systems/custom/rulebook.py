@@ -14,9 +14,9 @@ from combat.systems.custom.describing.formulas import as_clause
 from combat.systems.custom.describing.steps import step_rules
 from combat.systems.custom.rules import definition as d
 from combat.systems.custom.rules.names import name_key
-from combat.systems.custom.rules.ruleset import Ruleset
+from combat.systems.custom.rules.ruleset import Ruleset, names_in
 from combat.systems.custom.rules.sheet import HouseRules
-from combat.systems.custom.rules.sites import steps_of
+from combat.systems.custom.rules.sites import sites_of, steps_of
 from combat.systems.custom.rules.syntax import Constant
 from forums.phrases import gettext as _
 from forums.phrases import pgettext
@@ -56,7 +56,7 @@ def chapters_of(ruleset: Ruleset) -> tuple[Chapter, ...]:
         Chapter(pgettext("rules chapter", "Inputs"), (*_inputs(facts),)),
         *(_action(each, facts) for each in it.actions if each.kind == "turn"),
         *(_action(each, facts) for each in it.actions if each.kind == "part"),
-        Chapter(pgettext("rules chapter", "Conditions"), _parts(it.conditions, facts)),
+        Chapter(pgettext("rules chapter", "Conditions"), (*_conditions(facts),)),
         *(_action(each, facts) for each in it.actions if each.kind == "check"),
         # A ruling fills a gap that an author left, and this system's author is the forum itself.
         replace(EVERY_FIGHT, rules=tuple(Rule(rule.text) for rule in EVERY_FIGHT.rules)),
@@ -79,11 +79,23 @@ def _parts(
 def _value(value: d.Value, facts: Facts) -> list[str]:
     own, gifts = facts.of(value), facts.ruleset.gifts[value.key]
     givers = {"givers": quoted(dict.fromkeys(gift.part.name for gift in gifts))}
-    if not gifts:
-        return own or [_("Worked out as: %(formula)s.") % {"formula": 0}]
-    if own:
-        return [*own, _("More may come from: %(givers)s.") % givers]
-    return [_("It is 0, plus what comes from: %(givers)s.") % givers]
+    if is_constant(value.formula, 0) and any(_is_single(gift.part) for gift in gifts):
+        return [_("Comes from: %(givers)s.") % givers]
+    return [*own, _("More may come from: %(givers)s.") % givers] if gifts else own
+
+
+def _conditions(facts: Facts) -> Iterator[Rule]:
+    it = facts.ruleset.definition
+    read = {name.key for site in sites_of(it) for name in names_in(site.formula.tree)}
+
+    def tell(condition: d.Condition) -> list[str]:
+        if condition.key in read:
+            return facts.of(condition) or [_("It counts wherever these rules name it.")]
+        return facts.of(condition) or [_("Only a mark, which changes no numbers.")]
+
+    yield from _parts(it.conditions, facts, tell)
+    if any(isinstance(site.step, d.Apply) and site.step.turns for site in steps_of(it)):
+        yield Rule(_("A condition does not stack with itself: the longer term stays."))
 
 
 def _pick(pick: d.Pick, facts: Facts) -> Rule:
@@ -121,13 +133,17 @@ def _is_sole_source(pick: d.Pick, key: str, ruleset: Ruleset) -> bool:
     part = ruleset.parts[key]
     is_bare = isinstance(part, d.Value) and is_constant(part.formula, 0)
     picks = (gift.part for gift in ruleset.gifts[key] if isinstance(gift.part, d.Pick))
-    return is_bare and not getattr(pick, "many", False) and all(each is pick for each in picks)
+    return is_bare and _is_single(pick) and all(each is pick for each in picks)
+
+
+def _is_single(part: d.Part) -> bool:
+    return isinstance(part, d.Pick) and not (isinstance(part, d.Choice) and part.many)
 
 
 def _inputs(facts: Facts) -> Iterator[Rule]:
     inputs = facts.ruleset.definition.inputs
     if inputs:
-        yield Rule(_("These are declared along with the action, and hold for one round."))
+        yield Rule(_("A fighter declares these for one round at a time."))
     yield from _parts([each for each in inputs if isinstance(each, d.NumberInput)], facts)
     yield from (_pick(each, facts) for each in inputs if isinstance(each, d.Pick))
 
@@ -153,6 +169,10 @@ def _fight(facts: Facts) -> Iterator[Rule]:
     yield from map(Rule, facts.ending())
     if not (it.out or it.limit or any(isinstance(step, d.Out) for step in steps)):
         yield Rule(_("These rules put nobody out, so the GM ends the fight."))
+    if any(action.cost for action in facts.ruleset.turn_actions):
+        yield Rule(_("An action that the fighter cannot pay for does not happen."))
+    if any(isinstance(step, d.Do) for step in steps):
+        yield Rule(_("One action leads to another only while both fighters are still in."))
     changes = [step.amount.tree for step in steps if isinstance(step, d.Lose | d.Gain)]
     if not all(isinstance(amount, Constant) for amount in changes):
         yield Rule(_("A loss or a gain that comes out below zero counts as zero."))

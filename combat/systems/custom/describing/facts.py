@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.utils.text import capfirst
+
 from combat.systems.custom.describing.context import Context, Names
 from combat.systems.custom.describing.formulas import Binding, as_clause, figure, in_words
 from combat.systems.custom.rules import definition as d
@@ -69,7 +71,7 @@ class Facts:
 
     def gift(self, formula: Formula, *, is_signed: bool = True) -> str:
         context = Context(self.names)
-        if not is_signed or (isinstance(formula.tree, Constant) and formula.tree.value <= 0):
+        if not is_signed or (isinstance(formula.tree, Constant) and formula.tree.value < 0):
             return in_words(formula, context)
         return "+" + in_words(formula, context, Binding.PRODUCT)
 
@@ -139,14 +141,16 @@ class Facts:
 
     def _option(self, option: d.Option) -> Iterator[str]:
         for key, formula in self._sorted(option.gives):
-            yield _("Gives: %(gifts)s.") % {"gifts": f"{self.name(key)} {self.gift(formula)}"}
+            yield f"{capfirst(self.name(key))} {self.gift(formula)}."
         if option.requires:
             yield _("Only if %(test)s.") % {"test": as_clause(option.requires, self.alone)}
 
     def _value(self, value: d.Value) -> Iterator[str]:
-        if not is_constant(value.formula, 0):
-            formula = in_words(value.formula, Context(self.names))
-            yield _("Worked out as: %(formula)s.") % {"formula": formula}
+        formula = {"formula": in_words(value.formula, Context(self.names))}
+        if isinstance(value.formula.tree, Constant):
+            yield _("The base is %(formula)s.") % formula
+        else:
+            yield _("Worked out as: %(formula)s.") % formula
 
     def _pool(self, pool: d.Pool) -> Iterator[str]:
         yield _("The maximum is %(number)s.") % {"number": in_words(pool.max, self.alone)}
@@ -171,8 +175,6 @@ class Facts:
             yield _("The fighter skips their turns.")
         if condition.each_turn:
             yield _("At the end of each of the fighter's turns:")
-        if not (condition.gives or condition.skips_turn or condition.each_turn):
-            yield _("It changes nothing by itself.")
 
     def _action(self, action: d.Action) -> Iterator[str]:
         if action.kind == "part":
@@ -190,7 +192,7 @@ class Facts:
             yield _("It costs %(amount)s from “%(pool)s”.") % details
         if action.uses is not None:
             yield ngettext(
-                "It can be used %(count)s time in a fight.",
+                "It can be used once in a fight.",
                 "It can be used %(count)s times in a fight.",
                 action.uses,
             ) % {"count": action.uses}

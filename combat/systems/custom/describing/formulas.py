@@ -4,7 +4,7 @@ A GM's names cannot be declined, so every phrase here leaves them in the nominat
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import IntEnum
 from typing import NamedTuple
@@ -76,12 +76,13 @@ def as_clause(formula: Formula, context: Context) -> str:
 
 def figure(number: Number) -> str:
     exact = Decimal(number.numerator) / number.denominator
-    return number_format(exact).replace("-", "−")
+    return (str(exact) if number.denominator == 1 else number_format(exact)).replace("-", "−")
 
 
 @dataclass(frozen=True)
 class _Reader:
     context: Context
+    _told: dict[tuple[str, str], str] = field(default_factory=dict)  # translating is slow
 
     def number(self, node: Node, binding: Binding = Binding.SUM) -> str:
         piece = self._piece(node)
@@ -91,6 +92,8 @@ class _Reader:
         match node:
             case Call(function="not"):
                 return self.clause(node.operands[0], holds=not holds)
+            case Call(function="or") if holds and (told := self._one_of(node)):
+                return told
             case Call(function="and" | "or"):
                 is_all = (node.function == "and") == holds
                 word = pgettext("formula", "and") if is_all else pgettext("formula", "or")
@@ -114,6 +117,21 @@ class _Reader:
         while isinstance(node, Call) and node.function == "not":
             node = node.operands[0]
         return f"({text})" if isinstance(node, Call) and node.function in {"and", "or"} else text
+
+    def _one_of(self, node: Call) -> str:
+        """Several options of one choice name the choice once."""
+        picks, options = set(), []
+        for each in node.operands:
+            match each:
+                case syntax.Comparison(sign="=", operands=[Name() as pick, Quoted() as option]):
+                    picks.add((pick.key, pick.whose))
+                    options.append(self.context.names.option(pick.key, option.written))
+                case _:
+                    return ""
+        if len(picks) > 1 or pick.key in self.context.names.many:
+            return ""
+        others = (pgettext("formula", "or “%(option)s”") % {"option": it} for it in options[1:])
+        return " ".join((self.clause(node.operands[0]), *others))
 
     def _comparison(self, node: syntax.Comparison, sign: str) -> str:
         pick, option = sorted(node.operands, key=lambda side: isinstance(side, Quoted))
@@ -139,7 +157,7 @@ class _Reader:
             case Quoted():
                 return _Piece(f"“{node.written}”", Binding.TERM)
             case Name():
-                return _Piece(self._owned(self._spelt(node), node), Binding.TERM)
+                return _Piece(self._name(node), Binding.TERM)
             case syntax.Dice():
                 sizes = {"count": self._size(node.count), "sides": self._size(node.sides)}
                 return _Piece(pgettext("formula", "%(count)sd%(sides)s") % sizes, Binding.TERM)
@@ -197,7 +215,7 @@ class _Reader:
                 full = pgettext("formula", "full %(pool)s") % {"pool": self._spelt(pool)}
                 return _Piece(self._owned(full, pool), Binding.TERM)
             case "natural", [Name() as roll]:
-                dice = pgettext("formula", "dice in “%(roll)s”") % {"roll": self._spelt(roll)}
+                dice = pgettext("formula", "dice total in “%(roll)s”") % {"roll": self._spelt(roll)}
                 return _Piece(self._owned(dice, roll), Binding.TERM)
             case _, [Constant(value=1), syntax.Dice() as thrown] if function in _ONE_DIE:
                 return _Piece(_ONE_DIE[function] % {"dice": self.number(thrown)})
@@ -237,6 +255,11 @@ class _Reader:
             template = pgettext("formula", "%(number)s, but at most %(min)s")
         figures = {function: figure(number) for function, number in limits.items()}
         return _Piece(template % {"number": self.number(inner), **figures})
+
+    def _name(self, name: Name) -> str:
+        if (known := (name.key, name.whose)) not in self._told:
+            self._told[known] = self._owned(self._spelt(name), name)
+        return self._told[known]
 
     def _spelt(self, name: Name) -> str:
         if name.key == "round":

@@ -13,13 +13,16 @@ from combat.systems.custom.rules import syntax
 from combat.systems.custom.rules.syntax import Constant, Formula, Node
 from forums.phrases import pgettext
 
+MAX_SPANS = (
+    20  # A row that would cut the numbers into more stretches is not left out of later ones.
+)
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 class RowRange(NamedTuple):
     label: str
     context: Context  # of the row's steps
-    is_plain: bool  # only numbers, so the rows after it leave them out
+    is_plain: bool  # whether the rows after it leave its numbers out
 
 
 def ranges_of(table: d.Table, context: Context) -> list[RowRange]:
@@ -73,19 +76,23 @@ def _by_number(table: d.Table, on: Formula, context: Context) -> Iterator[RowRan
         else:
             label = spans_in_words(taken)
         inside = context.knowing(on.tree, Span(taken[0].low, taken[-1].high))
-        yield RowRange(label, inside, is_plain=not tests)
-        is_exact = is_exact and not tests
-        left = left if tests else common(left, outside(taken))
+        rest = common(left, outside(taken))
+        is_plain = not tests and len(rest) <= MAX_SPANS
+        yield RowRange(label, inside, is_plain)
+        left, is_exact = (rest, is_exact) if is_plain else (left, False)
 
 
 def _demands(row: d.Row, on: Formula, context: Context) -> tuple[list[Span], list[str]]:
     """The numbers that the row asks for, and in words whatever else it asks."""
     spans, tests = [ANY], []
-    for sign, shown, bound in ((">=", "≥", row.low), ("<=", "≤", row.high)):
+    for sign, bound, template in (
+        (">=", row.low, pgettext("table row", "at least %(number)s")),
+        ("<=", row.high, pgettext("table row", "at most %(number)s")),
+    ):
         if bound and isinstance(bound.tree, Constant):
             spans = common(spans, _compared(sign, bound.tree.value))
         elif bound:
-            tests.append(f"{shown} {in_words(bound, context, Binding.SUM)}")
+            tests.append(template % {"number": in_words(bound, context, Binding.SUM)})
     if row.when:
         # `when` sees the number before it is rounded down.
         is_whole = context.names.is_whole(on.tree)

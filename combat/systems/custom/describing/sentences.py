@@ -9,7 +9,7 @@ from dataclasses import replace
 from django.utils.text import capfirst
 
 from combat.systems.custom.describing.context import Context
-from combat.systems.custom.describing.formulas import WHO, WHOSE, Binding, figure, in_words
+from combat.systems.custom.describing.formulas import WHO, WHOSE, figure, in_words
 from combat.systems.custom.rules import definition as d
 from combat.systems.custom.rules.names import name_key, word_key
 from combat.systems.custom.rules.ruleset import names_in
@@ -70,9 +70,9 @@ def _roll(step: d.Roll, context: Context) -> str:
 
 def _pool(step: d.PoolStep, context: Context) -> str:
     person, whole = context.person(step.who), _whole(step.amount)
-    amount = in_words(step.amount, context, Binding.PRODUCT)
+    amount = in_words(step.amount, context)
     if isinstance(step, d.Set):
-        template = _("%(owner)s's %(pool)s is set to %(amount)s.")
+        template = _("%(owner)s has %(pool)s set to %(amount)s.")
     elif whole is not None:
         amount = figure(max(whole, 0))
         loses = _("%(who)s loses %(amount)s %(pool)s.")

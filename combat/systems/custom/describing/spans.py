@@ -17,11 +17,18 @@ ANY = Span(-math.inf, math.inf)
 
 
 def common(these: Sequence[Span], those: Sequence[Span]) -> list[Span]:
-    pairs = (Span(max(a.low, b.low), min(a.high, b.high)) for a in these for b in those)
-    return united([span for span in pairs if span.low <= span.high])
+    """Here and below, the spans of a list are in order, and apart."""
+    found, here, there = [], 0, 0
+    while here < len(these) and there < len(those):
+        this, that = these[here], those[there]
+        if (low := max(this.low, that.low)) <= (high := min(this.high, that.high)):
+            found.append(Span(low, high))
+        here, there = (here + 1, there) if this.high < that.high else (here, there + 1)
+    return found
 
 
 def united(spans: Sequence[Span]) -> list[Span]:
+    """These may come in any order, and overlap."""
     found: list[Span] = []
     for span in sorted(spans):
         if found and span.low <= found[-1].high + 1:
@@ -32,7 +39,6 @@ def united(spans: Sequence[Span]) -> list[Span]:
 
 
 def outside(spans: Sequence[Span]) -> list[Span]:
-    """`spans` are in order, and apart."""
     lows = (-math.inf, *(span.high + 1 for span in spans))
     highs = (*(span.low - 1 for span in spans), math.inf)
     gaps = map(Span, lows, highs)

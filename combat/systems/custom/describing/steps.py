@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from django.utils.text import capfirst
+from django.utils.text import Truncator, capfirst
 
 from combat.systems.custom.describing.context import Context
 from combat.systems.custom.describing.ranges import RowRange, ranges_of
 from combat.systems.custom.describing.sentences import sentence
 from combat.systems.custom.rules import definition as d
+from forums.limits import MAX_NAME
 from forums.phrases import gettext as _
 from forums.systems import Rule, RuleTable
 
@@ -30,8 +31,10 @@ def step_lines(steps: d.Steps, context: Context, within: str = "") -> Iterator[s
             yield within + sentence(step, context)
         if isinstance(step, d.Table):
             for row, taken in zip(step.table, ranges_of(step, context), strict=True):
-                yield f"{within}{capfirst(_heading(row, taken))}."
-                inside = f"{within}{capfirst(row.outcome or taken.label)} → "
+                yield within + _closed(_heading(row, taken))
+                inside = (
+                    f"{within}{capfirst(Truncator(row.outcome or taken.label).chars(MAX_NAME))} → "
+                )
                 yield from step_lines(row.then, taken.context, inside)
         context = context.after(step)
 
@@ -44,7 +47,9 @@ def _table(table: d.Table, context: Context, *, is_inner: bool) -> list[Rule]:
     notes = [sentence(table, context)]
     if not context.names.is_whole(table.on.tree):
         notes.append(_("It is rounded down."))
-    if len(rows) > 2 and not all(each.is_plain for each in ranges):
+    if not all(each.is_plain for each in ranges[:-1]) and (
+        len(rows) > 2 or _has_tests(rows[-1][0])
+    ):
         notes.append(_("The first row that fits is taken."))
     # No forum can put a table inside a table, and no phone has the room.
     if is_inner or any(isinstance(step, d.Table) for row in table.table for step in row.then):
@@ -53,13 +58,20 @@ def _table(table: d.Table, context: Context, *, is_inner: bool) -> list[Rule]:
     return [Rule(" ".join(notes), table=RuleTable((), cells))]
 
 
+def _has_tests(row: d.Row) -> bool:
+    return bool(row.low or row.high or row.when)
+
+
 def _row(row: d.Row, taken: RowRange) -> Rule:
-    term = f"{capfirst(_heading(row, taken))}{'.' if row.outcome else ':'}"
+    term = _closed(_heading(row, taken)) if row.outcome else f"{_heading(row, taken)}:"
     inner = step_rules(row.then, taken.context, is_inner=True)
     if len(inner) > 2 or any(rule.term or rule.inner for rule in inner):
         return Rule("", term=term, inner=inner)
     told = " ".join(str(rule.text) for rule in inner)
-    return Rule(told if told or row.outcome else _("Nothing happens."), term=term)
+    if row.outcome:
+        return Rule(told, term=term)
+    told = told or _("Nothing happens.")
+    return Rule(told[0].lower() + told[1:], term=term)
 
 
 def _cell(row: d.Row, taken: RowRange) -> str:
@@ -68,7 +80,7 @@ def _cell(row: d.Row, taken: RowRange) -> str:
 
 
 def _heading(row: d.Row, taken: RowRange) -> str:
-    return f"{taken.label} — {row.outcome.rstrip('.')}" if row.outcome else taken.label
+    return str(capfirst(f"{taken.label}: {row.outcome}" if row.outcome else taken.label))
 
 
 def _closed(text: str) -> str:

@@ -74,8 +74,8 @@ def test_options_are_matched_one_by_one():
     with translation.override("ru"):
         (change,) = changes(definition("rank-threshold"), new)
     assert change.details == (
-        "Вариант «ученик». Было: Даёт: порог +9. Стало: Даёт: порог +8.",
-        "Новый вариант «вождь». Даёт: порог +2.",
+        "Вариант «ученик». Было: Порог +9. Стало: Порог +8.",
+        "Новый вариант «вождь». Порог +2.",
         "Вариант «воин» убран.",
     )
 

@@ -1,10 +1,13 @@
+import random
+import re
+
 import pytest
 from django.utils import translation
 
 from combat.systems.custom.describing.drafts import DraftWords
 from combat.systems.custom.rules.reading import ruleset_of
 from combat.systems.custom.rules.sites import steps_of
-from tests.combat.systems.custom.files import NAMES, definition, system
+from tests.combat.systems.custom.files import NAMES, definition, does, fight, system
 
 PARTS = {
     "stats": [{"name": "сила"}, {"name": "ловкость"}],
@@ -83,6 +86,7 @@ def test_a_fighter_alone_is_neither_actor_nor_target():
             "1 if сила ≤ 1 or ранг is not “воин”, else 2",
         ),
         ('if("хитрый" = черты; 1; 0)', "1 if the fighter has “хитрый” (черты), else 0"),
+        ('if(ранг = "воин" or ранг = "маг"; 1; 0)', "1 if ранг is “воин” or “маг”, else 0"),
         ("сила - цель.сила", "the fighter's сила − the target's сила"),
     ],
 )
@@ -98,13 +102,36 @@ def test_a_formula_keeps_its_meaning_in_words(formula, told):
         ("1d9", [{"when": "x = 2 or X=5 or 8 = x"}, {}], ["2, 5, 8", "otherwise"]),
         ("1d9", [{"when": "x > 1 and x < 4"}, {"to": 5}], ["2–3", "1, 4–5"]),
         ("1d6", [{"from": 3}, {"from": 5}], ["3–6", "never"]),
-        ("1d6", [{"from": "сила"}, {}], ["≥ the actor's сила", "otherwise"]),
+        ("1d6", [{"from": "сила"}, {}], ["at least the actor's сила", "otherwise"]),
         ("1d6", [{"to": 2, "when": "сила"}, {"to": 3}], ["1–2, if the actor's сила ≠ 0", "1–3"]),
         ("1d6 / 2", [{"when": "x = 2"}, {"to": "2.5"}], ["if x = 2", "2 or less"]),
     ],
 )
 def test_a_row_takes_what_earlier_rows_left(roll, rows, told):
     assert ranges(roll, *rows) == told
+
+
+def test_every_face_is_listed_in_the_row_that_a_fight_takes():
+    chance = random.Random(0)
+
+    def row(place):
+        a, b = chance.randint(0, 9), chance.randint(0, 9)
+        sign = chance.choice(["=", "!=", "<", ">", "<=", ">="])
+        when = f"x {sign} {a} {chance.choice(['and', 'or'])} {b} {sign} x"
+        tests = chance.choice([{"to": a}, {"from": a, "to": b}, {"from": b}, {"when": when}])
+        return tests | {"then": [{"set": "health", "amount": place + 1}]}
+
+    for _table in range(20):
+        rows = [*map(row, range(4))]
+        listed = {}
+        for place, label in enumerate(ranges("1d8", *rows)):
+            for low, high in re.findall(r"(\d)(?:–(\d))?", label):
+                for face in range(int(low), int(high or low) + 1):
+                    assert listed.setdefault(face, place + 1) == place + 1
+        for face in range(1, 9):
+            rules = system({"roll": "x", "formula": face}, {"on": "x", "table": rows})
+            struck = fight(rules, {"turns": {"a": does()}}).state.by_id["b"]
+            assert struck.pools["health"][0] == listed.get(face, 10)
 
 
 def test_an_inner_table_knows_the_row_that_it_is_in():
