@@ -1,6 +1,6 @@
 """Reading a stored sheet through its forum's system."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -112,8 +112,16 @@ class Sheets:
             problems.append(str(refusal))
         return problems
 
-    def check(self, sheet_data: SheetData[Any]) -> None:
-        if problems := self.problems(sheet_data, self.common_moves()):
+    def new_problems(
+        self, before: SheetData[Any] | None, after: SheetData[Any], common: Sequence[Entry]
+    ) -> list[str]:
+        """A sheet that new rules have made illegal can still be wounded, healed or archived."""
+        problems = self.problems(after, common)
+        old = self.problems(before, common) if problems and before else []
+        return [problem for problem in problems if problem not in old]
+
+    def check(self, sheet_data: SheetData[Any], before: SheetData[Any] | None = None) -> None:
+        if problems := self.new_problems(before, sheet_data, self.common_moves()):
             raise Refusal(" ".join(problems))
 
     def common_moves(self) -> list[Entry]:

@@ -51,10 +51,15 @@ def version_check(holder: SheetHolder, version: int | None) -> None:
         )
 
 
-def holder_store(holder: SheetHolder, sheet_data: SheetData[Any], details: Details) -> None:
+def holder_store(
+    holder: SheetHolder,
+    sheet_data: SheetData[Any],
+    details: Details,
+    before: SheetData[Any] | None = None,
+) -> None:
     sheets = Sheets(holder.forum)
     entries = list(Entry.objects.filter(pk__in=[entry.pk for entry in sheet_data.entries]))
-    sheets.check(sheets.sheet_data(sheet_data.build, entries))
+    sheets.check(sheets.sheet_data(sheet_data.build, entries), before)
     for name, value in details.items():
         if name == "portrait":
             portrait_replace(getattr(holder, name), value)
@@ -134,7 +139,7 @@ def character_change(
     if "name" in new and namesakes.called(new["name"]).exists():
         raise Refusal(name_taken(new["name"]))
     Change.objects.bulk_create(changes_by_time(sheets, character, before))
-    holder_store(character, after, new)
+    holder_store(character, after, new, before)
 
     def words() -> list[str]:
         lines = [*_detail_lines(old, new), *_lines(sheets, before, revised, headline)]
@@ -231,7 +236,7 @@ def _roster_grown(sheets: Sheets, form: GrowthForm, author: str, reason: str) ->
         after = sheets.sheet_data(revised.build, revised.entries)
         if after.build == before.build:
             continue
-        if problems := sheets.problems(after, common):
+        if problems := sheets.new_problems(before, after, common):
             raise Refusal(f"{character.name}: {problems[0]}")
         words = partial(_lines, sheets, before, revised, form.headline)
         yield rewrite_of(sheets, character, after, words=words, author=author, reason=reason)

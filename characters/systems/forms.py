@@ -53,8 +53,8 @@ class GrowthForm(forms.Form):
     def suits(cls, sheet_data: SheetData[Any]) -> bool:
         return True
 
-    def fit_to(self, sheet_data: SheetData[Any]) -> None:
-        """Add the fields that depend on the sheet. For everyone at once, it is a blank one."""
+    def fit_to(self, sheet_data: SheetData[Any], *, everyone: bool = False) -> None:
+        """Add the fields that depend on the sheet. For `everyone`, it is a blank one."""
 
     def grown(self, sheet_data: SheetData[Any]) -> Any:
         """The new build. It may raise `Refusal`."""

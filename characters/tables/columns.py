@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from django import forms
+from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -45,6 +46,7 @@ class Column:
     choices: Mapping[str, Phrase] = field(default_factory=dict)
     choice_by_word: Mapping[str, str] = field(default_factory=dict)
     from_catalogue: bool = False
+    keeps_asides: bool = False  # The brackets in a name that a GM gave are part of it.
 
     @cached_property
     def label_words(self) -> frozenset[str]:
@@ -104,8 +106,12 @@ class Column:
     def _unknown(self, text: str) -> str:
         if self.from_catalogue:
             return _("“%(text)s” is not in the catalogue. Add it there first.") % {"text": text}
-        known = ", ".join(without_asides(str(label)) for label in self.choices.values())
+        known = ", ".join(map(self._named, self.choices.values()))
         return _("“%(text)s” is not one of: %(known)s.") % {"text": text, "known": known}
+
+    def _named(self, label: Phrase) -> str:
+        is_whole = self.from_catalogue or self.keeps_asides
+        return str(label) if is_whole else without_asides(str(label))
 
     def written(self, value: Any) -> Cell:
         """A form's value as a cell."""
@@ -114,8 +120,7 @@ class Column:
         if isinstance(value, list):
             return "\n".join(str(self.written(each)) for each in value)
         if value in self.choices:
-            label = str(self.choices[value])
-            return label if self.from_catalogue else without_asides(label)
+            return self._named(self.choices[value])
         if isinstance(self.form_field, LineField) and is_reserved(value):
             return f"'{value}"
         return value if isinstance(value, int) else str(value or "")
@@ -129,16 +134,28 @@ def columns_of(sheets: Sheets, catalogue: Sequence[Entry]) -> list[Column]:
 
     form_fields = {**form.base_fields, **sheets.system.fields}
 
+    is_defined = sheets.forum.has_defined_system
+
+    @cache
     def column(name: str) -> Column:
         form_field = form_fields[name]
         choices = {key: label for key, label in getattr(form_field, "choices", ()) if key}
         by_word = {
             word: key
             for key, label in choices.items()
-            for word in word_keys(key, label, *synonyms.get(key, ()))
+            for word in word_keys(key, label, *synonyms.get(key, ())) - {""}
         }
-        keys = word_keys(name, form_field.label or name, *synonyms.get(name, ()))
-        return Column(name, form_field.label or name, form_field, keys, choices, by_word)
+        label = form_field.label or name
+        if not (is_defined and name in sheets.system.fields):
+            keys = word_keys(name, label, *synonyms.get(name, ()))
+            return Column(name, label, form_field, keys, choices, by_word)
+        # A GM may call a stat "Name", or two options by words that differ only in brackets.
+        if any(word_keys(label) & column(shared).words for shared in CharacterForm.stored):
+            label = format_lazy(gettext_lazy("{label} on the sheet"), label=label)
+        by_word |= {search_key(str(title)): key for key, title in choices.items()}
+        return Column(
+            name, label, form_field, word_keys(label), choices, by_word, keeps_asides=True
+        )
 
     shelves = []
     for kind in sheets.kinds.values():

@@ -111,7 +111,7 @@ def grow_everyone(request: SignedInRequest, forum_id: str, step: str) -> HttpRes
     form = _growth_form(forum, step)(posted(request))
     if not form.whole_forum:
         raise Http404
-    form.fit_to(Sheets(forum).blank())
+    form.fit_to(Sheets(forum).blank(), everyone=True)
     why = ReasonForm(posted(request), initial={"version": services.roster_version(forum)})
     if form.is_valid() and why.is_valid():
         try:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 from characters.models import Beast, Character
 from characters.sheets import fighters
 from combat.forms.fields import LinkField
+from combat.models import Encounter
 from combat.rules.referee import AnyReferee
 from combat.services.encounters import Entrant, setup_of
 from combat.systems.base import referee_of
@@ -27,11 +28,16 @@ MADE_UP = "new"
 class Roster:
     """Everyone whom the forum can send into a fight, read once for all the rows."""
 
-    def __init__(self, forum: Forum, rules: Any = None) -> None:
-        """`rules` are a running fight's own house rules."""
-        self.forum, self.rules = forum, rules
-        self.characters = {each.public_id: each for each in fighters.available_characters(forum)}
-        self.beasts = {each.public_id: each for each in fighters.bestiary(forum)}
+    def __init__(self, forum: Forum, joining: Encounter | None = None) -> None:
+        self.forum = joining.forum_as_begun if joining else forum
+        self.rules = joining.referee.setup.rules if joining else None
+        self.characters: dict[str, Character] = {}
+        self.beasts: dict[str, Beast] = {}
+        # Saved sheets say nothing to the system that the forum has left.
+        if self.forum.system == forum.system:
+            available = fighters.available_characters(self.forum)
+            self.characters = {each.public_id: each for each in available}
+            self.beasts = {each.public_id: each for each in fighters.bestiary(self.forum)}
 
     @cached_property
     def choices(self) -> list[tuple[str, Any]]:

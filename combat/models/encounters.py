@@ -1,4 +1,5 @@
 from collections.abc import Collection
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -93,14 +94,37 @@ class Encounter(PublicModel):
     @property
     def house_rules(self) -> list[str]:
         """Those that the fight began with, where they differ from the system's or the forum's."""
+        if self.forum.has_defined_system:
+            return [self._own_version()] if self.rules_differ else []
         book, own = self.game_system.rulebook, self.referee.setup.rules
         since = house_rule_changes(book, own, since=self.forum.rules)
         return list(dict.fromkeys([*house_rule_changes(book, own), *since]))
 
     @property
     def rules_differ(self) -> bool:
-        """Whether the forum's house rules have changed since."""
+        """Whether the forum's system or house rules have changed since."""
+        if self.forum.has_defined_system:
+            return self.game_system.stamp != self.forum.game_system.stamp
         return bool(self.referee.setup.rules != self.forum.rules)
+
+    def _own_version(self) -> str:
+        name, number = self.game_system.rulebook.name, self.setup.get("system_version")
+        # An imported fight's number is another forum's.
+        if number and not self.imported_as:
+            words = _("This fight: “%(name)s”, version %(number)s. The forum: version %(now)s.")
+        else:
+            words = _("This fight: “%(name)s”. The forum: “%(own)s”, version %(now)s.")
+        now = {"own": self.forum.rulebook.name, "now": self.forum.system_version}
+        return words % {"name": name, "number": number, **now}
+
+    @property
+    def forum_as_begun(self) -> Forum:
+        """A copy, never to be saved, that reads sheets by this fight's system and version."""
+        forum = copy(self.forum)
+        if forum.has_defined_system:
+            forum.system, forum.definition = self.setup["system"], self.setup.get("definition")
+            forum.house_rules = self.setup.get("rules", {})
+        return forum
 
     @cached_property
     def start(self) -> AnyState:

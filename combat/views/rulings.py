@@ -56,7 +56,7 @@ def join(request: SignedInRequest, fight_id: str, corrected: int | None = None) 
     number = _round_of(encounter, corrected)
     state = RoundPreview(encounter, draft_of(encounter, number)).opening
     own_side = next(str(side) for side in range(1, 100) if str(side) not in state.sides)
-    roster = Roster(encounter.forum, encounter.referee.setup.rules)
+    roster = Roster(encounter.forum, joining=encounter)
     for fighting in encounter.participants.values_list("character__public_id", flat=True):
         roster.characters.pop(fighting, None)
     row = FighterRow(

@@ -4,7 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from django import forms
+from django.utils.html import escape
 from django.utils.text import capfirst, format_lazy
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from characters.systems.fields import CheckPills, PickField, Pills, WholeField
@@ -59,7 +61,7 @@ def _stat_field(stat: Stat) -> forms.Field:
     return WholeField(
         label=capfirst(stat.name),
         blank=stat.usual,
-        help_text=format_lazy("{} {}", bounds, stat.text),
+        help_text=format_lazy("{} {}", bounds, stat.text) if stat.text else bounds,
         **ANY_WHOLE,
     )
 
@@ -69,7 +71,7 @@ def choice_field(choice: Choice) -> forms.Field:
     details: dict[str, Any] = {
         "label": capfirst(choice.name),
         "choices": offered,
-        "help_text": choice.text,
+        "help_text": escape(choice.text),
     }
     if choice.many:
         return forms.MultipleChoiceField(required=False, widget=CheckPills, **details)
@@ -117,11 +119,12 @@ class SheetForm(BuildForm):
         field, numbers = self.fields.get(field_name(stat)), range(stat.min, stat.max + 1)
         if field and self.audience == "applicant" and len(numbers) <= FEW_NUMBERS:
             field.widget = Pills(choices=[(number, str(number)) for number in numbers])
-            field.help_text = stat.text
+            field.help_text = escape(stat.text)
 
     def _explain_options(self, choice: Choice) -> None:
         field = self.fields.get(field_name(choice))
-        if isinstance(field, forms.ChoiceField) and any(each.text for each in choice.options):
+        is_told = any(option.text or option.requires for option in choice.options)
+        if isinstance(field, forms.ChoiceField) and is_told:
             field.widget = forms.CheckboxSelectMultiple() if choice.many else forms.RadioSelect()
             field.choices = [(option.identity, _explained(option)) for option in choice.options]
 
@@ -145,4 +148,6 @@ class SheetForm(BuildForm):
 
 
 def _explained(option: Option) -> str:
-    return f"{option.name} — {option.text}" if option.text else option.name
+    needs = _("(requires: %(what)s)") % {"what": option.requires.label()} if option.requires else ""
+    about = f"{option.text} {needs}".strip()
+    return f"{option.name} — {about}" if about else option.name

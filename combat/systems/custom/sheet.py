@@ -2,33 +2,45 @@
 
 from collections.abc import Sequence
 
-from django.utils.text import capfirst
+from django.utils.translation import gettext as _
 
 from characters.systems.base import SheetSystem
 from characters.systems.kinds import EntryKind
-from characters.systems.values import Figure, SheetData
+from characters.systems.values import Figure, SheetData, Standing
+from combat.systems.custom.aftermath import CarriedAftermath, pool_changes, taken_back
+from combat.systems.custom.figures import figures_of
 from combat.systems.custom.forms import (
     EXTRA_POINTS,
     UNLIMITED,
     SheetForm,
     field_name,
     fields_of,
+    ruleset_behind,
     values_of,
 )
-from combat.systems.custom.rules.build import Build, carried_pools, sheet_of
+from combat.systems.custom.growth import growth_of
+from combat.systems.custom.rules.build import Build, carried_pools, scene_of, sheet_of
 from combat.systems.custom.rules.entering import entered
+from combat.systems.custom.rules.lasting import carried
+from combat.systems.custom.rules.legality import breaches_of, points_of
 from combat.systems.custom.rules.ruleset import Ruleset
 from combat.systems.custom.rules.sheet import Sheet
+from forums.errors import Refusal
 from forums.records import Json, load
+
+TAGS = 3  # options under a character's name
 
 
 class DefinedSheets(SheetSystem[Build]):
     sheet, build, form = Sheet, Build, SheetForm
+    aftermath = CarriedAftermath
+    pool_changes = staticmethod(pool_changes)
+    taken_back = staticmethod(taken_back)
 
     def __init__(self, ruleset: Ruleset) -> None:
         it = ruleset.definition
         self.ruleset, self.vocabulary = ruleset, ruleset.vocabulary
-        self.fields = fields_of(ruleset)
+        self.fields, self.growth = fields_of(ruleset), growth_of(ruleset)
         rare = (*map(field_name, carried_pools(ruleset)), EXTRA_POINTS, UNLIMITED)
         self.rare = tuple(name for name in rare if name in self.fields)
         withheld = (field_name(part) for part in (*it.stats, *it.choices) if part.gm_only)
@@ -47,11 +59,42 @@ class DefinedSheets(SheetSystem[Build]):
         entered(sheet := sheet_of(sheet_data.build, self.ruleset))
         return sheet
 
+    def problems(self, sheet_data: SheetData[Build]) -> list[str]:
+        try:
+            scene_of(sheet_data.build, self.ruleset)
+        except Refusal:
+            return []  # `fighter` says why.
+        try:
+            return list(breaches_of(sheet_data.build, self.ruleset))
+        except Refusal as refusal:
+            return [str(refusal)]
+
+    def hint(self, sheet_data: SheetData[Build]) -> str:
+        if not (points := points_of(sheet_data.build, self.ruleset)):
+            return ""
+        left = {"left": max(0, points.left), "budget": points.budget}
+        if points.budget <= 0:  # where stats are raised by lowering others
+            return _("Points left: %(left)s") % left
+        return _("Points left: %(left)s of %(budget)s") % left
+
     def figures(self, sheet_data: SheetData[Build]) -> list[Figure]:
-        return [
-            Figure(capfirst(stat.name), str(sheet_data.build.number(stat)), group="stat")
-            for stat in self.ruleset.definition.stats
-        ]
+        return list(figures_of(sheet_data.build, self.ruleset).values())
+
+    def tagline(self, sheet_data: SheetData[Build]) -> str:
+        single = [choice for choice in self.ruleset.definition.choices if not choice.many]
+        return ", ".join(sheet_data.build.options(choice)[0].name for choice in single[:TAGS])
+
+    def standing(self, sheet_data: SheetData[Build]) -> Standing:
+        try:
+            word = scene_of(sheet_data.build, self.ruleset).actor.out_as
+        except Refusal:
+            return Standing(_("cannot be worked out"), can_fight=False)
+        if word:
+            return Standing(word, can_fight=False)
+        return Standing(_("against the rules") if self.problems(sheet_data) else "")
+
+    def carried(self, before: SheetData[Build], after: SheetData[Build]) -> Build:
+        return carried(before.build, ruleset_behind(before), after.build, self.ruleset)
 
 
 def sheets_of(ruleset: Ruleset) -> DefinedSheets:

@@ -19,7 +19,7 @@ from combat.systems.custom.rules.sheet import Entry, Sheet
 from forums.records import Count, Label, Record
 
 VERSIONS_KEPT = 10  # A build has room for so many wholly different versions of the largest system.
-MAX_KEPT = 50
+MAX_KEPT = 200
 
 Identity = Annotated[str, Field(max_length=2_000)]  # Folding can lengthen a name.
 Picked = Annotated[tuple[Identity, ...], Field(max_length=VERSIONS_KEPT * MAX_OPTIONS)]
@@ -32,7 +32,8 @@ class Kept(Record):
 
     fight: Label
     pool: Identity
-    amount: int
+    counted: int = 0  # the fight's own change
+    changed: int = 0  # what it had come to on the sheet
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +53,10 @@ class Build(Record):
         held = self.choices.get(choice.identity, ())
         known = [option for option in choice.options if option.identity in held]
         return known if choice.many else known[:1] or [choice.options[0]]
+
+    def kept_of(self, fight: str, pool: Pool) -> Kept:
+        found = (each for each in self.kept if (each.fight, each.pool) == (fight, pool.identity))
+        return next(found, Kept(fight=fight, pool=pool.identity))
 
     def with_number(self, stat: Stat, number: int) -> "Build":
         return replace(self, stats={**self.stats, stat.identity: number})

@@ -74,6 +74,11 @@ class Fighter(BaseFighter):
     def burdens(self) -> list[str]:
         return [*(name for name, _turns in self.conditions), *super().burdens]
 
+    def fate(self) -> Json:
+        """A later version may call the pools otherwise, and so knows them by their identities."""
+        pools = self.sheet.ruleset.definition.pools
+        return {"carried": {pool.name: pool.identity for pool in pools if pool.carries}}
+
     def summary(self) -> Json:
         return {
             "out_as": self.out_as,
