@@ -15,7 +15,7 @@ from characters.models import Application, SheetHolder
 from characters.sheets.history import differences
 from characters.sheets.reading import Sheets
 from characters.sheets.rewrites import Rewrite, rewrite_of, rewrites_store
-from characters.sheets.services import forum_lock, roster_version
+from characters.sheets.services import forum_lock, sheets_version
 from characters.systems.values import SheetData
 from forums.models import Forum
 from forums.records import Json
@@ -72,11 +72,7 @@ def _rewrites(forum: Forum, chosen: Json, author: str) -> list[Rewrite]:
 def _stored(forum: Forum) -> tuple[Forum, object]:
     """The forum as it is stored, and a mark that moves whenever its sheets or rules do."""
     stored = Forum.objects.get(pk=forum.pk)
-    others = [
-        list(holders.values_list("pk", "version"))
-        for holders in (stored.beast_set, stored.application_set)
-    ]
-    return stored, (stored.house_rules, roster_version(stored), others)
+    return stored, (stored.house_rules, sheets_version(stored))
 
 
 @receiver(house_rules_changing)

@@ -206,6 +206,12 @@ def roster_version(forum: Forum) -> int:
     return int(totals["sum"] or 0) + int(totals["count"])
 
 
+def sheets_version(forum: Forum) -> object:
+    """Like `roster_version`, with the beasts and the applications."""
+    others = (forum.beast_set, forum.application_set)
+    return roster_version(forum), [list(each.values_list("pk", "version")) for each in others]
+
+
 def roster_grow(
     *, forum: Forum, form: GrowthForm, user: AbstractBaseUser, reason: str, version: int
 ) -> int:

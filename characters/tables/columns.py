@@ -153,9 +153,8 @@ def columns_of(sheets: Sheets, catalogue: Sequence[Entry]) -> list[Column]:
         if any(word_keys(label) & column(shared).words for shared in CharacterForm.stored):
             label = format_lazy(gettext_lazy("{label} on the sheet"), label=label)
         by_word |= {search_key(str(title)): key for key, title in choices.items()}
-        return Column(
-            name, label, form_field, word_keys(label), choices, by_word, keeps_asides=True
-        )
+        keys = word_keys(label)
+        return Column(name, label, form_field, keys, choices, by_word, keeps_asides=True)
 
     shelves = []
     for kind in sheets.kinds.values():

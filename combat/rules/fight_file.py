@@ -108,6 +108,12 @@ def read_document(saved: bytes) -> Json:
     text = decode(saved)
     if values_in(text) > MAX_VALUES:
         raise Refusal(_("A fight file holds at most %(limit)s values.") % {"limit": MAX_VALUES})
+    if not isinstance(document := read_json(text), dict):
+        raise Refusal(_("A fight file holds one JSON object."))
+    return document
+
+
+def read_json(text: str) -> object:
     if _ESCAPED_NUL.search(text):
         raise Refusal(_("The file holds a NUL character, which cannot be stored."))
     try:
@@ -120,8 +126,6 @@ def read_document(saved: bytes) -> Json:
         raise
     except (RecursionError, ValueError) as error:
         raise Refusal(_("The JSON is nested too deeply or holds too long a number.")) from error
-    if not isinstance(document, dict):
-        raise Refusal(_("A fight file holds one JSON object."))
     return document
 
 

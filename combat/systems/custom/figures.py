@@ -108,13 +108,13 @@ class _Numbers:
         addends = [
             (
                 giver,
-                addend.label().replace("*", "×") if isinstance(addend, Formula) else str(addend),
+                _label(addend) if isinstance(addend, Formula) else number_text(addend),
             )
             for giver, addend in self.spelling.addends(part.key)
         ]
         pieces = [f"{text} ({giver})" if giver else text for giver, text in addends if text != "0"]
-        text = " + ".join(pieces).replace("+ -", "− ")
-        return "" if text.lstrip("-").isdecimal() else text
+        text = " + ".join(pieces).replace("+ −", "− ")
+        return "" if text.lstrip("−").isdecimal() else text
 
 
 def _terms(explanation: Explanation) -> str:
@@ -128,7 +128,11 @@ def _terms(explanation: Explanation) -> str:
 
 
 def _as_written(formula: Formula) -> str:
-    return "" if isinstance(formula.tree, syntax.Constant) else formula.label().replace("*", "×")
+    return "" if isinstance(formula.tree, syntax.Constant) else _label(formula)
+
+
+def _label(formula: Formula) -> str:
+    return " ".join(formula.label().split()).replace("*", "×").replace("-", "−")
 
 
 def _depends_on(needs: Needs) -> str:

@@ -1,0 +1,1 @@
+"""Versions of a forum's own system: files in and out, and what publishing does to sheets."""

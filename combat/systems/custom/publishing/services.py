@@ -1,0 +1,47 @@
+"""Publishing a version: the rules and the sheets change together."""
+
+from django.db import transaction
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from characters.sheets.rewrites import Rewrite, rewrite_of, rewrites_store
+from characters.sheets.services import forum_lock, sheets_version
+from combat.systems.custom.editor.drafts import system_draft_definition, system_draft_discard
+from combat.systems.custom.publishing.impacts import impacts_of
+from forums.errors import Refusal
+from forums.models import Forum, SystemDraft, SystemVersion, User
+from forums.records import Json
+from forums.services.system_versions import rules_changed_meanwhile, system_version_add
+
+
+def system_publish(*, forum: Forum, definition: Json, user: User, after: int) -> SystemVersion:
+    """`after` is the number of the version that the GM compared it with.
+
+    Call it outside a transaction: it words the sheets' histories before it takes the lock.
+    """
+    if after != forum.system_version:
+        raise rules_changed_meanwhile()
+    if definition == forum.definition:
+        raise Refusal(_("These are the rules that the forum plays already."))
+    author, mark = user.get_username(), sheets_version(forum)
+    rewrites = _rewrites(forum, definition, author)
+    with transaction.atomic():
+        forum_lock(forum)
+        if after != forum.system_version:
+            raise rules_changed_meanwhile()
+        is_fresh = mark == sheets_version(forum)
+        rewrites_store(rewrites if is_fresh else _rewrites(forum, definition, author))
+        SystemDraft.objects.select_for_update().filter(forum=forum).first()
+        if system_draft_definition(forum) == definition:
+            system_draft_discard(forum=forum)
+        return system_version_add(forum=forum, definition=definition, author=author)
+
+
+def _rewrites(forum: Forum, definition: Json, author: str) -> list[Rewrite]:
+    with translation.override(forum.language):
+        reason = _("Version %(number)s of the rules") % {"number": forum.system_version + 1}
+    return [
+        rewrite_of(it.old, it.holder, it.after, words=it.lines, author=author, reason=reason)
+        for it in impacts_of(forum, definition)
+        if it.after.build != it.before.build or it.lines()
+    ]
