@@ -12,9 +12,11 @@ from combat.models import Correction, Declaration, Encounter, PlayerLink
 from combat.services.drafts import draft_of, draft_save, draft_type
 from combat.services.encounters import Entrant, encounter_create
 from combat.services.transfer import fight_document
+from combat.systems.custom.editor.drafts import system_draft_replace
 from forums.services.accounts import invitation_create
 from forums.services.team import membership_end
-from tests.factories.forums import PASSWORD, MembershipFactory
+from tests.combat.systems.custom.files import definition
+from tests.factories.forums import PASSWORD, ForumFactory, MembershipFactory
 from tests.operations.archives import exported
 from tests.operations.routes import CHARACTER, FIGHT, FORUM, GM_PAGE
 
@@ -92,6 +94,12 @@ def _a_notice(world):
     Correction.objects.update(needs_notice=True)
 
 
+def _a_draft_of_rules(world):
+    forum = ForumFactory(owner=world.owner, definition=definition("one-die-table"))
+    system_draft_replace(forum=forum, definition=definition("move-list"))
+    world.ids["forum_id"] = forum.public_id
+
+
 def _owners_name(world):
     return world.owner.username
 
@@ -122,6 +130,7 @@ SAVES = [
     Save("forums/import/", "forums_forum", {"file": _archive, "as_copy": "on"}),
     Save(FORUM + "settings/", "forums_forum", {"description": "Иначе"}),
     Save(FORUM + "settings/delete/", "forums_forum", {"name": lambda world: world.forum.name}),
+    Save(FORUM + "system/publish/", "forums_systemversion", given=_a_draft_of_rules),
     Save(FORUM + "posts/", "forums_forum", {"layout": "table"}),
     Save(FORUM + "posts/test/", "forums_forum", {"features": "bold"}),
     Save(TEAM, INVITATIONS, shows_link=True),

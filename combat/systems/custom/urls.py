@@ -4,6 +4,7 @@ app_name = "systems"
 
 forum_urls: list[URLPattern | URLResolver] = [
     path("edit/", include("combat.systems.custom.editor.urls")),
+    path("", include("combat.systems.custom.publishing.urls")),
 ]
 
 urlpatterns = [

@@ -20,7 +20,7 @@ class Catalogue:
     def __init__(
         self, sheets: Sheets, adapted: Adapted, english: Ruleset, definition: Json
     ) -> None:
-        self.definition, self.english = definition, english
+        self.definition = definition
         names = {
             part.key: own["name"]
             for section in ("stats", "values")
@@ -62,20 +62,23 @@ class Catalogue:
         return not shelf.kind.move(entry) and entry.numbers.keys() <= self.gives.keys()
 
     def _add(self, shelf: Shelf) -> int:
-        """The place of its choice. One that the copy has already keeps only its first option."""
+        """The place of its choice. The copy may have one already, whose options formulas quote."""
         kind, choices = shelf.kind, self.definition.setdefault("choices", [])
-        options = [self._option(item.entry, item.numbers, shelf) for item in shelf.items]
-        keys = [choice.key for choice in self.english.definition.choices]
-        if kind.key not in keys:
-            choices.append({"name": shelf.title.lower(), "options": [{"name": "—"}]})
-        place = keys.index(kind.key) if kind.key in keys else len(choices) - 1
-        taken = {word_key(option["name"]) for option in options}
-        none = [it for it in choices[place]["options"][:1] if word_key(it["name"]) not in taken]
-        choices[place] |= {
-            "options": none + options if kind.single else options,
-            "many": not kind.single,
-            "gm_only": not kind.applicants_pick,
-        }
+        keys = [name_key(choice["name"]) for choice in choices]
+        if name_key(shelf.title) not in keys:
+            keys.append(name_key(shelf.title))
+            choices.append(
+                {
+                    "name": shelf.title.lower(),
+                    "many": not kind.single,
+                    "gm_only": not kind.applicants_pick,
+                    "options": [{"name": "—"}] if kind.single else [],
+                }
+            )
+        choice = choices[place := keys.index(name_key(shelf.title))]
+        added = (self._option(item.entry, item.numbers, shelf) for item in shelf.items)
+        by_key = {word_key(option["name"]): option for option in (*choice["options"], *added)}
+        choice["options"] = list(by_key.values())
         return place
 
     def _option(self, entry: Entry, numbers: list[str], shelf: Shelf) -> Json:

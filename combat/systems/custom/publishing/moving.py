@@ -1,11 +1,6 @@
-"""A forum leaves a coded system for its editable copy, and keeps its characters.
-
-`english` is the copy in the names that the system's `Adapted` part uses. `definition` is the same
-in the forum's language, with every list in the same order.
-"""
+"""A forum leaves a coded system for its editable copy, and keeps its characters."""
 
 from collections.abc import Iterator
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -27,16 +22,16 @@ from combat.systems.custom.rules.build import Build
 from combat.systems.custom.rules.definition import Choice, Pool, Stat
 from combat.systems.custom.rules.names import name_key, word_key
 from combat.systems.custom.rules.reading import ruleset_of
+from combat.systems.custom.starting.adapted import adapted_system
 from forums.errors import Refusal
 from forums.models import Forum, SystemVersion, User
 from forums.records import Json, dump, load
 from forums.services.system_versions import rules_changed_meanwhile, system_version_add
-from forums.systems import house_rule_changes
 
 
 @dataclass(frozen=True)
 class Losses:
-    """For the page that asks the GM."""
+    """For the page that asks the GM, beside what the copy lacks for any forum."""
 
     general: list[str]
     sheets: list[tuple[str, list[str]]]  # by name, for those that lose something
@@ -53,13 +48,14 @@ class _Moved:
 class Move:
     """It stores nothing. It raises a `Refusal` if the forum cannot move."""
 
-    def __init__(self, forum: Forum, english: Json, definition: Json) -> None:
+    def __init__(self, forum: Forum) -> None:
         if forum.game_system.adapted is None:
             raise Refusal(_("This forum's system has no copy to move to."))
         self.forum, self.old = forum, Sheets(forum)
         self.adapted: Adapted = forum.game_system.adapted
-        self.english = ruleset_of(english)
-        self.definition = deepcopy(definition)
+        # `Adapted` speaks English. A translation keeps every list in the same order.
+        self.english = ruleset_of(adapted_system(self.adapted.definition, "en", forum.house_rules))
+        self.definition = adapted_system(self.adapted.definition, forum.language, forum.house_rules)
         # A fight that is still running will tell of its pools by their names in the coded system.
         for pool, own in zip(self.english.pools, self.definition.get("pools", ()), strict=True):
             if own.get("carries") and name_key(own["name"]) != pool:
@@ -101,9 +97,6 @@ class Move:
 
     def losses(self) -> Losses:
         general = self.catalogue.losses()
-        if changed := house_rule_changes(self.forum.rulebook, self.old.rules):
-            words = _("The copy does not have your house rules: %(rules)s.")
-            general.append(words % {"rules": "; ".join(changed)})
         if self.forum.encounters.filter(aftermath__isnull=True).exists():
             general.append(
                 _(
@@ -142,11 +135,11 @@ class Move:
 
 
 @transaction.atomic
-def forum_move(*, forum: Forum, english: Json, definition: Json, user: User) -> SystemVersion:
+def forum_move(*, forum: Forum, user: User) -> SystemVersion:
     forum_lock(forum)
     if forum.has_defined_system:
         raise rules_changed_meanwhile()
-    move, author = Move(forum, english, definition), user.get_username()
+    move, author = Move(forum), user.get_username()
     sheets = list(move.sheets())
 
     def words(moved: _Moved) -> list[str]:
