@@ -64,6 +64,8 @@ class Forum(PublicModel):
 
     objects = ForumQuerySet.as_manager()
 
+    _defined: tuple[object, systems.GameSystem] | None = None
+
     def __str__(self) -> str:
         return self.name
 
@@ -75,10 +77,9 @@ class Forum(PublicModel):
         if self.system != systems.CUSTOM:
             return systems.registered(self.system)
         # Finding a defined system means serialising its definition, and a page asks many times.
-        source, system = vars(self).get("_defined", (None, None))
-        if system is None or source is not self.definition:
-            vars(self)["_defined"] = self.definition, (system := systems.defined(self.definition))
-        return system
+        if self._defined is None or self._defined[0] is not self.definition:
+            self._defined = self.definition, systems.defined(self.definition)
+        return self._defined[1]
 
     @property
     def has_defined_system(self) -> bool:

@@ -20,6 +20,7 @@ from combat.systems.custom.forms import (
 )
 from combat.systems.custom.growth import growth_of
 from combat.systems.custom.rules.build import Build, carried_pools, scene_of, sheet_of
+from combat.systems.custom.rules.definition import Choice, Stat
 from combat.systems.custom.rules.entering import entered
 from combat.systems.custom.rules.lasting import carried
 from combat.systems.custom.rules.legality import breaches_of, points_of
@@ -43,7 +44,8 @@ class DefinedSheets(SheetSystem[Build]):
         self.fields, self.growth = fields_of(ruleset), growth_of(ruleset)
         rare = (*map(field_name, carried_pools(ruleset)), EXTRA_POINTS, UNLIMITED)
         self.rare = tuple(name for name in rare if name in self.fields)
-        withheld = (field_name(part) for part in (*it.stats, *it.choices) if part.gm_only)
+        parts: list[Stat | Choice] = [*it.stats, *it.choices]
+        withheld = (field_name(part) for part in parts if part.gm_only)
         self.gm_only = (*withheld, *self.rare)
         self.unasked = set()
 

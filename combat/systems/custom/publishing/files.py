@@ -49,12 +49,8 @@ class SystemFileField(forms.FileField):
     """It cleans to a sound definition, or lists every fault with its place."""
 
     def __init__(self, **options: Any) -> None:
-        help_text = gettext_lazy(
-            "The JSON file that a forum's list of versions offers to download."
-        )
-        super().__init__(
-            **{"label": gettext_lazy("File of rules"), "help_text": help_text} | options
-        )
+        about = gettext_lazy("The JSON file that a forum's list of versions offers to download.")
+        super().__init__(label=gettext_lazy("File of rules"), help_text=about, **options)
 
     def clean(self, data: Any, initial: Any = None) -> Json | None:
         if not (upload := super().clean(data, initial)):

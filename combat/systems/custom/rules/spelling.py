@@ -45,7 +45,7 @@ class Spelt:
         return Spelt(self.dice + dice, self.rest + sign * other.rest)
 
     def __str__(self) -> str:
-        rest = [(-1 if self.rest < 0 else 1, number_text(abs(self.rest)))]
+        rest = [(-1 if self.rest < 0 else 1, number_text(self.rest).lstrip("−"))]
         return sum_text([*self.dice, *(rest if self.rest or not self.dice else ())])
 
 
