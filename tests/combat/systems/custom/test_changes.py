@@ -1,14 +1,20 @@
+import random
+import re
+from itertools import pairwise
+
 import pytest
 from django.utils import translation
 
 from combat.systems.custom.describing.changes import Change, announcement, changes_between
 from combat.systems.custom.editing.renaming import renamed
+from combat.systems.custom.rulebook import chapters_of
 from combat.systems.custom.rules.definition import Roll
 from combat.systems.custom.rules.reading import ruleset_of
 from combat.systems.custom.rules.sites import givers_of, steps_of
 from forums.markup.posts import publish
 from forums.markup.style import PostStyle
 from tests.combat.systems.custom.files import NAMES, definition, system
+from tests.combat.systems.custom.random_systems import RandomSystem
 
 SECTIONS = ("stats", "choices", "values", "pools", "conditions", "inputs", "actions")
 
@@ -31,6 +37,17 @@ def test_any_renaming_is_told_as_that_and_nothing_else(name):
         (change,) = changes(old, renamed(old, path, "new name"))
         (told,) = change.details or [change.title]
         assert "is now called “new name”" in told
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_random_systems_are_told_and_compared(language):
+    files = [RandomSystem(random.Random(seed)).file() for seed in range(12)]
+    with translation.override(language):
+        for old, new in pairwise(files):
+            assert changes(old, old) == []
+            told = f"{changes(old, new)} {changes(system(), new)} {chapters_of(ruleset_of(new))}"
+            assert "%(" not in told
+            assert not re.search(r"[ “«]None", told)
 
 
 def test_two_stats_that_swap_names_change_no_formula():

@@ -57,6 +57,7 @@ def test_a_simple_system_is_a_short_page():
 def test_a_choice_has_a_column_for_each_thing_given():
     table = chapters(definition("move-list"))["Inputs"][-1].table
     assert table.header == ("Option", "Effort", "Harm", "Chance", "Only if")
+    assert table.is_wide
     assert table.rows[2] == (
         "belly rake",
         "10",

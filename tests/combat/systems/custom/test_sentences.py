@@ -5,6 +5,9 @@ import pytest
 from django.utils import translation
 
 from combat.systems.custom.describing.drafts import DraftWords
+from combat.systems.custom.rules.build import Build, scene_of
+from combat.systems.custom.rules.calculation import number_of
+from combat.systems.custom.rules.parser import parse
 from combat.systems.custom.rules.reading import ruleset_of
 from combat.systems.custom.rules.sites import steps_of
 from tests.combat.systems.custom.files import NAMES, definition, does, fight, system
@@ -109,6 +112,24 @@ def test_a_formula_keeps_its_meaning_in_words(formula, told):
 )
 def test_a_row_takes_what_earlier_rows_left(roll, rows, told):
     assert ranges(roll, *rows) == told
+
+
+def test_arithmetic_in_words_works_out_as_it_was_written():
+    chance, words = random.Random(0), DraftWords(system())
+
+    def arithmetic(depth):
+        if not depth:
+            return chance.choice(["2", "7", "-3", "0.5"])
+        left, right = (arithmetic(chance.randrange(depth)) for _side in "lr")
+        shape = chance.choice(["{} + {}", "{} - {}", "{} * {}", "{} * 3 / 7 * {}", "-({} - {})"])
+        return chance.choice(["{}", "({})", "5 / (3 * 11) / -({} + 0.001)"]).format(
+            shape.format(left, right)
+        )
+
+    scene = scene_of(Build(), ruleset_of(system()))
+    for _formula in range(200):
+        written = arithmetic(2)
+        assert number_of(parse(words.formula(written)), scene) == number_of(parse(written), scene)
 
 
 def test_every_face_is_listed_in_the_row_that_a_fight_takes():
