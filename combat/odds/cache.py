@@ -16,6 +16,7 @@ from combat.odds.system import AnyOdds, OddsPart
 from combat.rules.referee import AnyReferee
 from combat.rules.state import AnyState
 from combat.systems.base import system_behind
+from forums.errors import Refusal
 from forums.models import Forum
 from forums.records import Json, dump, load
 
@@ -54,7 +55,7 @@ def long_work(*, patience: float = 0) -> Iterator[None]:
 
 
 def quick_chances(odds: AnyOdds, state: AnyState, effort: Effort) -> Chances | None:
-    with suppress(TooMuchWorkError):
+    with suppress(TooMuchWorkError, Refusal):
         return fight.exact(odds, state, effort)
     return None
 
@@ -62,7 +63,7 @@ def quick_chances(odds: AnyOdds, state: AnyState, effort: Effort) -> Chances | N
 def work_out(
     odds: AnyOdds, state: AnyState, *, limit: float, patience: float = 0
 ) -> Chances | None:
-    """None if `limit` is too little for figures worth showing."""
+    """None if `limit` is too little for figures worth showing. The rules may refuse."""
     chances = quick_chances(odds, state, Effort(QUICK))
     if chances is None:
         with long_work(patience=patience), suppress(TooMuchWorkError):
@@ -70,12 +71,20 @@ def work_out(
     return chances if chances and chances.error <= WIDEST_ERROR else None
 
 
+def result_of(odds: AnyOdds, state: AnyState, *, limit: float, patience: float = 0) -> Json:
+    """As it is stored. It holds the cause, if the rules refuse in some course of the fight."""
+    try:
+        return packed(work_out(odds, state, limit=limit, patience=patience))
+    except Refusal as refusal:
+        return {"refusal": str(refusal)}
+
+
 def packed(chances: Chances | None) -> Json:
     return dump(chances) if chances else {}
 
 
 def unpacked(result: Json) -> Chances | None:
-    return load(Chances, result) if result else None
+    return load(Chances, result) if "wins" in result else None
 
 
 def digest(question: object) -> str:

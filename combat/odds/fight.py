@@ -2,16 +2,18 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations, islice
+from statistics import fmean
 from typing import Any
 
 from combat.odds import first_round
 from combat.odds.dice import SeededDice
 from combat.odds.effort import SECOND, Effort, TooMuchWorkError
-from combat.odds.results import Chances
-from combat.odds.system import AnyOdds
+from combat.odds.results import Chances, Split
+from combat.odds.system import AnyOdds, StateOdds
 from combat.rules.state import AnyState
 from forums.errors import Refusal
 from forums.limits import MAX_ROUNDS
@@ -35,6 +37,8 @@ def is_solvable(state: AnyState) -> bool:
 
 def is_likely_exact(odds: AnyOdds, state: AnyState) -> bool:
     """Short of trying: a move in the coming round may still leave an effect behind."""
+    if isinstance(odds, StateOdds):
+        return is_solvable(state)
     if not _has_ending(odds, state):
         return False
     steps = [odds.plan.step(one, first=True) for one in state.able] if odds.plan else []
@@ -49,12 +53,15 @@ def chances(odds: AnyOdds, state: AnyState, effort: Effort, *, seed: int = SEED)
         return simulate(odds, state, effort, seed=seed)
     except TooMuchWorkError:
         again = Effort(min(effort.limit, SECOND_TRY), effort.pause)
-        return simulate(odds, state, again, seed=seed, solve_endings=False)
+        sampled = odds.sample(state, again, seed) if isinstance(odds, StateOdds) else None
+        return sampled or simulate(odds, state, again, seed=seed, solve_endings=False)
 
 
 def exact(odds: AnyOdds, state: AnyState, effort: Effort) -> Chances:
     """For a fight that is over, or of two whose rounds after the coming one are all alike."""
-    if not (odds.plan and _starts_differently(odds, state)):
+    if isinstance(odds, StateOdds) and is_solvable(state):
+        return _chances_of(odds.solve_state(state, effort), state, state.able)
+    if isinstance(odds, StateOdds) or not (odds.plan and _starts_differently(odds, state)):
         return _ending(odds, state, effort)
     if len(state.able) > 2:
         raise NotSolvableError
@@ -119,6 +126,14 @@ def simulate(
     )
 
 
+def pooled(state: AnyState, batches: Sequence[tuple[int, Split]]) -> Chances:
+    """From batches of simulated fights between the two who are able, each with its size."""
+    sizes, splits = zip(*batches, strict=True)
+    split = Split(*(fmean(figures, sizes) for figures in zip(*splits, strict=True)))
+    error = min(ERROR_OF_ONE_TRIAL / math.sqrt(sum(sizes)) + split.error, 1.0)
+    return replace(_chances_of(split, state, state.able), trials=sum(sizes), error=error)
+
+
 def next_checks(odds: AnyOdds, state: AnyState) -> Iterator[str]:
     if state.is_over or state.rounds >= MAX_ROUNDS:
         return
@@ -143,7 +158,11 @@ def _ending(odds: AnyOdds, state: AnyState, effort: Effort) -> Chances:
     if not _has_ending(odds, state):
         raise NotSolvableError
     first, second = _in_order(odds, state)
-    split = odds.solve(first, second, effort)
+    return _chances_of(odds.solve(first, second, effort), state, (first, second))
+
+
+def _chances_of(split: Split, state: AnyState, pair: Sequence[Any]) -> Chances:
+    wins, (first, second) = dict.fromkeys(state.sides, 0.0), pair
     wins |= {first.side: min(split.first, 1.0), second.side: min(split.second, 1.0)}
     return Chances(wins=wins, draw=min(split.draw, 1.0), endless=split.endless, rounds=split.rounds)
 
@@ -171,6 +190,8 @@ def _starts_differently(odds: AnyOdds, state: AnyState) -> bool:
 
 def _has_ending(odds: AnyOdds, state: AnyState) -> bool:
     """Whether the end is known, or the solver can find it."""
+    if isinstance(odds, StateOdds):
+        return state.is_over  # one solving costs more than many fights played to their end
     return state.is_over or (is_solvable(state) and _is_plain(odds, state))
 
 

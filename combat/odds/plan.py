@@ -95,6 +95,14 @@ class Plan(ABC, Generic[FighterT, OrdersT, ActionT]):
     def turn_order(self) -> Sequence[str]:
         return ()
 
+    def rounds_of(self, fighter: FighterT) -> list[OrdersT]:
+        """Those that show what the fighter does, the latest first."""
+        return self.declared.rounds_of(fighter.id)
+
+    def is_fresh(self, fighter: FighterT) -> bool:
+        """Whether the first of those is the coming round."""
+        return self.declared.is_fresh(fighter.id)
+
     def in_order(self, fighters: Iterable[FighterT]) -> list[FighterT]:
         places = {fighter: place for place, fighter in enumerate(self.turn_order())}
         return sorted(fighters, key=lambda fighter: places.get(fighter.id, len(places)))
@@ -107,7 +115,7 @@ class Plan(ABC, Generic[FighterT, OrdersT, ActionT]):
     def step(self, fighter: FighterT, *, first: bool = False) -> Step[ActionT]:
         habit = self.habit(fighter)
         # What is declared is done at any price; what is only assumed stops short of ruin.
-        if first and (self.declared.is_fresh(fighter.id) or _affords(fighter, habit.first)):
+        if first and (self.is_fresh(fighter) or _affords(fighter, habit.first)):
             return habit.first
         return habit.usual if _affords(fighter, habit.usual) else habit.spare
 
@@ -159,7 +167,7 @@ class Plan(ABC, Generic[FighterT, OrdersT, ActionT]):
         return line % {"name": fighter.name, "now": now, "later": later}
 
     def _habit(self, fighter: FighterT) -> Habit[ActionT]:
-        rounds = self.declared.rounds_of(fighter.id)
+        rounds = self.rounds_of(fighter)
         if not rounds:
             step = Step(self.standard(fighter, None))
             return Habit(step, step, step, is_declared=False)
@@ -173,7 +181,7 @@ class Plan(ABC, Generic[FighterT, OrdersT, ActionT]):
         else:
             usual = attacks[0] if attacks else Step(self.standard(fighter, steps[0].action))
         known = [step.action for step in attacks if not (step.move or step.cost)]
-        first = self._step(fighter, rounds[0], again=not self.declared.is_fresh(fighter.id))
+        first = self._step(fighter, rounds[0], again=not self.is_fresh(fighter))
         spare = Step(self.spare(fighter, usual, known)) if usual.runs_out else usual
         return Habit(first, usual, spare, is_declared=is_passive or bool(attacks))
 

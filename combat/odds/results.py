@@ -15,6 +15,7 @@ class Split(NamedTuple):
     both_fall: float = 0
     endless: float = 0
     rounds: float = 0
+    error: float = 0  # of each chance, if they come from a simulation
 
     @property
     def draw(self) -> float:

@@ -56,12 +56,13 @@ class OddsTimeline:
         stored = dict(
             encounter.cached_odds.filter(key__in=self._keys.values()).values_list("key", "result")
         )
-        # None stands for a position that proved too large.
+        # None stands for a position that proved too large, or in which the rules refuse.
         self.known: dict[int, Chances | None] = {
             number: cache.unpacked(stored[key])
             for number, key in self._keys.items()
             if key in stored
         }
+        self.refusal: str = stored.get(self.present_key, {}).get("refusal", "")
 
     @property
     def steps(self) -> int:
@@ -78,27 +79,27 @@ class OddsTimeline:
 
     def advance(self, *, quick: bool = False) -> None:
         """Work for one slice of time. `quick` stops at the first position that needs long work."""
-        deadline, found = time.monotonic() + cache.SLICE_SECONDS, dict[int, Chances | None]()
+        deadline, found = time.monotonic() + cache.SLICE_SECONDS, dict[int, Json]()
         with suppress(cache.BusyError):
             for number, position in self._positions(self.pending):
                 limit = PRESENT_WORK if number == self.encounter.round_count else PAST_WORK
                 odds, state = position.odds, position.state
                 if not quick:
-                    found[number] = cache.work_out(odds, state, limit=limit)
+                    found[number] = cache.result_of(odds, state, limit=limit)
                 elif chances := cache.quick_chances(odds, state, Effort(cache.QUICK)):
-                    found[number] = chances
+                    found[number] = cache.packed(chances)
                 if number not in found or time.monotonic() > deadline:
                     break
         self._keep(found)
 
     def advance_for_post(self) -> None:
         """Only what is exact and instant, from the start of the fight, and by no clock."""
-        effort, found = Effort(CLOSING_WORK), dict[int, Chances | None]()
+        effort, found = Effort(CLOSING_WORK), dict[int, Json]()
         for number, position in self._positions(self.pending[::-1]):
             chances = cache.quick_chances(position.odds, position.state, effort)
             if chances is None:
                 break
-            found[number] = chances
+            found[number] = cache.packed(chances)
         self._keep(found)
 
     def _positions(self, numbers: list[int]) -> Iterator[tuple[int, Position]]:
@@ -108,10 +109,10 @@ class OddsTimeline:
             elif position := past_position(self.encounter, number, then=self._next[number]):
                 yield number, position
 
-    def _keep(self, found: dict[int, Chances | None]) -> None:
-        self.known |= found
-        results = {self._keys[number]: cache.packed(found[number]) for number in found}
-        _store(self.encounter, results)
+    def _keep(self, found: dict[int, Json]) -> None:
+        self.known |= {number: cache.unpacked(result) for number, result in found.items()}
+        self.refusal = found.get(self.encounter.round_count, {}).get("refusal", self.refusal)
+        _store(self.encounter, {self._keys[number]: result for number, result in found.items()})
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations_with_replacement
 from statistics import fmean
@@ -60,6 +60,7 @@ class Study:
     # Two players can choose one build, but a character never fights themselves.
     twins_meet: bool = False
     tactic: str = ""  # one of the lab's, or none for the standard plan
+    setup: Json = field(default_factory=dict)  # what else a fight's file holds: a definition
 
     @property
     def is_pair(self) -> bool:
@@ -91,9 +92,8 @@ class Study:
         """Where fighters take turns, each goes first in half of the fights."""
         effort.spend(MATCH_WORK)
         sheets = [match.first | {"id": "first"}, match.second | {"id": "second"}]
-        referee = self.referee.from_json(
-            {"format": FORMAT, "system": self.system, "rules": match.rules, "fighters": sheets}
-        )
+        setup = {"format": FORMAT, "system": self.system, "rules": match.rules, "fighters": sheets}
+        referee = self.referee.from_json(self.setup | setup)
         odds, state = self.part.bind(referee), referee.start()
         if self.tactic:
             odds, state = self.part.lab.arrange(odds, state, self.tactic)
@@ -116,11 +116,11 @@ class Study:
             for own, rival, better in self.upgrades():
                 gains[own][better.label] = next(results).first - cells[own, rival].first
             grid = [[cells[row, column] for column in places] for row in places]
-            field = [
+            overall = [
                 mean(row if self.twins_meet else row[:own] + row[own + 1 :])
                 for own, row in enumerate(grid)
             ]
-            found.append(Findings(grid, gains, field))
+            found.append(Findings(grid, gains, overall))
         return found
 
 

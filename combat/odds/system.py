@@ -9,7 +9,7 @@ from combat.odds.declared import NOTHING, Declared
 from combat.odds.dice import OneThrow, SeededDice
 from combat.odds.effort import Effort
 from combat.odds.plan import AnyPlan
-from combat.odds.results import Split
+from combat.odds.results import Chances, Split
 from combat.odds.wording import percent
 from combat.rules.dice import DiceSource
 from combat.rules.events import Event
@@ -30,6 +30,7 @@ class Scale:
     default: int
     maximum: int
     names: Sequence[Phrase] = ()  # of each step from 0, where a number would not do
+    minimum: int = 0
 
 
 @dataclass(frozen=True)
@@ -112,16 +113,28 @@ class SystemOdds(ABC, Generic[SetupT, FighterT, OrdersT]):
         return _("%(attacker)s → %(target)s: hits %(chance)s of the time.") % facts
 
 
+class StateOdds(SystemOdds[SetupT, FighterT, OrdersT]):
+    """For a solver that starts from a whole state, and follows the plan's coming round itself."""
+
+    @abstractmethod
+    def solve_state(self, state: State[FighterT], effort: Effort) -> Split:
+        """The exact end for the two who are able, in their order. They are under no effects."""
+
+    @abstractmethod
+    def sample(self, state: State[FighterT], effort: Effort, seed: int) -> Chances | None:
+        """The same by a simulation that is faster than `resolve`, or None if that fails too."""
+
+
 AnyOdds: TypeAlias = SystemOdds[Any, Any, Any]
 
 
 class SystemLab(ABC):
     """The builds of a system. Sheets are JSON, as in the fight file."""
 
-    SCALE: ClassVar[Scale]
-    LEGEND: ClassVar[Phrase]  # how to read a build's label
-    TAKES_TURNS: ClassVar[bool] = False
-    STEP_NOTE: ClassVar[Phrase] = ""  # how to read the steps up
+    SCALE: Scale | None  # None where the builds have nothing in common to choose
+    LEGEND: Phrase  # how to read a build's label
+    TAKES_TURNS: bool = False
+    STEP_NOTE: Phrase = ""  # how to read the steps up
     # The ways of fighting that a GM can choose from, the default first. None: the standard plan.
     TACTICS: ClassVar[Mapping[str, Tactic]] = {}
 
@@ -132,6 +145,10 @@ class SystemLab(ABC):
     @abstractmethod
     def upgrades(self, sheet: Json) -> list[Contender]:
         """The sheet with one more point, rank or level, in each way that the rules allow."""
+
+    def legend(self, step: int) -> str:
+        """What a reader needs to know of the builds at that step."""
+        return str(self.LEGEND)
 
     def rested(self, sheet: Json) -> Json:
         """The sheet without what earlier fights have left on it."""

@@ -62,20 +62,20 @@ def _findings(
         rule_sets.append(rules.differences())
     system = forum.game_system
     all_builds = isinstance(form, BuildsForm)
+    setup = {"definition": forum.definition} if forum.definition else {}
     study = Study(
-        system.key, system.odds, system.fights, builds, rule_sets, all_builds, tactic.chosen
+        system.key, system.odds, system.fights, builds, rule_sets, all_builds, tactic.chosen, setup
     )
     progress = study_advance(forum=forum, study=study)
     if not progress.is_done:
         return {"progress": progress}
-    legend = form.lab.LEGEND if all_builds else ""
     with translation.override(forum.language):
         report = Report(study, progress.splits, system.rulebook)
-        post = findings_post(report, subject=form.subject(), legend=str(legend))
+        post = findings_post(report, subject=form.subject(), legend=form.legend())
         parts = publish(post, forum.style)
     return {
         "report": Report(study, progress.splits, system.rulebook),
-        "legend": legend,
+        "legend": form.legend(),
         "parts": parts,
         "adopt_url": _adopt_url(forum, rules),
     }

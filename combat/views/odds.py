@@ -75,16 +75,16 @@ def _forecast(forum: Forum, referee: AnyReferee) -> dict[str, Any]:
     result = cache.recall(key)
     if result is None:
         try:
-            found = cache.work_out(
+            result = cache.result_of(
                 odds, state, limit=FORECAST_WORK, patience=FORECAST_PATIENCE_SECONDS
             )
         except cache.BusyError:
             return {"busy": True}
-        result = cache.packed(found)
         cache.reckoning_keep(forum=forum, key=key, result=result)
     plan = assumptions(odds, state)
     return {
         "present": _figures(cache.unpacked(result), state, plan),
+        "refusal": result.get("refusal"),
         "plan": plan,
         "advice": [*fight.advice(odds, state, cache.polite(stored_fight.ADVICE_WORK))],
     }

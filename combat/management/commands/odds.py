@@ -12,6 +12,7 @@ from combat.odds.effort import SECOND, Effort, TooMuchWorkError
 from combat.odds.positions import Position, file_position
 from combat.odds.results import Chances
 from combat.systems.base import system_behind
+from forums.errors import Refusal
 from forums.records import Json
 from forums.text import one_line
 
@@ -53,6 +54,8 @@ class Command(BaseCommand):
         except TooMuchWorkError:
             cause = _("This fight is too long to work out. Allow more time with --effort.")
             raise CommandError(f"{place}: {cause}", returncode=REFUSED) from None
+        except Refusal as refusal:
+            raise CommandError(f"{place}: {refusal}", returncode=REFUSED) from None
         if options["json"]:
             self.stdout.write(json.dumps(_summary(chances, position)))
             return

@@ -32,22 +32,28 @@ class StudyForm(forms.Form):
     def subject(self) -> str:
         return str(self.tab)
 
+    def legend(self) -> str:
+        return ""
+
 
 class BuildsForm(StudyForm):
     tab = gettext_lazy("All builds")
 
     def __init__(self, forum: Forum, lab: SystemLab, query: QueryDict) -> None:
         super().__init__(forum, lab, query)
-        scale = lab.SCALE
+        if (scale := lab.SCALE) is None:
+            return
         shared: dict[str, Any] = {"label": scale.label, "initial": scale.default}
         self.fields["step"] = (
             forms.TypedChoiceField(choices=[*enumerate(scale.names)], coerce=int, **shared)
             if scale.names
-            else forms.IntegerField(min_value=0, max_value=scale.maximum, **shared)
+            else forms.IntegerField(min_value=scale.minimum, max_value=scale.maximum, **shared)
         )
 
     @property
     def step(self) -> int:
+        if self.lab.SCALE is None:
+            return 0
         step: int = self.cleaned_data["step"] if self.is_bound else self.lab.SCALE.default
         return step
 
@@ -60,8 +66,12 @@ class BuildsForm(StudyForm):
         return [] if self.errors else self.lab.builds(self.step)
 
     def subject(self) -> str:
-        scale = self.lab.SCALE
+        if (scale := self.lab.SCALE) is None:
+            return super().subject()
         return f"{scale.label}: {scale.names[self.step] if scale.names else self.step}"
+
+    def legend(self) -> str:
+        return self.lab.legend(self.step)
 
 
 class RosterForm(StudyForm):

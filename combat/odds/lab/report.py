@@ -45,6 +45,7 @@ class Report:
     def __init__(self, study: Study, splits: Sequence[Split], book: Rulebook) -> None:
         self.study, self.book = study, book
         self.findings = study.findings(splits)
+        self.error = max(split.error for split in splits)
         # Two columns of the same figures would read as proof that the rule does not matter.
         self.is_untested = len(self.findings) > 1 and _are_alike(splits)
         if self.is_untested:
@@ -67,6 +68,9 @@ class Report:
         plan = str(tactic.plan if tactic else part.bind.PAIR_PLAN)
         lines = [_("The figures hold for this plan only."), _("Everyone starts rested."), plan]
         turns = [_("Each goes first in half of the fights.")] * part.lab.TAKES_TURNS
+        if self.error:
+            line = _("Some fights were too large to solve and were simulated, to within %(error)s.")
+            turns.append(line % {"error": wording.margin(self.error)})
         return " ".join(lines + turns)
 
     @property

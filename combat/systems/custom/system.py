@@ -11,6 +11,7 @@ MAKERS = {
     "rulebook": "combat.systems.custom.rulebook.rulebook_of",
     "sheets": "combat.systems.custom.sheet.sheets_of",
     "fights": "combat.systems.custom.fights.fights_of",
+    "odds": "combat.systems.custom.odds.solver.odds_of",
 }
 
 

@@ -26,7 +26,7 @@ from combat.systems.custom.rules.syntax import Formula, Node, Number
 Distribution: TypeAlias = Mapping[tuple[Number, int], float]
 
 MAX_OUTCOMES = 100_000
-OPERATION_WORK = 1.5  # of a `Calculation`
+OPERATION_WORK = 2.0  # of a `Calculation`
 PAIR_WORK = 0.7  # for putting two whole outcomes together
 FRACTION_WORK = 4.0
 NOTHING: Distribution = {(0, 0): 1.0}
@@ -58,7 +58,7 @@ class _Weighing:
             before = self.scene.work.operations
             number = self.calculation.node(node, own)
             self.effort.spend((self.scene.work.operations - before) * OPERATION_WORK)
-            return {(number, 0): 1.0}
+            return _certain(number)
         match node:
             case syntax.Name():
                 return self._number(node.key, self.scene.body(node.whose, own))
@@ -115,7 +115,7 @@ class _Weighing:
             total = NOTHING
             self.effort.spend(len(body.ruleset.gifts[key]))
             for _giver, addend in self.calculation.addends(key, body):
-                part = {(addend, 0): 1.0} if isinstance(addend, int) else self.formula(addend, body)
+                part = _certain(addend) if isinstance(addend, int) else self.formula(addend, body)
                 total = self._joined(total, part, operator.add)
             self._known[key, body] = total
         return self._known[key, body]
@@ -222,6 +222,10 @@ class _Weighing:
 
 
 _Case: TypeAlias = tuple[tuple[Number, ...], int, float]  # some numbers, their natural, its chance
+
+
+def _certain(number: Number) -> Distribution:
+    return {(number, 0): 1.0}
 
 
 def _shape(count: Number, sides: Number) -> tuple[int, int]:

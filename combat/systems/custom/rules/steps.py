@@ -191,10 +191,7 @@ class Stage:
         action = self.ruleset.actions[word_key(step.do)]
         self._dos += 1
         if self._dos > MAX_DO:
-            cause = _(
-                "“%(name)s” never ends: one action can go on to others at most %(limit)s times."
-            )
-            raise Refusal(cause % {"name": action.name, "limit": MAX_DO})
+            raise never_ends(action.name)
         yield action.steps, scene.for_do(step, action)
 
     def _effect(
@@ -236,6 +233,11 @@ class Stage:
     def _put_out(self, body: Body, word: str) -> None:
         body.out_as, body.able = word, False
         self.facts.append(Fell(kind="out", fighter=body.id, word=word))
+
+
+def never_ends(action: str) -> Refusal:
+    cause = _("“%(name)s” never ends: one action can go on to others at most %(limit)s times.")
+    return Refusal(cause % {"name": action, "limit": MAX_DO})
 
 
 def _compared(test: Node, scene: Scene) -> tuple[Node, ...]:
