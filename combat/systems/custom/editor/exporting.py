@@ -60,6 +60,8 @@ class Export:
             file[thing.name_key] = thing.data["typed_name"]
         if thing.uid in self.own_rolls:
             file[DICE_KEYS[thing.kind]] = spelt(self.own_rolls[thing.uid][1])
+        elif thing.kind == "table" and not thing.text("on") and has_numbers(thing):
+            file |= {"on": on} if (on := implied_on(thing)) else {}
         if thing.kind == "input":
             is_number = thing.data["shape"] == "number"
             unused = ("options",) if is_number else _BOUNDS
@@ -99,19 +101,40 @@ class Export:
         if len(spans) == 1:
             return {}
         own_roll = self.own_rolls.get(table.uid)
-        if not (on := spelt(own_roll[1]) if own_roll else table.text("on").strip()):
+        on = spelt(own_roll[1]) if own_roll else table.text("on").strip() or implied_on(table)
+        if not on:
             return {"from": spans[0].low or spans[0].high}  # refused for want of an `on`
         when = when_of(spans, on)
         return {"when": f"({when}) and ({row.text('when')})" if row.text("when") else when}
 
     def _roll_name(self, kind: str) -> str:
-        with translation.override(self.language):
-            word = {
-                "lose": pgettext("name of a roll", "damage"),
-                "gain": pgettext("name of a roll", "recovery"),
-                "apply": pgettext("name of a roll", "duration"),
-            }.get(kind) or pgettext("name of a roll", "roll")
-        return next(name for name in numbered(word) if name_key(name) not in self._taken)
+        names = numbered(roll_word(kind, self.language))
+        return next(name for name in names if name_key(name) not in self._taken)
+
+
+def roll_word(kind: str, language: str) -> str:
+    """What a roll that such a step makes is called, until its GM says."""
+    with translation.override(language):
+        return {
+            "lose": pgettext("name of a roll", "damage"),
+            "gain": pgettext("name of a roll", "recovery"),
+            "apply": pgettext("name of a roll", "duration"),
+        }.get(kind) or pgettext("name of a roll", "roll")
+
+
+def has_numbers(table: Thing) -> bool:
+    rows = (row for row in table.children("table") if "is_last" not in row.data)
+    return any(row.text(key).strip() for row in rows for key in ("range", "from", "to"))
+
+
+def implied_on(table: Thing) -> str:
+    """A table that names nothing looks at the roll before it, or at the difference of two."""
+    for step in reversed(table.lineage):
+        if rolls := [each for each in step.elders if each.kind == "roll" and not each.is_blank]:
+            name = spelt(rolls[-1].name)
+            target = "target" if name.isascii() else "цель"
+            return f"{name} - {target}.{name}" if rolls[-1].text("by") == "both" else name
+    return ""
 
 
 def numbered(word: str) -> Iterator[str]:

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from combat.systems.custom.editor.ranges import spans_in, write_range
 from combat.systems.custom.rules.definition import STEP_KINDS
@@ -24,6 +25,7 @@ OWN_KEYS = frozenset(
         "uid",
         "is_new",  # no sheet knows it, so renaming need not keep its identity
         "typed_name",  # one that it cannot have; formulas still use the last good one
+        "is_unnamed",  # a roll that goes by the name that the editor gave it
         "shape",  # of an input: "options" or "number"
         "columns",  # the uids of what a table's options give, with the empty columns
         "new_column",
@@ -97,6 +99,12 @@ class Thing:
         return [*(self.parent.lineage if self.parent else ()), self]
 
     @property
+    def elders(self) -> "tuple[Thing, ...]":
+        """Those before it in its list. One that is not in the list yet comes last."""
+        siblings = self.parent.children(self.within) if self.parent else ()
+        return tuple(takewhile(lambda each: each.uid != self.uid, siblings))
+
+    @property
     def is_blank(self) -> bool:
         """Nothing is typed in it, so the file does without it."""
         if self.kind in {"lose", "gain", "set"}:
@@ -107,7 +115,9 @@ class Thing:
             return "is_new" in self.data and all(inside) and not any(map(self.data.get, own))
         if self.kind in {"apply", "remove", "out", "do"}:
             return not self.text(self.kind).strip() and not self.text("turns")
-        unsaid = {"uid", "is_new", "shape", "by"}
+        if self.kind == "roll":
+            return "is_unnamed" in self.data and not self.text("formula")
+        unsaid = {"uid", "is_new", "shape", "kind", "target", "columns"}
         return not any(value for key, value in self.data.items() if key not in unsaid)
 
     def text(self, key: str) -> str:

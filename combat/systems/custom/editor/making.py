@@ -1,0 +1,86 @@
+"""New things: blank ones for a page to offer, and copies."""
+
+import secrets
+from copy import deepcopy
+
+from django.utils.translation import gettext as _
+
+from combat.systems.custom.editor.exporting import numbered, roll_word
+from combat.systems.custom.editor.outline import LISTS, PARTS, Thing
+from combat.systems.custom.rules.definition import STEP_KINDS
+from combat.systems.custom.rules.limits import MAX_NESTED_TABLES, MAX_OPTIONS, MAX_PARTS
+from combat.systems.custom.rules.names import name_key
+from forums.errors import Refusal
+from forums.limits import MAX_NAME
+from forums.records import Json
+
+# The lists that each kind of thing has.
+HOLDS = {
+    "system": (*PARTS, "actions", "each_turn", "out"),
+    "choice": ("options",),
+    "input": ("options",),
+    "condition": ("each_turn",),
+    "action": ("steps",),
+    "table": ("table",),
+    "row": ("then",),
+}
+_BLANKS: dict[str, Json] = {
+    "choice": {"name": "", "options": []},
+    "input": {"name": "", "shape": "options"},
+    "pool": {"name": "", "max": ""},
+    "check": {"name": "", "kind": "check", "target": "self"},
+    "ending": {"when": "", "as": ""},
+    "row": {},
+    "table": {"table": []},
+}
+
+
+def new_uid() -> str:
+    return secrets.token_hex(5)
+
+
+def kinds_in(parent: Thing, within: str) -> tuple[str, ...]:
+    if within not in HOLDS.get(parent.kind, ()):
+        return ()
+    return {"step": STEP_KINDS, "action": ("action", "check")}.get(LISTS[within], (LISTS[within],))
+
+
+def blank(parent: Thing, within: str, kind: str, language: str, uid: str = "") -> Thing:
+    """It knows its parent, which does not hold it until `insert`."""
+    data = deepcopy(_BLANKS.get(kind, {kind if kind in STEP_KINDS else "name": ""}))
+    if kind == "roll":
+        rolls = [each for each in parent.root.walk() if each.kind == "roll"]
+        name = _free(roll_word(kind, language), [*parent.root.children(*PARTS), *rolls])
+        data = {"roll": name, "formula": "", "is_unnamed": True}
+    elif kind in {"lose", "gain", "set"}:
+        data[kind] = next((each.name for each in parent.root.children("pools") if each.name), "")
+    return Thing(data | {"uid": uid or new_uid(), "is_new": True}, parent, within)
+
+
+def insert(thing: Thing, place: int | None = None) -> None:
+    assert thing.parent
+    siblings = thing.parent.data.setdefault(thing.within, [])
+    if len(siblings) >= (limit := MAX_OPTIONS if thing.kind == "option" else MAX_PARTS):
+        raise Refusal(_("A list holds at most %(limit)s things.") % {"limit": limit})
+    if sum(each.kind == "table" for each in thing.lineage) > MAX_NESTED_TABLES:
+        cause = _("Tables lie inside one another at most %(limit)s deep.")
+        raise Refusal(cause % {"limit": MAX_NESTED_TABLES})
+    siblings.insert(len(siblings) if place is None else place, thing.data)
+
+
+def copy_of(thing: Thing) -> Thing:
+    assert thing.parent
+    copy = Thing(deepcopy(thing.data), thing.parent, thing.within)
+    for each in copy.walk():
+        each.data["uid"] = new_uid()
+    if "name" in copy.data:
+        rivals = PARTS if thing.within in PARTS else (thing.within,)
+        name = _free(thing.name[: MAX_NAME - 4], [*thing.parent.children(*rivals)])
+        copy.data.update(name=name, is_new=True)
+        copy.data.pop("id", None)
+    return copy
+
+
+def _free(word: str, rivals: list[Thing]) -> str:
+    taken = {name_key(each.name) for each in rivals}
+    return next(name for name in numbered(word) if name_key(name) not in taken)
