@@ -29,9 +29,13 @@ _WHOLES = {"stat": _BOUNDS, "input": _BOUNDS, "action": ("uses",)}
 
 
 class Export:
-    """`file`, and the way back from a place in it to a thing's field."""
+    """`file`, and the way back from a place in it to a thing's field.
 
-    def __init__(self, outline: Json, language: str) -> None:
+    With `good_names`, a name that is waiting to be mended does not spoil the file.
+    """
+
+    def __init__(self, outline: Json, language: str, *, good_names: bool = False) -> None:
+        self.good_names = good_names
         self.root = Thing(outline)
         self.language = language
         self.paths: dict[str, Path] = {}  # by uid
@@ -56,8 +60,11 @@ class Export:
     def _thing(self, thing: Thing, path: Path) -> Json:
         self.paths[thing.uid], self._things[path] = path, thing
         file = {key: value for key, value in thing.data.items() if key not in OWN_KEYS}
-        if "typed_name" in thing.data:
-            file[thing.name_key] = thing.data["typed_name"]
+        if "typed_name" in thing.data and not self.good_names:
+            # Two rolls may share a name, so the file could be sound and mean something else.
+            file[thing.name_key] = "" if thing.kind == "roll" else thing.data["typed_name"]
+        if thing.kind == "row" and thing.is_otherwise:
+            file.pop("when", None)
         if thing.uid in self.own_rolls:
             file[DICE_KEYS[thing.kind]] = spelt(self.own_rolls[thing.uid][1])
         elif thing.kind == "table" and not thing.text("on") and has_numbers(thing):
@@ -79,7 +86,7 @@ class Export:
 
     def _list(self, parent: Thing, key: str, path: Path) -> list[Json]:
         things = [each for each in parent.children(key) if not each.is_blank]
-        things.sort(key=lambda each: "is_last" in each.data and not each.text("when"))
+        things.sort(key=lambda each: each.is_otherwise)
         files: list[Json] = []
         for thing in things:
             formula = thing.text(DICE_KEYS.get(thing.kind, ""))

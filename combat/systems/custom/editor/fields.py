@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from django.utils.translation import pgettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from forums.phrases import Phrase
 
@@ -42,155 +42,155 @@ def _rare(field: Field) -> Field:
 
 
 def _name(example: Phrase) -> Field:
-    return Field("name", "name", _("editor", "Name"), example, is_required=True)
+    return Field("name", "name", pgettext_lazy("editor", "Name"), example, is_required=True)
 
 
 def _who(target: Phrase, actor: Phrase) -> Field:
-    return Field("who", "select", _("editor", "Who"), choices=(("target", target), ("actor", actor)))
+    return Field("who", "select", pgettext_lazy("editor", "Who"), choices=(("target", target), ("actor", actor)))
 
 
 def _pool_step(kind: str, target: Phrase, actor: Phrase) -> tuple[Field, ...]:
     return (
         _who(target, actor),
-        Field(kind, "reference", _("editor", "Pool"), of="pools", is_required=True),
-        Field("amount", "formula", _("editor", "Amount"), _("editor", "how much")),
+        Field(kind, "reference", pgettext_lazy("editor", "Pool"), of="pools", is_required=True),
+        Field("amount", "formula", pgettext_lazy("editor", "Amount"), pgettext_lazy("editor", "how much")),
         _ROLLED_AS,
     )
 
 
-_TEXT = _rare(Field("text", "text", _("editor", "Description")))
-_GM_ONLY = _rare(Field("gm_only", "flag", _("editor", "Only a GM sets it")))
-_ROLLED_AS = _rare(Field("rolled_as", "word", _("editor", "The name of its roll, if it has dice")))
+_TEXT = _rare(Field("text", "text", pgettext_lazy("editor", "Description")))
+_GM_ONLY = _rare(Field("gm_only", "flag", pgettext_lazy("editor", "Only a GM sets it")))
+_ROLLED_AS = _rare(Field("rolled_as", "word", pgettext_lazy("editor", "The name of its roll, if it has dice")))
 _REQUIRES = _rare(
-    Field("requires", "formula", _("editor", "Allowed only if"), _("editor", "strength >= 3"))
+    Field("requires", "formula", pgettext_lazy("editor", "Allowed only if"), pgettext_lazy("editor", "strength >= 3"))
 )
-_FROM = Field("min", "whole", _("editor", "From"), "0")
-_TO = Field("max", "whole", _("editor", "To"), "100")
-_DEFAULT = _rare(Field("default", "whole", _("editor", "By default")))
-_CONDITION = _("editor", "Condition")
+_FROM = Field("min", "whole", pgettext_lazy("editor", "From"), "0")
+_TO = Field("max", "whole", pgettext_lazy("editor", "To"), "100")
+_DEFAULT = _rare(Field("default", "whole", pgettext_lazy("editor", "By default")))
+_CONDITION = pgettext_lazy("editor", "Condition")
 _NEW_COLUMN = Field(
-    "new_column", "scratch", _("editor", "What it gives"), _("editor", "damage"), group="columns"
+    "new_column", "scratch", pgettext_lazy("editor", "What it gives"), pgettext_lazy("editor", "damage"), group="columns"
 )
 _PASTE = Field(
     "paste",
     "scratch",
-    _("editor", "Rows from a spreadsheet"),
-    help=_("editor", "Names go in the first column. The first row may name the other columns."),
+    pgettext_lazy("editor", "Rows from a spreadsheet"),
+    help=pgettext_lazy("editor", "Names go in the first column. The first row may name the other columns."),
     group="paste",
 )
 _PACES = (
-    ("in_turn", _("editor", "In turn")),
-    ("together", _("editor", "All at once")),
-    ("one_by_one", _("editor", "One turn a round")),
+    ("in_turn", pgettext_lazy("editor", "In turn")),
+    ("together", pgettext_lazy("editor", "All at once")),
+    ("one_by_one", pgettext_lazy("editor", "One turn a round")),
 )
 _TARGETS = (
-    ("enemy", _("editor", "an enemy")),
-    ("ally", _("editor", "an ally or oneself")),
-    ("self", _("editor", "oneself")),
-    ("enemies", _("editor", "all enemies")),
-    ("allies", _("editor", "all allies")),
+    ("enemy", pgettext_lazy("editor", "an enemy")),
+    ("ally", pgettext_lazy("editor", "an ally or oneself")),
+    ("self", pgettext_lazy("editor", "oneself")),
+    ("enemies", pgettext_lazy("editor", "all enemies")),
+    ("allies", pgettext_lazy("editor", "all allies")),
 )
 _KINDS = (
-    ("turn", _("editor", "as a turn in a fight")),
-    ("part", _("editor", "only as a part of another action")),
-    ("check", _("editor", "as a check outside fights")),
+    ("turn", pgettext_lazy("editor", "as a turn in a fight")),
+    ("part", pgettext_lazy("editor", "only as a part of another action")),
+    ("check", pgettext_lazy("editor", "as a check outside fights")),
 )
 _ROLLERS = (
-    ("actor", _("editor", "the actor rolls")),
-    ("target", _("editor", "the target rolls")),
-    ("both", _("editor", "both roll")),
+    ("actor", pgettext_lazy("editor", "the actor rolls")),
+    ("target", pgettext_lazy("editor", "the target rolls")),
+    ("both", pgettext_lazy("editor", "both roll")),
 )
-_SHAPES = (("options", _("editor", "one from a list")), ("number", _("editor", "a number")))
+_SHAPES = (("options", pgettext_lazy("editor", "one from a list")), ("number", pgettext_lazy("editor", "a number")))
 
 FIELDS: dict[str, tuple[Field, ...]] = {
     "system": (
-        Field("name", "word", _("editor", "The system's name"), is_required=True, group="about"),
-        Field("about", "text", _("editor", "Description"), group="about"),
+        Field("name", "word", pgettext_lazy("editor", "The system's name"), is_required=True, group="about"),
+        Field("about", "text", pgettext_lazy("editor", "Description"), group="about"),
         Field(
             "budget",
             "formula",
-            _("editor", "Points to spend on stats"),
-            _("editor", "no limit"),
+            pgettext_lazy("editor", "Points to spend on stats"),
+            pgettext_lazy("editor", "no limit"),
             group="budget",
         ),
-        Field("pace", "radio", _("editor", "Pace"), choices=_PACES, group="pace"),
+        Field("pace", "radio", pgettext_lazy("editor", "Pace"), choices=_PACES, group="pace"),
         Field(
             "order",
             "formula",
-            _("editor", "Who goes first: the highest of"),
-            _("editor", "1d20 + agility"),
-            _("editor", "Left empty, fighters go as they are listed."),
+            pgettext_lazy("editor", "Who goes first: the highest of"),
+            pgettext_lazy("editor", "1d20 + agility"),
+            pgettext_lazy("editor", "Left empty, fighters go as they are listed."),
             group="order",
         ),
-        Field("order_once", "flag", _("editor", "Settle the order once a fight"), group="order"),
-        Field("actions_per_turn", "formula", _("editor", "Actions in a turn"), "1", group="order"),
+        Field("order_once", "flag", pgettext_lazy("editor", "Settle the order once a fight"), group="order"),
+        Field("actions_per_turn", "formula", pgettext_lazy("editor", "Actions in a turn"), "1", group="order"),
         Field(
             "limit-rounds",
             "whole",
-            _("editor", "The most rounds in a fight"),
-            _("editor", "no limit"),
+            pgettext_lazy("editor", "The most rounds in a fight"),
+            pgettext_lazy("editor", "no limit"),
             group="limit",
         ),
         Field(
             "limit-score",
             "formula",
-            _("editor", "Then the side wins that has more of"),
-            _("editor", "health"),
+            pgettext_lazy("editor", "Then the side wins that has more of"),
+            pgettext_lazy("editor", "health"),
             group="limit",
         ),
     ),
-    "stat": (_name(_("editor", "new stat")), _FROM, _TO, _DEFAULT, _GM_ONLY, _TEXT),
+    "stat": (_name(pgettext_lazy("editor", "new stat")), _FROM, _TO, _DEFAULT, _GM_ONLY, _TEXT),
     "choice": (
-        _name(_("editor", "new choice")),
-        _rare(Field("many", "flag", _("editor", "A fighter can have several"))),
+        _name(pgettext_lazy("editor", "new choice")),
+        _rare(Field("many", "flag", pgettext_lazy("editor", "A fighter can have several"))),
         *(_GM_ONLY, _TEXT, _NEW_COLUMN, _PASTE),
     ),
-    "option": (_name(_("editor", "new option")), _REQUIRES, _TEXT),
+    "option": (_name(pgettext_lazy("editor", "new option")), _REQUIRES, _TEXT),
     "value": (
-        _name(_("editor", "new value")),
-        Field("formula", "formula", _("editor", "Formula"), "0"),
+        _name(pgettext_lazy("editor", "new value")),
+        Field("formula", "formula", pgettext_lazy("editor", "Formula"), "0"),
         _TEXT,
     ),
     "pool": (
-        _name(_("editor", "new pool")),
-        Field("max", "formula", _("editor", "Maximum"), is_required=True),
-        _rare(Field("start", "formula", _("editor", "At the start"), _("editor", "full"))),
-        _rare(Field("min", "formula", _("editor", "Minimum"), "0")),
+        _name(pgettext_lazy("editor", "new pool")),
+        Field("max", "formula", pgettext_lazy("editor", "Maximum"), is_required=True),
+        _rare(Field("start", "formula", pgettext_lazy("editor", "At the start"), pgettext_lazy("editor", "full"))),
+        _rare(Field("min", "formula", pgettext_lazy("editor", "Minimum"), "0")),
         _rare(
             Field(
                 "spills_into",
                 "reference",
-                _("editor", "Once it is empty, losses come from"),
-                help=_("editor", "This is how armour or a shield guards health."),
+                pgettext_lazy("editor", "Once it is empty, losses come from"),
+                help=pgettext_lazy("editor", "This is how armour or a shield guards health."),
                 of="pools",
             )
         ),
-        _rare(Field("carries", "flag", _("editor", "Carries over between fights"))),
-        _rare(Field("hidden", "flag", _("editor", "Not shown in posts"))),
+        _rare(Field("carries", "flag", pgettext_lazy("editor", "Carries over between fights"))),
+        _rare(Field("hidden", "flag", pgettext_lazy("editor", "Not shown in posts"))),
         _TEXT,
     ),
     "condition": (
-        _name(_("editor", "new condition")),
-        Field("skips_turn", "flag", _("editor", "The fighter misses their turn")),
+        _name(pgettext_lazy("editor", "new condition")),
+        Field("skips_turn", "flag", pgettext_lazy("editor", "The fighter misses their turn")),
         *(_TEXT, _NEW_COLUMN),
     ),
     "input": (
-        _name(_("editor", "new input")),
-        Field("shape", "select", _("editor", "The player declares"), choices=_SHAPES),
+        _name(pgettext_lazy("editor", "new input")),
+        Field("shape", "select", pgettext_lazy("editor", "The player declares"), choices=_SHAPES),
         *(_FROM, _TO, _DEFAULT, _TEXT, _NEW_COLUMN, _PASTE),
     ),
     "action": (
-        _name(_("editor", "new action")),
-        Field("target", "select", _("editor", "Aimed at"), choices=_TARGETS),
+        _name(pgettext_lazy("editor", "new action")),
+        Field("target", "select", pgettext_lazy("editor", "Aimed at"), choices=_TARGETS),
         _REQUIRES,
-        _rare(Field("uses", "whole", _("editor", "Uses in a fight"), _("editor", "no limit"))),
-        _rare(Field("kind", "select", _("editor", "It is used"), choices=_KINDS)),
+        _rare(Field("uses", "whole", pgettext_lazy("editor", "Uses in a fight"), pgettext_lazy("editor", "no limit"))),
+        _rare(Field("kind", "select", pgettext_lazy("editor", "It is used"), choices=_KINDS)),
         _rare(
             Field(
                 "mutual",
                 "flag",
-                _("editor", "An exchange of blows"),
-                help=_("editor", "If two aim it at each other at once, it is played one time."),
+                pgettext_lazy("editor", "An exchange of blows"),
+                help=pgettext_lazy("editor", "If two aim it at each other at once, it is played one time."),
             )
         ),
         _TEXT,
@@ -199,55 +199,64 @@ FIELDS: dict[str, tuple[Field, ...]] = {
         Field(
             "when",
             "formula",
-            _("editor", "A fighter goes out when"),
-            _("editor", "health <= 0"),
+            pgettext_lazy("editor", "A fighter goes out when"),
+            pgettext_lazy("editor", "health <= 0"),
             is_required=True,
         ),
-        Field("as", "word", _("editor", "And is"), _("editor", "beaten"), is_required=True),
+        Field("as", "word", pgettext_lazy("editor", "And is"), pgettext_lazy("editor", "beaten"), is_required=True),
     ),
     "roll": (
-        Field("roll", "name", _("editor", "Roll"), _("editor", "its name"), is_required=True),
-        Field("formula", "formula", _("editor", "Dice"), "1d6", is_required=True),
-        Field("by", "select", _("editor", "Who"), choices=_ROLLERS),
+        Field("roll", "name", pgettext_lazy("editor", "Roll"), pgettext_lazy("editor", "its name"), is_required=True),
+        Field("formula", "formula", pgettext_lazy("editor", "Dice"), "1d6", is_required=True),
+        Field("by", "select", pgettext_lazy("editor", "Who"), choices=_ROLLERS),
     ),
-    "table": (Field("on", "formula", _("editor", "Table of outcomes, by"), "1d6"), _ROLLED_AS),
+    "table": (Field("on", "formula", pgettext_lazy("editor", "Table of outcomes, by"), "1d6"), _ROLLED_AS),
     "row": (
-        Field("range", "range", _("editor", "Result"), "1-3"),
-        Field("outcome", "word", _("editor", "Outcome"), _("editor", "outcome")),
-        _rare(Field("when", "formula", _("editor", "Only if"), _("editor", "strength >= 3"))),
+        Field("range", "range", pgettext_lazy("editor", "Result"), "1-3"),
+        Field("outcome", "word", pgettext_lazy("editor", "Outcome"), pgettext_lazy("editor", "outcome")),
+        _rare(Field("when", "formula", pgettext_lazy("editor", "Only if"), pgettext_lazy("editor", "strength >= 3"))),
     ),
-    "lose": _pool_step("lose", _("editor", "target loses"), _("editor", "actor loses")),
-    "gain": _pool_step("gain", _("editor", "target gains"), _("editor", "actor gains")),
-    "set": _pool_step("set", _("editor", "target's becomes"), _("editor", "actor's becomes")),
+    "lose": _pool_step("lose", pgettext_lazy("editor", "target loses"), pgettext_lazy("editor", "actor loses")),
+    "gain": _pool_step("gain", pgettext_lazy("editor", "target gains"), pgettext_lazy("editor", "actor gains")),
+    "set": _pool_step("set", pgettext_lazy("editor", "target's becomes"), pgettext_lazy("editor", "actor's becomes")),
     "apply": (
-        _who(_("editor", "target gets"), _("editor", "actor gets")),
-        Field("apply", "condition", _CONDITION, _("editor", "condition"), is_required=True),
-        Field("turns", "formula", _("editor", "Turns"), _("editor", "turns; empty is for good")),
+        _who(pgettext_lazy("editor", "target gets"), pgettext_lazy("editor", "actor gets")),
+        Field("apply", "condition", _CONDITION, pgettext_lazy("editor", "condition"), is_required=True),
+        Field("turns", "formula", pgettext_lazy("editor", "Turns"), pgettext_lazy("editor", "turns; empty is for good")),
         _ROLLED_AS,
     ),
     "remove": (
-        _who(_("editor", "target is rid of"), _("editor", "actor is rid of")),
-        Field("remove", "condition", _CONDITION, _("editor", "condition"), is_required=True),
+        _who(pgettext_lazy("editor", "target is rid of"), pgettext_lazy("editor", "actor is rid of")),
+        Field("remove", "condition", _CONDITION, pgettext_lazy("editor", "condition"), is_required=True),
     ),
     "out": (
-        _who(_("editor", "target goes out"), _("editor", "actor goes out")),
-        Field("out", "word", _("editor", "And is"), _("editor", "fled"), is_required=True),
+        _who(pgettext_lazy("editor", "target goes out"), pgettext_lazy("editor", "actor goes out")),
+        Field("out", "word", pgettext_lazy("editor", "And is"), pgettext_lazy("editor", "fled"), is_required=True),
     ),
     "do": (
-        Field("do", "reference", _("editor", "Play the action"), of="actions", is_required=True),
-        Field("swap", "flag", _("editor", "The target does it to the actor")),
+        Field("do", "reference", pgettext_lazy("editor", "Play the action"), of="actions", is_required=True),
+        Field("swap", "flag", pgettext_lazy("editor", "The target does it to the actor")),
     ),
 }
 # What "add a step" offers.
 STEP_LABELS: dict[str, Phrase] = {
-    "roll": _("editor", "A roll"),
-    "table": _("editor", "A table of outcomes"),
-    "if": _("editor", "If…, then…"),
-    "lose": _("editor", "Damage, or another loss"),
-    "gain": _("editor", "Healing, or another gain"),
-    "apply": _("editor", "Apply a condition"),
-    "remove": _("editor", "Remove a condition"),
-    "set": _("editor", "Set a pool to a number"),
-    "out": _("editor", "Put out of the fight"),
-    "do": _("editor", "Another action: a counter, a second blow"),
+    "roll": pgettext_lazy("editor", "A roll"),
+    "table": pgettext_lazy("editor", "A table of outcomes"),
+    "if": pgettext_lazy("editor", "If…, then…"),
+    "lose": pgettext_lazy("editor", "Damage, or another loss"),
+    "gain": pgettext_lazy("editor", "Healing, or another gain"),
+    "apply": pgettext_lazy("editor", "Apply a condition"),
+    "remove": pgettext_lazy("editor", "Remove a condition"),
+    "set": pgettext_lazy("editor", "Set a pool to a number"),
+    "out": pgettext_lazy("editor", "Put out of the fight"),
+    "do": pgettext_lazy("editor", "Another action: a counter, a second blow"),
+}
+# In place of "who", where the actor is the target.
+ALONE: dict[str, Phrase] = {
+    "lose": pgettext_lazy("editor", "loses"),
+    "gain": pgettext_lazy("editor", "gains"),
+    "set": pgettext_lazy("editor", "becomes"),
+    "apply": pgettext_lazy("editor", "gets"),
+    "remove": pgettext_lazy("editor", "is rid of"),
+    "out": pgettext_lazy("editor", "goes out"),
 }

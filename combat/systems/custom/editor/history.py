@@ -31,9 +31,9 @@ def flattened(outline: Json) -> Flat:
     }
 
 
-def _nested(flat: Flat, uid: str = ROOT) -> Json:
+def nested(flat: Flat, uid: str = ROOT) -> Json:
     return {
-        key: [_nested(flat, child) for child in value] if _is_list(key, value) else value
+        key: [nested(flat, child) for child in value] if _is_list(key, value) else value
         for key, value in flat[uid].items()
     }
 
@@ -65,7 +65,7 @@ def reverted(outline: Json, change: Json) -> Json | None:
             del holder[name]
         else:
             holder[name] = deepcopy(before)
-    return _nested(flat)
+    return nested(flat)
 
 
 def trimmed(history: list[Json]) -> list[Json]:

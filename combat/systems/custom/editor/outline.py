@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
-from combat.systems.custom.editor.ranges import spans_in, write_range
+from combat.systems.custom.editor.ranges import is_otherwise, spans_in, write_range
 from combat.systems.custom.rules.definition import STEP_KINDS
 from combat.systems.custom.rules.faults import Path
 from combat.systems.custom.rules.names import DIE, name_key, word_key
@@ -32,6 +32,7 @@ OWN_KEYS = frozenset(
         "paste",
         "range",  # a row's numbers
         "is_last",  # an "otherwise" row, which is tried after the rest wherever it stands
+        "is_test",  # a table whose rows ask "if", and have no numbers
         "rolled_as",  # the name of the roll that dice typed into a step make
     }
 )
@@ -105,6 +106,11 @@ class Thing:
         return tuple(takewhile(lambda each: each.uid != self.uid, siblings))
 
     @property
+    def is_otherwise(self) -> bool:
+        when = self.text("when")
+        return is_otherwise(when) or ("is_last" in self.data and not when)
+
+    @property
     def is_blank(self) -> bool:
         """Nothing is typed in it, so the file does without it."""
         if self.kind in {"lose", "gain", "set"}:
@@ -139,6 +145,9 @@ class Thing:
 
     def find(self, uid: str) -> "Thing | None":
         return next((each for each in self.walk() if each.uid == uid), None)
+
+    def get(self, uid: str) -> "Thing":
+        return next(each for each in self.walk() if each.uid == uid)
 
     def named(self, name: str, *lists: str) -> "Thing | None":
         key = word_key if lists[0] in {"actions", "options"} else name_key
@@ -190,6 +199,8 @@ def _give_uids(parent: Thing) -> None:
 
 
 def _mark_rows(table: Thing) -> None:
+    if "on" not in table.data:
+        table.data["is_test"] = True
     for row in (rows := table.children("table")):
         if {"from", "to"} & row.data.keys():
             continue

@@ -1,0 +1,235 @@
+"""What a page draws: lists of cards, each card a thing with its fields."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from combat.systems.custom.editing.suggestions import Suggestion
+from combat.systems.custom.editor.advice import Advice, Button, Note
+from combat.systems.custom.editor.entries import fields_of, shown
+from combat.systems.custom.editor.exporting import implied_on
+from combat.systems.custom.editor.fields import ALONE, STEP_LABELS, Field
+from combat.systems.custom.editor.making import blank, new_uid
+from combat.systems.custom.editor.outline import LISTS, Thing
+from forums.models import SystemDraft
+from forums.phrases import Phrase
+
+PAGED = frozenset({"choice", "input", "condition", "action"})  # each has a page of its own
+_SUGGESTED = frozenset({"formula", "cell", "condition"})
+
+
+@dataclass
+class Control:
+    name: str
+    field: Field
+    value: str
+    example: Phrase
+    choices: list[tuple[str, Phrase]]
+    notes: list[Note]
+    names: int | None  # which of the page's lists of suggestions it has
+
+    @property
+    def id(self) -> str:
+        return anchor(self.name)
+
+    @property
+    def is_wrong(self) -> bool:
+        return any(note.kind == "fault" for note in self.notes)
+
+    @property
+    def is_urgent(self) -> bool:
+        return any(note.kind != "hint" for note in self.notes)
+
+    @property
+    def is_set(self) -> bool:
+        return self.value != (self.choices[0][0] if self.choices else "")
+
+    @property
+    def worded(self) -> Phrase:
+        return "" if self.field.type == "flag" else dict(self.choices).get(self.value, self.value)
+
+
+@dataclass
+class Listing:
+    id: str
+    kind: str
+    cards: "list[Card]"
+    additions: list[Button]
+
+    @property
+    def names(self) -> list[str]:
+        return [card.thing.name for card in self.cards if card.thing.name and not card.offered]
+
+
+@dataclass
+class Card:
+    thing: Thing
+    offered: str  # the kind of thing that typing makes here, while it is blank
+    notes: list[Note]
+    groups: dict[str, list[Control]] = field(default_factory=dict)
+    lists: list[Listing] = field(default_factory=list)
+    lead: Phrase = ""
+    sentence: str = ""
+    chance: str = ""
+    url: str = ""
+    problems: int = 0  # on its own page
+
+    @property
+    def id(self) -> str:
+        return anchor(self.thing.address)
+
+    @property
+    def is_open(self) -> bool:
+        return any(each.is_urgent for each in self.groups.get("rare", ()))
+
+    @property
+    def folded(self) -> list[Control]:
+        return [each for each in self.groups.get("rare", ()) if each.is_set]
+
+
+def anchor(name: str) -> str:
+    """From a thing's address or a field's name."""
+    return "at-" + "-".join(name.split(".")[2:])
+
+
+class Drawing:
+    """The cards of one page. It notes what their fields show, and what they suggest."""
+
+    def __init__(self, draft: SystemDraft, user: int) -> None:
+        self.forum = draft.forum
+        self.advice = Advice(draft.outline, self.forum.language)
+        self.root = self.advice.root
+        self.clashes = {it["field"]: it["typed"] for it in draft.clashes if it["user"] == user}
+        self.drawn: dict[str, str] = {}
+        self.suggestions: dict[tuple[Suggestion, ...], int] = {}
+        self._suggested: dict[tuple[str, str], int] = {}
+
+    def url_of(self, thing: Thing) -> str:
+        return reverse("systems:edit_part", args=[self.forum.public_id, thing.uid])
+
+    def listing(self, parent: Thing, within: str, kind: str = "") -> Listing:
+        kind = kind or LISTS[within]
+        is_check = kind == "check"
+        things = [it for it in parent.children(within) if (it.text("kind") == "check") == is_check]
+        cards = [self._listed(each) for each in things]
+        for offered in _blank_kinds(parent, kind, things):
+            card = self._listed(blank(parent, within, offered, self.forum.language), offered)
+            cards.insert(0 if offered == "roll" else len(cards), card)
+        address = f"{parent.uid}.{within}.{new_uid()}"
+        labels = STEP_LABELS.items() if kind == "step" else ()
+        additions = [Button(f"add:{address}:{step}", str(label)) for step, label in labels]
+        return Listing(f"in-{parent.uid}-{within}-{kind}", kind, cards, additions)
+
+    def _listed(self, thing: Thing, offered: str = "") -> Card:
+        if thing.kind in PAGED:
+            card = self.card(thing, fields_of(thing)[:1], offered)
+            problems = self.advice.problems
+            card.problems = sum(thing.uid in (it.uid for it in p.thing.lineage) for p in problems)
+            card.url, card.sentence = self.url_of(thing), _summary(thing)
+            return card
+        card = self.card(thing, fields_of(thing), offered)
+        if thing.kind == "table":
+            card.lists = [self.listing(thing, "table")]
+        elif thing.kind == "row":
+            card.lists, card.chance = [self.listing(thing, "then")], self.advice.chance(thing)
+        if LISTS[thing.within] == "step":
+            card.sentence = self.advice.sentence(thing)
+        return card
+
+    def card(self, thing: Thing, fields: Iterable[Field], offered: str = "") -> Card:
+        card = Card(thing, offered, self.advice.notes_on(thing))
+        for each in fields:
+            if group := _group_of(thing, each):
+                card.groups.setdefault(group, []).append(self._control(thing, each))
+            elif each.key == "who":
+                card.lead = ALONE[thing.kind]
+        return card
+
+    def _control(self, thing: Thing, field: Field) -> Control:
+        name, value = f"{thing.address}.{field.key}", shown(thing, field)
+        self.drawn[name] = value
+        notes, choices = self.advice.notes_on(thing, field), list(field.choices)
+        if field.type == "reference":
+            choices = _references(thing, field, value)
+        if name in self.clashes:
+            typed = self.clashes.pop(name)
+            now, own = (dict(choices).get(text, text) for text in (value, typed))
+            notes.insert(0, _clash(name, now, own))
+        example = field.example
+        if field.key == "on":
+            example = implied_on(thing) or example
+        elif field.key == "rolled_as" and thing.uid in self.advice.export.own_rolls:
+            example = self.advice.export.own_rolls[thing.uid][1]
+        elif thing.kind == "roll" and field.type == "name":
+            example = thing.name
+        names = self._names(thing, field) if field.type in _SUGGESTED else None
+        return Control(name, field, value, example, choices, notes, names)
+
+    def _names(self, thing: Thing, field: Field) -> int:
+        # The rows of a table all take the same names.
+        owner = thing.parent if thing.parent and thing.kind in {"option", "row"} else thing
+        if (key := (owner.uid, field.key)) not in self._suggested:
+            found = tuple(self.advice.suggestions(thing, field))
+            self._suggested[key] = self.suggestions.setdefault(found, len(self.suggestions))
+        return self._suggested[key]
+
+
+def _clash(name: str, now: Phrase, typed: Phrase) -> Note:
+    text = _("Meanwhile this was changed elsewhere, to “%(now)s”. You typed “%(typed)s”.")
+    buttons = Button(f"mine:{name}", _("Put mine")), Button(f"theirs:{name}", _("Keep theirs"))
+    return Note("warning", text % {"now": now, "typed": typed}, buttons)
+
+
+def _blank_kinds(parent: Thing, kind: str, things: list[Thing]) -> list[str]:
+    """A list ends in a blank row. Among steps, the likeliest are offered where there are none."""
+    if kind != "step":
+        return [kind]
+    kinds = [each.kind for each in things]
+    if parent.kind == "action":
+        is_begun = kinds not in ([], ["roll"], ["table"])
+        return [] if is_begun else [each for each in ("roll", "table") if each not in kinds]
+    is_check = any(each.text("kind") == "check" for each in parent.lineage)
+    is_offered = parent.kind != "system" and not is_check and parent.root.children("pools")
+    return ["lose"] if is_offered and not kinds else []
+
+
+def _group_of(thing: Thing, field: Field) -> str:
+    """Empty for a field that has nothing to choose here."""
+    table = thing.parent if thing.parent and thing.kind == "row" else thing
+    if table.kind == "table" and "is_test" in table.data:
+        return {"on": "rare", "range": "rare", "when": "test"}.get(field.key, field.group)
+    if field.key in {"who", "by"} and _is_alone(thing) and not thing.text(field.key):
+        return ""
+    if field.of == "pools" and field.is_required:
+        pools = [each.uid for each in thing.root.children("pools")]
+        return "" if pools == [shown(thing, field)] else field.group
+    if thing.kind == "input":
+        is_number = thing.text("shape") == "number"
+        unused = {"new_column", "paste"} if is_number else {"min", "max", "default"}
+        return "" if field.key in unused else field.group
+    return field.group
+
+
+def _is_alone(step: Thing) -> bool:
+    top = step.lineage[1]
+    return top.kind != "action" or top.text("target") == "self"
+
+
+def _references(thing: Thing, field: Field, value: str) -> list[tuple[str, Phrase]]:
+    others = (each for each in thing.root.children(field.of) if each.uid != thing.uid)
+    choices: list[tuple[str, Phrase]] = [(each.uid, each.name) for each in others if each.name]
+    if not field.is_required or not value:
+        choices.insert(0, ("", "—"))
+    return choices if value in dict(choices) else [*choices, (value, f"{value} (?)")]
+
+
+def _summary(thing: Thing) -> str:
+    if thing.kind == "input" and thing.text("shape") == "number":
+        bounds = {"low": thing.text("min") or 0, "high": thing.text("max") or 100}
+        return pgettext("row of a table", "from %(low)s to %(high)s") % bounds
+    words = [each.name for each in thing.children("options")] or [*thing.data.get("gives", ())]
+    words = words or [each.text("outcome") for each in thing.walk() if each.kind == "row"]
+    return ", ".join(dict.fromkeys(filter(None, words)))
