@@ -75,7 +75,7 @@
       if (onward.matches("a")) field.blur();
       return onward.click();
     }
-    const isOnScreen = (each) => each === field || !each.closest("details:not([open])");
+    const isOnScreen = (each) => each.offsetParent && !each.closest("details:not([open])");
     const fields = [...form.querySelectorAll("input")].filter((each) => each.type === "text" || each === field).filter(isOnScreen);
     const next = fields[fields.indexOf(field) + 1];
     next ? (next.focus(), next.select()) : field.blur();

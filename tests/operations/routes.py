@@ -49,6 +49,8 @@ ROUTES = {
     FORUM + "system/versions/": (GET, GMS),
     FORUM + "system/versions/<number>/": (GET, GMS),
     FORUM + "system/versions/<number>/rules.json": (GET, GMS),
+    FORUM + "system/edit/": (BOTH, GMS),
+    FORUM + "system/edit/<uid>/": (BOTH, GMS),
     FORUM + "posts/": (BOTH, GMS),
     FORUM + "posts/test/": (BOTH, GMS),
     FORUM + "team/": (BOTH, GMS, OWNER),

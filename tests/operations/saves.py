@@ -12,7 +12,7 @@ from combat.models import Correction, Declaration, Encounter, PlayerLink
 from combat.services.drafts import draft_of, draft_save, draft_type
 from combat.services.encounters import Entrant, encounter_create
 from combat.services.transfer import fight_document
-from combat.systems.custom.editor.drafts import system_draft_replace
+from combat.systems.custom.editor.drafts import system_draft_of, system_draft_replace
 from forums.services.accounts import invitation_create
 from forums.services.team import membership_end
 from tests.combat.systems.custom.files import definition
@@ -47,6 +47,12 @@ def _host(world):
 
 def _a_gm_leaves(world):
     membership_end(membership=MembershipFactory(forum=world.forum))
+
+
+def _own_rules(world):
+    forum = ForumFactory(owner=world.owner, definition=definition("one-die-table"))
+    action = system_draft_of(forum).outline["actions"][0]
+    world.ids |= {"forum_id": forum.public_id, "uid": action["uid"]}
 
 
 def _portrait(world):
@@ -128,6 +134,8 @@ SAVES = [
     Save("forums/new/", "forums_forum", {"name": "Новый", "system": "duel"}),
     Save("forums/new/own/", "forums_systemversion", {"name": "Новый"}),
     Save("forums/import/", "forums_forum", {"file": _archive, "as_copy": "on"}),
+    Save(FORUM + "system/edit/", "forums_systemdraft", {"..system.about": "Иначе"}, given=_own_rules),
+    Save(FORUM + "system/edit/<uid>/", "forums_systemdraft", button="action", given=_own_rules),
     Save(FORUM + "settings/", "forums_forum", {"description": "Иначе"}),
     Save(FORUM + "settings/delete/", "forums_forum", {"name": lambda world: world.forum.name}),
     Save(FORUM + "system/publish/", "forums_systemversion", given=_a_draft_of_rules),

@@ -9,7 +9,9 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from combat.systems.custom.describing.drafts import DraftWords
+from combat.systems.custom.editing.samples import Samples, TableChances
 from combat.systems.custom.editing.suggestions import Suggestion, suggestions
+from combat.systems.custom.editing.warnings import warnings_of
 from combat.systems.custom.editor.entries import field_for, shown
 from combat.systems.custom.editor.exporting import Export
 from combat.systems.custom.editor.fields import Field
@@ -24,6 +26,7 @@ from forums.errors import Refusal
 from forums.records import Json
 
 _ROLLED = {"amount", "turns", "formula"}
+_TESTS = {"when", "requires"}
 
 
 class Button(NamedTuple):
@@ -48,7 +51,9 @@ class Advice:
     def __init__(self, outline: Json, language: str) -> None:
         self.export = Export(outline, language, good_names=True)
         self.root, self.file = self.export.root, self.export.file
+        self.samples = Samples(self.file)
         self._words = DraftWords(self.file)
+        self._tables: dict[str, TableChances | None] = {}
 
     @cached_property
     def problems(self) -> list[Problem]:
@@ -56,7 +61,8 @@ class Advice:
         faults: dict[tuple[str, str], Problem] = {}
         for each in self._faults():
             faults.setdefault((each.thing.uid, each.key or each.note.text), each)
-        return [*faults.values()]
+        doubts = (self._problem("warning", it.path, it.words) for it in warnings_of(self.file))
+        return [*faults.values(), *doubts]
 
     def _faults(self) -> Iterator[Problem]:
         for thing in self.root.walk():
@@ -74,7 +80,8 @@ class Advice:
 
     def _problem(self, kind: Literal["fault", "warning"], path: Path, text: str) -> Problem:
         thing, keys = self.export.field_at(path)
-        field = field_for(thing, keys or (thing.kind,))
+        # A fault of a whole step is about the pool, the condition or the action that it names.
+        field = field_for(thing, keys or (thing.kind,) * (kind == "fault"))
         if kind == "fault" and field and field.type != "range" and not shown(thing, field):
             text = _("Fill this in.")
         note = Note(kind, capfirst(text))
@@ -89,7 +96,10 @@ class Advice:
 
     def notes_on(self, thing: Thing, field: Field | None = None) -> list[Note]:
         notes = list(self._notes.get((thing.uid, field.key if field else ""), ()))
-        if not field or not (text := shown(thing, field)):
+        if not field:
+            said = {note.text for note in notes}
+            return notes + [note for note in self._of_table(thing) if note.text not in said]
+        if not (text := shown(thing, field)):
             return notes
         if notes and notes[0].kind == "fault":
             notes[0] = notes[0]._replace(buttons=self._missing(field, text))
@@ -97,7 +107,37 @@ class Advice:
             cause = _("Here “%(text)s” is a subtraction. For a random number, use dice:")
             button = Button(f"dice:{thing.address}.{field.key}", dice)
             return [Note("warning", cause % {"text": text}, (button,))]
+        elif field.type in {"formula", "cell"} and not text.strip(" -").isdecimal():
+            notes += self._range(thing, field)
         return notes
+
+    def _range(self, thing: Thing, field: Field) -> Iterator[Note]:
+        own_roll = self.export.own_rolls.get(thing.uid)
+        path = (*own_roll[0], "formula") if own_roll else (*self._path(thing), *_keys(field))
+        found = self.samples.range_at(path) if thing.uid in self.export.paths else None
+        if found and found.problem:
+            yield Note("warning", found.problem)
+        elif found and field.key not in _TESTS and not self._is_a_roll(shown(thing, field)):
+            yield Note("hint", found.words)
+
+    def _is_a_roll(self, formula: str) -> bool:
+        """Its range is shown where it is made."""
+        return name_key(formula) in self._names and not self.root.named(formula, *PARTS)
+
+    def _chances(self, table: Thing) -> TableChances | None:
+        if table.uid not in self._tables:
+            path = self.export.paths.get(table.uid)
+            self._tables[table.uid] = self.samples.table_at(path) if path else None
+        return self._tables[table.uid]
+
+    def _of_table(self, thing: Thing) -> Iterator[Note]:
+        """Gaps and overlaps, for the table or for one of its rows."""
+        if thing.kind in {"table", "row"} and thing.parent and thing.uid in self.export.paths:
+            is_row = thing.kind == "row"
+            chances = self._chances(thing.parent if is_row else thing)
+            for row, words, is_mild in chances.notes if chances else ():
+                if row == (self.export.paths[thing.uid][-1] if is_row else None):
+                    yield Note("hint" if is_mild else "warning", capfirst(words))
 
     def _missing(self, field: Field, text: str) -> tuple[Button, ...]:
         """Offers to make what a field names, where nothing has that name."""
@@ -128,16 +168,21 @@ class Advice:
     def sentence(self, step: Thing) -> str:
         own_roll = self.export.own_rolls.get(step.uid)
         paths = [own_roll and own_roll[0], self.export.paths.get(step.uid)]
+        if step.kind == "table":  # Its label says as much.
+            paths.pop()
         return " ".join(filter(None, (self._words.sentence(path) for path in paths if path)))
 
     def chance(self, row: Thing) -> str:
-        return ""
+        path = self.export.paths.get(row.uid)
+        chances = self._chances(row.parent) if path and row.parent else None
+        return chances.labels[int(path[-1])] if chances and path else ""
 
     def suggestions(self, thing: Thing, field: Field) -> list[Suggestion]:
         if field.type == "condition":
             names = (each.name for each in self.root.children("conditions") if each.name)
             return [Suggestion(name, "name") for name in names]
-        path = self._path(thing)
+        own_roll = self.export.own_rolls.get(thing.uid)
+        path = own_roll[0] if own_roll else self._path(thing)
         if field.key == DICE_KEYS.get(thing.kind):
             # It takes dice, as a roll does, but is likelier to be a roll's name.
             found = suggestions(self.file, (*path, field.key))
@@ -145,9 +190,7 @@ class Advice:
             dice = [each for each in rolled if each.kind == "dice"]
             rolls = [each for each in found if each.kind == "roll"]
             return [*dict.fromkeys([*rolls, *dice[:2], *found])]
-        outer, _dash, inner = field.key.partition("-")
-        keys = (outer, field.of or inner) if inner else (outer,)
-        return suggestions(self.file, (*path, *keys))
+        return suggestions(self.file, (*path, *_keys(field)))
 
     def _path(self, thing: Thing) -> Path:
         """A blank thing is not in the file. It would stand after those before it."""
@@ -156,3 +199,8 @@ class Advice:
         paths = (self.export.paths.get(each.uid) for each in thing.elders)
         place = max((int(path[-1]) + 1 for path in paths if path), default=0)
         return (*self._path(thing.parent), thing.within, place)
+
+
+def _keys(field: Field) -> Path:
+    outer, _dash, inner = field.key.partition("-")
+    return (outer, field.of or inner) if inner else (outer,)

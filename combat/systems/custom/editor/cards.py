@@ -14,10 +14,13 @@ from combat.systems.custom.editor.exporting import implied_on
 from combat.systems.custom.editor.fields import ALONE, STEP_LABELS, Field
 from combat.systems.custom.editor.making import blank, new_uid
 from combat.systems.custom.editor.outline import LISTS, Thing
+from combat.systems.custom.editor.ranges import Span, write_range
 from forums.models import SystemDraft
 from forums.phrases import Phrase
 
 PAGED = frozenset({"choice", "input", "condition", "action"})  # each has a page of its own
+FEW_POOLS = 3
+LONG = 14  # characters
 _SUGGESTED = frozenset({"formula", "cell", "condition"})
 
 
@@ -34,6 +37,12 @@ class Control:
     @property
     def id(self) -> str:
         return anchor(self.name)
+
+    @property
+    def width(self) -> str:
+        """A long formula gets the room to be read."""
+        length = len(self.value) if self.field.type in {"formula", "cell", "range"} else 0
+        return "is-long" if length > LONG else "is-wide" if length > LONG // 2 else ""
 
     @property
     def is_wrong(self) -> bool:
@@ -158,15 +167,28 @@ class Drawing:
             typed = self.clashes.pop(name)
             now, own = (dict(choices).get(text, text) for text in (value, typed))
             notes.insert(0, _clash(name, now, own))
-        example = field.example
-        if field.key == "on":
-            example = implied_on(thing) or example
-        elif field.key == "rolled_as" and thing.uid in self.advice.export.own_rolls:
-            example = self.advice.export.own_rolls[thing.uid][1]
-        elif thing.kind == "roll" and field.type == "name":
-            example = thing.name
         names = self._names(thing, field) if field.type in _SUGGESTED else None
-        return Control(name, field, value, example, choices, notes, names)
+        return Control(name, field, value, self._example(thing, field), choices, notes, names)
+
+    def _example(self, thing: Thing, field: Field) -> Phrase:
+        """What an empty field shows: what it then means, or what to type there."""
+        own_rolls, is_offered = self.advice.export.own_rolls, not thing.path
+        match thing.kind, field.key:
+            case "table", "on":
+                return implied_on(thing) or field.example
+            case _, "rolled_as" if thing.uid in own_rolls:
+                return own_rolls[thing.uid][1]
+            case "roll", "roll":
+                return thing.name
+            case "action", "name" if thing.text("kind") == "check":
+                return pgettext("editor", "new check")
+            case "ending", "when" if is_offered and thing.elders:
+                return pgettext("editor", "one more way")
+            case "row", "range" | "when" if is_offered and thing.elders:
+                return pgettext("editor", "new row")
+            case "row", "range" | "when" if not is_offered and not thing.is_blank:
+                return write_range([Span()]) if _is_catch_all(thing) else ""
+        return field.example
 
     def _names(self, thing: Thing, field: Field) -> int:
         # The rows of a table all take the same names.
@@ -206,11 +228,20 @@ def _group_of(thing: Thing, field: Field) -> str:
     if field.of == "pools" and field.is_required:
         pools = [each.uid for each in thing.root.children("pools")]
         return "" if pools == [shown(thing, field)] else field.group
+    if field.key.startswith("cost") and not thing.text("kind"):
+        # Beside health, a pool or two are there to be spent.
+        return "main" if 1 < len(thing.root.children("pools")) <= FEW_POOLS else field.group
+    if field.key == "budget" and not (thing.children("stats") or thing.text("budget")):
+        return ""
     if thing.kind == "input":
         is_number = thing.text("shape") == "number"
         unused = {"new_column", "paste"} if is_number else {"min", "max", "default"}
         return "" if field.key in unused else field.group
     return field.group
+
+
+def _is_catch_all(row: Thing) -> bool:
+    return not any(map(row.text, ("range", "from", "to", "when")))
 
 
 def _is_alone(step: Thing) -> bool:

@@ -46,36 +46,59 @@ def _name(example: Phrase) -> Field:
 
 
 def _who(target: Phrase, actor: Phrase) -> Field:
-    return Field("who", "select", pgettext_lazy("editor", "Who"), choices=(("target", target), ("actor", actor)))
+    return Field(
+        "who",
+        "select",
+        pgettext_lazy("editor", "Who"),
+        choices=(("target", target), ("actor", actor)),
+    )
 
 
 def _pool_step(kind: str, target: Phrase, actor: Phrase) -> tuple[Field, ...]:
     return (
         _who(target, actor),
         Field(kind, "reference", pgettext_lazy("editor", "Pool"), of="pools", is_required=True),
-        Field("amount", "formula", pgettext_lazy("editor", "Amount"), pgettext_lazy("editor", "how much")),
+        Field(
+            "amount",
+            "formula",
+            pgettext_lazy("editor", "Amount"),
+            pgettext_lazy("editor", "how much"),
+        ),
         _ROLLED_AS,
     )
 
 
 _TEXT = _rare(Field("text", "text", pgettext_lazy("editor", "Description")))
 _GM_ONLY = _rare(Field("gm_only", "flag", pgettext_lazy("editor", "Only a GM sets it")))
-_ROLLED_AS = _rare(Field("rolled_as", "word", pgettext_lazy("editor", "The name of its roll, if it has dice")))
+_ROLLED_AS = _rare(
+    Field("rolled_as", "word", pgettext_lazy("editor", "The name of its dice roll"))
+)
 _REQUIRES = _rare(
-    Field("requires", "formula", pgettext_lazy("editor", "Allowed only if"), pgettext_lazy("editor", "strength >= 3"))
+    Field(
+        "requires",
+        "formula",
+        pgettext_lazy("editor", "Allowed only if"),
+        pgettext_lazy("editor", "strength >= 3"),
+    )
 )
 _FROM = Field("min", "whole", pgettext_lazy("editor", "From"), "0")
 _TO = Field("max", "whole", pgettext_lazy("editor", "To"), "100")
 _DEFAULT = _rare(Field("default", "whole", pgettext_lazy("editor", "By default")))
 _CONDITION = pgettext_lazy("editor", "Condition")
 _NEW_COLUMN = Field(
-    "new_column", "scratch", pgettext_lazy("editor", "What it gives"), pgettext_lazy("editor", "damage"), group="columns"
+    "new_column",
+    "scratch",
+    pgettext_lazy("editor", "What it gives: a new column"),
+    pgettext_lazy("editor", "damage"),
+    group="columns",
 )
 _PASTE = Field(
     "paste",
     "scratch",
     pgettext_lazy("editor", "Rows from a spreadsheet"),
-    help=pgettext_lazy("editor", "Names go in the first column. The first row may name the other columns."),
+    help=pgettext_lazy(
+        "editor", "Names go in the first column. The first row may name the other columns."
+    ),
     group="paste",
 )
 _PACES = (
@@ -100,11 +123,20 @@ _ROLLERS = (
     ("target", pgettext_lazy("editor", "the target rolls")),
     ("both", pgettext_lazy("editor", "both roll")),
 )
-_SHAPES = (("options", pgettext_lazy("editor", "one from a list")), ("number", pgettext_lazy("editor", "a number")))
+_SHAPES = (
+    ("options", pgettext_lazy("editor", "an option")),
+    ("number", pgettext_lazy("editor", "a number")),
+)
 
 FIELDS: dict[str, tuple[Field, ...]] = {
     "system": (
-        Field("name", "word", pgettext_lazy("editor", "The system's name"), is_required=True, group="about"),
+        Field(
+            "name",
+            "word",
+            pgettext_lazy("editor", "The system's name"),
+            is_required=True,
+            group="about",
+        ),
         Field("about", "text", pgettext_lazy("editor", "Description"), group="about"),
         Field(
             "budget",
@@ -122,8 +154,19 @@ FIELDS: dict[str, tuple[Field, ...]] = {
             pgettext_lazy("editor", "Left empty, fighters go as they are listed."),
             group="order",
         ),
-        Field("order_once", "flag", pgettext_lazy("editor", "Settle the order once a fight"), group="order"),
-        Field("actions_per_turn", "formula", pgettext_lazy("editor", "Actions in a turn"), "1", group="order"),
+        Field(
+            "order_once",
+            "flag",
+            pgettext_lazy("editor", "Settle the order once a fight"),
+            group="order",
+        ),
+        Field(
+            "actions_per_turn",
+            "formula",
+            pgettext_lazy("editor", "Actions in a turn"),
+            "1",
+            group="order",
+        ),
         Field(
             "limit-rounds",
             "whole",
@@ -154,7 +197,14 @@ FIELDS: dict[str, tuple[Field, ...]] = {
     "pool": (
         _name(pgettext_lazy("editor", "new pool")),
         Field("max", "formula", pgettext_lazy("editor", "Maximum"), is_required=True),
-        _rare(Field("start", "formula", pgettext_lazy("editor", "At the start"), pgettext_lazy("editor", "full"))),
+        _rare(
+            Field(
+                "start",
+                "formula",
+                pgettext_lazy("editor", "At the start"),
+                pgettext_lazy("editor", "full"),
+            )
+        ),
         _rare(Field("min", "formula", pgettext_lazy("editor", "Minimum"), "0")),
         _rare(
             Field(
@@ -183,14 +233,23 @@ FIELDS: dict[str, tuple[Field, ...]] = {
         _name(pgettext_lazy("editor", "new action")),
         Field("target", "select", pgettext_lazy("editor", "Aimed at"), choices=_TARGETS),
         _REQUIRES,
-        _rare(Field("uses", "whole", pgettext_lazy("editor", "Uses in a fight"), pgettext_lazy("editor", "no limit"))),
+        _rare(
+            Field(
+                "uses",
+                "whole",
+                pgettext_lazy("editor", "Uses in a fight"),
+                pgettext_lazy("editor", "no limit"),
+            )
+        ),
         _rare(Field("kind", "select", pgettext_lazy("editor", "It is used"), choices=_KINDS)),
         _rare(
             Field(
                 "mutual",
                 "flag",
                 pgettext_lazy("editor", "An exchange of blows"),
-                help=pgettext_lazy("editor", "If two aim it at each other at once, it is played one time."),
+                help=pgettext_lazy(
+                    "editor", "If two aim it at each other at once, it is played one time."
+                ),
             )
         ),
         _TEXT,
@@ -203,38 +262,99 @@ FIELDS: dict[str, tuple[Field, ...]] = {
             pgettext_lazy("editor", "health <= 0"),
             is_required=True,
         ),
-        Field("as", "word", pgettext_lazy("editor", "And is"), pgettext_lazy("editor", "beaten"), is_required=True),
+        Field(
+            "as",
+            "word",
+            pgettext_lazy("editor", "And is"),
+            pgettext_lazy("editor", "beaten"),
+            is_required=True,
+        ),
     ),
     "roll": (
-        Field("roll", "name", pgettext_lazy("editor", "Roll"), pgettext_lazy("editor", "its name"), is_required=True),
+        Field(
+            "roll",
+            "name",
+            pgettext_lazy("editor", "Roll"),
+            is_required=True,
+        ),
         Field("formula", "formula", pgettext_lazy("editor", "Dice"), "1d6", is_required=True),
         Field("by", "select", pgettext_lazy("editor", "Who"), choices=_ROLLERS),
     ),
-    "table": (Field("on", "formula", pgettext_lazy("editor", "Table of outcomes, by"), "1d6"), _ROLLED_AS),
+    "table": (
+        Field("on", "formula", pgettext_lazy("editor", "Table of outcomes, by"), "1d6"),
+        _ROLLED_AS,
+    ),
     "row": (
         Field("range", "range", pgettext_lazy("editor", "Result"), "1-3"),
-        Field("outcome", "word", pgettext_lazy("editor", "Outcome"), pgettext_lazy("editor", "outcome")),
-        _rare(Field("when", "formula", pgettext_lazy("editor", "Only if"), pgettext_lazy("editor", "strength >= 3"))),
+        Field(
+            "outcome",
+            "word",
+            pgettext_lazy("editor", "Outcome"),
+            pgettext_lazy("editor", "outcome"),
+        ),
+        _rare(
+            Field(
+                "when",
+                "formula",
+                pgettext_lazy("editor", "Only if"),
+                pgettext_lazy("editor", "strength >= 3"),
+            )
+        ),
     ),
-    "lose": _pool_step("lose", pgettext_lazy("editor", "target loses"), pgettext_lazy("editor", "actor loses")),
-    "gain": _pool_step("gain", pgettext_lazy("editor", "target gains"), pgettext_lazy("editor", "actor gains")),
-    "set": _pool_step("set", pgettext_lazy("editor", "target's becomes"), pgettext_lazy("editor", "actor's becomes")),
+    "lose": _pool_step(
+        "lose", pgettext_lazy("editor", "target loses"), pgettext_lazy("editor", "actor loses")
+    ),
+    "gain": _pool_step(
+        "gain", pgettext_lazy("editor", "target gains"), pgettext_lazy("editor", "actor gains")
+    ),
+    "set": _pool_step(
+        "set",
+        pgettext_lazy("editor", "target's becomes"),
+        pgettext_lazy("editor", "actor's becomes"),
+    ),
     "apply": (
         _who(pgettext_lazy("editor", "target gets"), pgettext_lazy("editor", "actor gets")),
-        Field("apply", "condition", _CONDITION, pgettext_lazy("editor", "condition"), is_required=True),
-        Field("turns", "formula", pgettext_lazy("editor", "Turns"), pgettext_lazy("editor", "turns; empty is for good")),
+        Field(
+            "apply", "condition", _CONDITION, pgettext_lazy("editor", "condition"), is_required=True
+        ),
+        Field(
+            "turns",
+            "formula",
+            pgettext_lazy("editor", "Turns"),
+            pgettext_lazy("editor", "for good"),
+        ),
         _ROLLED_AS,
     ),
     "remove": (
-        _who(pgettext_lazy("editor", "target is rid of"), pgettext_lazy("editor", "actor is rid of")),
-        Field("remove", "condition", _CONDITION, pgettext_lazy("editor", "condition"), is_required=True),
+        _who(
+            pgettext_lazy("editor", "target is rid of"), pgettext_lazy("editor", "actor is rid of")
+        ),
+        Field(
+            "remove",
+            "condition",
+            _CONDITION,
+            pgettext_lazy("editor", "condition"),
+            is_required=True,
+        ),
     ),
     "out": (
         _who(pgettext_lazy("editor", "target goes out"), pgettext_lazy("editor", "actor goes out")),
-        Field("out", "word", pgettext_lazy("editor", "And is"), pgettext_lazy("editor", "fled"), is_required=True),
+        Field(
+            "out",
+            "word",
+            pgettext_lazy("editor", "And is"),
+            pgettext_lazy("editor", "fled"),
+            is_required=True,
+        ),
     ),
     "do": (
-        Field("do", "reference", pgettext_lazy("editor", "Play the action"), of="actions", is_required=True),
+        Field(
+            "do",
+            "reference",
+            pgettext_lazy("editor", "Play the action"),
+            of="actions",
+            is_required=True,
+        ),
         Field("swap", "flag", pgettext_lazy("editor", "The target does it to the actor")),
     ),
 }

@@ -29,11 +29,13 @@ def page_of(draft: SystemDraft, user: int, uid: str) -> dict[str, Any] | None:
         return None
     own = _part(drawing, part) if part else _front(drawing)
     forum, problems = draft.forum, drawing.advice.problems
+    has_sheets = drawing.root.children("stats", "choices")
     return own | {
         "forum": forum,
         "is_gm": True,
         "problems": [_link(drawing, each, uid) for each in problems[:MOST_PROBLEMS]],
         "faults": sum(each.note.kind == "fault" for each in problems),
+        "samples": drawing.advice.samples.fighters if has_sheets else [],
         "is_changed": drawing.advice.file != forum.definition,
         "is_behind": draft.based_on != forum.system_version,
         "can_undo": any(change["user"] == user for change in draft.history),
