@@ -44,7 +44,6 @@ ROUTES = {
     FORUM + "settings/": (BOTH, GMS),
     FORUM + "settings/delete/": (BOTH, OWNER),
     FORUM + "archive/": (GET, GMS),
-    FORUM + "system/edit/": (GET, GMS),
     FORUM + "system/publish/": (BOTH, GMS),
     FORUM + "system/versions/": (GET, GMS),
     FORUM + "system/versions/<number>/": (GET, GMS),

@@ -134,7 +134,9 @@ SAVES = [
     Save("forums/new/", "forums_forum", {"name": "Новый", "system": "duel"}),
     Save("forums/new/own/", "forums_systemversion", {"name": "Новый"}),
     Save("forums/import/", "forums_forum", {"file": _archive, "as_copy": "on"}),
-    Save(FORUM + "system/edit/", "forums_systemdraft", {"..system.about": "Иначе"}, given=_own_rules),
+    Save(
+        FORUM + "system/edit/", "forums_systemdraft", {"..system.about": "Иначе"}, given=_own_rules
+    ),
     Save(FORUM + "system/edit/<uid>/", "forums_systemdraft", button="action", given=_own_rules),
     Save(FORUM + "settings/", "forums_forum", {"description": "Иначе"}),
     Save(FORUM + "settings/delete/", "forums_forum", {"name": lambda world: world.forum.name}),

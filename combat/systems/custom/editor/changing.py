@@ -8,7 +8,6 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.core.exceptions import RequestDataTooBig
 from django.utils.translation import gettext as _
 
 from combat.systems.custom.editor import history
@@ -125,7 +124,7 @@ class Editing:
     def check_size(self) -> None:
         texts = (self.draft.outline, self.draft.clashes)
         if any(len(json.dumps(each, ensure_ascii=False)) > MAX_OUTLINE for each in texts):
-            raise RequestDataTooBig
+            raise Refusal(_("That is more than the server accepts at once. Shorten the text."))
 
     def forget_clash(self, name: str) -> None:
         own = [it for it in self.draft.clashes if (it["user"], it["field"]) == (self.user, name)]
@@ -171,7 +170,11 @@ class Editing:
         return bool(is_own and last["field"] == name)
 
     def _take_back_last(self, thing: Thing) -> None:
-        if outline := history.reverted(self.draft.outline, self.draft.history[-1]):
+        last = self.draft.history[-1]
+        named = {uid for uid, key, *_texts in last["differences"] if key == "typed_name"}
+        if named - {thing.uid}:
+            return  # It gave up a name that another thing was waiting for.
+        if outline := history.reverted(self.draft.outline, last):
             # If that edit made the thing, this one makes it again.
             self._offered |= {each.address: _offered_as(each) for each in thing.lineage}
             self.draft.history = self.draft.history[:-1]

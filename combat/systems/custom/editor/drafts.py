@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from combat.systems.custom.editor.exporting import Export
-from combat.systems.custom.editor.outline import outline_of
+from combat.systems.custom.editor.outline import Thing, outline_of
 from forums.models import Forum, SystemDraft
 from forums.records import Json
 
@@ -28,6 +28,16 @@ def system_draft_definition(forum: Forum) -> Json:
 
 def system_draft_exists(forum: Forum) -> bool:
     return bool(system_draft_definition(forum) != forum.definition)
+
+
+def system_draft_settle(*, forum: Forum) -> None:
+    """The draft has been published. Its outline stays, so that open pages go on working."""
+    if draft := SystemDraft.objects.filter(forum=forum).exclude(outline={}).first():
+        for thing in Thing(draft.outline).walk():
+            if thing.text("name"):
+                thing.data.pop("is_new", None)
+        draft.based_on, draft.history = forum.system_version, []
+        draft.save()
 
 
 def system_draft_discard(*, forum: Forum) -> None:

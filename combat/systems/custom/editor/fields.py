@@ -70,9 +70,7 @@ def _pool_step(kind: str, target: Phrase, actor: Phrase) -> tuple[Field, ...]:
 
 _TEXT = _rare(Field("text", "text", pgettext_lazy("editor", "Description")))
 _GM_ONLY = _rare(Field("gm_only", "flag", pgettext_lazy("editor", "Only a GM sets it")))
-_ROLLED_AS = _rare(
-    Field("rolled_as", "word", pgettext_lazy("editor", "The name of its dice roll"))
-)
+_ROLLED_AS = _rare(Field("rolled_as", "word", pgettext_lazy("editor", "The name of its dice roll")))
 _REQUIRES = _rare(
     Field(
         "requires",

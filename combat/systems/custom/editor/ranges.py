@@ -18,7 +18,7 @@ _FORMS = tuple(
     re.compile(form, re.IGNORECASE)
     for form in (
         rf"(?:= ?(?=\D))(?P<exact>.+)|=? ?(?P<only>{_WHOLE})",
-        r"(?:от |from )?(?P<low>.+?)(?<! up) (?:до|to) (?P<high>.+)",
+        r"(?!up to )(?:от |from )?(?P<low>.+?) (?:до|up to|to) (?P<high>.+)",
         r"(?P<low>.+?) ?(?:\.{2,3}|…) ?(?P<high>.+)",
         rf"(?:от |from )?(?P<low>.+?)(?: ?\+| {_MORE})",
         rf"(?P<high>.+?)(?: ?-| {_LESS})",

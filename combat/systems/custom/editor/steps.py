@@ -41,7 +41,7 @@ def _clean(text: str) -> str:
 
 
 def system_draft_step(*, forum: Forum, user: User, step: Step) -> Reply:
-    """Call it with the forum's row locked."""
+    """Call it with the forum's row locked. It refuses only a draft that grows too large."""
     draft = system_draft_of(forum)
     last = next((each for each in draft.senders if each["key"] == step.sender), None)
     if last and step.number <= last["step"]:

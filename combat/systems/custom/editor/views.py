@@ -12,6 +12,7 @@ from combat.systems.custom.editor.pages import page_of
 from combat.systems.custom.editor.presses import Reply
 from combat.systems.custom.editor.steps import step_of, system_draft_step
 from forums.accounts.access import managed_forum
+from forums.errors import Refusal
 from forums.http import SignedInRequest
 from forums.saving import saving
 
@@ -26,7 +27,12 @@ def edit(request: SignedInRequest, forum_id: str, uid: str = "") -> HttpResponse
     reply, step = Reply(), step_of(request.POST)
     with saving(request, forum) as save:
         if save.may_go_on:
-            reply = system_draft_step(forum=forum, user=request.user, step=step)
+            try:
+                reply = system_draft_step(forum=forum, user=request.user, step=step)
+            except Refusal as refusal:
+                return HttpResponse(
+                    str(refusal), status=413, content_type="text/plain; charset=utf-8"
+                )
             is_told = step.sender or reply.is_refusal
             onward = save.done(request.path, say="" if is_told else reply.text)
             if not is_told:

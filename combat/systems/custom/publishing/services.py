@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from characters.sheets.rewrites import Rewrite, rewrite_of, rewrites_store
 from characters.sheets.services import forum_lock, sheets_version
-from combat.systems.custom.editor.drafts import system_draft_definition, system_draft_discard
+from combat.systems.custom.editor.drafts import system_draft_definition, system_draft_settle
 from combat.systems.custom.publishing.impacts import impacts_of
 from forums.errors import Refusal
 from forums.models import Forum, SystemDraft, SystemVersion, User
@@ -32,9 +32,11 @@ def system_publish(*, forum: Forum, definition: Json, user: User, after: int) ->
         is_fresh = mark == sheets_version(forum)
         rewrites_store(rewrites if is_fresh else _rewrites(forum, definition, author))
         SystemDraft.objects.select_for_update().filter(forum=forum).first()
-        if system_draft_definition(forum) == definition:
-            system_draft_discard(forum=forum)
-        return system_version_add(forum=forum, definition=definition, author=author)
+        is_draft = system_draft_definition(forum) == definition
+        version = system_version_add(forum=forum, definition=definition, author=author)
+        if is_draft:
+            system_draft_settle(forum=forum)
+        return version
 
 
 def _rewrites(forum: Forum, definition: Json, author: str) -> list[Rewrite]:
