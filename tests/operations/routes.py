@@ -70,6 +70,7 @@ ROUTES = {
     FORUM + "fights/import/": (BOTH, GMS),
     FORUM + "forecast/": (POST, GMS),
     FORUM + "lab/": (GET, GMS),
+    FORUM + "system/trial/": (BOTH, GMS),
     CHARACTER: (GET, ANYONE),
     CHARACTER + "history/": (GET, ANYONE),
     CHARACTER + "card.png": (GET, ANYONE),

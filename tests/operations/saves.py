@@ -220,4 +220,5 @@ STORE_NOTHING = {
     "sign-out/": {},
     FIGHT + "check/": {"fingerprint": "0123 4567"},
     FORUM + "forecast/": {"row": [1, 2]},
+    FORUM + "system/trial/": {"play": "round"},
 }

@@ -34,7 +34,7 @@ from combat.systems.custom.rules.faults import Path
 from combat.systems.custom.rules.names import BUILT_IN
 from combat.systems.custom.rules.ruleset import names_in
 from combat.systems.custom.rules.sites import Site, sites_of, steps_of
-from combat.systems.custom.rules.syntax import Formula, Number
+from combat.systems.custom.rules.syntax import Constant, Formula, Number
 from forums.errors import Refusal
 from forums.phrases import gettext as _
 from forums.records import Json
@@ -97,6 +97,8 @@ class Samples:
         """Of the formula at `path`, given that its place is reached. A test is 0 or 1."""
         if not (site := self._sites.get(path)):
             return None
+        if isinstance(tree := site.formula.tree, Constant):
+            return Range(tree.value, tree.value, float(tree.value))
 
         def work_out(approach: Approach) -> Range:
             throws, scene = approach.throws, approach.scene
@@ -116,8 +118,7 @@ class Samples:
         except Refusal as refusal:
             # Anywhere else, the fault may be an earlier formula's, and is shown there.
             is_own = " ".join(site.formula.text.split()) in str(refusal)
-            is_constant = site.formula.text.isdecimal()
-            return Range(problem=str(refusal)) if is_own and not is_constant else None
+            return Range(problem=str(refusal)) if is_own else None
 
     def table_at(self, path: Path) -> TableChances | None:
         """Of the table that is the step at `path`."""
