@@ -76,6 +76,25 @@ def trusted_proxy() -> str:
     return value
 
 
+def private_forums() -> frozenset[tuple[str, int | None]]:
+    """The hosts whose threads may be read at any address, each with its port if one is given."""
+    hosts = set()
+    for value in text("FORUMFIGHT_PRIVATE_FORUMS").replace(",", " ").split():
+        wrong = ImproperlyConfigured(
+            "FORUMFIGHT_PRIVATE_FORUMS must list hosts, like forum.lan or 192.168.1.5:8080, "
+            f"not {value!r}."
+        )
+        try:
+            parts = urlsplit(f"//{value}")
+            host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+        except ValueError:
+            raise wrong from None
+        if not host or parts.netloc != value or "@" in value or "*" in value:
+            raise wrong
+        hosts.add((host, port))
+    return frozenset(hosts)
+
+
 def database(folder: Path) -> dict[str, Any]:
     url = text("DATABASE_URL")
     if not url:

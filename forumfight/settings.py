@@ -29,6 +29,7 @@ DATA_FOLDER = environment.data_folder()
 PUBLIC_URL = environment.public_url()
 TRUSTED_PROXY = environment.trusted_proxy()
 OPEN_SIGN_UP = environment.flag("FORUMFIGHT_OPEN_SIGN_UP")
+PRIVATE_FORUMS = environment.private_forums()
 DATABASES = {"default": environment.database(DATA_FOLDER)}
 # Lazy, so that a command which signs nothing needs no data folder.
 SECRET_KEY = SimpleLazyObject(lambda: environment.secret_key(DATA_FOLDER))

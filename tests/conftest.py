@@ -6,6 +6,7 @@ from django.test import Client
 from django.utils import translation
 
 from tests.factories.forums import ForumFactory, UserFactory
+from tests.forums.threads.board import running_board
 
 
 def pytest_addoption(parser):
@@ -85,3 +86,11 @@ def client_of(user):
     client = Client()
     client.force_login(user)
     return client
+
+
+@pytest.fixture
+def board(settings):
+    """A stand-in forum, which the server is allowed to read."""
+    with running_board() as board:
+        settings.PRIVATE_FORUMS = {board.server_address}
+        yield board
