@@ -144,4 +144,6 @@ class SheetPage:
 
 
 def _values(row: Model) -> list[object]:
-    return [getattr(row, field.attname) for field in row._meta.concrete_fields]
+    """Without a forum's definition, which is long, and for which its system's stamp stands."""
+    names = (field.attname for field in row._meta.concrete_fields)
+    return [getattr(row, name) for name in names if name != "definition"]
