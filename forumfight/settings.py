@@ -21,6 +21,8 @@ GAME_SYSTEMS = {
 }
 # Makes a system of the file in which a forum has defined its own.
 DEFINED_SYSTEMS = "combat.systems.custom.system.system_defined_by"
+# Refuses an archive's draft of such a system, if the editor could not open it.
+DEFINED_DRAFTS = "combat.systems.custom.publishing.archived_drafts.check_outline"
 
 # The operator's choices
 

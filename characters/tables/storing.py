@@ -26,7 +26,7 @@ Columns = dict[str, Any]  # one row, as the database takes it
 def table_import(*, forum: Forum, grid: Grid, user: AbstractBaseUser) -> Table:
     """Create a character for each good row. A repeat adds nothing, as the names are then taken."""
     reader = TableReader(forum)
-    checked_against = _versions(list(reader.rows.catalogue.values())), forum.house_rules
+    checked_against = _versions(list(reader.rows.catalogue.values())), _rules(forum)
     table = reader.table(grid)
     made = [(row, _columns(_character(forum, row))) for row in table.good]
     wording = in_every_language(lambda: [_("The sheet is created")])
@@ -35,7 +35,7 @@ def table_import(*, forum: Forum, grid: Grid, user: AbstractBaseUser) -> Table:
     change = _columns(Change(author=user.get_username(), reason=reason, wording=wording))
     with transaction.atomic():
         forum_lock(forum)
-        if (_versions(list(forum.entry_set.all())), forum.house_rules) != checked_against:
+        if (_versions(list(forum.entry_set.all())), _rules(forum)) != checked_against:
             raise Refusal(
                 _("The catalogue or the house rules have just changed. Check the table again.")
             )
@@ -51,6 +51,10 @@ def table_import(*, forum: Forum, grid: Grid, user: AbstractBaseUser) -> Table:
         links = [owner | {"entry_id": entry.pk} for row, owner in owners for entry in row.entries]
         _insert(Character.entries.through, links)
     return table
+
+
+def _rules(forum: Forum) -> object:
+    return forum.house_rules, forum.system_version
 
 
 def _versions(catalogue: list[Entry]) -> dict[int, int]:

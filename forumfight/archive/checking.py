@@ -12,6 +12,7 @@ from forumfight.archive.lines import Line, check_whole, read_lines
 from forumfight.archive.sheet_checks import (
     check_portrait,
     check_sheet,
+    check_system_draft,
     check_version,
     checked_entry,
     checked_forum,
@@ -63,6 +64,8 @@ class ForumCheck:
             case rows.SystemVersionRow(), rows.ForumRow() | rows.SystemVersionRow():
                 self.versions += 1
                 check_version(row, self.sheets.forum, number=self.versions)
+            case rows.SystemDraftRow(), rows.SystemVersionRow():
+                check_system_draft(row, self.sheets.forum)
             case rows.EntryRow(), _:
                 _require_room(row.public_id, self.entries, MAX_ENTRIES)
                 entry = checked_entry(row, self.sheets, key=len(self.entries) + 1)

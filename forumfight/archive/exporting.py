@@ -13,7 +13,7 @@ from characters.sheets.portraits import picture_bytes
 from combat.models import Correction, Declaration, Draft, Participant, Roll, Round
 from forumfight.archive.lines import write_lines
 from forumfight.archive.rows import KEYS, ROWS
-from forums.models import Forum
+from forums.models import Forum, SystemDraft
 from forums.records import Json
 from forums.snapshot import one_moment
 
@@ -46,6 +46,7 @@ class _Children(Generic[M]):
 def _forum_rows(forum: Forum) -> Iterator[Json]:
     yield _row(forum)
     yield from map(_row, forum.system_versions.order_by("number").iterator(FIGHTS_AT_ONCE))
+    yield from (_row(draft) for draft in SystemDraft.objects.filter(forum=forum) if draft.outline)
     yield from map(_row, forum.entry_set.order_by("pk").iterator(ROWS_AT_ONCE))
     for beast, entries in _with_entries(forum.beast_set.all()):
         yield _row(beast, entries=entries)

@@ -19,7 +19,7 @@ from forumfight.archive import rows
 from forumfight.archive.checking import check_archive
 from forumfight.archive.lines import Line, read_lines
 from forums.errors import Refusal
-from forums.models import Forum, PublicModel, SystemVersion, User
+from forums.models import Forum, PublicModel, SystemDraft, SystemVersion, User
 from forums.records import Record
 from forums.services.staging import staged, staged_forum_keep
 from forums.services.team import forum_create
@@ -134,6 +134,8 @@ class Builder:
         match row:
             case rows.SystemVersionRow():
                 self.batch.append(SystemVersion(forum=self.forum, **values))
+            case rows.SystemDraftRow():
+                self.batch.append(SystemDraft(forum=self.forum, **values))
             case rows.EntryRow():
                 self.entries[row.public_id] = self._save(Entry(forum=self.forum, **values))
             case rows.BeastRow():

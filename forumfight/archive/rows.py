@@ -18,7 +18,7 @@ from combat.models import Correction, Declaration, Draft, Encounter, Participant
 from combat.rules.recorded import Origin, ServerRoll
 from forums.errors import Refusal
 from forums.limits import MAX_FIGHTERS, MAX_NAME, MAX_ROUNDS, MAX_SYSTEM_VERSIONS
-from forums.models import Forum, SystemVersion
+from forums.models import Forum, SystemDraft, SystemVersion
 from forums.phrases import gettext as _
 from forums.records import Count, Json, Label, Moment, Name, Record, Remark
 from forums.tokens import PUBLIC_ID_LENGTH
@@ -66,6 +66,12 @@ class SystemVersionRow(Record):
     definition: Json
     author: Label
     created_at: Moment
+
+
+@dataclass(frozen=True, kw_only=True)
+class SystemDraftRow(Record):
+    outline: Json
+    based_on: Count
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -235,6 +241,7 @@ class DeclarationRow(Record):
 KINDS: tuple[tuple[str, type[Model], type[Record]], ...] = (
     ("forum", Forum, ForumRow),
     ("systemversion", SystemVersion, SystemVersionRow),
+    ("systemdraft", SystemDraft, SystemDraftRow),
     ("entry", Entry, EntryRow),
     ("beast", Beast, BeastRow),
     ("character", Character, CharacterRow),

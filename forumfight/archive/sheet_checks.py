@@ -7,13 +7,21 @@ from zoneinfo import available_timezones
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from characters.models import Entry
 from characters.rules.moves import Move
 from characters.sheets.reading import Sheets
 from characters.systems.values import Receipt
-from forumfight.archive.rows import EntryRow, ForumRow, HolderRow, Portrait, SystemVersionRow
+from forumfight.archive.rows import (
+    EntryRow,
+    ForumRow,
+    HolderRow,
+    Portrait,
+    SystemDraftRow,
+    SystemVersionRow,
+)
 from forums.dice.rollers import ROLLERS
 from forums.errors import Refusal, refusals_at
 from forums.limits import MAX_NAME, PORTRAIT_SIDE
@@ -55,6 +63,13 @@ def check_version(row: SystemVersionRow, forum: Forum, *, number: int) -> None:
         system = defined(row.definition)
         if number == forum.system_version and system.digest != forum.game_system.digest:
             raise Refusal(_("The latest version of the rules is not the one that the forum plays."))
+
+
+def check_system_draft(row: SystemDraftRow, forum: Forum) -> None:
+    if not 1 <= row.based_on <= forum.system_version:
+        raise impossible("based_on", row.based_on)
+    with refusals_at("outline"):
+        import_string(settings.DEFINED_DRAFTS)(row.outline, forum.language)
 
 
 def versions_out_of_order() -> Refusal:

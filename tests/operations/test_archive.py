@@ -31,7 +31,9 @@ LEFT_OUT = {
     "accounts stay on their server": {"user", "membership", "throttle"},
     "private links are secrets": {"invitation", "playerlink", "application.token_digest"},
     "a forum that has one cannot be exported": {"staging"},
-    "unpublished, perhaps unsound, and full of accounts' undo": {"systemdraft"},
+    "accounts' undo, and open pages' steps": {
+        f"systemdraft.{name}" for name in ("history", "clashes", "senders")
+    },
     "only of use with the links": {"forum.departed", "forum.departed_at"},
     "worked out again": {"cachedodds", "character.player_key"}
     | {f"{named}.name_key" for named in ("entry", "beast", "character", "application")},
@@ -121,7 +123,7 @@ def test_a_forum_comes_back_equal_in_every_field(gm, gm_client, system):
 
     moved = Forum.objects.get(memberships__user=heir, memberships__is_owner=True)
     empty = {name for name, found in before.items() if not found}
-    assert empty == {"SystemVersion"}, "The saga must have a row of every other model."
+    assert empty == {"SystemVersion", "SystemDraft"}, "The saga must have a row of all others."
     assert contents(moved.pk) == before
     assert exported(moved) == archive
     assert moved.character_set.exclude(portrait="")[0].portrait_url == portrait

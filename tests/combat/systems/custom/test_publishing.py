@@ -7,10 +7,17 @@ from django.urls import reverse
 
 from combat.services.drafts import draft_of
 from combat.services.transfer import fight_document
-from combat.systems.custom.editor.drafts import system_draft_exists, system_draft_replace
+from combat.systems.custom.editor.drafts import (
+    system_draft_definition,
+    system_draft_exists,
+    system_draft_replace,
+)
+from combat.systems.custom.editor.outline import outline_of
+from combat.systems.custom.publishing.archived_drafts import check_outline
 from combat.systems.custom.publishing.files import read_system
 from forumfight.archive.importing import forum_import
 from forums.errors import Refusal
+from tests.combat.systems.custom.files import NAMES, definition
 from tests.combat.systems.custom.sheets import (
     apply_outcome,
     claws,
@@ -166,15 +173,22 @@ def archive(clan, alder, gm):
     apply_outcome(wounding_fight(alder, 3), gm)
     publish(clan, claws(pools=[{"name": "health", "max": "9"}]), gm)
     make_fight_of_characters(clan)
+    system_draft_replace(forum=clan, definition=claws(budget="levle"))
     return exported(clan)
 
 
-def test_an_archive_carries_every_version(archive, gm, gm_client):
+def test_an_archive_carries_every_version_and_the_draft(archive, gm, gm_client):
     copy = forum_import(file=io.BytesIO(archive), owner=gm, as_copy=True).forum
     versions = every(rows_of(archive), "systemversion")
     assert len(versions) == 2
     assert every(rows_of(exported(copy)), "systemversion") == versions
+    assert system_draft_definition(copy) == claws(budget="levle")
     open_every_page(gm_client, copy)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_any_samples_draft_may_come_in_an_archive(name):
+    assert check_outline(outline_of(definition(name)), "en") is None
 
 
 @pytest.mark.parametrize(
@@ -183,6 +197,9 @@ def test_an_archive_carries_every_version(archive, gm, gm_client):
         (lambda rows: rows.pop(1), "gap or a repeat"),
         (lambda rows: rows.pop(2), "gap or a repeat"),
         (lambda rows: rows.append(rows.pop(2)), "out of place"),
+        (lambda rows: rows[3]["systemdraft"].update(based_on=3), "based_on"),
+        (lambda rows: rows[3]["systemdraft"]["outline"].update(stats=[1]), "not a draft"),
+        (lambda rows: rows[3]["systemdraft"]["outline"].update(each_turn=[{"uid": "a"}]), "not a"),
         (lambda rows: rows[0]["forum"].update(definition=None), "not a system file"),
         (lambda rows: rows[0]["forum"].update(system="duel"), "definition"),
         (lambda rows: rows[0]["forum"]["definition"].update(name="X"), "not the one"),
