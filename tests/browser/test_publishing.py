@@ -15,6 +15,7 @@ def test_a_sheet_follows_rules_that_come_from_a_file(phone, sign_in, gm):
     phone.get_by_label("Strength").fill("4")
     expect(phone.locator("#live")).to_contain_text("Осталось очков: 2 из 6")
     phone.get_by_role("button", name="Сохранить", exact=True).click()
+    expect(phone.get_by_role("heading", name="Ольха")).to_be_visible()
 
     phone.goto(reverse("forums:rules", args=[forum.public_id]))
     phone.get_by_role("link", name="Версии и файлы").click()

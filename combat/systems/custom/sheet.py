@@ -21,7 +21,6 @@ from combat.systems.custom.forms import (
 from combat.systems.custom.growth import growth_of
 from combat.systems.custom.rules.build import Build, carried_pools, scene_of, sheet_of
 from combat.systems.custom.rules.definition import Choice, Stat
-from combat.systems.custom.rules.entering import entered
 from combat.systems.custom.rules.lasting import carried
 from combat.systems.custom.rules.legality import breaches_of, points_of
 from combat.systems.custom.rules.ruleset import Ruleset
@@ -58,8 +57,8 @@ class DefinedSheets(SheetSystem[Build]):
         return values_of(load(Build, build), self.ruleset)
 
     def fighter(self, sheet_data: SheetData[Build]) -> Sheet:
-        entered(sheet := sheet_of(sheet_data.build, self.ruleset))
-        return sheet
+        scene_of(sheet_data.build, self.ruleset)  # which refuses one who could not enter a fight
+        return sheet_of(sheet_data.build, self.ruleset)
 
     def problems(self, sheet_data: SheetData[Build]) -> list[str]:
         try:

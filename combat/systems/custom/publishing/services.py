@@ -42,8 +42,8 @@ def system_publish(*, forum: Forum, definition: Json, user: User, after: int) ->
 def _rewrites(forum: Forum, definition: Json, author: str) -> list[Rewrite]:
     with translation.override(forum.language):
         reason = _("Version %(number)s of the rules") % {"number": forum.system_version + 1}
-    return [
+    rewrites = (
         rewrite_of(it.old, it.holder, it.after, words=it.lines, author=author, reason=reason)
         for it in impacts_of(forum, definition)
-        if it.after.build != it.before.build or it.lines()
-    ]
+    )
+    return [each for each in rewrites if each.history or each.build != each.holder.build]

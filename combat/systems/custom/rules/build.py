@@ -6,10 +6,12 @@ version does not know, so they come back with an earlier one.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Annotated
+from functools import lru_cache
+from typing import Annotated, Any
 
 from pydantic import Field
 
+from combat.systems.custom.rules.body import Body
 from combat.systems.custom.rules.definition import Choice, Option, Pool, Stat, Whole
 from combat.systems.custom.rules.entering import entered
 from combat.systems.custom.rules.limits import MAX_OPTIONS, MAX_PARTS
@@ -94,5 +96,14 @@ def sheet_of(build: Build, ruleset: Ruleset) -> Sheet:
 
 
 def scene_of(build: Build, ruleset: Ruleset) -> Scene:
-    """The character as they would enter a fight. It raises a `Refusal` if a formula fails."""
-    return entered(sheet_of(build, ruleset))
+    """The character as they would enter a fight, only to be read. A formula may refuse."""
+    held = (tuple(each.items()) for each in (build.stats, build.choices, build.pools))
+    body = _entered(ruleset, *held)
+    return Scene(body, body, 0)
+
+
+# A sheet's figures, points, problems and standing all ask, and in every language.
+@lru_cache(maxsize=16)
+def _entered(ruleset: Ruleset, stats: Any, choices: Any, pools: Any) -> Body:
+    build = Build(stats=dict(stats), choices=dict(choices), pools=dict(pools))
+    return entered(sheet_of(build, ruleset)).actor

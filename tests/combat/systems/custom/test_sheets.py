@@ -1,12 +1,18 @@
+import random
+
 import pytest
 from django.urls import reverse
 
 from characters.sheets.fighters import available_characters, character_fighter, quick_form
+from characters.sheets.reading import Sheets
 from characters.tables.exporting import exported, table_rows
 from combat.systems.custom.figures import figures_of
 from combat.systems.custom.rules.build import Build
 from combat.systems.custom.rules.reading import ruleset_of
+from forums.models import Forum
+from forums.systems import CUSTOM
 from tests.combat.systems.custom.files import NAMES, definition, system
+from tests.combat.systems.custom.random_systems import RandomSystem
 from tests.combat.systems.custom.sheets import claws, page, publish, shown, summary
 from tests.factories.characters import ApplicationFactory, BeastFactory, CharacterFactory
 from tests.factories.combat import make_fight_of_characters
@@ -167,6 +173,10 @@ def test_a_formula_that_fails_for_a_sheet_is_a_problem_and_breaks_no_page(clan, 
     publish(clan, claws(pools=[{"name": "health", "max": "12 / agility"}]), gm)
     open_every_page(gm_client, clan)
     assert available_characters(clan) == []
+    beast = clan.beast_set.get().public_id
+    pair = {"row1-who": beast, "row2-who": beast, "row2-side": "2"}
+    new_fight = page(gm_client, "combat:new", clan).refused(button="start", **pair)
+    assert "“12 / agility” cannot be worked out" in new_fight.text
     editing = page(gm_client, "characters:edit", alder)
     assert "“12 / agility” cannot be worked out" in editing.refused(name="B").text
     editing.send(**{"stat-agility": "2"})
@@ -198,3 +208,22 @@ def test_the_catalogue_offers_only_the_bestiary(clan, gm_client):
     assert "catalogue/new/" not in page(gm_client, "characters:catalogue", clan).text
     new_move = reverse("characters:new_entry", args=[clan.public_id, "move"])
     assert gm_client.get(new_move).status_code == 404
+
+
+def test_any_sheet_of_any_system_can_be_shown(request):
+    shown_figures = 0
+    for seed in range(request.config.getoption("runs") or 60):
+        chance = random.Random(seed)
+        sheets = Sheets(Forum(system=CUSTOM, definition=RandomSystem(chance).file()))
+        it = sheets.system.ruleset.definition
+        build = Build(
+            stats={each.identity: chance.choice([0, 1, -3, 200, 10**9]) for each in it.stats},
+            choices={each.identity: (chance.choice(each.options).identity,) for each in it.choices},
+            pools={each.identity: chance.randint(-5, 50) for each in it.pools},
+        )
+        sheet_data = sheets.sheet_data(build, ())
+        figures = sheets.summary(sheet_data).figures
+        assert all(figure.label and figure.value for figure in figures)
+        assert all(sheets.problems(sheet_data))
+        shown_figures += len(figures)
+    assert shown_figures > 150
