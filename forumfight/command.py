@@ -14,7 +14,7 @@ from django.utils import translation
 from forumfight import data_folder, environment
 
 # These run anywhere: with no database, and with no data folder.
-STAND_ALONE = {"replay", "odds", "read_dice", "help", "version"}
+STAND_ALONE = {"replay", "odds", "read_dice", "read_round", "help", "version"}
 USAGE = """\
 usage: {program} COMMAND [options]
 
@@ -25,6 +25,7 @@ usage: {program} COMMAND [options]
   replay        resolve a fight file and print the result
   odds          work out the chances of a fight
   read-dice     find the dice in pasted forum posts
+  read-round    read a fight's next round from its players' posts
 
 `{program} COMMAND --help` explains one. `{program} help` lists all, Django's included.
 """

@@ -78,11 +78,16 @@ class PasteMatch:
     """`chosen` holds what the GM has chosen so far, by the lines' keys."""
 
     def __init__(
-        self, preview: RoundPreview, reading: Reading, chosen: Mapping[str, str] | None = None
+        self,
+        preview: RoundPreview,
+        reading: Reading,
+        chosen: Mapping[str, str] | None = None,
+        *,
+        fighters: Sequence[Fighter] = (),
     ) -> None:
         self.preview, self.chosen = preview, chosen or {}
         self.dice: dict[str, Die] = {}
-        self._fighters = _fighters(preview)
+        self._fighters = fighters or fighters_of(preview)
         self._unaided = self.proposal = self._match(reading, self._fighters)
         # One answer about a nick settles that author's other lines.
         if told := self.nicks_learnt:
@@ -103,6 +108,12 @@ class PasteMatch:
     @property
     def has_dice(self) -> bool:
         return any(item.chosen != LEFT_OUT for item in self.found)
+
+    @property
+    def shown(self) -> list[Pick]:
+        """The dice that the lines stand at now."""
+        lines = zip(_lines(self.proposal), self.found, strict=True)
+        return [self._offers(line)[it.chosen] for line, it in lines if it.chosen in it.options]
 
     def confirmed(self, *, all_seen: bool) -> list[Pick]:
         """What the GM confirmed, as long as this paste really offers it."""
@@ -159,7 +170,7 @@ class PasteMatch:
                 synonyms=_synonyms(self.preview),
                 filled=filled,
             )
-            draft = _scratch_copy(self.preview.draft)
+            draft = scratch_copy(self.preview.draft)
             certain = (each for each in proposal.assignments if each.key not in self.chosen)
             put_in(draft, [self._pick(each, each.slots) for each in certain])
             put_in(draft, self._picks_chosen(proposal).values())
@@ -177,10 +188,7 @@ class PasteMatch:
 
     @cached_property
     def _used_posts(self) -> set[str]:
-        others = self.preview.encounter.log.exclude(number=self.preview.draft.number)
-        return set(self.preview.draft.pasted_posts).union(
-            *others.values_list("pasted_posts", flat=True)
-        )
+        return {*self.preview.draft.pasted_posts, *posts_of_other_rounds(self.preview)}
 
     def _widen(
         self, slots: dict[str, Slot], trial: RoundPreview, words: Mapping[str, tuple[str, ...]]
@@ -279,11 +287,18 @@ def put_in(draft: Draft, picks: Iterable[Pick]) -> None:
             draft.pasted_posts.append(pick.post)
 
 
-def _scratch_copy(draft: Draft) -> Draft:
+def scratch_copy(draft: Draft) -> Draft:
     scratch = copy.copy(draft)
     scratch.values, scratch.sums = dict(draft.values), list(draft.sums)
-    scratch.origins, scratch.pasted_posts = {}, []
+    scratch.origins, scratch.pasted_posts = dict(draft.origins), list(draft.pasted_posts)
     return scratch
+
+
+def posts_of_other_rounds(preview: RoundPreview) -> set[str]:
+    if not preview.encounter.pk:
+        return set()
+    others = preview.encounter.log.exclude(number=preview.draft.number)
+    return set().union(*others.values_list("pasted_posts", flat=True))
 
 
 def _purpose_words(preview: RoundPreview) -> dict[str, tuple[str, ...]]:
@@ -300,11 +315,12 @@ def _synonyms(preview: RoundPreview) -> dict[str, str]:
     return {str(names[purpose]): words for purpose, words in preview.referee.synonyms.items()}
 
 
-def _fighters(preview: RoundPreview) -> list[Fighter]:
-    present = list(preview.encounter.participants.select_related("character"))
+def fighters_of(preview: RoundPreview) -> list[Fighter]:
+    encounter = preview.encounter
+    present = list(encounter.participants.select_related("character")) if encounter.pk else []
     players = {each.fighter: each.character.player_name for each in present if each.character}
     nicks: dict[str, list[str]] = defaultdict(list)
-    for fighter, each in nick_holders(present):
+    for fighter, each in nick_holders(present) if present else ():
         nicks[fighter] += each.nicks
     return [
         Fighter(each.id, each.name, players.get(each.id, ""), tuple(nicks[each.id]))

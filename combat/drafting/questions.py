@@ -95,6 +95,8 @@ class Questions:
         self.controls: list[Control] = []
         self.hints: list[str] = []
         self.warnings: list[str] = []
+        self.objections: list[str] = []  # those warnings that the answers themselves give cause for
+        self.foregone: dict[str, str] = {}  # the questions that have one answer, and so no control
         self._values = values
 
     def buttons(self, name: str, label: Phrase, options: Options) -> str:
@@ -125,6 +127,7 @@ class Questions:
         """Choose from options that come and go: one that has gone gives way to the default."""
         default = default or next(iter(options))
         if len(options) == 1:
+            self.foregone[name] = default
             return default
         control = self._add("select", name, label, default, place)
         control.options = options

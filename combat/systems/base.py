@@ -7,6 +7,7 @@ from typing import Any
 from characters.rules.vocabulary import Vocabulary
 from combat.drafting.questions import Answers, Questionnaire
 from combat.narration.narrator import BaseNarrator
+from combat.reading.hints import Hints
 from combat.rules.events import Event
 from combat.rules.referee import AnyReferee, RefereeMaker
 from forums.phrases import Phrase
@@ -40,6 +41,8 @@ class FightSystem:
     turn_order: Callable[[Sequence[Event]], Sequence[str]] = lambda events: ()
     # What a fighter does whose player has missed the deadline.
     idle: Answers = field(default_factory=dict)
+    # For the reader of players' posts, which otherwise goes by the questions' labels alone.
+    hints: Hints = field(default_factory=Hints)
     terms: tuple[Term, ...] = ()
     # For classes that serve many systems. Without it, their own POOLS, PURPOSES and so on hold.
     vocabulary: Vocabulary | None = None

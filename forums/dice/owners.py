@@ -83,7 +83,7 @@ class Owners:
     def _by_author(self, author: str) -> set[str]:
         return self._authors.get(nick_key(author)) or self._names.called(author)
 
-    def _by_nick(self, nick: str) -> set[str]:
+    def played_by(self, nick: str) -> set[str]:
         if self._names.is_common(nick):
             return self._authors.get(nick_key(nick), set())
         return self._by_author(nick) if nick else set()
@@ -91,7 +91,7 @@ class Owners:
     def _authors_of(self, roll: PastedRoll) -> tuple[set[str], str]:
         """Whom the roll's author plays, and the author's nick if that is nobody."""
         post = roll.post
-        posters = self._by_nick(post.author) or self._by_nick(post.account)
+        posters = self.played_by(post.author) or self.played_by(post.account)
         named = self._by_author(roll.author) if roll.author != post.author else posters
         if posters and not named and roll.form < Form.ROLLER:  # "Finally rolled a 4"
             return posters, ""

@@ -2,6 +2,7 @@ from functools import partial
 
 from combat.systems.base import FightSystem
 from combat.systems.custom import questions
+from combat.systems.custom.hints import hints_of
 from combat.systems.custom.narrator import Narrator
 from combat.systems.custom.rules.referee import Referee
 from combat.systems.custom.rules.ruleset import Ruleset
@@ -15,6 +16,7 @@ def fights_of(ruleset: Ruleset) -> FightSystem:
         answers=partial(questions.answers, ruleset),
         carried=questions.carried(ruleset),
         wording=questions.WORDING,
+        hints=hints_of(ruleset),
         idle={"do": questions.NOTHING},
         vocabulary=ruleset.vocabulary,
     )

@@ -194,6 +194,8 @@ class _TurnForm:
             if obstacle := obstacle_to(action, scene):
                 if not self._awaits_declarations(action):
                     ask.warnings.append(words.will_be_dropped(action.name, obstacle))
+                    if obstacle.why == "requires":
+                        ask.objections.append(ask.warnings[-1])
                 return
             pay_ahead(action, scene)
 

@@ -1,5 +1,6 @@
 from combat.systems.base import FightSystem
 from combat.systems.shinobi import answers, questions, words
+from combat.systems.shinobi.hints import HINTS
 from combat.systems.shinobi.narrator import Narrator
 from combat.systems.shinobi.rules.referee import Referee
 
@@ -10,6 +11,7 @@ fights = FightSystem(
     answers=answers.answers,
     carried=answers.CARRIED,
     wording=words.WORDING,
+    hints=HINTS,
     idle={"do": "nothing", "side": ""},
     turn_order=answers.rolled_order,
 )

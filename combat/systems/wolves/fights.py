@@ -2,6 +2,7 @@ from django.utils.translation import gettext_lazy as _
 
 from combat.systems.base import FightSystem, Term
 from combat.systems.wolves import questions
+from combat.systems.wolves.hints import HINTS
 from combat.systems.wolves.narrator import Narrator
 from combat.systems.wolves.rules.referee import Referee
 
@@ -12,6 +13,7 @@ fights = FightSystem(
     answers=questions.answers,
     carried=questions.CARRIED,
     wording=questions.WORDING,
+    hints=HINTS,
     idle={"defends": True},
     terms=(Term("lethal", _("To the death"), default=True),),
 )

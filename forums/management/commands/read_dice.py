@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
-from django.utils.translation import gettext as _
 
-from forums.dice.paste import check_paste_size, read_paste
+from forums.dice.paste import read_paste
 from forums.dice.reading import PastedRoll, Reading, describe
 from forums.errors import Refusal
-from forums.limits import MAX_PASTE_BYTES
-from forums.text import decode, one_line
+from forums.management.posts_file import add_dice_key, text_of
+from forums.text import one_line
 
 
 class Command(BaseCommand):
@@ -21,16 +20,11 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="the posts, as source or as page text")
         parser.add_argument("--json", action="store_true", help="print rolls and warnings as JSON")
-        parser.add_argument(
-            "--dice-key",
-            type=int,
-            metavar="K",
-            help="what this forum's dice tags multiply a face by",
-        )
+        add_dice_key(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            reading = read_paste(_text_of(options["file"]), dice_key=options["dice_key"])
+            reading = read_paste(text_of(options["file"]), dice_key=options["dice_key"])
         except Refusal as refusal:
             raise CommandError(one_line(f"{options['file']}: {refusal}"), returncode=2) from refusal
         if options["json"]:
@@ -38,21 +32,6 @@ class Command(BaseCommand):
             self.stdout.write(json.dumps({"rolls": rolls, "warnings": reading.warnings}))
         else:
             self.stdout.write("\n".join(_listing(reading)))
-
-
-def _text_of(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            saved = file.read(MAX_PASTE_BYTES + 1)
-    except OSError as error:
-        raise Refusal(
-            _("The file cannot be read (%(reason)s).") % {"reason": error.strerror}
-        ) from error
-    check_paste_size(len(saved))
-    text = decode(saved)
-    if "\0" in text:
-        raise Refusal(_("This is not a text file. Save the posts as plain text, in UTF-8."))
-    return text
 
 
 def _as_json(roll: PastedRoll) -> dict[str, object]:

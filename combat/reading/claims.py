@@ -1,0 +1,275 @@
+"""What a sentence claims about its fighter's round, and how far each claim can be trusted."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from combat.reading.clauses import Clause, Item, Sentence
+from combat.reading.grammar import FIRST_PERSON, NOT_A_DEED, THIRD_PERSON, Role
+from combat.reading.hints import ACTION, MOVE, TARGET
+from combat.reading.terms import Rank, Terms
+from combat.reading.thesaurus import EVERYDAY, VERBS
+from combat.reading.words import stems
+
+
+class Trust(Enum):
+    SURE = auto()
+    MENTIONED = auto()  # asked about, unless something is sure
+    HEDGED = auto()  # casts doubt on another answer, too
+    DENIED = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    question: str
+    value: str | None  # None if the question is spoken of, and its answer is not understood
+    trust: Trust = Trust.SURE
+    place: tuple[int, ...] = ()  # the post, the sentence, the clause
+    is_labelled: bool = False
+    is_general: bool = False
+    is_firm: bool = False  # enough to make a line of the story a declaration
+    mark: int | None = None  # a number said with it: at which wound, or how many times
+
+    def doubted(self, trust: Trust) -> "Claim":
+        return replace(self, trust=trust) if self.trust == Trust.SURE else self
+
+
+class Subject(Enum):
+    ME = auto()
+    UNCLEAR = auto()
+    OTHER = auto()
+    PAST = auto()
+    FUTURE = auto()
+
+
+def is_first_person(item: Item) -> bool:
+    is_verb = item.role in {Role.OPTION, Role.USE, Role.ROLL} and FIRST_PERSON.search(item.word)
+    return item.role == Role.ME or bool(is_verb)
+
+
+def subject_of(clause: Clause, before: Subject, fighter: str) -> Subject:
+    """Whose deed the clause tells, and of what time. `before` is the last clause's."""
+    if clause.has(Role.LATER) or (before == Subject.FUTURE and not clause.has(Role.NOW)):
+        return Subject.FUTURE
+    is_mine = any(map(is_first_person, clause.items))
+    if clause.has(Role.EARLIER) and not any(
+        item.role == Role.OPTION and is_first_person(item) for item in clause.items
+    ):
+        return Subject.PAST
+    for place, item in enumerate(clause.items):
+        earlier = clause.before(place)
+        is_owner = earlier is not None and earlier.word == "у"
+        if is_first_person(item) or (is_owner and item.role == Role.AT_ME):
+            return Subject.ME
+        if item.role in {Role.OPTION, Role.STAT, Role.LABEL, Role.NUMBER}:
+            break
+        if item.role == Role.NAME and item.term.value == fighter:
+            return Subject.ME
+        if item.role == Role.NAME and (is_owner or not (earlier or is_mine)):
+            if len(clause.items) == 1:  # spoken to, or one more target
+                return before if clause.joint else Subject.UNCLEAR
+            return Subject.OTHER if is_owner or item.is_exact else Subject.UNCLEAR
+        if item.role == Role.OTHER or (item.role == Role.THEIRS and not is_mine):
+            return Subject.OTHER if is_owner else Subject.UNCLEAR
+    is_afresh = clause.has(Role.NOW) or clause.role_at(0) in {Role.LABEL, Role.POINTS}
+    return Subject.ME if is_afresh and before != Subject.OTHER else before
+
+
+class ClauseReader:
+    """Finds the answers and the targets in one clause. `dice` are the stems of the dice's names."""
+
+    def __init__(
+        self, clause: Clause, sentence: Sentence, terms: Terms, fighter: str, dice: Collection[str]
+    ) -> None:
+        self.clause, self.sentence, self.items = clause, sentence, clause.items
+        self.terms, self.fighter, self.dice = terms, fighter, dice
+        self.labels = {item.term.question for item in self.items if item.role == Role.LABEL}
+        self.has_verb = any(self._is_verb(place) for place in range(len(self.items)))
+
+    def claims(self) -> Iterator[Claim]:
+        answered = set()
+        for place, item in enumerate(self.items):
+            read = {Role.OPTION: self._options, Role.NAME: self._targets}.get(item.role)
+            for claim in read(place, item) if read else ():
+                answered.add(claim.question)
+                yield replace(claim, trust=Trust.DENIED) if self.is_denied(place) else claim
+        if not self.clause.has(Role.NOT, Role.INSTEAD):
+            yield from self._unknown_answers(answered)
+
+    def is_denied(self, place: int) -> bool:
+        earlier = self.clause.before(place)
+        if earlier and earlier.role == Role.INSTEAD:
+            return True
+        negations = [at for at, item in enumerate(self.items) if item.role == Role.NOT]
+        # «Атакую не глядя» is an attack, and «атаковать не буду» is none.
+        stands = negations and any(
+            self._is_verb(at) and is_first_person(self.items[at]) for at in range(negations[0])
+        )
+        return bool(negations) and (negations[0] < place or not stands)
+
+    def _is_verb(self, place: int) -> bool:
+        """Whether the option here is said to be done, whatever words follow."""
+        item, earlier = self.items[place], self.clause.before(place)
+        if item.role != Role.OPTION or item.is_misspelt or item.word in EVERYDAY:
+            return False
+        lead = [each.role for each in self.items[:place]]
+        if Role.UNKNOWN in lead and not (item.word in VERBS and is_first_person(item)):
+            return False
+        if item.word in VERBS:
+            is_noun = item.word.isascii() and not item.word.endswith("ing")
+            aims = self.clause.role_at(place + 1) == Role.NAME
+            return not is_noun or aims or bool(earlier and earlier.role in {Role.ME, Role.NAME})
+        return Role.USE in lead and item.term.rank > Rank.PART
+
+    def _options(self, place: int, item: Item) -> Iterator[Claim]:
+        terms = [term for term in item.terms if term.question in self.labels] or item.terms
+        answers = dict.fromkeys((term.question, term.value) for term in terms)
+        question = terms[0].question
+        is_labelled = question in self.labels
+        if question in self.terms.hints.provisional:
+            yield from self._provision(place, question, terms[0].value)
+        elif not self._is_only_spoken_of(place, item, is_labelled=is_labelled):
+            is_sure = len(answers) == 1 and self._is_meant(place, item, is_labelled=is_labelled)
+            for question, value in answers:
+                yield Claim(
+                    question=question,
+                    value=value,
+                    trust=Trust.SURE if is_sure else Trust.MENTIONED,
+                    is_labelled=is_labelled,
+                    is_general=item.term.is_general,
+                    is_firm=is_labelled or (self.has_verb and is_first_person(item)),
+                    mark=self._times() if self.terms.hints.series_of(question) else None,
+                )
+
+    def _is_only_spoken_of(self, place: int, item: Item, *, is_labelled: bool) -> bool:
+        """«От атаки», «+1 к атаке» and «Атака: 57» declare no attack."""
+        earlier = self.clause.before(place)
+        if item.word in VERBS and not item.word.isascii():
+            return False
+        if earlier and earlier.role in {Role.AWAY, Role.THEIRS} and earlier.word != "for":
+            # «Бью его Лепестком» has both its target and its move.
+            return earlier.role == Role.AWAY or not self.has_verb or item.term.is_deed
+        if earlier and earlier.role == Role.NAME and earlier.word.endswith("'s"):
+            return True
+        if earlier and earlier.role == Role.TOWARDS:
+            is_bonus = self.clause.role_at(place - 2) == Role.NUMBER
+            is_against = earlier.word in {"против", "against", "vs"}
+            return is_bonus or is_against or (earlier.word == "на" and item.term.is_deed)
+        is_caption = self.clause.role_at(place + 1) in {Role.COLON, Role.NUMBER}
+        is_caption &= self._is_rolled(place) and not is_labelled
+        return is_caption and item.term.is_deed and self._is_die(item)
+
+    def _is_die(self, item: Item) -> bool:
+        return len(item.term.words) == 1 and not stems(item.word).isdisjoint(self.dice)
+
+    def _is_rolled(self, place: int) -> bool:
+        after = place + 1 + (self.clause.role_at(place + 1) == Role.COLON)
+        role = self.clause.role_at(after)
+        return role == Role.DIE or (role == Role.NUMBER and not self.items[after].is_signed)
+
+    def _is_meant(self, place: int, item: Item, *, is_labelled: bool) -> bool:
+        if not item.is_exact and len(item.term.words) == 1 and NOT_A_DEED.search(item.word):
+            return False
+        if item.term.rank == Rank.PART and item.term.question == MOVE:
+            is_quoted = self.clause.role_at(place - 1) == Role.QUOTE
+            if not (is_labelled or is_quoted or (item.is_capital and place)):
+                return False
+        if self._has_other_doer(place, item):
+            return False
+        if is_labelled and Role.UNKNOWN not in (each.role for each in self.items[:place]):
+            return item.term.rank > Rank.PART or self.clause.is_plain
+        if item.word in EVERYDAY and len(item.term.words) == 1:
+            is_all_known = all(clause.is_plain for clause in self.sentence.clauses)
+            return is_all_known and not self.clause.has(Role.NAME, Role.THEIRS, Role.OTHER)
+        is_whole_name = len(item.term.words) > 1 and self.has_verb
+        return self.clause.is_plain or self._is_verb(place) or is_whole_name
+
+    def _has_other_doer(self, place: int, item: Item) -> bool:
+        """«Атакует Кузнец», «меня атакует», "attack me"."""
+        if is_first_person(item) or self.clause.has(Role.ME):
+            return False
+        is_named = THIRD_PERSON.search(item.word) and any(
+            each.role == Role.OTHER or (each.role == Role.NAME and each.is_exact)
+            for each in self.items[place + 1 :]
+        )
+        is_at_me = self.clause.has(Role.AT_ME) and all(each.word != "у" for each in self.items)
+        return bool(is_named) or is_at_me
+
+    def _provision(self, place: int, question: str, value: str) -> Iterator[Claim]:
+        """«На второй ране отдаю хитрость», but not «хитрость 2» or «кидаю хитрость»."""
+        is_cued = any(
+            item.role == Role.LABEL and item.term.question == question
+            for item in self.sentence.items
+        )
+        is_die = self.clause.has(Role.ROLL) or self._is_rolled(place)
+        if is_cued and (question in self.labels or not is_die):
+            earlier = self.clause.before(place)
+            is_odd = earlier and earlier.role in {Role.UNKNOWN, Role.AWAY} and not self._mark()
+            is_sure = not is_odd and (question in self.labels or self._is_listed())
+            yield Claim(
+                question=question,
+                value=value,
+                trust=Trust.SURE if is_sure else Trust.HEDGED,
+                is_firm=is_sure and self._mark() is not None,
+                mark=self._mark(),
+            )
+
+    def _is_listed(self) -> bool:
+        return self.clause.is_plain or self._mark() is not None
+
+    def _mark(self) -> int | None:
+        """The number in this clause, or in an "if" just before it."""
+        clauses = self.sentence.clauses
+        place = next(at for at, clause in enumerate(clauses) if clause is self.clause)
+        earlier = [it for it in clauses[max(place - 1, 0) : place] if not it.has(Role.OPTION)]
+        items = [item for clause in (self.clause, *earlier) for item in clause.items]
+        return next((item.number for item in items if item.role == Role.NUMBER), None)
+
+    def _times(self) -> int | None:
+        if self.clause.has(Role.TWICE):
+            return 2
+        if self.clause.has(Role.STAT, Role.DIE, Role.ROLL):
+            return None
+        counts = (it for it in self.items if it.role == Role.NUMBER and not it.is_signed)
+        return next((item.number for item in counts), None)
+
+    def _targets(self, place: int, item: Item) -> Iterator[Claim]:
+        earlier = self.clause.before(place)
+        role = earlier.role if earlier else None
+        named = dict.fromkeys(term.value for term in item.terms)
+        if len(named) > 1:
+            named.pop(self.fighter, None)
+        is_doer = self.fighter in named and role is None
+        if is_doer or role in {Role.AWAY, Role.WITH}:
+            return
+        is_labelled = TARGET in self.labels
+        is_aimed = is_labelled or self.clause.has(Role.OPTION, Role.USE) or role == Role.TOWARDS
+        is_one_more = len(self.items) == 1 and self.clause.joint is not None
+        if is_one_more and not (self.clause.follows(Role.AND) or not item.is_exact):
+            is_one_more = self.clause.joint is not None and self.clause.joint.word == "("
+        if not (is_aimed or is_one_more or self.is_denied(place)):
+            return
+        is_sure = len(named) == 1 and role != Role.UNKNOWN and not item.word.endswith("'s")
+        is_sure &= self.clause.is_plain or self.has_verb or is_labelled
+        is_sure &= not any(
+            self._has_other_doer(at, each) or self._is_only_spoken_of(at, each, is_labelled=False)
+            for at, each in enumerate(self.items[:place])
+            if each.role == Role.OPTION
+        )
+        for fighter in named:
+            trust = Trust.SURE if is_sure else Trust.MENTIONED
+            yield Claim(question=TARGET, value=fighter, trust=trust, is_labelled=is_labelled)
+
+    def _unknown_answers(self, answered: Collection[str]) -> Iterator[Claim]:
+        """A technique that the fighter has not must not pass for a punch."""
+        is_quoted = any(
+            item.role == Role.QUOTE and self.clause.role_at(place + 1) == Role.UNKNOWN
+            for place, item in enumerate(self.items)
+        )
+        is_named = any(it.role == Role.UNKNOWN and it.is_capital for it in self.items[1:])
+        is_used = self.has_verb or self.clause.has(Role.USE)
+        asked = self.labels | ({MOVE} if is_used and (is_quoted or is_named) else set())
+        if self.clause.has(Role.UNKNOWN, Role.DIE):
+            for question in sorted(asked - {TARGET, *answered}):
+                if question != ACTION or not answered:
+                    yield Claim(question=question, value=None, trust=Trust.MENTIONED)

@@ -1,0 +1,231 @@
+"""A fighter's vocabulary: every answer that the system would accept, and the words for it."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from typing import Any, TypeAlias
+
+from django.conf import settings
+from django.utils import translation
+
+from combat.drafting.questions import TICKED, Control, FighterQuestions
+from combat.reading.grammar import ROLES, Role, number_in
+from combat.reading.hints import ACTION, MOVE, TARGET, Given, Hints
+from combat.reading.thesaurus import ATTACK, group_of, listed
+from combat.reading.words import Token, plain_words, slips, stems
+from combat.rules.state import AnyState
+
+# Asks the round's questions, with these answers by fighter.
+Asker: TypeAlias = Callable[[Mapping[str, Given]], Mapping[str, FighterQuestions[Any]]]
+
+MOST_PROBES = 60
+_REMARK = re.compile(r"(?<=.) \([^()]*\)\Z")  # "punch (1d4)"
+_SHORTEST_PART = 3
+
+
+class Rank(IntEnum):
+    """Of two terms with the same words, the higher is meant."""
+
+    PART = 1  # one word of a longer name
+    COMMON = 2
+    SYNONYM = 3
+    OWN = 4
+
+
+@dataclass(frozen=True)
+class Term:
+    role: Role
+    question: str
+    value: str = ""
+    rank: Rank = Rank.OWN
+    words: tuple[str, ...] = ()
+    is_general: bool = False  # «бью», which gives way to the name of a blow
+
+    @property
+    def is_deed(self) -> bool:
+        return self.question == ACTION or self.is_general
+
+
+@dataclass
+class Asked:
+    """A question, with its control in each language and the answers that bring it up."""
+
+    needs: Given
+    controls: list[Control] = field(default_factory=list)
+
+    @property
+    def control(self) -> Control:
+        """In the active language."""
+        codes = [code for code, _name in settings.LANGUAGES]
+        by_language = dict(zip(codes, self.controls, strict=False))
+        return by_language.get(translation.get_language(), self.controls[0])
+
+    @property
+    def takes_number(self) -> bool:
+        control = self.controls[0]
+        if control.options:
+            return all(re.fullmatch(r"[-+]?[0-9]*", value) for value in control.options)
+        return control.kind == "number" or bool(control.placeholder)
+
+    def answer_for(self, number: int) -> str | None:
+        if not (options := self.controls[0].options):
+            return str(number)
+        return next((key for key, name in options.items() if number_in(str(name)) == number), None)
+
+    @property
+    def most(self) -> int | None:
+        numbers = (number_in(str(name)) or 0 for name in self.controls[0].options.values())
+        return max(numbers, default=None)
+
+
+def explore(
+    ask: Asker, state: AnyState, fighters: Collection[str], hints: Hints
+) -> dict[str, dict[str, Asked]]:
+    """Try each answer, to find the questions that it leads to. All the fighters try at once."""
+    found: dict[str, dict[str, Asked]] = {fighter: {} for fighter in fighters}
+    later = {question for series in hints.series for question in series[1:]}
+    for language, _name in settings.LANGUAGES:
+        waiting: dict[str, deque[Given]] = {fighter: deque([{}]) for fighter in fighters}
+        seen: set[tuple[str, str]] = set()
+        with translation.override(language):
+            for _probe in range(MOST_PROBES):
+                if not (probes := {who: left.popleft() for who, left in waiting.items() if left}):
+                    break
+                asks = ask(probes)
+                for fighter in probes.keys() & asks.keys():
+                    for control in filter(is_players, asks[fighter].controls):
+                        question, needs = control.question, probes[fighter]
+                        if (fighter, question) in seen or question in hints.unread | later:
+                            continue
+                        seen.add((fighter, question))
+                        asked = found[fighter].setdefault(question, Asked(needs))
+                        asked.controls.append(_translated(control))
+                        if not asked.takes_number and question != MOVE:
+                            answers = answers_of(control).keys() - state.by_id.keys()
+                            waiting[fighter] += ({**needs, question: it} for it in sorted(answers))
+    return found
+
+
+def is_players(control: Control) -> bool:
+    return control.place in {"open", "folded"}
+
+
+def _translated(control: Control) -> Control:
+    options = {value: str(name) for value, name in control.options.items()}
+    return replace(control, label=str(control.label), options=options)
+
+
+def answers_of(control: Control) -> dict[str, str]:
+    if control.kind == "flag":
+        return {TICKED: str(control.label)}
+    if control.question == MOVE:
+        return {name: name for name in control.options if name}
+    return {value: _REMARK.sub("", str(name)) for value, name in control.options.items() if value}
+
+
+class Terms:
+    """`synonyms` are a forum's own: other words for any label."""
+
+    def __init__(
+        self,
+        questions: Mapping[str, Asked],
+        names: Mapping[str, str],
+        hints: Hints,
+        synonyms: Mapping[str, Sequence[str]],
+    ) -> None:
+        self.questions, self.hints = questions, hints
+        self._synonyms = {plain_words(label): others for label, others in synonyms.items()}
+        self._by_stem: dict[str, set[Term]] = defaultdict(set)
+        self._by_slip: dict[str, set[str]] = defaultdict(set)
+        self._stems: set[str] = set()
+        for fighter, name in names.items():
+            self._add_label(Term(Role.NAME, TARGET, fighter), name)
+        for question, label in {ACTION: "action", TARGET: "target", MOVE: "technique"}.items():
+            self._add_label(Term(Role.LABEL, question, rank=Rank.COMMON), label)
+        for question, asked in questions.items():
+            for control in asked.controls:
+                self._add_control(question, control, names, takes_number=asked.takes_number)
+        for key, phrases in hints.synonyms.items():
+            question, is_answer, value = key.partition("=")
+            if question in questions:
+                role = Role.OPTION if is_answer else Role.LABEL
+                for phrase in listed(phrases):
+                    self._add_label(Term(role, question, value, Rank.SYNONYM), phrase, whole=True)
+
+    def at(self, tokens: Sequence[Token], start: int) -> list[Term]:
+        """The terms that fit best at this place. All of them are equally long."""
+        word = tokens[start].word
+        candidates = {term for stem in self._stems_of(word) for term in self._by_stem.get(stem, ())}
+        fitting = [term for term in candidates if self._fits(term, tokens, start)]
+        best = max(map(self._merit, fitting), default=None)
+        return sorted(
+            (term for term in fitting if self._merit(term) == best),
+            key=lambda term: (term.words[0] != word, term.question, term.value, term.words),
+        )
+
+    def is_misspelt(self, word: str) -> bool:
+        return self._stems.isdisjoint(stems(word))
+
+    def _merit(self, term: Term) -> tuple[int, bool, Rank]:
+        return len(term.words), term.role != Role.LABEL or term.rank > Rank.COMMON, term.rank
+
+    def _fits(self, term: Term, tokens: Sequence[Token], start: int) -> bool:
+        written = tokens[start : start + len(term.words)]
+        if len(term.words) == 1 and (word := written[0].word) in ROLES:
+            # «во» is not a case of «Вой», but a system may call an action "pick".
+            is_name = term.role == Role.NAME and written[0].is_capital and len(word) > 1
+            is_term = term.role != Role.NAME and term.rank >= Rank.SYNONYM
+            return word == term.words[0] and (is_name or is_term)
+        return len(written) == len(term.words) and all(
+            not stems(own).isdisjoint(self._stems_of(token.word))
+            for own, token in zip(term.words, written, strict=True)
+        )
+
+    def _stems_of(self, word: str) -> frozenset[str]:
+        if word in ROLES or not self.is_misspelt(word):
+            return stems(word)
+        near = (slip for stem in stems(word) for slip in slips(stem))
+        return frozenset(stem for slip in near for stem in self._by_slip.get(slip, ()))
+
+    def _add_control(
+        self, question: str, control: Control, names: Collection[str], *, takes_number: bool
+    ) -> None:
+        label = str(control.label)
+        if takes_number:
+            self._add_label(Term(Role.STAT, question), label)
+            return
+        if control.options:
+            aims = any(value in names for value in control.options)
+            self._add_label(Term(Role.LABEL, TARGET if aims else question), label, whole=True)
+            if aims:
+                return
+        for value, name in answers_of(control).items():
+            self._add_label(Term(Role.OPTION, question, value), name, whole=control.kind == "flag")
+
+    def _add_label(self, term: Term, label: str, *, whole: bool = False) -> None:
+        for phrase, rank, is_general in self._phrases(term, label, whole=whole):
+            if words := plain_words(phrase):
+                added = replace(term, words=words, rank=min(rank, term.rank), is_general=is_general)
+                for stem in stems(words[0]):
+                    self._by_stem[stem].add(added)
+                for stem in {stem for word in words for stem in stems(word)} - self._stems:
+                    self._stems.add(stem)
+                    for slip in slips(stem):
+                        self._by_slip[slip].add(stem)
+
+    def _phrases(self, term: Term, label: str, *, whole: bool) -> Iterator[tuple[str, Rank, bool]]:
+        words = plain_words(label)
+        is_proper = term.role == Role.NAME or (term.role, term.question) == (Role.OPTION, MOVE)
+        group = None if is_proper else group_of(label)
+        yield label, Rank.OWN, group is ATTACK
+        yield from ((other, Rank.OWN, False) for other in self._synonyms.get(words, ()))
+        yield from ((it, Rank.COMMON, group is ATTACK) for it in (group.phrases if group else ()))
+        if whole or len(words) == 1:
+            return
+        for word in words:
+            if len(word) >= _SHORTEST_PART and word not in ROLES:
+                yield word, Rank.PART, False
+                if term.role == Role.STAT and (group := group_of(word)):
+                    yield from ((phrase, Rank.PART, False) for phrase in group.phrases)
