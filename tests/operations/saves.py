@@ -106,6 +106,15 @@ def _a_draft_of_rules(world):
     world.ids["forum_id"] = forum.public_id
 
 
+def _a_shared_system(world):
+    forum = ForumFactory(definition=definition("one-die-table"), system_shared=True)
+    world.ids["forum_id"] = forum.public_id
+
+
+def _system_file(world):
+    return SimpleUploadedFile("rules.json", json.dumps(definition("move-list")).encode())
+
+
 def _owners_name(world):
     return world.owner.username
 
@@ -115,7 +124,7 @@ ACCOUNT = {"username": "Новичок", "password1": NEW, "password2": NEW}
 PASSWORDS = {"new_password1": NEW, "new_password2": NEW}
 WOLF = {"name": "Пробный", "age": "3"}
 TEAM, APPLICATION = FORUM + "team/", "applications/<application_id>/"
-USERS, SHEETS = "forums_user", "characters_character"
+USERS, SHEETS, VERSIONS = "forums_user", "characters_character", "forums_systemversion"
 APPLICATIONS, INVITATIONS = "characters_application", "forums_invitation"
 FIGHTS, DRAFTS, ROUNDS = "combat_encounter", "combat_draft", "combat_round"
 LINKS, CORRECTING = "combat_playerlink", GM_PAGE + "correct/<number>/"
@@ -132,7 +141,12 @@ SAVES = [
     Save("k/join/<token>/", "forums_membership", who="outsider"),
     Save("k/reset/<uidb64>/<token>/", USERS, PASSWORDS, who="visitor"),
     Save("forums/new/", "forums_forum", {"name": "Новый", "system": "duel"}),
-    Save("forums/new/own/", "forums_systemversion", {"name": "Новый"}),
+    Save("forums/new/own/", VERSIONS, {"name": "Новый"}),
+    Save("forums/new/gallery/<key>/", VERSIONS, {"name": "Новый"}),
+    Save("forums/new/adapt/<system>/", VERSIONS, {"name": "Новый"}),
+    Save("forums/new/like/<forum_id>/", VERSIONS, {"name": "Новый"}, given=_a_shared_system),
+    Save("forums/new/file/", VERSIONS, {"name": "Новый", "file": _system_file}),
+    Save(FORUM + "settings/adapt/", VERSIONS),
     Save("forums/import/", "forums_forum", {"file": _archive, "as_copy": "on"}),
     Save(
         FORUM + "system/edit/", "forums_systemdraft", {"..system.about": "Иначе"}, given=_own_rules

@@ -116,7 +116,8 @@ def sample_post(definition: Json, style: PostStyle) -> Published:
     trial = Trial(definition, [*map(Entrant, sample_sheets(ruleset_of(definition)))])
     for seed in SAMPLE_SEEDS:
         played = next(trial.rounds(seed))
-        if _standing(played.state.fighters[1]) != _standing(trial.start.fighters[1]):
+        is_hurt = _standing(played.state.fighters[1]) != _standing(trial.start.fighters[1])
+        if is_hurt and not played.state.is_over:
             break
     return publish([trial.builder(style).preview(played)], style)[0]
 

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from django import forms
+from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -12,6 +13,7 @@ from combat.systems.custom.rules.faults import Faults
 from combat.systems.custom.rules.limits import MAX_FILE_BYTES
 from combat.systems.custom.rules.reading import ruleset_of
 from forums.errors import Refusal
+from forums.models import SystemVersion
 from forums.records import Json
 from forums.text import decode
 
@@ -39,6 +41,15 @@ def system_text(definition: Json) -> str:
     indented = json.dumps(heading | definition, ensure_ascii=False, indent=2) + "\n"
     fits = len(indented.encode()) <= MAX_UPLOAD_BYTES
     return indented if fits else json.dumps(heading | definition, ensure_ascii=False)
+
+
+def system_download(version: SystemVersion) -> HttpResponse:
+    name = f"rules-{version.forum.public_id}-{version.number}.json"
+    return HttpResponse(
+        system_text(version.definition),
+        "application/json; charset=utf-8",
+        headers={"Content-Disposition": f'attachment; filename="{name}"'},
+    )
 
 
 def messages_of(refusal: Refusal) -> list[str]:

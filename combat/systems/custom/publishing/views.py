@@ -20,7 +20,7 @@ from combat.systems.custom.publishing.files import (
     UploadForm,
     messages_of,
     read_system,
-    system_text,
+    system_download,
 )
 from combat.systems.custom.publishing.proposals import Proposal
 from combat.systems.custom.publishing.services import system_publish
@@ -94,12 +94,7 @@ def _announcement(
 @require_safe
 @_of_own_system
 def download(request: SignedInRequest, forum: Forum, number: int) -> HttpResponse:
-    name = f"rules-{forum.public_id}-{number}.json"
-    return HttpResponse(
-        system_text(_version(forum, str(number)).definition),
-        "application/json; charset=utf-8",
-        headers={"Content-Disposition": f'attachment; filename="{name}"'},
-    )
+    return system_download(_version(forum, str(number)))
 
 
 @require_http_methods(["GET", "POST"])

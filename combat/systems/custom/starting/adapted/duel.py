@@ -20,6 +20,10 @@ def system(rules: Json) -> Json:
             {"name": "points", "max": 15, "default": 3, "gm_only": True},
         ],
         "budget": "points",
+        "choices": [
+            _granted("traits", "hardy", {"extra health": "2"}),
+            _granted("weapons", "blade", {"extra damage": "1"}),
+        ],
         "inputs": [{"name": f"{stat} boost", "max": 2} for stat in STATS],
         "values": [
             {
@@ -48,6 +52,11 @@ def system(rules: Json) -> Json:
             {"set": "has hit", "amount": "0"},
         ]
     return definition
+
+
+def _granted(name: str, example: str, gives: Json) -> Json:
+    options = [{"name": example, "gives": gives}]
+    return {"name": name, "many": True, "gm_only": True, "options": options}
 
 
 def _check(value: str, rules: Json) -> str:

@@ -5,6 +5,7 @@ from itertools import product
 
 import pytest
 
+from combat.systems.custom.editing.warnings import warnings_of
 from combat.systems.custom.starting.adapted import adaptable_keys, adapted_system
 from forums.systems import registered
 from tests.combat.helpers import attack, fight_file, turn
@@ -142,3 +143,8 @@ def test_a_copy_plays_alike_in_both_languages_under_any_house_rules(key):
 
         assert english[-1].is_over
         assert numbers(english) == numbers(russian)
+
+
+@pytest.mark.parametrize("key", adaptable_keys())
+def test_the_editor_has_nothing_to_warn_of(key):
+    assert warnings_of(adapted_system(key, "en")) == []

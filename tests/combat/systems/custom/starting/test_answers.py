@@ -3,6 +3,7 @@ from itertools import product
 import pytest
 from django.urls import reverse
 
+from combat.systems.custom.editing.warnings import warnings_of
 from combat.systems.custom.starting.answers import SCALES, Answers, system_from
 from forums.models import Forum
 from tests.combat.systems.custom.files import definition
@@ -31,6 +32,14 @@ def test_two_fighters_with_all_in_agility_can_still_hit_each_other(attack, dice)
     nimble = {"agility": SCALES[dice].highest_stat}
 
     assert fought(system, 1, a=nimble, b=nimble)[-1].is_over
+
+
+@pytest.mark.parametrize(("attack", "dice"), [*product(ATTACKS, SCALES)])
+@pytest.mark.parametrize("has_all", [False, True])
+def test_the_editor_has_nothing_to_warn_of(attack, dice, has_all):
+    answers = Answers(attack=attack, dice=dice, health=has_all, stats=has_all, ranks=has_all)
+
+    assert warnings_of(system_from(answers, "en")) == []
 
 
 def test_the_usual_answers_give_the_commonest_attack():
