@@ -5,14 +5,14 @@ import re
 
 from django.utils.translation import gettext as _
 
+from combat.systems.custom.editor.changing import MAX_OUTLINE
 from combat.systems.custom.editor.exporting import Export
 from combat.systems.custom.editor.outline import LISTS, OWN_KEYS, ROOT
 from combat.systems.custom.rules.definition import STEP_KINDS
-from combat.systems.custom.rules.limits import MAX_FILE_BYTES, MAX_NESTED_TABLES, MAX_OPTIONS
+from combat.systems.custom.rules.limits import MAX_NESTED_TABLES, MAX_OPTIONS
 from forums.errors import Refusal
 from forums.records import Json
 
-MAX_OUTLINE = 5 * MAX_FILE_BYTES  # characters
 DEEPEST = 2 * MAX_NESTED_TABLES + 3  # A table adds a row and its step.
 MAPPINGS = {"gives", "cost", "limit"}
 
