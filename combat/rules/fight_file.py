@@ -14,7 +14,7 @@ from combat.rules.fingerprint import chained
 from combat.rules.long_file import parse_long
 from combat.rules.orders import FORMAT, RULES_VERSION
 from combat.rules.packed import Packed
-from combat.rules.recorded import ServerRoll, SpareRolls, declarations_of, dice_of
+from combat.rules.recorded import ServerRoll, SpareRolls, declarations_of, dice_of, respelt
 from combat.rules.referee import AnyReferee, RefereeMaker, Resolution
 from combat.rules.state import AnyState
 from forums.errors import Refusal, refusals_at
@@ -180,8 +180,9 @@ def replay(document: Json, referees: Mapping[str, RefereeMaker]) -> Replay:
     is_long = isinstance(records, Packed) or len(records) * len(start.fighters) > LONG_FIGHT
     played: list[PlayedRound] | Packed[PlayedRound] = Packed() if is_long else []
     waiting, needs = None, []
-    for number, record in enumerate(records, start=1):
+    for number, written in enumerate(records, start=1):
         with refusals_at(_("round %(number)s") % {"number": number}):
+            record = respelt(written, referee)
             outcome = replay_round(referee, state, record)
             if outcome.needs and number < len(records):
                 raise Refusal(_only_last_may_wait(outcome.missing[0]))

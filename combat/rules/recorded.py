@@ -129,3 +129,17 @@ def dice_of(record: Json) -> RecordedDice:
 
 def declarations_of(record: Json) -> Json:
     return {key: value for key, value in record.items() if key not in _DICE_ONLY}
+
+
+def respelt(record: Json, referee: AnyReferee) -> Json:
+    """The round with its faces under the purposes' own spellings."""
+    dice = record.get("dice")
+    if not (isinstance(dice, dict) and all(isinstance(each, dict) for each in dice.values())):
+        return record
+    if all(referee.purpose_named(name) == name for each in dice.values() for name in each):
+        return record
+    merged: Json = {}
+    for fighter, purposes in dice_of(record).dice.items():
+        for name, faces in purposes.items():
+            merged.setdefault(fighter, {}).setdefault(referee.purpose_named(name), []).extend(faces)
+    return record | {"dice": merged}

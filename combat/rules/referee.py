@@ -97,6 +97,10 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
         """Whether a round that took no dice and changed no pool would come again just so."""
         return True
 
+    def purpose_named(self, written: str) -> str:
+        """For a system in which a file may spell a purpose in several ways."""
+        return written
+
     def summary(self, last_round: Sequence[Event]) -> Json:
         """What `replay --json` prints besides the usual."""
         return {}

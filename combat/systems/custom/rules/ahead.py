@@ -93,8 +93,9 @@ class _Lookout:
 
         with suppress(NotKnown):
             Calculation(scene, note).formula(step.formula, roller)
-        self.hands[roller.id, step.roll].add(tuple(hand))
-        return Wanted(roller.id, step.roll, tuple(hand))
+        purpose = self.stage.ruleset.purpose(step.roll)
+        self.hands[roller.id, purpose].add(tuple(hand))
+        return Wanted(roller.id, purpose, tuple(hand))
 
     def _table(self, table: d.Table, scene: Scene, within: tuple[str, ...]) -> Iterator[Wanted]:
         """For each purpose, the fewest rolls of any row that has one."""

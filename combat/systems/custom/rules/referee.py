@@ -55,6 +55,9 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
     def would_repeat(self, before: State[Fighter], after: State[Fighter]) -> bool:
         return before.fighters == after.fighters and self.ruleset.definition.limit is None
 
+    def purpose_named(self, written: str) -> str:
+        return written if written in COMMON_PURPOSES else self.ruleset.purpose(written)
+
     def summary(self, last_round: Sequence[Event]) -> Json:
         facts = (fact for event in last_round for fact in events.facts_of(event))
         return {"outcomes": [fact.word for fact in facts if isinstance(fact, events.Outcome)]}

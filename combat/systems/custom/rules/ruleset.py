@@ -139,15 +139,27 @@ class Ruleset:
 
     @cached_property
     def purposes(self) -> Mapping[str, int]:
-        """Each roll's name, as it is written, with the most sides of its dice."""
+        """Each roll's name, with the most sides of its dice."""
         order = self.definition.order
         found = {ORDER: self.most_sides(order.tree)} if order else {}
-        for steps in self.step_lists:
-            for step in every_step(steps):
-                if isinstance(step, Roll):
-                    sides = self.most_sides(step.formula.tree)
-                    found[step.roll] = max(found.get(step.roll, 0), sides)
+        for roll in self._rolls:
+            purpose, sides = self.purpose(roll.roll), self.most_sides(roll.formula.tree)
+            found[purpose] = max(found.get(purpose, 0), sides)
         return found
+
+    def purpose(self, name: str) -> str:
+        """A roll's name as the file first writes it."""
+        return self._spellings.get(name_key(name), name)
+
+    @cached_property
+    def _rolls(self) -> list[Roll]:
+        steps = (step for each in self.step_lists for step in every_step(each))
+        return [step for step in steps if isinstance(step, Roll)]
+
+    @cached_property
+    def _spellings(self) -> Mapping[str, str]:
+        first = {name_key(roll.roll): roll.roll for roll in reversed(self._rolls)}
+        return first | ({ORDER: ORDER} if self.definition.order else {})
 
     @cached_property
     def life(self) -> tuple[Pool, bool] | None:

@@ -16,7 +16,7 @@ from combat.systems.custom.rules.explanation import Explanation
 from combat.systems.custom.rules.limits import MAX_DO, MAX_WHOLE
 from combat.systems.custom.rules.names import name_key, word_key
 from combat.systems.custom.rules.records import Fighter
-from combat.systems.custom.rules.ruleset import Ruleset
+from combat.systems.custom.rules.ruleset import Ruleset, names_in
 from combat.systems.custom.rules.scene import Scene, Work
 from combat.systems.custom.rules.syntax import Formula, Name, Node
 from forums.errors import Refusal
@@ -137,7 +137,9 @@ class Stage:
         for role in step.rollers:
             roller = scene.body(role, scene.actor)
             try:
-                result = self.roll(step.roll, step.formula, scene, roller).result
+                result = self.roll(
+                    self.ruleset.purpose(step.roll), step.formula, scene, roller
+                ).result
             except DiceMissing as lacking:
                 missing += lacking.hands
                 if scene.actor is scene.target:
@@ -176,12 +178,15 @@ class Stage:
         )
 
     def _explain(self, formula: Formula, node: Node, scene: Scene) -> None:
-        """Unless the reader has the number already."""
+        """Unless the reader has the number already, or it would show a hidden pool."""
         match node:
             case syntax.Constant() | syntax.Call(function="natural"):
                 return
             case Name() if node.key not in self.ruleset.parts:
                 return
+        pools = self.ruleset.pools
+        if any(name.key in pools and pools[name.key].hidden for name in names_in(node)):
+            return
         worked = Explanation(scene, scene.actor).add(formula, node)
         self.facts.append(worked.fact(worked.label(formula, node)))
 

@@ -179,3 +179,12 @@ def test_the_manuals_example_reads_as_the_manual_says():
     )
     [acted] = told(played, Acted)
     assert plain(Narrator(played.state, veiled=False).sums(acted)) in " ".join(page.split())
+
+
+@pytest.mark.parametrize(
+    "dice", [{"Жёсткий удар": [1, 2]}, {"жесткий удар": [1], "ЖЕСТКИЙ-УДАР": [2]}]
+)
+def test_a_rolls_spelling_does_not_matter(dice):
+    rolls = [{"roll": name, "formula": "1d6"} for name in ("Жёсткий удар", "жесткий удар")]
+    rules = system(*rolls, {"lose": "HEALTH", "amount": "жесткий_удар"})
+    assert left(fight(rules, ONLY_A | {"dice": {"a": dice}})) == [10, 8]
