@@ -10,6 +10,7 @@ Each gives None for what is unsound, rests on something unsound, or is too much 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from itertools import compress
 from typing import NamedTuple, TypeVar
@@ -38,6 +39,7 @@ from combat.systems.custom.rules.syntax import Constant, Formula, Number
 from forums.errors import Refusal
 from forums.phrases import gettext as _
 from forums.records import Json
+from forums.text import one_line
 
 T = TypeVar("T")
 
@@ -91,7 +93,10 @@ class Samples:
     @property
     def fighters(self) -> list[str]:
         """Who the figures are for, such as "Spark (might 3, rank: warrior)"."""
-        return [*map(in_words, sample_sheets(self.salvage.ruleset))] if self.salvage else []
+        sheets = sample_sheets(self.salvage.ruleset) if self.salvage else ()
+        own = {one_line(part.name) for part in outline.parts(self.source)}  # not the stand-ins
+        shown = ({name: it for name, it in each.written.items() if name in own} for each in sheets)
+        return [in_words(replace(each, written=it)) for each, it in zip(sheets, shown, strict=True)]
 
     def range_at(self, path: Path) -> Range | None:
         """Of the formula at `path`, given that its place is reached. A test is 0 or 1."""

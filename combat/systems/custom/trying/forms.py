@@ -16,6 +16,7 @@ from combat.systems.custom.forms import ANY_WHOLE
 from combat.systems.custom.rules import definition as d
 from combat.systems.custom.rules.ruleset import Ruleset
 from combat.systems.custom.rules.sheet import Entry
+from forums.text import search_key
 
 ACTION = "do"
 
@@ -24,7 +25,12 @@ class _Offered(forms.ChoiceField):
     """An option that has left the draft since the form was drawn counts as none."""
 
     def to_python(self, value: Any) -> str:
-        return value if self.valid_value(value) else ""
+        # The editor's page gives an action's name, where that is its identity.
+        spellings = (value, search_key(value or ""))
+        return next((each for each in spellings if each and self.valid_value(each)), "")
+
+    def prepare_value(self, value: Any) -> str:
+        return self.to_python(value)
 
 
 class _ManyOffered(forms.MultipleChoiceField):

@@ -152,6 +152,11 @@ def test_an_unsound_draft_gets_figures_wherever_they_do_not_rest_on_the_fault():
     assert samples.table_at((*STEPS, 3)).labels == ["25%", "", ""]
 
 
+def test_an_unsound_stat_is_left_out_of_the_fighters_words():
+    samples = Samples(system(stats=[{"name": "might", "max": 4}, {"name": "wit", "min": 200}]))
+    assert [("might" in each, "," in each) for each in samples.fighters] == [(True, False)] * 2
+
+
 def leaves(source, path=()):
     inner = enumerate(source) if isinstance(source, list) else source.items()
     for key, child in inner:
