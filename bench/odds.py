@@ -1,5 +1,6 @@
 """The exact solvers beside icepool. Times are CPU times, the best of several runs."""
 
+import json
 import math
 import sys
 import time
@@ -7,17 +8,20 @@ import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from itertools import product
+from pathlib import Path
 
 from bench import reference
 from combat.odds import fight
 from combat.odds.cache import odds_of
 from combat.odds.effort import Effort
 from combat.odds.results import Chances
+from combat.odds.stored_fight import PRESENT_WORK
 from combat.odds.study import Study
 from combat.systems.base import referee_of
 from forums.records import Json
-from forums.systems import registered
+from forums.systems import CUSTOM, registered
 
+SAMPLES = Path(__file__).parents[1] / "tests" / "combat" / "cases" / "systems"
 DUEL = (
     {"strength": 3, "agility": 1, "reaction": 1},
     {"strength": 2, "agility": 2, "reaction": 1},
@@ -30,7 +34,7 @@ TOUGHEST = {"level": 100, "clan_bonus": {"strength": 3, "endurance": 3}}
 
 
 def run() -> bool:
-    return all([*_duel(), _wolves(), *_shinobi()])
+    return all([*_duel(), _wolves(), *_shinobi(), *_samples()])
 
 
 def _duel() -> list[bool]:
@@ -40,7 +44,39 @@ def _duel() -> list[bool]:
     their_time, faster = _compare("Duel (3,1,1) v (2,2,1)", ours, theirs, 3, 1_000, 1e-6)
     took = _best(_table, 5)
     figures = f"{took * 1e3:.0f} ms, {took / their_time:.3f} of icepool's one duel (under 0.25)"
-    return [faster, _report("21 x 21 table", figures, took < their_time / 4)]
+    table = _report("21 x 21 table", figures, took < their_time / 4)
+    return [faster, table, _restated_duel(ours(), their_time)]
+
+
+def _restated_duel(built_in: Chances, their_time: float) -> bool:
+    solve = partial(_defined, SAMPLES / "duel.json", *DUEL)
+    took, found = _best(solve, 5), solve()
+    gap = max(abs(found.wins[side] - chance) for side, chance in built_in.wins.items())
+    figures = (
+        f"{took * 1e3:.0f} ms, icepool {their_time * 1e3:.0f} ms: {their_time / took:.0f}x "
+        f"(at least 20x); differs from the built-in solver by {gap:.0e}"
+    )
+    return _report("duel.json, the same duel", figures, their_time / took >= 20 and gap < 1e-9)
+
+
+def _samples() -> list[bool]:
+    met, exact = [], 0
+    for path in sorted(SAMPLES.glob("*.json")):
+        solve = partial(_defined, path, {}, {})
+        took, found = _best(solve, 3), solve()
+        exact += not found.trials
+        method = f"within {found.error:.1%}" if found.trials else "exact"
+        figures = f"{took * 1e3:.0f} ms, {method} (under 1.5 s, within 2%)"
+        met.append(_report(path.name, figures, took < 1.5 and found.error <= 0.02))
+    return [*met, _report("Exact", f"{exact} of {len(met)} (at least 16)", exact >= 16)]
+
+
+def _defined(path: Path, first: Json, second: Json) -> Chances:
+    """From the file, with the effort that a fight's page allows."""
+    fighters = [{"id": "a", "sheet": first}, {"id": "b", "sheet": second}]
+    setup = {"format": 1, "system": CUSTOM, "fighters": fighters}
+    referee = referee_of(setup | {"definition": json.loads(path.read_bytes())})
+    return fight.chances(odds_of(referee), referee.start(), Effort(PRESENT_WORK))
 
 
 def _table() -> None:

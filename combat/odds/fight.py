@@ -38,7 +38,7 @@ def is_solvable(state: AnyState) -> bool:
 def is_likely_exact(odds: AnyOdds, state: AnyState) -> bool:
     """Short of trying: a move in the coming round may still leave an effect behind."""
     if isinstance(odds, StateOdds):
-        return is_solvable(state)
+        return _is_pair_for(odds, state)
     if not _has_ending(odds, state):
         return False
     steps = [odds.plan.step(one, first=True) for one in state.able] if odds.plan else []
@@ -59,7 +59,7 @@ def chances(odds: AnyOdds, state: AnyState, effort: Effort, *, seed: int = SEED)
 
 def exact(odds: AnyOdds, state: AnyState, effort: Effort) -> Chances:
     """For a fight that is over, or of two whose rounds after the coming one are all alike."""
-    if isinstance(odds, StateOdds) and is_solvable(state):
+    if isinstance(odds, StateOdds) and _is_pair_for(odds, state):
         return _chances_of(odds.solve_state(state, effort), state, state.able)
     if isinstance(odds, StateOdds) or not (odds.plan and _starts_differently(odds, state)):
         return _ending(odds, state, effort)
@@ -186,6 +186,11 @@ def _play(
 def _starts_differently(odds: AnyOdds, state: AnyState) -> bool:
     goes_on = not state.is_over and state.rounds < MAX_ROUNDS
     return goes_on and odds.plan is not None and odds.plan.starts_differently(state)
+
+
+def _is_pair_for(odds: StateOdds[Any, Any, Any], state: AnyState) -> bool:
+    effects = (lasting.effect for fighter in state.able for lasting in fighter.effects)
+    return len(state.able) == 2 and not state.is_over and all(map(odds.can_follow, effects))
 
 
 def _has_ending(odds: AnyOdds, state: AnyState) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, Self, TypeAlias
 
+from characters.rules.moves import Effect
 from combat.odds.declared import NOTHING, Declared
 from combat.odds.dice import OneThrow, SeededDice
 from combat.odds.effort import Effort
@@ -117,8 +118,12 @@ class StateOdds(SystemOdds[SetupT, FighterT, OrdersT]):
     """For a solver that starts from a whole state, and follows the plan's coming round itself."""
 
     @abstractmethod
+    def can_follow(self, effect: Effect) -> bool:
+        """Whether it can count an effect that one of the pair is under."""
+
+    @abstractmethod
     def solve_state(self, state: State[FighterT], effort: Effort) -> Split:
-        """The exact end for the two who are able, in their order. They are under no effects."""
+        """The exact end for the two who are able, in their order."""
 
     @abstractmethod
     def sample(self, state: State[FighterT], effort: Effort, seed: int) -> Chances | None:

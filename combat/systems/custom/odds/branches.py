@@ -192,6 +192,7 @@ class Walker:
                     if after is not moved or not self._is_idle(change, moved):
                         changes, moved, now = (*changes, change), after, after
             if chance:
+                pair.effort.spend(STEP_WORK + len(changes) / 2 + len(words) / 20)
                 yield _Path(lists, chance, changes, moved, words), leads_to
         pair.pose(posed.items())
 
@@ -231,9 +232,9 @@ class Walker:
         """Only the latest is kept for each roller, which spares a second roll most of its work."""
         pair, read = self.pair, self.pair.reads.formulas([step.formula], role)
         keys = {key for _role, key in read}
-        pair.effort.spend(4 + len(read) + len(scene.rolls))
+        pair.effort.spend(4 * STEP_WORK + len(read) + len(scene.rolls))
         case = (
-            (id(step), role, thread.actor, thread.target, scene.mutual, scene.round),
+            (id(step), role, thread.actor, thread.target, scene.mutual, scene.round, pair.era),
             tuple(each for each in scene.rolls.items() if each[0][0] in keys),
             tuple(_reading(scene.body(whose, scene.actor), key) for whose, key in read),
         )

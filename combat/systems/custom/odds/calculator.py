@@ -18,6 +18,7 @@ from forums.errors import Refusal
 Compiled: TypeAlias = Callable[[], Number]
 
 OPERATION_LENGTH = 8  # the characters of a formula that count as one operation
+FRACTION_OPERATIONS = 4
 _NOT_ROLLS = frozenset({"round", "mutual", "action"})
 
 
@@ -37,7 +38,8 @@ class Calculator:
         compiled = self._compiled.get(id(tree))
         if compiled is None:
             compiled = self._compiled[id(tree)] = self._compile(tree)
-        self.scene.work.operations += len(formula.text) // OPERATION_LENGTH // 2
+        fractions = formula.text.count("/") * FRACTION_OPERATIONS
+        self.scene.work.operations += len(formula.text) // OPERATION_LENGTH // 2 + fractions
         try:
             return compiled()
         except (ArithmeticError, Refusal):

@@ -1,21 +1,25 @@
-"""Where a Markov chain ends, with no cut-off on its length."""
+"""Where a Markov chain ends."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from combat.odds.arrays import Floats
-from combat.odds.effort import Effort, TooMuchWorkError
+from combat.odds.effort import MILLISECOND, Effort
 from combat.systems.custom.odds.worlds import CALL_WORK, CELL_WORK, MOST_CELLS, Ints
+from forums.limits import MAX_ROUNDS
 
-Nodes = NDArray[np.int32]
+Nodes: TypeAlias = NDArray[np.integer[Any]]
 
 SETTLED = 1e-14  # the chance that may be left going round a loop
 SOLVING_WORK = 0.00004  # for each cube of a block's size
 PASSES_EXPECTED = 300  # of a loop that is followed step by step
+ALWAYS_SOLVED = 5 * MILLISECOND
+MOST_VISITS = 1e6  # past this, floats no longer hold nine digits of the answer
 
 
 class Moves(NamedTuple):
@@ -30,6 +34,7 @@ class Moves(NamedTuple):
 class Visits(NamedTuple):
     times: Floats  # the mean number for each node
     can_end: NDArray[np.bool_]  # a node that cannot is visited once, and never left
+    outlasting: float  # the chance of a loop that no fight has rounds enough to leave
 
 
 def visits(positions: Ints, ends: int, moves: Moves, start: Floats, effort: Effort) -> Visits:
@@ -55,14 +60,14 @@ def visits(positions: Ints, ends: int, moves: Moves, start: Floats, effort: Effo
             effort.spend(5 * (CALL_WORK + len(loop.sources) * CELL_WORK))
             can_end[news] = True
         loops.append(loop.only(can_end[loop.sources] & can_end[loop.targets]))
-    times = start.copy()
+    times, outlasting = start.copy(), 0.0
     for stage, loop in zip(stages, reversed(loops), strict=True):
         if len(loop.chances):
-            _go_round(times, loop, blocks, effort)
+            outlasting += _go_round(times, loop, blocks, effort)
         is_loop = (blocks[stage.sources] == blocks[stage.targets]) & can_end[stage.targets]
         onward = stage.only(can_end[stage.sources] & ~is_loop)
         np.add.at(times, onward.targets, times[onward.sources] * onward.chances)
-    return Visits(times, can_end)
+    return Visits(times, can_end, outlasting)
 
 
 def _levels(positions: Ints, ends: int, moves: Moves, effort: Effort) -> tuple[Ints, Ints]:
@@ -89,34 +94,49 @@ def _one_way(positions: Ints, ends: int, moves: Moves, effort: Effort) -> Iterat
             yield (ranks.max() - ranks).astype(np.int64)
 
 
-def _go_round(times: Floats, loop: Moves, blocks: Ints, effort: Effort) -> None:
-    """Turn the chance of coming to each node of a level into the times that it is visited."""
+def _go_round(times: Floats, loop: Moves, blocks: Ints, effort: Effort) -> float:
+    """Turn the chance of coming to each node of a level into the times that it is visited.
+
+    It returns the chance of still going round when no fight could last any longer.
+    """
     count = len(loop.chances)
     effort.spend(50 * CALL_WORK + count / 5)
     nodes, places = np.unique(np.append(loop.sources, loop.targets), return_inverse=True)
-    sources, targets = places[:count], places[count:]
-    _names, block, sizes = np.unique(blocks[nodes], return_inverse=True, return_counts=True)
-    size, one_pass = int(sizes.max()), 4 * CALL_WORK + count * 2 * CELL_WORK
+    loop = Moves(places[:count], places[count:], loop.chances)
+    one_pass = 4 * CALL_WORK + count * 2 * CELL_WORK
+    solved = _solved(times[nodes], loop, blocks[nodes], effort, one_pass * PASSES_EXPECTED)
+    if solved is not None:
+        times[nodes] = solved
+        return 0
+    moving, total = times[nodes], np.zeros(len(nodes))
+    for _beat in range(2 * MAX_ROUNDS):
+        effort.spend(one_pass)
+        total += moving
+        moving = np.bincount(loop.targets, moving[loop.sources] * loop.chances, len(nodes)) * 1.0
+        if moving.sum() < SETTLED:
+            break
+    times[nodes] = total
+    return float(moving.sum()) if moving.sum() >= SETTLED else 0
+
+
+def _solved(
+    coming: Floats, loop: Moves, blocks: Ints, effort: Effort, most_work: float
+) -> Floats | None:
+    """All blocks at once. None if that is more work, or rounding would eat the answer."""
+    _names, block, sizes = np.unique(blocks, return_inverse=True, return_counts=True)
+    size = int(sizes.max())
     cells = len(sizes) * size**2
-    at_once = cells * (size * SOLVING_WORK + 5 * CELL_WORK)
-    if cells > MOST_CELLS or at_once > one_pass * PASSES_EXPECTED:
-        moving, total = times[nodes], times[nodes]
-        while moving.sum() > SETTLED:
-            effort.spend(one_pass)
-            moving = np.bincount(targets, moving[sources] * loop.chances, len(nodes)).astype(float)
-            total += moving
-        times[nodes] = total
-        return
-    effort.spend(at_once)
-    seat = np.empty(len(nodes), np.int64)
-    seat[block.argsort(kind="stable")] = np.arange(len(nodes)) - (sizes.cumsum() - sizes).repeat(
-        sizes
-    )
-    cell = (block[targets] * size + seat[targets]) * size + seat[sources]
+    work = cells * (size * SOLVING_WORK + 5 * CELL_WORK)
+    if cells > MOST_CELLS or work > max(most_work, ALWAYS_SOLVED):
+        return None
+    effort.spend(work)
+    seat, firsts = np.empty(len(coming), np.int64), sizes.cumsum() - sizes
+    seat[block.argsort(kind="stable")] = np.arange(len(coming)) - firsts.repeat(sizes)
+    cell = (block[loop.targets] * size + seat[loop.targets]) * size + seat[loop.sources]
     flows = np.bincount(cell, loop.chances, cells).reshape(len(sizes), size, size)
-    coming = np.zeros((len(sizes), size, 1))
-    coming[block, seat, 0] = times[nodes]
-    try:
-        times[nodes] = np.linalg.solve(np.eye(size) - flows, coming)[block, seat, 0]
-    except np.linalg.LinAlgError:
-        raise TooMuchWorkError from None  # the way out is too unlikely for a float to hold
+    known = np.zeros((len(sizes), size, 1))
+    known[block, seat, 0] = coming
+    with suppress(np.linalg.LinAlgError):
+        found: Floats = np.linalg.solve(np.eye(size) - flows, known)[block, seat, 0]
+        return found if np.abs(found).sum() < MOST_VISITS else None
+    return None

@@ -46,7 +46,7 @@ def _line(pair: Pair, action: Action, actor: int, *, is_mutual: bool) -> Iterato
         found[_label(pair, words, _hurt(pair, changes), None if is_mutual else actor)] += chance
     if not found:
         return
-    likeliest = sorted(found, key=lambda label: -found[label])
+    likeliest = sorted(found, key=lambda label: (-round(found[label], 9), label))
     outcomes = [f"{label} — {percent(found[label])}" for label in likeliest[:MOST_OUTCOMES]]
     line = _("%(actor)s ↔ %(target)s, “%(action)s”: %(outcomes)s.")
     if not is_mutual:

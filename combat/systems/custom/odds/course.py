@@ -31,7 +31,7 @@ class Course:
 
     def exact(self) -> Split:
         start = self.pair.start()
-        return _split(self._solved(start) if self.pair.reads.cycle else self._followed(start))
+        return _split(self._solved(start) if self.pair.cycle else self._followed(start))
 
     def simulated(self, trials: int, dice: np.random.Generator) -> Split:
         with self._rolling(dice):
@@ -74,17 +74,17 @@ class Course:
         all_moves = chain.Moves(*map(np.concatenate, zip(*moves, strict=True)))
         moves.clear()
         coming = np.bincount(first_nodes, start.chances, len(positions)).astype(float)
-        times, can_end = chain.visits(positions, ENDS, all_moves, coming, effort)
+        times, can_end, outlasting = chain.visits(positions, ENDS, all_moves, coming, effort)
         begins_round = (positions[:, columns.index(BEAT)] == 0) & can_end
         rounds = times[ENDS:][begins_round[ENDS:]].sum()
-        return np.array([*times[:ENDS], times[~can_end].sum(), rounds, 0])
+        return np.array([*times[:ENDS], times[~can_end].sum() + outlasting, rounds, 0])
 
     def _followed(self, worlds: Worlds) -> Floats:
         """Beat by beat, until no chance worth counting is left, or the rounds run out."""
         tally, is_simulated = np.zeros(CUT_SHORT + 1), self.turns.runner.dice is not None
         beats, stall_check = 0, FIRST_STALL_CHECK
         while worlds.chances.sum() > chain.SETTLED:
-            if is_simulated and self.pair.reads.cycle and beats == stall_check:
+            if is_simulated and self.pair.cycle and beats == stall_check:
                 # Fights that have stalled go round a few positions, which are quickly solved.
                 stall_check *= 2
                 with suppress(TooMuchWorkError), self._rolling(None), share(worlds.effort, 0.1):
@@ -163,6 +163,4 @@ def _endings(worlds: Worlds) -> Ints:
 
 def _split(tally: Floats) -> Split:
     both_fall, first, second, endless = tally[:ROUNDS].clip(0, 1).tolist()
-    if abs(tally[:ROUNDS].sum() - 1) > 1e-9:
-        raise TooMuchWorkError  # a loop so long that rounding has eaten the answer
     return Split(first, second, both_fall, endless, *tally[ROUNDS:].tolist())

@@ -9,6 +9,7 @@ from itertools import accumulate, product
 from combat.systems.custom.odds.distributions import FRACTION_WORK, distribution
 from combat.systems.custom.odds.pair import BOTH, Pair
 from combat.systems.custom.rules.order import acting
+from combat.systems.custom.rules.ruleset import ORDER
 from combat.systems.custom.rules.syntax import Number
 
 
@@ -41,4 +42,5 @@ def _results(pair: Pair, fighter: int) -> list[tuple[Number, float]]:
         return [(Fraction(kept or 0), 1.0)]
     with pair.scene(fighter, fighter) as scene:
         rolled = distribution(formula, scene, scene.actor, pair.effort, with_natural=False)
-    return sorted((total, chance) for (total, _natural), chance in rolled.items())
+    bonus = sum(amount for _reason, amount in scene.actor.bonuses.get(ORDER, ()))
+    return sorted((total + bonus, chance) for (total, _natural), chance in rolled.items())

@@ -1,7 +1,9 @@
 """The last two fighters: as columns for NumPy, and as bodies for the rules' own formulas."""
 
+from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -10,12 +12,13 @@ from combat.odds.effort import Effort
 from combat.rules.state import State
 from combat.systems.custom.odds.distributions import OPERATION_WORK
 from combat.systems.custom.odds.plan import Declaration, declare_as
-from combat.systems.custom.odds.reads import Read, reads_of
+from combat.systems.custom.odds.reads import LONGEST_CYCLE, Cycle, Read, reads_of
 from combat.systems.custom.odds.worlds import Column, Worlds
-from combat.systems.custom.rules.body import Body
+from combat.systems.custom.rules.body import Body, bonuses_of
 from combat.systems.custom.rules.names import name_key
 from combat.systems.custom.rules.records import Fighter
 from combat.systems.custom.rules.scene import Scene, Work
+from forums.limits import MAX_ROUNDS
 
 T = TypeVar("T", bound=Hashable)
 
@@ -24,6 +27,7 @@ FOR_GOOD = 2**40  # turns
 UNDECIDED = -1
 
 ROUND = Column("round")
+ERA = Column("era")  # a place in `Pair.eras`
 OPENING = Column("opening")  # 1 until the coming round has been declared
 FIRST = Column("first")  # the fighter who goes first
 BEAT = Column("beat")  # how many of the round's turns have been played
@@ -55,10 +59,16 @@ class Pair:
         self.reads = reads_of(self.ruleset)
         self.round = state.rounds + 1
         self.bodies = [Body.of(fighter, self.round) for fighter in fighters]
-        self.able = [True, True]  # as posed
+        # The rounds from which a different set of the GM's rulings is in force.
+        effects = (each for fighter in fighters for each in fighter.effects)
+        changes = {edge for each in effects for edge in (each.first_round, each.last_round + 1)}
+        self.eras = [self.round, *sorted(one for one in changes if self.round < one <= MAX_ROUNDS)]
+        self.cycle = self._cycle()
+        self.able, self.era = [True, True], 0  # as posed
         self.declarations = Numbering(Declaration())
         self._inputs = {"action", *(each.key for each in self.ruleset.definition.inputs)}
         self._cells = {ROUND: self.folded(self.round), OPENING: 1, FIRST: UNDECIDED, BEAT: 0}
+        self._cells[ERA] = 0
         self.bounds: dict[Column, tuple[int, int]] = {}
         for fighter, body in enumerate(self.bodies):
             self._cells |= {ABLE[fighter]: 1, DECLARED[fighter]: 0, WAITING[fighter]: 0}
@@ -73,10 +83,20 @@ class Pair:
 
     def folded(self, round_number: int) -> int:
         """The earliest round in which the rules are the same."""
-        cycle = self.reads.cycle
+        cycle = self.cycle
         if cycle is None or round_number < cycle.start:
             return round_number
         return cycle.start + (round_number - cycle.start) % cycle.length
+
+    def era_of(self, round_number: int) -> int:
+        return bisect_right(self.eras, round_number, lo=1) - 1
+
+    def under_rulings(self, fighter: int, era: int) -> Fighter:
+        """With just the effects that are in force then."""
+        own, number = self.fighters[fighter], self.eras[era]
+        self.effort.spend(10 + len(own.effects))
+        effects = (each for each in own.effects if each.first_round <= number <= each.last_round)
+        return replace(own, effects=tuple(effects))
 
     def has(self, column: Column) -> bool:
         return column in self._cells
@@ -87,7 +107,7 @@ class Pair:
 
     def columns_of(self, read: Read, actor: int, target: int) -> set[Column]:
         self.effort.spend(2 + len(read))
-        found = set()
+        found = {ERA} if len(self.eras) > 1 else set()
         for role, key in read:
             fighter = actor if role == "actor" else target
             if key in self._inputs:
@@ -113,6 +133,10 @@ class Pair:
             elif kind == "declared":
                 self.effort.spend(2 + len(self._inputs))
                 declare_as(self.declarations.things[number], body)
+            elif kind == "era" and number != self.era:
+                self.era = number
+                for one, each in enumerate(self.bodies):
+                    each.bonuses = bonuses_of(self.under_rulings(one, number), self.eras[number])
             elif kind == "able":
                 self.able[fighter] = bool(number)
             elif kind == "round":
@@ -124,6 +148,13 @@ class Pair:
         scene = Scene(self.bodies[actor], self.bodies[target], self.round, Work())
         yield scene
         self.effort.spend(5 + scene.work.operations * OPERATION_WORK)
+
+    def _cycle(self) -> Cycle | None:
+        cycle = self.reads.cycle
+        if cycle is None or len(self.eras) == 1:
+            return cycle
+        is_soon = self.eras[-1] - self.round <= LONGEST_CYCLE
+        return cycle._replace(start=max(cycle.start, self.eras[-1])) if is_soon else None
 
     def _own_cells(self, fighter: int, body: Body) -> Mapping[Column, int]:
         cells, live = {}, self.reads.live

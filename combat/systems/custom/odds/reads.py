@@ -38,12 +38,14 @@ class Reads:
         return frozenset().union(*(self._formula(each, own) for each in formulas if each))
 
     def steps(self, steps: d.Steps, start: int = 0) -> Read:
-        """Of those from `start` on, but not of what they `do`."""
+        """Of those from `start` on, but not of what they `do`, nor the rolls that they make."""
         if id(steps) not in self._steps:
             tails: list[Read] = [frozenset()]
             for step in reversed(steps):
-                own = self._step(step)
-                tails.append(tails[-1] if own <= tails[-1] else tails[-1] | own)
+                own, later = self._step(step), tails[-1]
+                if isinstance(step, d.Roll):
+                    later -= {(role, name_key(step.roll)) for role in step.rollers}
+                tails.append(later if own <= later else later | own)
             self._steps[id(steps)] = tails[::-1]
         return self._steps[id(steps)][start]
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from numpy.random import default_rng
 
+from characters.rules.moves import Effect
 from combat.odds import fight
 from combat.odds.dice import SeededDice
 from combat.odds.effort import MILLISECOND, SECOND, Effort, TooMuchWorkError
@@ -58,6 +59,9 @@ class DefinedOdds(StateOdds[Setup, Fighter, Orders]):
         self._checking = Effort(CHECKS_WORK)
         self._meter = _Meter(referee)
 
+    def can_follow(self, effect: Effect) -> bool:
+        return not effect.changes_pool
+
     def solve_state(self, state: State[Fighter], effort: Effort) -> Split:
         return self._course_from(state, effort).exact()
 
@@ -74,8 +78,14 @@ class DefinedOdds(StateOdds[Setup, Fighter, Orders]):
     def solve(self, first: Fighter, second: Fighter, effort: Effort) -> Split:
         """For the lab, which takes a simulation where the exact answer is too much work."""
         state = State(fighters=(first, second))
-        with share(effort, 0.2):
-            found = fight.chances(self, state, effort)
+        try:
+            with share(effort, 1 / 4):
+                found = fight.exact(self, state, effort)
+        except TooMuchWorkError:
+            with share(effort, 1 / 4):
+                if (sampled := self.sample(state, effort, fight.SEED)) is None:
+                    raise
+            found = sampled
         wins = found.wins[first.side], found.wins[second.side]
         return Split(*wins, found.draw - found.endless, found.endless, found.rounds, found.error)
 

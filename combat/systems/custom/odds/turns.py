@@ -12,6 +12,7 @@ from combat.systems.custom.odds.pair import (
     BEAT,
     BOTH,
     DECLARED,
+    ERA,
     FIRST,
     FOR_GOOD,
     OPENING,
@@ -47,6 +48,13 @@ class Turns:
         self._order = Fork(pair, room, self._of_both(reads.formulas([rules.order])), self._ordered)
         score = reads.formulas([rules.limit.score] if rules.limit else [])
         self._lead = Lookup(pair, room, self._of_both(score), self._compare_scores)
+        self._loses_turn = [
+            [
+                bool(pair.under_rulings(one, era).in_force("lost_turn", number))
+                for era, number in enumerate(pair.eras)
+            ]
+            for one in BOTH
+        ]
         self._payments: dict[tuple[int, Aim], Fork[bool]] = {}
         self._conditions = [
             [each for each in pair.columns if each[:2] == ("condition", one)] for one in BOTH
@@ -106,6 +114,9 @@ class Turns:
             yield part
 
     def _begin(self, worlds: Worlds, fighter: int) -> None:
+        if any(self._loses_turn[fighter]):
+            is_kept = ~np.array(self._loses_turn[fighter])[worlds[ERA]]
+            worlds[WAITING[fighter]] = worlds[WAITING[fighter]] * is_kept
         for column in self._conditions[fighter]:
             condition = self.pair.ruleset.conditions[column.key]
             worlds[column._replace(kind="fresh")] = 0
@@ -194,7 +205,7 @@ class Turns:
                 yield over
                 lead = self._lead(part) if part else 0
                 part[ABLE[0]], part[ABLE[1]] = lead > 0, lead < 0
-            part[ROUND] = self.pair.folded(number + 1)
+            part[ROUND], part[ERA] = self.pair.folded(number + 1), self.pair.era_of(number + 1)
             following = first ^ (self.rules.pace == "one_by_one")
             part[FIRST] = following if self.rules.keeps_order else UNDECIDED
             for column in self.pair.passing:

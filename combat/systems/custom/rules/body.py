@@ -55,9 +55,7 @@ class Body:
             body.left[key], body.minimum[key], body.maximum[key] = level
         body.conditions = {name_key(name): turns for name, turns in fighter.conditions}
         body.used = {word_key(name): times for name, times in fighter.used}
-        for lasting in fighter.in_force("bonus", round_number):
-            bonus = lasting.name, int(lasting.effect.amount)
-            body.bonuses.setdefault(name_key(lasting.effect.to), []).append(bonus)
+        body.bonuses = bonuses_of(fighter, round_number)
         body.out_as, body.able = fighter.out_as, fighter.able
         return body
 
@@ -114,6 +112,14 @@ class Body:
                 self.picks[key] = _picked(part, entry)
             else:
                 self.numbers[key] = _number(part, entry)
+
+
+def bonuses_of(fighter: Fighter, round_number: int) -> dict[str, list[tuple[str, int]]]:
+    bonuses: dict[str, list[tuple[str, int]]] = {}
+    for lasting in fighter.in_force("bonus", round_number):
+        bonus = lasting.name, int(lasting.effect.amount)
+        bonuses.setdefault(name_key(lasting.effect.to), []).append(bonus)
+    return bonuses
 
 
 def _number(part: Stat | NumberInput, entry: Entry) -> int:

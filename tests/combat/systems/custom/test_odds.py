@@ -79,6 +79,17 @@ def by_brute_force(odds, start, effort):
     return [ends["a"], ends["b"], ends[None], rounds]
 
 
+def rulings(referee, seed):
+    chance = random.Random(seed)
+    numbers = [name for name in referee.vocabulary.bonuses if name != "might"]
+    effects = [{"kind": "bonus", "to": chance.choice(numbers), "amount": "-1"} for _ in range(3)]
+    imposed = [
+        {"do": "impose", "fighter": chance.choice("ab"), "effect": effect | {"rounds": rounds}}
+        for effect, rounds in zip([*effects, {"kind": "lost_turn"}], (1, 2, 2000, 2), strict=True)
+    ]
+    return referee.load_orders({"rulings": imposed})
+
+
 def figures(chances):
     return [chances.wins["a"], chances.wins["b"], chances.draw, chances.rounds]
 
@@ -127,6 +138,8 @@ def test_random_systems_with_a_limit_equal_every_throw_through_resolve(request):
         if seed % 2:
             orders = played.referee.load_orders({"turns": turns})
             odds = odds.following(replace(odds.plan.declared, present=orders))
+        if seed % 3 == 1:
+            state = played.referee.opening(state, rulings(played.referee, seed), SeededDice(1))
         try:
             expected = by_brute_force(odds, state, Effort(500))
         except TooMuchWorkError:
@@ -147,6 +160,8 @@ def test_in_random_systems_a_position_is_worth_the_mean_of_those_after_it(reques
         rules.pop("limit", None)
         odds, state = standing(fight_of(rules, b={"sheet": {"wit": 1}}))
         effort = Effort(SECOND / 2)
+        if seed % 2:
+            state = odds.referee.opening(state, rulings(odds.referee, seed), SeededDice(1))
         try:
             while state.rounds < seed % 3 and not state.is_over:
                 orders = odds.orders(state, SeededDice(1))
@@ -199,6 +214,16 @@ def test_a_fight_with_healing_has_no_cut_off():
     sampled = odds.sample(state, Effort(SECOND), seed=1)
     assert found.wins["a"] + found.wins["b"] == pytest.approx(1, abs=1e-12)
     assert sampled.rounds == pytest.approx(found.rounds, rel=0.05)
+
+
+def test_a_fight_in_which_healing_outruns_the_blows_is_a_draw():
+    steps = {"roll": "blow", "formula": "1d6"}, hurt("blow")
+    rules = system(*steps, each_turn=[{"gain": "health", "amount": 5}])
+    rules["pools"][0]["max"] = "25"
+
+    found = exact(fight_of(rules))
+
+    assert found.endless == pytest.approx(1, abs=1e-9)
 
 
 def test_a_fight_that_may_stall_is_partly_a_draw():
