@@ -72,7 +72,8 @@ class Export:
         if thing.kind == "input":
             is_number = thing.data["shape"] == "number"
             unused = ("options",) if is_number else _BOUNDS
-            file = {key: it for key, it in ({"options": []} | file).items() if key not in unused}
+            file.setdefault("options", [])
+            file = {key: value for key, value in file.items() if key not in unused}
         for key in file.keys() & _WHOLES.get(thing.kind, ()):
             file[key] = _whole(file[key])
         if "rounds" in (file.get("limit") or {}):
