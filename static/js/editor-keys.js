@@ -1,8 +1,9 @@
 // Typing in the rules editor: names to tap in, Enter, pasted rows, and links to a field.
 (() => {
-  const FEW_NAMES = 8;
+  const FEW_NAMES = 5;
   const form = document.getElementById("editor");
   let offeredTo = null;
+  let isUnfolded = false;
 
   function type(field, text, start = field.selectionStart, end = field.selectionEnd) {
     field.setRangeText(text, start, end, "end");
@@ -33,7 +34,7 @@
       slot.append(chip(sign, () => type(field, /[()]/.test(sign) ? sign : ` ${sign} `)));
     }
     if (listed.length < names.length) slot.append(chip(form.dataset.more, () => offer(field, { all: true })));
-    slot.classList.toggle("is-strip", !all);
+    isUnfolded = all;
   }
 
   function chip(text, act, hint) {
@@ -62,7 +63,7 @@
   form.addEventListener("focusin", ({ target }) => target.matches("input.form-control") && offer(target));
   form.addEventListener("input", ({ target }) => target === offeredTo && offer(target));
   form.addEventListener("drawn", () => {
-    if (offeredTo?.isConnected && form.querySelector(".is-strip:not(:empty)")) offer(offeredTo);
+    if (offeredTo?.isConnected && offeredTo === document.activeElement) offer(offeredTo, { all: isUnfolded });
   });
 
   // Enter goes on: to the button beside the field, into a new action, or to the next field.

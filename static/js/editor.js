@@ -83,10 +83,8 @@
     const isWaiting = queue.steps.some(({ action }) => action === button.value);
     if (isWaiting && !/^(undo|up|down)/.test(button.value)) return;
     pressedAt = performance.now();
-    if (button.value.startsWith("add:")) {
-      begin(button);
-      button.closest("details").open = false;
-    }
+    if (button.value.startsWith("add:")) begin(button);
+    if (/^(add|copy):/.test(button.value)) button.closest("details").open = false;
     // What it undoes may be the field with the focus, which an answer would not touch.
     const taken = form.elements[button.dataset.takes];
     if (taken !== document.activeElement) document.activeElement.blur();
@@ -146,8 +144,14 @@
     [shown, reply] = [values, null];
     noteBlanks(form);
     if (focused) scrollBy(0, focused.getBoundingClientRect().top - top);
-    else if (target) byId(`at-${target}`)?.querySelector(".line input.form-control")?.focus();
+    else if (target) enter(byId(`at-${target}`));
     form.dispatchEvent(new CustomEvent("drawn", { bubbles: true }));
+  }
+
+  function enter(thing) {
+    const field = thing?.querySelector(".line input.form-control");
+    field?.focus();
+    field?.select();
   }
 
   form.addEventListener("focusout", () =>
@@ -239,6 +243,7 @@
   document.addEventListener("visibilitychange", () => (document.hidden ? queue.send() : catchUp()));
 
   // What an earlier page left unsent goes back on the screen, and on its way.
+  for (const name of ["form_key", "drawn"]) form.elements[name].remove(); // They serve a plain POST.
   const typedEarly = Fields.read(form);
   form.reset();
   const asDrawn = Fields.read(form);

@@ -59,7 +59,7 @@ class Gm:
         """The new step gets the focus."""
         self.tap(owner.locator("> .of-step > .add-step > summary"))
         self.button(label, owner.locator("> .of-step > .add-step"))
-        expect(steps_of(owner).last.locator("> .line :focus")).to_have_count(1)
+        expect(steps_of(owner).last.locator(":focus")).to_have_count(1)
         return steps_of(owner).last
 
 

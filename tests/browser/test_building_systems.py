@@ -87,7 +87,6 @@ def test_one_die_table_from_a_new_forum_to_a_copied_round(me, replays):
     me.tap("#offer-result [data-copy]")
 
     assert "Ольха" in clipboard(page)
-    print("TAPS", me.taps)
     assert me.taps <= MOST_TAPS
     replays("one-die-table")
 
@@ -123,7 +122,6 @@ def test_bands_and_dodge(me, replays):
         me.do(bands.nth(place), "Копия")
         expect(field(bands.nth(place + 1), "range")).to_be_focused()
         me.type(f"{band}\n\n\n\n{needed}+\n\n\n\n\n{harm}")
-    page.screenshot(path="/tmp/ed-1.png", full_page=True)
     assert fits(page)
     me.link("Готово")
 
@@ -169,7 +167,6 @@ def test_move_list(me, replays):
     me.tap("#inputs > summary")
     me.begin("input", "move")
     paste_rows(me, MOVES)
-    page.screenshot(path="/tmp/ed-2.png", full_page=True)
     me.link("Готово")
 
     me.do(page.locator(".is-action").first, "Удалить")
@@ -178,7 +175,8 @@ def test_move_list(me, replays):
     me.type("luck\n1d6\n\nдо chance\nlands\nharm\nиначе\nmisses")
     me.fill(page.get_by_label("Цена: stamina"), "effort")
     test = me.add_step(rows_of(steps_of(body).nth(1)).first, "Если…, то…")
-    me.button('move = "pin down"')
+    me.type("mo")
+    me.tap(page.locator("[data-suggests] button", has_text="pin down"))
     hold = me.add_step(rows_of(test).first, "Наложить состояние")
     me.type("pinned\n1d3")
     me.button("Добавить состояние «pinned»")
@@ -186,7 +184,6 @@ def test_move_list(me, replays):
     me.unfold(hold)
     me.fill(field(hold, "rolled_as"), "hold")
     all_saved(page)
-    page.screenshot(path="/tmp/ed-3.png", full_page=True)
     me.link("Готово")
 
     me.begin("action", "catch breath")
@@ -198,7 +195,6 @@ def test_move_list(me, replays):
     me.open("condition")
     me.tap(page.get_by_label("Боец пропускает ход"))
     all_saved(page)
-    page.screenshot(path="/tmp/ed-4.png", full_page=True)
     me.link("Готово")
     publish(me)
 

@@ -33,16 +33,11 @@ class Control:
     choices: list[tuple[str, Phrase]]
     notes: list[Note]
     names: int | None  # which of the page's lists of suggestions it has
+    width: str = ""
 
     @property
     def id(self) -> str:
         return anchor(self.name)
-
-    @property
-    def width(self) -> str:
-        """A long formula gets the room to be read."""
-        length = len(self.value) if self.field.type in {"formula", "cell", "range"} else 0
-        return "is-long" if length > LONG else "is-wide" if length > LONG // 2 else ""
 
     @property
     def is_wrong(self) -> bool:
@@ -114,7 +109,8 @@ class Drawing:
         self.clashes = {it["field"]: it["typed"] for it in draft.clashes if it["user"] == user}
         self.drawn: dict[str, str] = {}
         self.suggestions: dict[tuple[Suggestion, ...], int] = {}
-        self._suggested: dict[tuple[str, str], int] = {}
+        self._suggested: dict[tuple[str, ...], int] = {}
+        self._fields: dict[tuple[str, str], list[Field]] = {}
 
     def url_of(self, thing: Thing) -> str:
         return reverse("systems:edit_part", args=[self.forum.public_id, thing.uid])
@@ -127,6 +123,8 @@ class Drawing:
         for offered in _blank_kinds(parent, kind, things):
             card = self._listed(blank(parent, within, offered, self.forum.language), offered)
             cards.insert(0 if offered == "roll" else len(cards), card)
+        if kind == "option":
+            _align(cards)
         address = f"{parent.uid}.{within}.{new_uid()}"
         labels = STEP_LABELS.items() if kind == "step" else ()
         additions = [Button(f"add:{address}:{step}", str(label)) for step, label in labels]
@@ -139,13 +137,19 @@ class Drawing:
             card.problems = sum(thing.uid in (it.uid for it in p.thing.lineage) for p in problems)
             card.url, card.sentence = self.url_of(thing), _summary(thing)
             return card
-        card = self.card(thing, fields_of(thing), offered)
+        # A list of 500 options has one set of columns.
+        alike = thing.parent.uid if thing.parent else "", thing.kind
+        if alike not in self._fields:
+            self._fields[alike] = fields_of(thing)
+        card = self.card(thing, self._fields[alike], offered)
         if thing.kind == "table":
             card.lists = [self.listing(thing, "table")]
         elif thing.kind == "row":
             card.lists, card.chance = [self.listing(thing, "then")], self.advice.chance(thing)
         if LISTS[thing.within] == "step":
-            card.sentence = self.advice.sentence(thing)
+            is_idle = thing.is_blank and not offered
+            idle = _("This step does nothing until it is filled in.")
+            card.sentence = idle if is_idle else self.advice.sentence(thing)
         return card
 
     def card(self, thing: Thing, fields: Iterable[Field], offered: str = "") -> Card:
@@ -167,8 +171,11 @@ class Drawing:
             typed = self.clashes.pop(name)
             now, own = (dict(choices).get(text, text) for text in (value, typed))
             notes.insert(0, _clash(name, now, own))
+        width = _width(value) if field.type in {"formula", "cell", "range"} else ""
         names = self._names(thing, field) if field.type in _SUGGESTED else None
-        return Control(name, field, value, self._example(thing, field), choices, notes, names)
+        return Control(
+            name, field, value, self._example(thing, field), choices, notes, names, width
+        )
 
     def _example(self, thing: Thing, field: Field) -> Phrase:
         """What an empty field shows: what it then means, or what to type there."""
@@ -191,12 +198,31 @@ class Drawing:
         return field.example
 
     def _names(self, thing: Thing, field: Field) -> int:
-        # The rows of a table all take the same names.
-        owner = thing.parent if thing.parent and thing.kind in {"option", "row"} else thing
-        if (key := (owner.uid, field.key)) not in self._suggested:
+        """Fields of one kind take the same names, as long as the same rolls come before them."""
+        top, own_rolls = thing.lineage[:2][-1], self.advice.export.own_rolls
+        steps = (each for each in thing.lineage if LISTS.get(each.within) == "step")
+        rolls = (
+            own_rolls[it.uid][1] if it.uid in own_rolls else it.text("roll") + it.text("by")
+            for step in steps
+            for it in (*step.elders, *([step] if step is not thing else ()))
+        )
+        key = (top.uid, thing.kind, field.key, thing.text("by"), *filter(None, rolls))
+        if key not in self._suggested:
             found = tuple(self.advice.suggestions(thing, field))
             self._suggested[key] = self.suggestions.setdefault(found, len(self.suggestions))
         return self._suggested[key]
+
+
+def _width(formula: str) -> str:
+    """A long one gets the room to be read."""
+    return "is-long" if len(formula) > LONG else "is-wide" if len(formula) > LONG // 2 else ""
+
+
+def _align(rows: list[Card]) -> None:
+    for column in zip(*(row.groups["main"] for row in rows), strict=True):
+        width = "is-wide" if any(cell.width for cell in column) else ""
+        for cell in column:
+            cell.width = width
 
 
 def _clash(name: str, now: Phrase, typed: Phrase) -> Note:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
@@ -117,7 +118,8 @@ class Editing:
         self.adopt(self.draft.outline)
         if differences := history.differences(before, history.flattened(self.draft.outline)):
             whose = {"user": self.user, "sender": self.step.sender, "field": field}
-            self._last += 1
+            # By the clock, so that no number comes twice after an undo or a new version.
+            self._last = max(self._last + 1, time.time_ns() // 1_000_000)
             change = whose | {"number": self._last, "label": label, "differences": differences}
             self.draft.history = history.trimmed([*self.draft.history, change])
 

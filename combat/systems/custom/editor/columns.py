@@ -71,8 +71,7 @@ def paste_rows(table: Thing) -> tuple[Json, str]:
     """A row with a known name changes that option, and the others are added."""
     if table.kind not in {"choice", "input"}:
         return table.root.data, ""
-    known = {name_key(table.name), *_OWN_HEADINGS}
-    headings, rows = read_paste(table.data.pop("paste", ""), known)
+    headings, rows = read_paste(table.data.pop("paste", ""), {name_key(table.name)})
     _check_twins([row[0] for row in rows], headings)
     table, keys = _paste_columns(table, headings, len(rows[0]) - 1 if rows else 0)
     before = len(table.children("options"))

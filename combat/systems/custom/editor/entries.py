@@ -111,7 +111,9 @@ def store(thing: Thing, field: Field, text: str) -> None:
             for other, bound in (("from", low), ("to", high), ("is_last", is_otherwise(text))):
                 _put(data, other, bound)
         case "cell" if field.key.startswith("gives"):
-            keep_columns(thing.parent if thing.kind == "option" and thing.parent else thing)
+            table = thing.parent if thing.kind == "option" and thing.parent else thing
+            if field.key.partition("-")[2] not in table.data.get("columns", ()):
+                keep_columns(table)
     _put(data, key, value)
     if field.is_required:
         data.setdefault(key, "")

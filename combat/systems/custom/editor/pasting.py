@@ -13,9 +13,12 @@ from combat.systems.custom.rules.names import name_key
 from forums.errors import Refusal
 from forums.text import one_line
 
-_RULE = re.compile(r"[-:=\s]*")  # under the heading of a table in Markdown
+HEADING_WITHIN = 4  # rows
+
+_RULE = re.compile(r"[-:=\s]*|```\w*")  # Markdown has these round a table
 _NOTHING = {"-", "—", "–"}
 _NAMES = {"name", "название", "имя", "вариант", "option"}
+_TOTALS = {"total", "итого", "всего"}
 _NUMBERS = {"№", "#", "n", "no", "no."}
 
 
@@ -25,7 +28,7 @@ class Pasted(NamedTuple):
 
 
 def read_paste(text: str, known: Collection[str]) -> Pasted:
-    """`known` has the keys that mark a heading: the table's own name and its possible columns."""
+    """`known` has the keys of what the column of names may be headed, such as "rank"."""
     lines = _lines(text)
     if broken := next((line for line in lines if line.has_open_quote), None):
         raise Refusal(_("Line %(line)s: a quotation mark is not closed.") % {"line": broken.number})
@@ -35,12 +38,23 @@ def read_paste(text: str, known: Collection[str]) -> Pasted:
         raise Refusal(_("Paste the rows first."))
     # Above the heading there may be a title.
     start = next((place for place, row in enumerate(rows) if sum(map(bool, row)) > 1), 0)
-    if not _is_heading(rows[start], rows[start + 1 :], known):
+    titles = {*known, *_NAMES}
+    marked = (
+        place for place, row in enumerate(rows[:HEADING_WITHIN]) if _names_at(row, titles) >= 0
+    )
+    if (heading_at := next(marked, None)) is None and not _is_heading(rows[start:]):
         return Pasted([], _checked(rows))
-    heading, *rows = _squared(rows[start:])
-    if heading[0].casefold() in _NUMBERS and len(heading) > 1:
-        heading, *rows = (row[1:] for row in (heading, *rows))
+    heading, *rows = _squared(rows[start if heading_at is None else heading_at :])
+    kept = [place for place, cell in enumerate(heading) if cell.casefold() not in _NUMBERS]
+    kept.sort(key=lambda place: place != _names_at(heading, titles))
+    heading, *rows = ([row[place] for place in kept or [0]] for row in (heading, *rows))
     return Pasted(heading[1:], _checked([row for row in rows if row != heading]))
+
+
+def _names_at(heading: list[str], titles: Collection[str]) -> int:
+    """The column that is headed as the names, or −1. A title stands alone in its row."""
+    places = (place for place, cell in enumerate(heading) if name_key(cell) in titles)
+    return next(places, -1) if sum(map(bool, heading)) > 1 or len(heading) == 1 else -1
 
 
 def _lines(text: str) -> list[Line]:
@@ -61,17 +75,17 @@ def _squared(rows: list[list[str]]) -> list[list[str]]:
     return [[row[place] if place < len(row) else "" for place in filled] for row in rows]
 
 
-def _is_heading(row: list[str], below: list[list[str]], known: Collection[str]) -> bool:
-    first, *others = row
-    if name_key(first) in {*known, *_NAMES} or first.casefold() in _NUMBERS:
-        return True
-    words = [cell for cell in others if cell]
+def _is_heading(rows: list[list[str]]) -> bool:
+    """Whether the first row has plain words where the others would have numbers."""
+    first, *below = rows
+    words = [cell for cell in first[1:] if cell]
     are_words = all(cell[0].isalpha() and not has_dice(cell) for cell in words)
     is_plain = not any(re.search(r"[+*/=<>]", cell) for cell in words)
     return bool(words and below) and are_words and is_plain
 
 
 def _checked(rows: list[list[str]]) -> list[list[str]]:
+    rows = rows[:-1] if rows and rows[-1][0].casefold().rstrip(":") in _TOTALS else rows
     if nameless := next((row for row in rows if not row[0]), None):
         cause = _("This row has no name in its first column: %(row)s")
         raise Refusal(cause % {"row": " | ".join(filter(None, nameless))})

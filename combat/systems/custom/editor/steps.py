@@ -32,7 +32,7 @@ def step_of(posted: QueryDict) -> Step:
         fields=fields | {_clean(name): _clean(str(text)) for name, text in posted.items()},
         drawn=drawn,
         action=_clean(posted.get("action", "")),
-        seen=int(seen) if re.fullmatch(r"[0-9]{1,9}", seen) else 0,
+        seen=int(seen) if re.fullmatch(r"[0-9]{1,18}", seen) else 0,
     )
 
 

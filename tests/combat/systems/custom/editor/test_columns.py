@@ -79,6 +79,8 @@ def test_a_paste_that_is_refused_changes_nothing_and_stays_in_its_field(editor, 
         'Оружие,урон,вес\nнож,1d4,"0,5"\n"меч, длинный",max(1; сила),',
         "|Оружие|урон|вес|\n|-|-|-|\n|нож|1d4|0,5|\n|меч, длинный|max(1; сила)|—|",
         "№\tОружие\tурон\tвес\n1\tнож\t1d4\t0,5\n2\tмеч,\xa0длинный\tmax(1; сила)\t-",
+        "\tЧисла\t\nНазвание\tурон\tвес\nнож\t1d4\t0,5\nмеч, длинный\tmax(1; сила)\nИтого\t\t0,5",
+        "```\nурон\tназвание\tвес\n1d4\tнож\t0,5\nmax(1; сила)\tмеч, длинный\n```",
     ],
 )
 def test_a_table_is_read_however_it_was_copied(text):
