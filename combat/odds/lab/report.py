@@ -130,7 +130,7 @@ class Report:
         return [
             (title * self.is_trial, charts.heat_map(self.names, self.grid(found)))
             for title, found in zip(titles, self.findings, strict=False)
-            if not self.study.is_pair
+            if not self.study.is_pair and len(self.names) > 1
         ]
 
     def grid(self, found: Findings) -> list[list[Split]]:

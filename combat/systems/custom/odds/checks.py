@@ -72,7 +72,7 @@ def _hurt(pair: Pair, changes: Iterable[Change]) -> set[int]:
 def _label(pair: Pair, words: Sequence[str], hurt: set[int], attacker: int | None) -> str:
     """The rows' words, and who is hurt unless that is plain. An exchange has no attacker."""
     pair.effort.spend(LABEL_WORK)
-    told = ", ".join(words)
+    told = " → ".join(words)
     if not hurt or (told and attacker is not None and attacker not in hurt):
         return told or _("no harm done")
     names = ", ".join(pair.fighters[fighter].name for fighter in sorted(hurt))

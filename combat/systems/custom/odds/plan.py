@@ -1,7 +1,7 @@
 """What the fighters of a defined system are assumed to declare."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from combat.systems.custom.rules.names import name_key, word_key
 from combat.systems.custom.rules.records import Deed, Fighter, Orders, Turn
 from combat.systems.custom.rules.ruleset import Ruleset
 from combat.systems.custom.rules.scene import Scene, Work
+from combat.systems.custom.rules.sheet import Entry
 from combat.systems.custom.rules.syntax import Formula
 from forums.phrases import gettext as _
 from forums.phrases import pgettext
@@ -73,9 +74,11 @@ class SystemPlan(Plan[Fighter, Orders, Declaration]):
         # A round that ends the fight before anyone acts has not had its turns checked.
         known = ((ruleset.actions.get(word_key(deed.do)), deed) for deed in turn.actions)
         played = [(action, deed) for action, deed in known if action and action.kind == "turn"]
+        given = (*self._inputs_out_of_turn(fighter).items(), *turn.inputs.items())
+        inputs = {name_key(name): entry for name, entry in given}
         return Declaration(
             tuple(_aim(action, deed.target) for action, deed in played),
-            tuple(sorted(_unusual_inputs(ruleset, turn))),
+            tuple(sorted(_unusual_inputs(ruleset, inputs))),
             is_attack=any(action.target in HOSTILE for action, _deed in played),
         )
 
@@ -178,6 +181,13 @@ class SystemPlan(Plan[Fighter, Orders, Declaration]):
         finally:
             declare_as(Declaration(), scene.actor)
 
+    def _inputs_out_of_turn(self, fighter: Fighter) -> Mapping[str, Entry]:
+        """With one turn a round, a way of defending is declared in the others' rounds."""
+        if fighter.sheet.ruleset.definition.pace != "one_by_one":
+            return {}
+        turns = (each.turns.get(fighter.id, Turn()) for each in super().rounds_of(fighter))
+        return next((turn.inputs for turn in turns if turn.inputs and not turn.actions), {})
+
     def _while_waiting(self, fighter: Fighter, *, first: bool) -> Declaration | None:
         """The inputs that a fighter has declared for a coming round that is another's turn."""
         present = self.declared.present
@@ -243,9 +253,11 @@ def _options(ruleset: Ruleset, declaration: Declaration) -> Iterator[Option]:
             yield part.by_key[str(entry)]
 
 
-def _unusual_inputs(ruleset: Ruleset, turn: Turn) -> Iterator[tuple[str, int | str]]:
-    for name, entry in turn.inputs.items():
-        part = ruleset.parts.get(name_key(name))
+def _unusual_inputs(
+    ruleset: Ruleset, inputs: Mapping[str, Entry]
+) -> Iterator[tuple[str, int | str]]:
+    for key, entry in inputs.items():
+        part = ruleset.parts.get(key)
         if isinstance(part, NumberInput) and isinstance(entry, int):
             if entry != part.usual and part.min <= entry <= part.max:
                 yield part.key, entry

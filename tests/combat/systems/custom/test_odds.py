@@ -340,6 +340,14 @@ class TestFollowingDeclarations:
 
         assert figures(found) == pytest.approx([2 / 3, 1 / 3, 0, 4 / 3])
 
+    def test_with_one_turn_a_round_inputs_given_out_of_turn_are_kept(self):
+        first = {"turns": {"a": does("smash"), "b": {"inputs": {"fury": 3}}}}
+        declared = self.position(first, {"turns": {"b": does("smash", "a")}}, pace="one_by_one")
+
+        line = declared.odds.plan.line(declared.state, declared.state.by_id["b"])
+
+        assert line == "b: every round, “smash”, fury: 3."
+
     def test_with_one_turn_a_round_each_repeats_their_own_turn(self):
         rounds = [
             {"turns": {one: does("jab", other, fury=9)}, "dice": {one: {"coin": [2]}}}
