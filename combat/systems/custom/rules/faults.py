@@ -48,6 +48,17 @@ _FIELDS: dict[str, Phrase] = {
     "limit": pgettext_lazy("place in a system", "limit of rounds"),
     "score": pgettext_lazy("place in a system", "score"),
     "mutual": pgettext_lazy("place in a system", "exchange of blows"),
+    **dict.fromkeys(("lose", "gain", "set"), _LISTS["pools"]),
+    **dict.fromkeys(("apply", "remove"), _LISTS["conditions"]),
+    "do": _LISTS["actions"],
+    "roll": pgettext_lazy("place in a system", "name"),
+    "outcome": pgettext_lazy("place in a system", "outcome"),
+    "as": pgettext_lazy("place in a system", "outcome"),
+    "out": _LISTS["out"],
+    "options": _LISTS["options"],
+    "default": pgettext_lazy("place in a system", "default"),
+    "uses": pgettext_lazy("place in a system", "uses in a fight"),
+    "rounds": pgettext_lazy("place in a system", "number of rounds"),
 }
 _QUOTED = pgettext_lazy("place in a system", "%(kind)s “%(name)s”")
 
