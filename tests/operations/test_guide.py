@@ -1,4 +1,5 @@
 import re
+from urllib.parse import unquote
 
 import polib
 import pytest
@@ -26,3 +27,16 @@ def test_the_guide_calls_buttons_what_the_pages_call_them(name, side):
     text = " ".join((ASSETS / "docs" / name).read_text(encoding="utf-8").split())
     paths = [bold for bold in re.findall(r"\*\*(.+?)\*\*", text) if not bold.endswith(":")]
     assert {step for path in paths for step in path.split(" → ")} - labels == set()
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_links_to_the_guides_chapters_lead_to_their_headings(gm_client, language):
+    guide, questions = (
+        unquote(gm_client.get(reverse(page), headers={"Accept-Language": language}).text)
+        for page in ("guide", "systems:own_rules")
+    )
+
+    [chapter] = re.findall(r'href="/guide/#([^"]+)"', questions)
+
+    assert f'href="#{chapter}"' in guide
+    assert f'<h2 id="{chapter}">' in guide
