@@ -10,8 +10,8 @@ from forums.markup.tree import Filling, Inlines, Words, fill, joined
 
 def addition(worked: Worked) -> Inlines:
     pieces: list[Filling] = []
-    for amount, note in (piece for term in worked.terms for piece in _pieces(term)):
-        sign = "– " if amount < 0 else "+ "
+    for term, amount, note in ((term, *piece) for term in worked.terms for piece in _pieces(term)):
+        sign = "– " if amount < 0 or term.is_minus_zero else "+ "
         number = Words(sign + words.number(abs(amount)) if pieces else words.number(amount))
         is_noted = note and note != worked.label
         pieces.append(

@@ -26,6 +26,8 @@ from combat.models import Participant
 from tests.combat.gm_page import Page, Tab
 from tests.combat.helpers import SYSTEMS
 from tests.combat.stateful.table import PACES, Table
+from tests.combat.systems.custom.files import everything
+from tests.combat.systems.custom.sheets import publish
 
 HOUSE_RULES = {
     "duel": {"rule-bonus_cap": ["0", "1", "3"]},
@@ -266,6 +268,16 @@ class LongFight(RuleBasedStateMachine):
             answer = self.gm_page.client.post(address, Page(answer).fields)
         assert answer.status_code == 302
         assert self.conditions() == before
+
+    @precondition(lambda machine: machine.system in PACES)
+    @rule(pace=st.sampled_from(PACES), health=st.sampled_from(["6", "20"]))
+    def publish_a_version(self, pace, health):
+        rules, before = everything(pace), self.table.fight.current
+        rules["pools"][0]["max"] = health
+        self.table.forum.refresh_from_db()
+        if rules != self.table.forum.definition:
+            publish(self.table.forum, rules, self.table.gm)
+        assert self.table.open().context["encounter"].current == before
 
     def conditions(self):
         pages = [self.gm_page.client.get(each.get_absolute_url()) for each in self.table.characters]

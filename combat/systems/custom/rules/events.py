@@ -24,6 +24,7 @@ class Term(Record):
     label: str = ""
     faces: tuple[int, ...] = ()
     lumps: tuple[int, ...] = ()
+    is_minus_zero: bool = False  # a zero that is subtracted, which `amount` cannot show
 
 
 @dataclass(frozen=True, kw_only=True)

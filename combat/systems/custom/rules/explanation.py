@@ -94,7 +94,8 @@ class Explanation(Calculation):
             self.is_known = False
             return
         self.total += amount
-        term = Term(exact(amount), label, tuple(self.faces[faces:]), tuple(self.lumps[lumps:]))
+        dice = tuple(self.faces[faces:]), tuple(self.lumps[lumps:])
+        term = Term(exact(amount), label, *dice, is_minus_zero=sign < 0 and not amount)
         if amount or term.faces or term.lumps or even_zero:
             self.terms.append(term)
 

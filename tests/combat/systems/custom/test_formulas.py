@@ -6,6 +6,8 @@ from fractions import Fraction
 import pytest
 from django.utils import translation
 
+from combat.narration.phrases import plain
+from combat.systems.custom.arithmetic import addition
 from combat.systems.custom.rules.events import Acted
 from combat.systems.custom.rules.parser import parse
 from forums.errors import Refusal
@@ -30,9 +32,13 @@ def played(formula, *faces):
     return fight(rules, {"turns": {"a": does()}, "dice": {"a": {"x": faces}}}, **SHEETS)
 
 
-def worked_out(formula, *faces):
+def roll_of(formula, *faces):
     [acted] = told(played(formula, *faces), Acted)
-    return Fraction(acted.facts[0].total)
+    return acted.facts[0]
+
+
+def worked_out(formula, *faces):
+    return Fraction(roll_of(formula, *faces).total)
 
 
 @pytest.mark.parametrize(
@@ -204,3 +210,19 @@ def test_arithmetic_is_exact_and_binds_as_at_school():
     for _formula in range(150):
         text, value, _strength = random_arithmetic(chance, 5)
         assert worked_out(text) == value, text
+
+
+@pytest.mark.parametrize(
+    ("formula", "faces", "expected"),
+    [
+        ("2d6 - 1d4 + 0", (1, 2, 3), "1 + 2 – 3 = 0"),
+        (
+            "max / 2 - successes(6; 2d6)",
+            (1, 2),
+            "3.5 (max / 2) – 0 (successes(6; 2d6): 1, 2) = 3.5",
+        ),
+        ("if(1; цель.легкая_сила; 9) + 1 / 3", (), "5 (b — легкая сила) + 1/3 (1 / 3) = 16/3"),
+    ],
+)
+def test_a_sum_is_told_by_its_terms(formula, faces, expected):
+    assert plain(addition(roll_of(formula, *faces))) == expected
