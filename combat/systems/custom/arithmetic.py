@@ -10,7 +10,7 @@ from forums.markup.tree import Filling, Inlines, Words, fill, joined
 
 def addition(worked: Worked) -> Inlines:
     pieces: list[Filling] = []
-    for term, amount, note in ((term, *piece) for term in worked.terms for piece in _pieces(term)):
+    for term, amount, note in ((each, *piece) for each in worked.terms for piece in _pieces(each)):
         sign = "– " if amount < 0 or term.is_minus_zero else "+ "
         number = Words(sign + words.number(abs(amount)) if pieces else words.number(amount))
         is_noted = note and note != worked.label
