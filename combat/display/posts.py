@@ -14,6 +14,7 @@ from combat.drafting.readiness import Readiness
 from combat.models import Correction, Encounter, Round
 from combat.narration.builder import PostBuilder
 from combat.odds.stored_fight import closing_lines
+from combat.reading.teaching import example_line
 from combat.rules.fight_file import PlayedRound
 from combat.rules.state import AnyState
 from combat.services.players import readiness_of
@@ -66,7 +67,15 @@ class Posts:
 
     def request(self, readiness: Readiness, *, late: Sequence[str] = ()) -> Parts:
         state, awaited = readiness.preview.opening, _awaited(readiness)
-        return self.published(lambda: [self.builder.request(state, late=late, **awaited)])
+        return self.published(
+            lambda: [
+                self.builder.request(state, late=late, example=self._example(state), **awaited)
+            ]
+        )
+
+    def _example(self, state: AnyState) -> str:
+        """A hidden fighter's moves are no example."""
+        return example_line(self.encounter.system, state, without=self.encounter.hidden).text
 
     def request_stamp(self, readiness: Readiness) -> str:
         """As `resolved_stamp`. No fingerprint names the state once a ruling has changed it."""

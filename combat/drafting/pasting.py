@@ -115,7 +115,7 @@ class PasteMatch:
         lines = zip(_lines(self.proposal), self.found, strict=True)
         return [self._offers(line)[it.chosen] for line, it in lines if it.chosen in it.options]
 
-    def confirmed(self, *, all_seen: bool) -> list[Pick]:
+    def confirmed(self, *, all_seen: bool, may_be_none: bool = False) -> list[Pick]:
         """What the GM confirmed, as long as this paste really offers it."""
         lines = _lines(self.proposal)
         offered = {word: pick for line in lines for word, pick in self._offers(line).items()}
@@ -125,7 +125,7 @@ class PasteMatch:
             raise Refusal(_("Look over what was found in the paste, and confirm it."))
         if all_seen and not all(self.chosen.values()):
             raise Refusal(_("Choose a die for each roll that is asked about, or leave it out."))
-        if not wanted:
+        if not (wanted or may_be_none):
             raise Refusal(_("No roll is chosen. Choose a die for one, or clear the paste."))
         picks = [offered[word] for word in wanted]
         dice = [die for pick in picks for die in pick.dice]

@@ -4,8 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from django.utils.translation import gettext as _
+
 from combat.drafting.pasting import (
     PasteMatch,
+    Pick,
     fighters_of,
     posts_of_other_rounds,
     put_in,
@@ -14,12 +17,19 @@ from combat.drafting.pasting import (
     scratch_copy,
 )
 from combat.drafting.preview import RoundPreview
+from combat.drafting.questions import prefix_of
+from combat.drafting.readiness import Readiness
+from combat.reading.declarations import Doubt
 from combat.reading.passages import PlayerPost, posts_in
 from combat.reading.round import Round, RoundReading
 from combat.rules.fingerprint import chained
+from forums.dice.owners import Fighter
 from forums.dice.reading import Reading
+from forums.dice.synonyms import synonyms_in
 from forums.errors import Refusal
 from forums.models import Forum
+
+DOUBTS = ("said-", "whose-")  # how the keys of the questions about declarations begin
 
 
 @dataclass(frozen=True)
@@ -61,13 +71,19 @@ class Proposal:
             synonyms=synonyms or {},
             used=posts_of_other_rounds(preview),
         )
+        self._read(round_, paste, fighters)
+        # To say whose a stranger's roll is tells whose the declaration is, too.
+        if self.reading.unsigned and (told := self.match.nicks_learnt):
+            self._read(replace(round_, fighters=_knowing(fighters, told)), paste, fighters)
+
+    def _read(self, round_: Round, paste: Paste, fighters: Sequence[Fighter]) -> None:
+        preview = self.preview
         self.reading = RoundReading(round_, paste.posts, self.chosen)
         draft = scratch_copy(preview.draft)
-        draft.values = self.reading.values(without=settled)
+        draft.values = self.reading.values(without=self.settled)
         self.declared = RoundPreview(preview.encounter, draft, rolls=preview.stored_rolls)
-        told = self.reading.nicks_learnt
-        knowing = [replace(each, nicks=retold(each.nicks, each.id, told)) for each in fighters]
         picks = {key: it for key, it in self.chosen.items() if not key.startswith(DOUBTS)}
+        knowing = _knowing(fighters, self.reading.nicks_learnt)
         self.match = PasteMatch(self.declared, paste.rolls, picks, fighters=knowing)
 
     @cached_property
@@ -82,25 +98,68 @@ class Proposal:
         declared = self.reading.declared.values()
         return [it.fighter for it in declared if it.answers and it.fighter not in self.settled]
 
+    @cached_property
+    def heard(self) -> set[str]:
+        """Those of whom the paste has a post or a die."""
+        return {*self.reading.declared, *(pick.dice[0].fighter for pick in self.match.shown)}
+
+    @cached_property
+    def doubts(self) -> list[Doubt]:
+        own = (it for it in self.reading.declared.values() if it.fighter not in self.settled)
+        unsigned = (each.doubt for each in self.reading.unsigned)
+        return [*unsigned, *(doubt for each in own for doubt in each.doubts)]
+
+    @property
+    def _is_undecided(self) -> bool:
+        return any(doubt.options and not doubt.chosen for doubt in self.doubts)
+
+    @property
+    def has_declarations(self) -> bool:
+        return bool(self.declaring) or self._is_undecided
+
     @property
     def is_empty(self) -> bool:
-        return not (self.declaring or self.match.has_dice)
+        return not (self.has_declarations or self.match.has_dice)
 
     @property
     def has_questions(self) -> bool:
-        own = (it for it in self.reading.declared.values() if it.fighter not in self.settled)
-        doubts = [doubt for each in own for doubt in each.doubts]
-        doubts += [each.doubt for each in self.reading.unsigned]
-        return not all(each.chosen for each in doubts) or not all(
-            each.chosen for each in self.match.found
+        """With those that only the round's own form can answer."""
+        return not all(it.chosen for it in self.doubts) or not all(
+            it.chosen for it in self.match.found
         )
+
+    def confirmed(self, *, all_seen: bool) -> list[Pick]:
+        if self._is_undecided and (all_seen or not self.declaring):
+            raise Refusal(_("Answer the questions about the declarations, or leave them out."))
+        return self.match.confirmed(all_seen=all_seen, may_be_none=bool(self.declaring))
 
     @cached_property
     def stamp(self) -> str:
-        """A digest of the round that a tap would make. The button that takes it carries this."""
-        after = self.after
-        shown = {"values": after.shown_values, "sums": after.draft.sums, "who": self.declaring}
-        return chained("", shown | {"version": after.encounter.version})[:16]
+        """Two digests, which the page sends back: of what was read, and of the round it makes."""
+        read = {
+            fighter: [declared.weighed.sure, declared.weighed.aims]
+            for fighter, declared in self.reading.declared.items()
+            if fighter not in self.settled and (declared.weighed.sure or declared.weighed.aims)
+        }
+        made = {"values": self.after.shown_values, "sums": self.after.draft.sums}
+        return "-".join(chained("", part)[:16] for part in (read, made))
+
+    def require_seen(self, stamp: str, *, to_resolve: bool) -> None:
+        """To take a paste, it is enough that the GM's answers came with the tap."""
+        parts = 2 if to_resolve else 1
+        if stamp.split("-")[:parts] != self.stamp.split("-")[:parts]:
+            raise Refusal(_("Look over what was found in the paste, and confirm it."))
 
 
-DOUBTS = ("said-", "whose-")
+def proposal_for(preview: RoundPreview, paste: Paste, chosen: Mapping[str, str]) -> Proposal:
+    """In a stored fight. A player's word on their link outranks their post."""
+    readiness = Readiness(preview)
+    made = readiness.declarations.values()
+    settled = {each.fighter for each in made if each.by_player and not each.returned}
+    settled |= {each for each in readiness.acting if prefix_of(each) in preview.skipping}
+    synonyms = synonyms_in(preview.encounter.forum.style.synonyms)
+    return Proposal(preview, paste, chosen, settled=settled, synonyms=synonyms)
+
+
+def _knowing(fighters: Sequence[Fighter], told: Mapping[str, set[str]]) -> list[Fighter]:
+    return [replace(each, nicks=retold(each.nicks, each.id, told)) for each in fighters]

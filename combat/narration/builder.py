@@ -99,6 +99,7 @@ class PostBuilder:
         undeclared: Sequence[str] = (),
         late: Sequence[str] = (),
         linked: Collection[str] = (),
+        example: str = "",
     ) -> Post:
         """Who must roll what, or who must declare on their link. With `late`, a reminder."""
         number = state.rounds + 1
@@ -119,6 +120,9 @@ class PostBuilder:
         post += [*map(Line, spoken([call])), *rolls]
         if rolls and any(die.fighter in linked for die in needed):
             post.append(Line(fill(_("If you have a private link, you can roll there."))))
+        if example and not undeclared:
+            advice = _("Declare in one line at the end of your post, for example: “%(line)s”.")
+            post.append(Line(fill(advice, line=Words(example))))
         post += map(Line, spoken([self._deadline(state)]))
         outcome = fill(_("The round is not played yet."))
         return self._framed(tuple(post), state, number=number, outcome=outcome)

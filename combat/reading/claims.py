@@ -8,7 +8,7 @@ from combat.reading.clauses import Clause, Item, Sentence
 from combat.reading.grammar import FIRST_PERSON, NOT_A_DEED, THIRD_PERSON, Role
 from combat.reading.hints import ACTION, MOVE, TARGET
 from combat.reading.terms import Rank, Terms
-from combat.reading.thesaurus import EVERYDAY, VERBS
+from combat.reading.thesaurus import EVERYDAY, MUTUAL, VERBS
 from combat.reading.words import stems
 
 
@@ -138,7 +138,7 @@ class ClauseReader:
                     is_labelled=is_labelled,
                     is_general=item.term.is_general,
                     is_firm=is_labelled or (self.has_verb and is_first_person(item)),
-                    mark=self._times() if self.terms.hints.series_of(question) else None,
+                    mark=self._times() if self.terms.series_of(question) else None,
                 )
 
     def _is_only_spoken_of(self, place: int, item: Item, *, is_labelled: bool) -> bool:
@@ -240,7 +240,8 @@ class ClauseReader:
         if len(named) > 1:
             named.pop(self.fighter, None)
         is_doer = self.fighter in named and role is None
-        if is_doer or role in {Role.AWAY, Role.WITH}:
+        is_foe = role == Role.WITH and any(it.word in MUTUAL for it in self.items[:place])
+        if is_doer or (role in {Role.AWAY, Role.WITH} and not is_foe):
             return
         is_labelled = TARGET in self.labels
         is_aimed = is_labelled or self.clause.has(Role.OPTION, Role.USE) or role == Role.TOWARDS

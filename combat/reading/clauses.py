@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 
 from combat.reading.grammar import ROLES, Role, number_in
 from combat.reading.terms import Term, Terms
+from combat.reading.thesaurus import ATTACK, listed
 from combat.reading.words import DIE, Token, tokens_of
 
 _ENDS = {".", "!", "?", "…"}
+_STRIKING = frozenset(listed(ATTACK.verbs))
 _SHORTENED = re.compile(r"\b(ловк|реакц?|сил|лов|очк|след|str|agi|dex|vs)\.(?= ?[-+,0-9a-zа-я])")
 
 
@@ -102,7 +104,8 @@ def _items(tokens: Sequence[Token], terms: Terms) -> Iterator[Item]:
             yield Item(first.role, word, alike, is_capital, written == first.words, is_misspelt)
             place += len(written)
             continue
-        role = ROLES.get(word, Role.UNKNOWN)
+        # Where no action is a plain attack, «бью» only leads up to the name of one.
+        role = ROLES.get(word, Role.USE if word in _STRIKING else Role.UNKNOWN)
         if word == DIE or number_in(word) is not None:
             role = Role.DIE if word == DIE else Role.NUMBER
         yield Item(role, word, is_capital=is_capital)

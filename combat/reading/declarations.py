@@ -8,9 +8,9 @@ from urllib.parse import parse_qsl, urlencode
 from django.utils.translation import gettext as _
 
 from combat.drafting.questions import TICKED, Control, FighterQuestions
-from combat.reading.hints import ACTION, MOVE, TARGET, Given
+from combat.reading.hints import ACTION, MOVE, Given
 from combat.reading.numbers import STRAY
-from combat.reading.terms import Terms
+from combat.reading.terms import Asked, Terms
 from combat.reading.weighing import Weighed
 
 LEFT_OUT = "-"
@@ -83,39 +83,52 @@ class Declared:
                 del self.answers[name]
             self._ask(f"{STRAY}wrong", causes[0], {})
         for question, value in list(self.answers.items()):
+            if question not in self.answers:
+                continue
             control = controls.get(question)
             is_needed = question == MOVE or self.terms.hints.series_of(question)
             mark = self.weighed.marks.get(question)
             if control is None:
                 if is_needed and ask.foregone.get(question) != value:
-                    del self.answers[question]
+                    self._give_up(question)
                     text = _("The round has no place for “%(answer)s”.")
                     self._ask(question, text % {"answer": self._name_of(question, value)}, {})
             elif control.value != value or (mark and str(mark) not in str(control.label)):
-                del self.answers[question]
+                self._give_up(question)
                 self._ask_which(question, [value])
 
+    def _give_up(self, question: str) -> None:
+        series = self.terms.hints.series_of(question) or (question,)
+        for later in series[series.index(question) :]:
+            self.answers.pop(later, None)
+
     def aim(self, ask: FighterQuestions[Any]) -> None:
-        """Give each name to the question that it answers, and ask for the targets not named."""
-        hints = self.terms.hints
-        options = {control.question: control.options for control in ask.controls}
-        options |= {question: {value: ""} for question, value in ask.foregone.items()}
-        aims = self.weighed.aims
-        spoken: dict[str, list[str]] = {}
-        for anchor in sorted(aims, key=lambda anchor: anchor != ACTION):
-            names, is_sure = aims[anchor]
-            for question in filter(options.__contains__, hints.targets_of(anchor)):
-                if is_sure and names[0] in options[question] and question not in spoken:
-                    self.answers.setdefault(question, names[0])
-                if names and (question != TARGET or anchor == ACTION or not is_sure):
-                    spoken.setdefault(question, names)
+        """Give each name to the question that it answers."""
+        options = {control.question: set(control.options) for control in ask.controls}
+        options |= {question: {value} for question, value in ask.foregone.items()}
+        for question, (names, is_sure) in self._aims().items():
+            if is_sure and names[0] in options.get(question, ()):
+                self.answers.setdefault(question, names[0])
+
+    def ask_targets(self, ask: FighterQuestions[Any]) -> None:
+        aims = self._aims()
         for control in ask.controls if self.answers else ():
             aims_at = any(value in ask.state.by_id for value in control.options)
             if aims_at and control.place != "gm" and control.question not in self.answers:
-                self._ask_whom(control, spoken.get(control.question, []))
-        for question, names in spoken.items():
-            if question in ask.foregone and question not in self.answers:
-                self._ask_unreachable(question, ask, names)
+                self._ask_whom(control, aims.get(control.question, ([], False))[0])
+        for question in sorted(aims.keys() & ask.foregone.keys() - self.answers.keys()):
+            names = [name for name in aims[question][0] if name not in self.answers.values()]
+            self._ask_unreachable(question, ask, names)
+
+    def _aims(self) -> dict[str, tuple[list[str], bool]]:
+        """By the question that they would answer. A name said with a move is the move's first."""
+        ranked = sorted(
+            (place, anchor, question)
+            for anchor, (names, _is_sure) in self.weighed.aims.items()
+            for place, question in enumerate(self.terms.hints.targets_of(anchor))
+            if names
+        )
+        return {question: self.weighed.aims[anchor] for _at, anchor, question in reversed(ranked)}
 
     def _ask_unreachable(self, question: str, ask: FighterQuestions[Any], names: list[str]) -> None:
         if others := [name for name in names if name not in {ask.foregone[question], self.fighter}]:
@@ -157,17 +170,19 @@ class Declared:
             self.answers |= parse_qsl(chosen, keep_blank_values=True)
         self.doubts.append(Doubt(key, text, options, chosen))
 
+    def _asked(self, question: str) -> Asked | None:
+        """Each question of a list is asked as its first is."""
+        return self.terms.questions.get((self.terms.hints.series_of(question) or (question,))[0])
+
     def _control(self, question: str) -> Control | None:
-        """In the reader's own language."""
-        first = (self.terms.hints.series_of(question) or (question,))[0]
-        return asked.control if (asked := self.terms.questions.get(first)) else None
+        return asked.control if (asked := self._asked(question)) else None
 
     def _name_of(self, question: str, value: str) -> str:
         control = self._control(question)
         return str(control.options.get(value, value)) if control else value
 
     def _needs(self, question: str) -> dict[str, str]:
-        asked = self.terms.questions.get(question)
+        asked = self._asked(question)
         return (
             {name: value for name, value in asked.needs.items() if name != ACTION} if asked else {}
         )

@@ -104,10 +104,10 @@ _WORDS = {
         case whether depends depending provided assuming
     """,
     Role.MAYBE: """
-        или либо ли бы может можно могу мог могла наверное наверно возможно пожалуй думаю думал
-        думала хотел хотела хочу хочется собирался собиралась планирую планировал вроде кажется
+        или либо ли бы может можно могу мог могла наверное наверно возможно пожалуй думаю
+        хочу хочется планирую вроде кажется
         стоит надо нужно пусть давай давайте
-        or maybe perhaps probably might may could would should can i'd think thinking want wanted
+        or maybe perhaps probably might may could would should can i'd think thinking want
         plan planning guess let's lets
     """,
     Role.SAID: """
@@ -116,7 +116,8 @@ _WORDS = {
     """,
     Role.EARLIER: """
         прошлый прошлом прошлого прошлая прошлой прошлую предыдущий предыдущем раньше вчера был была
-        было были уже last previous previously earlier yesterday was were had already
+        было были уже думал думала хотел хотела собирался собиралась планировал планировала
+        wanted last previous previously earlier yesterday was were had already
     """,
     Role.LATER: """
         следующий следующем следующего следующую след позже попозже завтра вечером будущее

@@ -18,6 +18,11 @@ class NumberReader:
     def __init__(self, sentence: Sentence, terms: Terms, dice: Collection[str]) -> None:
         self.terms, self.dice = terms, dice
         self.has_points = sentence.has(Role.POINTS, Role.POINT)
+        most = max((it.most or 0 for it in terms.questions.values() if it.takes_number), default=0)
+        self._has_faces = any(
+            item.role == Role.NUMBER and not item.is_signed and item.number > most
+            for item in sentence.items
+        )
         self._shared: Item | None = None  # «по +1 в силу и ловкость»
 
     def claims(self, clause: Clause, *, has_verb: bool) -> Iterator[Claim]:
@@ -27,7 +32,11 @@ class NumberReader:
         amounts = [item for item in parts if item.role != Role.STAT]
         is_bare = all(it.role in {Role.STAT, Role.TOWARDS, Role.FILLER} for it in clause.items)
         if stats and shared and is_bare and clause.follows(Role.AND):
-            amounts, parts = [shared], [shared, *stats]
+            yield from self._claim(
+                clause, stats[0], shared, is_first=True, is_clear=len(stats) == 1
+            )
+            self._shared = shared
+            return
         is_paired = len(stats) == len(amounts) and all(
             (first.role == Role.STAT) != (second.role == Role.STAT)
             for first, second in zip(parts[::2], parts[1::2], strict=True)
@@ -48,10 +57,11 @@ class NumberReader:
         asked = self.terms.questions[stat.term.question]
         number = {Role.ALL: asked.most, Role.POINT: 1}.get(amount.role, amount.number)
         value = None if number is None else asked.answer_for(number)
-        is_given = is_first and clause.has(Role.TOWARDS) and not clause.has(Role.ROLL)
+        is_led = clause.has(Role.TOWARDS) or all(item is not amount for item in clause.items)
+        is_given = is_first and is_led and not clause.has(Role.ROLL)
         is_points = amount.is_signed or amount.role != Role.NUMBER or self.has_points or is_given
         if self._is_die(stat) and not is_points:  # «реакция 2» is rather a face
-            if value is not None and not clause.has(Role.ROLL, Role.DIE):
+            if value is not None and not (self._has_faces or clause.has(Role.ROLL, Role.DIE)):
                 yield Claim(question=stat.term.question, value=value, trust=Trust.MENTIONED)
             return
         is_modifier = self._is_die(stat) and not is_first and clause.has(Role.ROLL, Role.DIE)

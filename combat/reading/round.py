@@ -75,11 +75,6 @@ class RoundReading:
             self.declared[fighter] = self._declared(fighter, own[-MOST_POSTS:])
         self._settle()
 
-    @property
-    def doubts(self) -> list[Doubt]:
-        own = (doubt for declared in self.declared.values() for doubt in declared.doubts)
-        return [*(each.doubt for each in self.unsigned), *own]
-
     def values(self, without: Collection[str] = ()) -> dict[str, str]:
         """The form's fields once the declarations are taken, except those of `without`."""
         taken = [each for each in self.declared.values() if each.fighter not in without]
@@ -158,8 +153,9 @@ class RoundReading:
     def _settle(self) -> None:
         for fighter, declared in self.declared.items():
             declared.begin(self.round.state.by_id[fighter])
-        # Who is aimed at decides what else is asked, so both steps are taken twice.
-        for step in (Declared.check, Declared.aim) * 2:
+        # Who is aimed at decides what else is asked, so each step is taken twice.
+        check, aim, ask_targets = Declared.check, Declared.aim, Declared.ask_targets
+        for step in (check, aim, aim, ask_targets, check, ask_targets):
             asks = self._ask(self.values())
             for fighter in self.declared.keys() & asks.keys():
                 step(self.declared[fighter], asks[fighter])

@@ -69,7 +69,7 @@ class Statements:
     def _sentence(self, sentence: Sentence) -> Iterator[Claim]:
         numbers = NumberReader(sentence, self.terms, self.dice)
         subject, was_denied = Subject.ME, False
-        hedged_from = _hedged_from(sentence)
+        hedged_from = _hedged_from(sentence, has_provisions=bool(self.terms.hints.provisional))
         for index, clause in enumerate(sentence.clauses):
             place = (self._posts, self._sentences, index)
             if clause.has(Role.CHANGE) or [it.role for it in clause.items] == [Role.NOT]:
@@ -82,7 +82,7 @@ class Statements:
             if clause.has(Role.NOT, Role.INSTEAD):
                 counted = [claim.doubted(Trust.HEDGED) for claim in counted]
             for claim in (*reader.claims(), *counted):
-                is_listed = self.terms.hints.series_of(claim.question) or claim.question == TARGET
+                is_listed = self.terms.series_of(claim.question) or claim.question == TARGET
                 is_provision = claim.question in self.terms.hints.provisional
                 is_after = clause.follows(Role.THEN) and not (is_listed or self._is_side(claim))
                 if subject == Subject.UNCLEAR or sentence.is_question or sentence.has(Role.SAID):
@@ -116,7 +116,7 @@ def _is_technical(sentence: Sentence, claims: Sequence[Claim]) -> bool:
     return has_points and opens_plainly and not is_quoted
 
 
-def _hedged_from(sentence: Sentence) -> int:
+def _hedged_from(sentence: Sentence, *, has_provisions: bool) -> int:
     """The first clause that an "if" or a "maybe" reaches. «…, а если» spares what came before."""
     for index, clause in enumerate(sentence.clauses):
         if clause.has(Role.IF, Role.MAYBE):
@@ -124,7 +124,8 @@ def _hedged_from(sentence: Sentence) -> int:
             # «Атакую, можно кидать» is hedged in its second half only.
             is_own = index and not clause.has(Role.IF) and clause.role_at(0) == Role.MAYBE
             is_own = is_own and len(clause.items) > 1 and clause.has(Role.UNKNOWN)
-            return index if is_apart or is_own else 0
+            is_provision = any(it.has(Role.LABEL) for it in sentence.clauses[index : index + 2])
+            return index if is_apart or is_own or (is_provision and has_provisions) else 0
     return len(sentence.clauses)
 
 

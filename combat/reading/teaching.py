@@ -1,28 +1,33 @@
 """The short line that is always understood, in a system's own words."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from combat.drafting.questions import TICKED, Control, Questionnaire, prefix_of
-from combat.reading.hints import ACTION, MOVE, Hints
+from combat.drafting.questions import TICKED, Control, Questionnaire
+from combat.reading.hints import ACTION, MOVE, Given, Hints
 from combat.reading.terms import Asked, answers_of
 from combat.rules.state import AnyState
 from combat.systems.base import FightSystem
 
 
-def example_line(system: FightSystem, state: AnyState, fighter: str) -> tuple[str, dict[str, str]]:
-    """A line that this fighter could post, and the answers in it. Empty with nothing to declare."""
+class Example(NamedTuple):
+    text: str = ""
+    fighter: str = ""
+    answers: Given = {}
+
+
+def example_line(system: FightSystem, state: AnyState, *, without: Collection[str] = ()) -> Example:
+    """A line that one of the fighters could post. Empty if there is nothing to declare."""
     table: Questionnaire[Any] = Questionnaire(state, {})
     if table.fighters:
         system.ask(table)
-    controls = [it for it in table.controls if it.name.startswith(f"{prefix_of(fighter)}-")]
-    fields = list(_fields(controls, system.hints))
-    if not fields:
-        return "", {}
-    line = _("OOC: %(fields)s") % {"fields": "; ".join(text for _question, _value, text in fields)}
-    return line, {question: value for question, value, _text in fields}
+    for ask in table.fighters:
+        if ask.fighter.id not in without and (fields := list(_fields(ask.controls, system.hints))):
+            line = _("OOC: %(fields)s") % {"fields": "; ".join(text for *_answer, text in fields)}
+            return Example(line, ask.fighter.id, {name: value for name, value, _text in fields})
+    return Example()
 
 
 def _fields(controls: list[Control], hints: Hints) -> Iterator[tuple[str, str, str]]:

@@ -97,12 +97,12 @@ def explore(
                 for fighter in probes.keys() & asks.keys():
                     for control in filter(is_players, asks[fighter].controls):
                         question, needs = control.question, probes[fighter]
-                        if (fighter, question) in seen or question in hints.unread | later:
+                        if (fighter, question) in seen or question in hints.unread:
                             continue
                         seen.add((fighter, question))
                         asked = found[fighter].setdefault(question, Asked(needs))
                         asked.controls.append(_translated(control))
-                        if not asked.takes_number and question != MOVE:
+                        if not asked.takes_number and question not in {MOVE, *later}:
                             answers = answers_of(control).keys() - state.by_id.keys()
                             waiting[fighter] += ({**needs, question: it} for it in sorted(answers))
     return found
@@ -145,7 +145,7 @@ class Terms:
         for question, label in {ACTION: "action", TARGET: "target", MOVE: "technique"}.items():
             self._add_label(Term(Role.LABEL, question, rank=Rank.COMMON), label)
         for question, asked in questions.items():
-            for control in asked.controls:
+            for control in asked.controls if question not in hints.series_of(question)[1:] else ():
                 self._add_control(question, control, names, takes_number=asked.takes_number)
         for key, phrases in hints.synonyms.items():
             question, is_answer, value = key.partition("=")
@@ -164,6 +164,11 @@ class Terms:
             (term for term in fitting if self._merit(term) == best),
             key=lambda term: (term.words[0] != word, term.question, term.value, term.words),
         )
+
+    def series_of(self, question: str) -> tuple[str, ...]:
+        """The list that it begins, if this fighter has room for more than one answer."""
+        series = self.hints.series_of(question)
+        return series if not self.questions.keys().isdisjoint(series[1:]) else ()
 
     def is_misspelt(self, word: str) -> bool:
         return self._stems.isdisjoint(stems(word))

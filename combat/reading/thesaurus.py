@@ -66,6 +66,9 @@ EVERYDAY = frozenset(
         "wait waiting run running nothing pass move moving talk talking"
     )
 )
+MUTUAL = frozenset(
+    {"дерусь", "дерется", "драка", "схватка", "fight", "fighting", "clash"}
+)  # "with"
 _BY_LABEL = {plain_words(label): group for group in GROUPS for label in listed(group.labels)}
 
 

@@ -40,6 +40,10 @@ def weigh(claims: Sequence[Claim], terms: Terms) -> Weighed:
         elif any(claim.trust != Trust.DENIED for claim in own):
             weighed.doubts[question] = values
     _doubt_numbers_together(weighed, by_question, terms)
+    for series in terms.hints.series:  # Half a list is no answer either.
+        for question in series if weighed.doubts.keys() & series else ():
+            if question in weighed.sure:
+                weighed.doubts[question] = [weighed.sure.pop(question)]
     anchors = [it for it in claims if it.question in weighed.sure and it.trust == Trust.SURE]
     aimed: dict[str, list[Claim]] = defaultdict(list)
     for target in targets:
@@ -100,8 +104,11 @@ def _is_an_attack(claim: Claim, terms: Terms) -> bool:
 def _in_series(claims: Sequence[Claim], terms: Terms) -> Iterator[Claim]:
     """Give each answer of a list its own question. Every post starts the list again."""
     filled: dict[tuple[object, ...], list[Claim]] = defaultdict(list)
+    sentences = {
+        it.place[:2] for it in claims if it.trust == Trust.SURE and terms.series_of(it.question)
+    }
     for claim in claims:
-        series = terms.hints.series_of(claim.question)
+        series = terms.series_of(claim.question)
         if not series or claim.trust == Trust.DENIED or claim.value is None:
             yield claim
             continue
@@ -111,7 +118,7 @@ def _in_series(claims: Sequence[Claim], terms: Terms) -> Iterator[Claim]:
             it.value == claim.value and (is_provision or it.place[:2] != claim.place[:2])
             for it in earlier
         )
-        if claim.trust == Trust.MENTIONED and not earlier:
+        if claim.trust == Trust.MENTIONED and claim.place[:2] not in sentences:
             yield claim
             continue
         for _time in range(1 if is_provision else min(claim.mark or 1, len(series))):
@@ -135,7 +142,10 @@ def _doubt_numbers_together(
     is_mixed = any(len({it.place[:1] for it in sure if it.question == name}) < len(posts)
                    for name in {claim.question for claim in sure})  # fmt: skip
     is_hedged = any(claim.trust == Trust.HEDGED for claim in claims)
-    is_torn = any(claim.question in weighed.doubts for claim in sure)
+    sentences = {claim.place[:2] for claim in sure}
+    is_torn = any(
+        claim.question in weighed.doubts and claim.place[:2] in sentences for claim in claims
+    )
     if is_repeated or is_mixed or is_hedged or is_torn:
         for question in numeric & weighed.sure.keys():
             weighed.doubts[question] = [weighed.sure.pop(question)]

@@ -22,7 +22,7 @@ from combat.services.rounds import round_named
 from combat.services.steps import Reply, Step, step_conclude, step_take
 from combat.views.gm_page_context import form_context, page_context, paste_context
 from combat.views.lookup import locked_for, managed_encounter, require_editable
-from combat.views.round_actions import MARKING, RESOLVING, enter
+from combat.views.round_actions import MARKING, RESOLVING, TAKING, enter
 from combat.views.round_input import RoundInput
 from forums.errors import Refusal
 from forums.http import SignedInRequest
@@ -76,7 +76,7 @@ def _answer_step(
     preview = preview or RoundPreview(encounter, draft_of(encounter, corrected))
     is_whole = given.version != encounter.version or given.action in MARKING
     context = (page_context if is_whole else form_context)(request, preview)
-    is_taken = reply.done and given.action == "take_paste"
+    is_taken = reply.done and given.action in TAKING
     if preview.draft.number == given.round and not is_taken:
         context |= paste_context(preview, given)
     if reply.done and given.action == "posted":

@@ -12,8 +12,9 @@ from combat.display.fighter_status import fighter_statuses
 from combat.display.log import entry
 from combat.display.offers import offers
 from combat.display.posts import Posts
-from combat.drafting.pasting import PasteMatch
+from combat.display.proposed import ending_of, proposed
 from combat.drafting.preview import RoundPreview
+from combat.drafting.proposal import proposal_for
 from combat.drafting.readiness import Readiness
 from combat.drafting.screen import layout_of
 from combat.forms.rulings import RULINGS
@@ -34,7 +35,7 @@ from combat.views.round_input import RoundInput
 ROUNDS_SHOWN = 5
 RECAP_AFTER = timedelta(hours=12)
 # A template takes several times longer over a name that is missing than over one that is empty.
-_USUALLY_BLANK = dict.fromkeys(["cause", "copied", "is_player", "notice", "paste_has_dice"], "")
+_USUALLY_BLANK = dict.fromkeys(["cause", "copied", "is_player", "notice", "proposal"], "")
 
 
 def form_context(
@@ -69,12 +70,17 @@ def form_context(
 def paste_context(preview: RoundPreview, given: RoundInput) -> dict[str, Any]:
     if not given.paste.strip():
         return {}
-    match = PasteMatch(preview, given.reading, given.picks)
+    proposal = proposal_for(preview, given.pasted, given.picks)
+    match = proposal.match
+    # A post with a declaration and no dice is nothing to warn of.
+    warnings = (it for it in match.proposal.warnings if it not in given.pasted.rolls.no_rolls)
     return {
         "paste": given.paste,
         "found": match.found,
-        "paste_has_dice": match.has_dice,
-        "paste_warnings": match.proposal.warnings,
+        "proposal": proposal,
+        "proposed": proposed(proposal),
+        "paste_ending": ending_of(proposal, Readiness(preview)),
+        "paste_warnings": list(warnings) if proposal.has_declarations else match.proposal.warnings,
     }
 
 

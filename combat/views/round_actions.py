@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
+from combat.display.proposed import ending_of
 from combat.display.unsaved import entries_in_words
 from combat.drafting.dice import typed_face
-from combat.drafting.pasting import PasteMatch
 from combat.drafting.preview import RoundPreview
+from combat.drafting.proposal import proposal_for
 from combat.drafting.questions import prefix_of
 from combat.drafting.readiness import Readiness
 from combat.models import Draft, Encounter
@@ -19,8 +20,9 @@ from combat.services.steps import Reply
 from combat.views.round_input import RoundInput
 from forums.errors import Refusal
 
-RESOLVING = frozenset({"resolve", "roll_resolve", "roll_out"})
-COMMITTING = RESOLVING | {"review"}
+COMMITTING = frozenset({"resolve", "roll_resolve", "roll_out", "review"})
+TAKING = frozenset({"take_paste", "take_resolve", "take_roll_resolve"})
+RESOLVING = (COMMITTING | TAKING) - {"review", "take_paste"}
 # These are about a resolved round's post, and so hold whatever has become of the draft.
 MARKING = frozenset({"posted", "posted_before", "unposted"})
 
@@ -133,18 +135,33 @@ def _as_on_screen(preview: RoundPreview, given: RoundInput) -> RoundPreview:
 def _paste_waits(preview: RoundPreview, given: RoundInput) -> bool:
     if not given.paste.strip():
         return False
-    return not preview.is_ready or PasteMatch(preview, given.reading, given.picks).has_dice
+    return not preview.is_ready or not proposal_for(preview, given.pasted, given.picks).is_empty
+
+
+def _take_paste(preview: RoundPreview, given: RoundInput) -> None:
+    proposal, stamp = proposal_for(preview, given.pasted, given.picks), given.value("proposed")
+    to_resolve = given.action in RESOLVING
+    if stamp or to_resolve or (given.step and proposal.declaring):
+        proposal.require_seen(stamp, to_resolve=to_resolve)
+    if to_resolve and given.action != ending_of(proposal, Readiness(preview)):
+        raise Refusal(_("The round has changed since you saw it. Look it over, and press again."))
+    taken = paste_take(proposal=proposal, all_seen=bool(given.step) or to_resolve)
+    given.paste = ""
+    if given.action == "take_resolve":
+        rounds.round_resolve(preview=taken)
+    elif to_resolve:
+        rounds.round_roll_and_resolve(preview=taken)
 
 
 def _act(preview: RoundPreview, given: RoundInput) -> None:
     action, subject = given.action, given.subject
     is_present = preview.draft.number > preview.encounter.round_count
-    if action in {*COMMITTING, "declare", "default", "discard"} or (
+    if action in {*COMMITTING, *RESOLVING, "declare", "default", "discard"} or (
         action == "roll" and not subject
     ):
         preview = _as_on_screen(preview, given)
     if action in {*COMMITTING, "roll"} and _paste_waits(preview, given):
-        raise Refusal(_("First take the dice from the paste, or clear it."))
+        raise Refusal(_("First take what was found in the paste, or clear it."))
     match action:
         case "resolve" if is_present:
             rounds.round_resolve(preview=preview)
@@ -164,10 +181,8 @@ def _act(preview: RoundPreview, given: RoundInput) -> None:
         case "roll":
             preview.require_sound()
             rolls.dice_roll_needed(preview=preview)
-        case "take_paste":
-            match = PasteMatch(preview, given.reading, given.picks)
-            paste_take(preview=preview, match=match, all_seen=bool(given.step))
-            given.paste = ""
+        case _ if action in TAKING:
+            _take_paste(preview, given)
         case "forget_paste":
             pass
         case "declare":

@@ -6,12 +6,11 @@ from functools import cached_property
 
 from django.http import QueryDict
 
-from combat.drafting.pasting import reading_of
+from combat.drafting.proposal import Paste, paste_of
 from combat.drafting.screen import Screen
 from combat.services.drafts import FIELD_NAME
 from combat.services.steps import Step
 from combat.views.lookup import whole_number
-from forums.dice.reading import Reading
 from forums.models import Forum
 
 
@@ -23,7 +22,7 @@ class RoundInput:
         self.action, _colon, self.subject = posted.get("action", "").partition(":")
         self.paste = "" if self.action == "forget_paste" else self.value("paste")
         # Read here, before the fight is locked, because a long paste can take seconds.
-        self.reading = reading_of(self.paste, forum) if self.paste.strip() else Reading()
+        self.pasted = paste_of(self.paste, forum) if self.paste.strip() else Paste()
 
     def value(self, name: str) -> str:
         return self.posted.get(name, "").replace("\r\n", "\n").replace("\0", "")
@@ -49,7 +48,7 @@ class RoundInput:
 
     @property
     def picks(self) -> dict[str, str]:
-        """The die chosen for each line of the paste, by the line's key."""
+        """What is chosen for each roll of the paste and each doubt, by its key."""
         names = (name for name in self.posted if name.startswith("pick-"))
         return {name.removeprefix("pick-"): self.value(name) for name in names}
 

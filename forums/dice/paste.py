@@ -66,12 +66,12 @@ def read_paste(text: str, *, dice_key: int | None = None) -> Reading:
         if len(kept) < len(finds) or any(find.groups for find in _finds(own.quoted, dice_key)):
             warnings.append(_about(post, _("A quoted or struck-out roll was not counted.")))
         warnings += _warnings(post, own.text, kept, found)
-    if not rolls:
-        warnings.append(_nothing_found(text))
+    no_rolls = () if rolls else (_nothing_found(text),)
     return Reading(
         rolls=tuple(roll for roll in rolls if not roll.doubt),
         doubtful=tuple(roll for roll in rolls if roll.doubt),
-        warnings=shortened(warnings),
+        warnings=shortened([*warnings, *no_rolls]),
+        no_rolls=no_rolls,
     )
 
 

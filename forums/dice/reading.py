@@ -60,6 +60,7 @@ class Reading:
     rolls: tuple[PastedRoll, ...] = ()
     doubtful: tuple[PastedRoll, ...] = ()
     warnings: tuple[str, ...] = ()
+    no_rolls: tuple[str, ...] = ()  # the one of the warnings that says so
 
 
 def describe(dice: Dice) -> str:

@@ -6,11 +6,12 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from forums.dice.rollers import ROLLERS
+from forums.dice.synonyms import synonyms_in
 from forums.errors import Refusal
 from forums.limits import MAX_NUMBER, MAX_REMARK
 from forums.markup import trial
 from forums.markup.dialects import DIALECTS
-from forums.markup.style import MAX_FRAME, MAX_LIMIT, MIN_LIMIT, PostStyle
+from forums.markup.style import MAX_FRAME, MAX_LIMIT, MAX_SYNONYMS, MIN_LIMIT, PostStyle
 from forums.markup.wording import check_placeholders
 from forums.records import dump
 
@@ -90,10 +91,28 @@ class PostStyleForm(forms.Form):
             " first number by the face. 1936 and 1193 are known already."
         ),
     )
+    synonyms = forms.CharField(
+        label=_("Other words for actions, moves, stats and fighters"),
+        required=False,
+        max_length=MAX_SYNONYMS,
+        widget=forms.Textarea({"rows": 3}),
+        help_text=_(
+            "A line for each: the name as the round's form shows it, a colon, and your players'"
+            " words for it. For example, “attack: swipe, lunge”. Nouns are known in any case."
+        ),
+    )
 
     def __init__(self, data: QueryDict | None, style: PostStyle) -> None:
         super().__init__(data, initial=dump(style))
         self.saved = style
+
+    def clean_synonyms(self) -> str:
+        text: str = self.cleaned_data["synonyms"]
+        try:
+            synonyms_in(text)
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+        return text
 
     def style(self) -> PostStyle:
         """The saved style with each valid field, so that a slip still has an example."""

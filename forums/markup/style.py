@@ -6,6 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
+from forums.dice.synonyms import synonyms_in
 from forums.errors import Refusal
 from forums.limits import MAX_NAME, MAX_NUMBER, MAX_REMARK
 from forums.markup.dialects import DEFAULT_DIALECT, DIALECTS, FEATURE_TAGS, Dialect, Feature
@@ -15,6 +16,7 @@ from forums.records import Record
 MIN_LIMIT = 500
 MAX_LIMIT = 1_000_000
 MAX_FRAME = 2_000
+MAX_SYNONYMS = 4_000
 
 Escaping: TypeAlias = Literal["invisible", "round", "wide"]
 Layout: TypeAlias = Literal["compact", "detailed", "table"]
@@ -35,8 +37,10 @@ class PostStyle(Record):
     headline: Annotated[str, Field(max_length=MAX_REMARK)] = ""
     roller: Annotated[str, Field(max_length=MAX_NAME)] = ""
     dice_key: Annotated[int, Field(ge=1, le=MAX_NUMBER)] | None = None
+    synonyms: Annotated[str, Field(max_length=MAX_SYNONYMS)] = ""  # for reading players' posts
 
     def __post_init__(self) -> None:
+        synonyms_in(self.synonyms)
         if self.dialect not in DIALECTS:
             raise Refusal(
                 _("%(found)s is not one of %(expected)s")

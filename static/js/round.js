@@ -90,7 +90,7 @@
 
   // A mark on a post holds whatever is typed later. Other presses are worth calling off.
   const isOnTheRound = ({ action }) => Boolean(action) && !/^(un)?posted/.test(action);
-  const isFinal = ({ action }) => ["resolve", "roll_resolve", "roll_out", "review", "declare"].includes(action);
+  const isFinal = ({ action }) => /resolve$/.test(action) || ["roll_out", "review", "declare"].includes(action);
 
   function press(button) {
     let action = button.value;

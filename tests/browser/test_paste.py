@@ -14,7 +14,6 @@ POSTS = """\
 def test_two_pasted_posts_become_a_copied_result_with_no_die_typed(phone, sign_in, gm):
     sign_in(phone, gm)
     phone.goto(make_fight(ForumFactory(owner=gm, language="ru")).gm_url)
-    phone.get_by_text("Кубики из постов игроков").click()
     phone.get_by_label("Вставленные посты").fill(POSTS)
     expect(phone.locator(".found li")).to_have_count(4)
     phone.get_by_role("button", name="Принять эти броски").click()

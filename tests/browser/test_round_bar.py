@@ -26,7 +26,6 @@ def open_fight(sign_in, gm):
 
 
 def paste(page, text):
-    page.get_by_text("Кубики из постов игроков").click()
     page.get_by_label("Вставленные посты").focus()
     page.keyboard.insert_text(text)
 

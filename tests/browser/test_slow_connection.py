@@ -252,7 +252,6 @@ def test_a_wrong_declaration_leaves_the_dice_where_they_are(phone, open_fight):
 
 def test_a_paste_outlives_a_reload(phone, open_fight):
     open_fight()
-    tap(phone, "#fold-paste > summary")
     phone.locator("#paste").fill('[quote="Онива"][dice=9680-1:6:0:Реакция][/quote]')
     expect(phone.locator(".found li")).to_have_count(1)
     phone.reload()

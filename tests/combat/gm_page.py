@@ -148,7 +148,7 @@ class GmPage:
 class Tab:
     """One tab with its script running. A step can be made now, and sent later or twice."""
 
-    CONTEXT = ("version", "round", "layout")
+    CONTEXT = ("version", "round", "layout", "proposed")
 
     def __init__(self, gm_page):
         self.client, self.path = gm_page.client, gm_page.path

@@ -32,6 +32,9 @@ HINTS = Hints(
     },
     series=(DROPS,),
     provisional=frozenset(DROPS),
-    targets={"defends": ("target",), "horror": ("horror_at", "target")},
+    targets={
+        **dict.fromkeys(("do", "defends"), ("target", "horror_at")),
+        "horror": ("horror_at", "target"),
+    },
     printed=_printed,
 )

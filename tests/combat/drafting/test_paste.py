@@ -154,7 +154,7 @@ def test_an_attack_and_the_sum_of_its_damage_come_from_one_paste(gm, gm_client):
 
 def test_the_server_does_not_roll_over_a_paste_that_waits(gm_client, fight):
     response = send(gm_client, fight, paste=ONIWA, action="roll_resolve")
-    assert "First take the dice from the paste" in response.text
+    assert "First take what was found in the paste" in response.text
     assert not fight.rolls.exists()
 
 
@@ -240,7 +240,7 @@ def test_a_pasted_roll_for_a_filled_field_is_asked_about_and_holds_up_the_round(
     gm_page.type(HIT | {"die-f1-reaction-0": "6"})
     tab = Tab(gm_page)
     answer = tab.send(tab.step({"paste": ONIWA}, "resolve"))
-    assert "First take the dice" in answer.context["reply"].refusal
+    assert "First take what was found" in answer.context["reply"].refusal
     assert proposed(answer) == ["That die already has another face. Replace it?", ""]
     choose(tab, answer, 0, "Онива: reaction, in place of 6")
     tab.send(tab.step({}, "take_paste"))
