@@ -56,6 +56,8 @@ def _mark(proposal: Proposal, fighter: str) -> str:
         return ""
     if fighter in proposal.settled:
         return _("Declared already. This stands:")
+    if (declared := proposal.reading.declared.get(fighter)) and declared.doubts:
+        return _("Not clear. For now:")
     if fighter in proposal.heard:
         return _("No declaration in the post. This stays:")
     return _("No post. This stays:")

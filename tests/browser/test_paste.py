@@ -16,7 +16,7 @@ def test_two_pasted_posts_become_a_copied_result_with_no_die_typed(phone, sign_i
     phone.goto(make_fight(ForumFactory(owner=gm, language="ru")).gm_url)
     phone.get_by_label("Вставленные посты").fill(POSTS)
     expect(phone.locator(".found li")).to_have_count(4)
-    phone.get_by_role("button", name="Принять эти броски").click()
+    phone.get_by_role("button", name="Только принять").click()
     expect(phone.get_by_label("Вставленные посты")).to_have_value("")
     phone.get_by_role("button", name="Подвести итог раунда").click()
     phone.locator("#offer-result").get_by_role("button", name="Копировать").click()

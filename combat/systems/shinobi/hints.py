@@ -21,8 +21,8 @@ HINTS = Hints(
         "side": "сопутствующее действие, побочное действие, side",
         "side_posture=standing": "встаю, встает, поднимаюсь, выпрямляюсь, stand, stand up, get up",
         "side_posture=crouching": "приседаю, приседает, присед, корточки, пригибаюсь, crouch, duck",
-        "side_posture=kneeling": "на колено, на одно колено, встаю на колено, встаю на одно колено, "
-        "опускаюсь на колено, kneel",
+        "side_posture=kneeling": "на колено, на одно колено, встаю на колено, "
+        "встаю на одно колено, опускаюсь на колено, kneel",
         "side_posture=prone": "ложусь, ложится, залегаю, падаю ничком, lie down, drop prone",
         "weapon=shuriken": "сюрик, шурикен",
     },

@@ -84,12 +84,12 @@ def test_a_declaration_replaces_last_rounds_points_and_silence_is_marked(page):
 
 
 def test_a_doubt_must_be_answered_before_anything_is_taken(page):
-    tab, answer = pasted(page, posts("офф: если он бьёт, защищаюсь", "офф: атакую"))
+    tab, answer = pasted(page, posts("офф: если он бьёт, защищаюсь", "", dice=False))
     assert answer.context["paste_ending"] == ""
     assert "Answer the questions" in tab.send(tab.step({}, "take_paste")).context["reply"].refusal
-    tab.screen = {name: it for name, it in tab.screen.items() if not name.startswith("pick-")}
     tab.send(tab.step({"pick-said-f1-do": "do=defend", "paste": tab.screen["paste"]}))
-    assert tab.send(tab.step({}, "take_paste")).fields["f1-do"] == "defend"
+    taken = tab.send(tab.step({}, "take_paste"))
+    assert (taken.context["reply"].refusal, taken.fields["f1-do"]) == ("", "defend")
 
 
 def test_a_paste_that_changed_after_it_was_shown_is_not_taken(page):

@@ -28,7 +28,11 @@ def test_the_taught_line_is_understood_without_a_question(name, language, screen
         read = proposal(ALL[name], f'[quote="{author}"]Шаг вперёд.\n{example.text}[/quote]')
     declared = read.reading.declared[example.fighter]
     assert example.answers
-    assert (declared.answers, declared.doubts) == (example.answers, [])
+    assert declared.doubts == []
+    # The one opponent who is named is the horror die's target, too.
+    assert {
+        name: it for name, it in declared.answers.items() if name != "horror_at"
+    } == example.answers
 
 
 def test_the_post_teaches_it_with_no_hidden_fighters_move(gm_client, gm):

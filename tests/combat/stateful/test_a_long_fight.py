@@ -23,6 +23,7 @@ from hypothesis.stateful import (
 
 from combat.drafting.questions import TICKED
 from combat.models import Participant
+from combat.reading.teaching import example_line
 from tests.combat.gm_page import Page, Tab
 from tests.combat.helpers import SYSTEMS
 from tests.combat.stateful.table import PACES, Table
@@ -132,6 +133,24 @@ class LongFight(RuleBasedStateMachine):
         where = self.where(chance)
         dice = self.table.open(*where).context["preview"].page_dice
         self.press(chance.choice(["roll", *(f"roll:{field.name}" for field in dice)]), {}, where)
+
+    @rule(chance=chances)
+    def take_posts(self, chance):
+        where = self.where(chance)
+        state = self.table.open(*where).context["preview"].opening
+        system = self.table.fight.system
+        lines = (example_line(system, state, without={*state.by_id} - {it}) for it in state.by_id)
+        paste = "".join(
+            f'[quote="{state.by_id[line.fighter].name}"]{line.text}[/quote]'
+            for line in lines
+            if line.text and chance.random() < 0.9
+        )
+        tab = Tab(self.gm_page)
+        ending = tab.send(tab.step({"paste": paste})).context.get("paste_ending")
+        step, rounds = tab.step({}, ending or "take_paste"), self.table.fight.round_count
+        for _time in range(2):
+            assert tab.post(step).status_code == 200
+        assert self.table.fight.round_count == rounds + bool(ending)
 
     @precondition(running)
     @rule(times=st.integers(1, 3))
