@@ -1,6 +1,7 @@
 // Typing in the rules editor: names to tap in, Enter, pasted rows, and links to a field.
 (() => {
   const FEW_NAMES = 5;
+  const FEW_DICE = 2;
   const form = document.getElementById("editor");
   let offeredTo = null;
   let isUnfolded = false;
@@ -26,7 +27,10 @@
     if (!offeredTo) return;
     const names = JSON.parse(form.dataset.suggestions)[field.dataset.names] ?? [];
     const fitting = names.filter(([text]) => completes(field, text));
-    const likely = fitting.length ? fitting : names.filter(([, kind]) => kind !== "function");
+    // Dice must not crowd the names out.
+    const dice = names.filter(([, kind]) => kind === "dice").slice(0, field.value ? 0 : FEW_DICE);
+    const isLikely = (name) => dice.includes(name) || !["dice", "function"].includes(name[1]);
+    const likely = fitting.length ? fitting : names.filter(isLikely);
     const listed = all ? names : likely.slice(0, FEW_NAMES);
     const isFormula = !field.closest(".is-condition.field");
     for (const [text, , hint] of listed) slot.append(chip(text, () => insert(field, text, isFormula), all && hint));

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from combat.systems.custom.editor import history
 from combat.systems.custom.editor.entries import fields_of, shown, store
 from combat.systems.custom.editor.fields import Field
-from combat.systems.custom.editor.making import blank, insert, kinds_in
+from combat.systems.custom.editor.making import blank, insert, kinds_in, unfold_rolls
 from combat.systems.custom.editor.naming import with_name
 from combat.systems.custom.editor.outline import Thing
 from combat.systems.custom.rules.limits import MAX_FILE_BYTES
@@ -104,6 +104,8 @@ class Editing:
                 self.adopt(with_name(thing, typed))
             else:
                 store(thing, entry.field, typed)
+            if entry.field.type in {"formula", "range"}:
+                unfold_rolls(thing, typed, self.language)
         self.forget_clash(name)
 
     @contextmanager

@@ -43,9 +43,6 @@ class Export:
         self.causes: dict[str, str] = {}  # by the uid of a row whose numbers cannot be read
         self._things: dict[Path, Thing] = {}
         self._rolled = _rolled_numbers(self.root)
-        names = [each.name for each in self.root.children(*PARTS)]
-        names += [each.name for each in self.root.walk() if each.kind == "roll"]
-        self._taken = {*map(name_key, names)}
         self.file = self._thing(self.root, ())
 
     def field_at(self, path: Path) -> tuple[Thing, tuple[str, ...]]:
@@ -92,7 +89,7 @@ class Export:
         for thing in things:
             formula = thing.text(DICE_KEYS.get(thing.kind, ""))
             if has_dice(formula, self._rolled):
-                name = one_line(thing.text("rolled_as")) or self._roll_name(thing.kind)
+                name = one_line(thing.text("rolled_as")) or self._roll_name(thing)
                 self.own_rolls[thing.uid] = (*path, len(files)), name
                 self._things[*path, len(files)] = thing
                 files.append({"roll": name, "formula": formula})
@@ -115,9 +112,11 @@ class Export:
         when = when_of(spans, on)
         return {"when": f"({when}) and ({row.text('when')})" if row.text("when") else when}
 
-    def _roll_name(self, kind: str) -> str:
-        names = numbered(roll_word(kind, self.language))
-        return next(name for name in names if name_key(name) not in self._taken)
+    def _roll_name(self, step: Thing) -> str:
+        """One that hides nothing from the steps after it."""
+        taken = {name_key(it.name) for it in (*self.root.children(*PARTS), *step.earlier_steps)}
+        names = numbered(roll_word(step.kind, self.language))
+        return next(name for name in names if name_key(name) not in taken)
 
 
 def roll_word(kind: str, language: str) -> str:
@@ -137,12 +136,12 @@ def has_numbers(table: Thing) -> bool:
 
 def implied_on(table: Thing) -> str:
     """A table that names nothing looks at the roll before it, or at the difference of two."""
-    for step in reversed(table.lineage):
-        if rolls := [each for each in step.elders if each.kind == "roll" and not each.is_blank]:
-            name = spelt(rolls[-1].name)
-            target = "target" if name.isascii() else "цель"
-            return f"{name} - {target}.{name}" if rolls[-1].text("by") == "both" else name
-    return ""
+    rolls = [each for each in table.earlier_steps if each.kind == "roll" and not each.is_blank]
+    if not rolls:
+        return ""
+    name = spelt(rolls[-1].name)
+    target = "target" if name.isascii() else "цель"
+    return f"{name} - {target}.{name}" if rolls[-1].text("by") == "both" else name
 
 
 def numbered(word: str) -> Iterator[str]:

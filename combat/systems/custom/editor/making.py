@@ -5,8 +5,8 @@ from copy import deepcopy
 
 from django.utils.translation import gettext as _
 
-from combat.systems.custom.editor.exporting import numbered, roll_word
-from combat.systems.custom.editor.outline import LISTS, PARTS, Thing
+from combat.systems.custom.editor.exporting import Export, numbered, roll_word
+from combat.systems.custom.editor.outline import DICE_KEYS, LISTS, PARTS, Thing, spelt, words_in
 from combat.systems.custom.rules.definition import STEP_KINDS
 from combat.systems.custom.rules.limits import MAX_NESTED_TABLES, MAX_OPTIONS, MAX_PARTS
 from combat.systems.custom.rules.names import name_key
@@ -79,6 +79,25 @@ def copy_of(thing: Thing) -> Thing:
         copy.data.update(name=name, is_new=True)
         copy.data.pop("id", None)
     return copy
+
+
+def unfold_rolls(reader: Thing, formula: str, language: str) -> None:
+    """Dice typed into a step become a step of their own once a later formula reads their roll.
+
+    Then renaming and removing know of it.
+    """
+    steps = [each for each in reader.earlier_steps if each.kind in DICE_KEYS]
+    read = {*map(name_key, words_in(formula))}
+    own_rolls = Export(reader.root.data, language).own_rolls if steps and read else {}
+    for step in reversed(steps):
+        name = own_rolls[step.uid][1] if step.uid in own_rolls else ""
+        if name_key(name) in read and step.parent:
+            read.remove(name_key(name))
+            key = DICE_KEYS[step.kind]
+            roll = {"uid": new_uid(), "roll": name, "formula": step.data[key]}
+            insert(Thing(roll, step.parent, step.within), len(step.elders))
+            step.data[key] = spelt(name)
+            step.data.pop("rolled_as", None)
 
 
 def _free(word: str, rivals: list[Thing]) -> str:

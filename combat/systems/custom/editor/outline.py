@@ -106,6 +106,12 @@ class Thing:
         return tuple(takewhile(lambda each: each.uid != self.uid, siblings))
 
     @property
+    def earlier_steps(self) -> "list[Thing]":
+        """Those that have surely been played when it is reached, in order."""
+        steps = (each for each in self.lineage if LISTS.get(each.within) == "step")
+        return [elder for step in steps for elder in step.elders]
+
+    @property
     def is_otherwise(self) -> bool:
         when = self.text("when")
         return is_otherwise(when) or ("is_last" in self.data and not when)

@@ -140,4 +140,5 @@ def as_dice(text: str) -> str:
     found = re.fullmatch(form, one_line(text).translate(_DASHES), re.IGNORECASE)
     if not found or (low := int(found[1])) >= (high := int(found[2])):
         return ""
-    return f"1d{high - low + 1}" + {0: " - 1", 1: ""}.get(low, f" + {low - 1}")
+    letter = pgettext("letter of a die", "d")
+    return f"1{letter}{high - low + 1}" + {0: " - 1", 1: ""}.get(low, f" + {low - 1}")

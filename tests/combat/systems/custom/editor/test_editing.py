@@ -60,6 +60,21 @@ def test_dice_as_an_amount_make_their_own_roll_and_a_range_is_offered_as_dice(ed
     assert reopened.fields[reopened.at(*HIT, "then", 0, "amount")] == "1d6 + 4"
 
 
+def test_dice_that_a_later_step_reads_become_a_roll_that_can_be_renamed(editor):
+    rules = system({"lose": "health", "amount": "1"}, {"gain": "health", "amount": "1"})
+    page = editor(rules, *ATTACK)
+    page.type(page.at(*ROLL, "amount"), "1d4")
+
+    page.type(page.at(*ATTACK, "steps", 1, "amount"), "damage / 2")
+    page.type(page.at(*ROLL, "roll"), "bite")
+
+    assert steps(page) == [
+        {"roll": "bite", "formula": "1d4"},
+        {"lose": "health", "amount": "bite"},
+        {"gain": "health", "amount": "bite / 2"},
+    ]
+
+
 def test_a_value_with_dice_makes_a_roll_too(editor):
     rules = system({"lose": "health", "amount": "1"}, values=[{"name": "claws", "formula": "1d4"}])
     page = editor(rules, *ATTACK)

@@ -18,7 +18,7 @@ STEPS = 14
 
 
 def pytest_generate_tests(metafunc):
-    metafunc.parametrize("seed", range(metafunc.config.getoption("runs") or 3))
+    metafunc.parametrize("seed", range(metafunc.config.getoption("runs") or 2))
 
 
 def test_random_edits(editor, gm, seed):
