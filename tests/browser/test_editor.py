@@ -110,6 +110,31 @@ def test_anothers_edit_leaves_the_focused_field_alone_and_is_not_overwritten(me,
     assert system_draft_definition(own)["pools"][1]["max"] == "50"
 
 
+def test_the_selection_stays_while_rows_round_it_go_and_move(me, own, gm_client):
+    page, other = me.page, Page(gm_client, own)
+    page.evaluate(WATCH)
+    me.fill(".is-pool.is-blank .is-name input", "силы\n3\nмана\n4\nпыл\n5")
+    all_saved(page)
+    me.tap(page.locator(".is-pool .is-name input").nth(2))
+    page.keyboard.press("Control+A")
+    health, _first, mana, last = (other.thing("pools", place).address for place in range(4))
+
+    for press in (f"up:{last}", f"up:{mana}", f"up:{mana}", f"drop:{health}", f"down:{mana}"):
+        other.press(press)
+        with page.expect_response(page.url):
+            page.evaluate("dispatchEvent(new Event('online'))")
+        page.wait_for_timeout(200)
+    assert page.evaluate("disturbed") == []
+    me.type("чары")
+    all_saved(page)
+
+    assert [each["name"] for each in system_draft_definition(own)["pools"]] == [
+        "силы",
+        "чары",
+        "пыл",
+    ]
+
+
 def test_a_fault_leads_from_the_front_page_to_its_folded_field(me):
     page = me.page
     me.open("action")
