@@ -12,7 +12,7 @@ from combat.drafting.questions import LAST, ORDER, ROUND, as_values, prefix_of
 from combat.models import Declaration, Draft, Encounter, Round
 from combat.rules.recorded import declarations_of, dice_of
 from forums.errors import Refusal
-from forums.prepared import prepared
+from forums.prepared import delete, insert, prepared, update
 from forums.records import Json
 
 # After the fighter come a system's own words, which may be any that a database can hold.
@@ -117,7 +117,7 @@ def draft_begin(*, after: RoundPreview, order: Sequence[str]) -> None:
     values = _carried(after) | _places([prefix_of(fighter) for fighter in order])
     draft = Draft(encounter=after.encounter, number=after.draft.number + 1, values=values)
     if not _stored(after.encounter.pk, draft.number):
-        draft.save()
+        insert(draft)
 
 
 def _carried(preview: RoundPreview) -> dict[str, str]:
@@ -145,12 +145,18 @@ def draft_type(*, draft: Draft, typed: Mapping[str, str]) -> None:
     if fields:
         draft.values |= fields
         draft.touched = True
-        draft.save(update_fields=["values", "touched"] if draft.pk else None)
+        update(draft, "values", "touched")
 
 
 def draft_save(*, draft: Draft) -> None:
     draft.touched = True
     draft.save()
+
+
+def draft_delete(*, draft: Draft) -> None:
+    delete(Declaration, "draft_id", draft.pk)
+    delete(Draft, "id", draft.pk)
+    draft.pk = None
 
 
 def draft_share_order(*, preview: RoundPreview, leader: str) -> None:

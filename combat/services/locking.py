@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from combat.models import Encounter
 from forums.errors import Stale
-from forums.prepared import prepared
+from forums.prepared import prepared, update
 
 
 class Repeat(Stale):
@@ -46,7 +46,7 @@ def _for_update(encounter: int) -> QuerySet[Encounter]:
 def encounter_announce(*, encounter: Encounter) -> None:
     """Tell the pages that follow this fight to catch up."""
     encounter.revision += 1
-    encounter.save(update_fields=["revision", "roll_count"])
+    update(encounter, "revision", "roll_count")
 
 
 def encounter_advance(*, encounter: Encounter, only: Collection[str] = ()) -> None:
@@ -56,5 +56,7 @@ def encounter_advance(*, encounter: Encounter, only: Collection[str] = ()) -> No
     """
     encounter.version += 1
     encounter.revision += 1
-    counters = ["version", "revision", "last_request", "roll_count"]
-    encounter.save(update_fields=[*counters, *only] if only else None)
+    if only:
+        update(encounter, "version", "revision", "last_request", "roll_count", *only)
+    else:
+        encounter.save()

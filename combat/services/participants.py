@@ -40,7 +40,8 @@ def participants_update(*, encounter: Encounter) -> None:
         if facts != (each.absent, each.result):
             each.absent, each.result = facts
             changed.append(each)
-    Participant.everyone.bulk_update(changed, ["absent", "result"])
+    if changed:
+        Participant.everyone.bulk_update(changed, ["absent", "result"])
 
 
 def _result(encounter: Encounter, fighter: str) -> str:

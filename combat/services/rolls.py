@@ -15,6 +15,7 @@ from combat.rules.referee import Resolution
 from combat.services.drafts import draft_of, draft_save
 from combat.services.locking import encounter_advance, encounter_announce
 from forums.errors import Refusal
+from forums.prepared import insert
 from forums.records import Json
 
 OriginOf = Callable[[Die], str | None]
@@ -63,7 +64,8 @@ def _roll_through(
         # The page shows a refusal that these dice lead to; the rolls stand all the same.
         with suppress(Refusal):
             outcome = preview.referee.resolve(preview.before, preview.orders, dice)
-    return Roll.objects.bulk_create(made), outcome
+    insert(*made)
+    return made, outcome
 
 
 def dice_roll_fields(

@@ -15,11 +15,12 @@ from combat.rules.referee import dump_events
 from combat.rules.state import AnyState
 from combat.services.adjustments import adjustments_bring_forward
 from combat.services.aftermath import aftermath_take_back
-from combat.services.drafts import draft_begin, draft_of, drafts_set_aside
+from combat.services.drafts import draft_begin, draft_delete, draft_of, drafts_set_aside
 from combat.services.locking import encounter_advance, encounter_announce
 from combat.services.participants import participants_update
 from combat.services.rolls import dice_roll_to_resolve
 from forums.errors import Refusal
+from forums.prepared import insert
 
 
 def round_row(encounter: Encounter, played: PlayedRound) -> Round:
@@ -49,9 +50,9 @@ def _round_store(preview: RoundPreview) -> Round:
         resolved.player_posts = [[each.fighter, each.post_url] for each in made if each.post_url]
     if draft.set_aside:
         _reclaim_post(resolved)
-    resolved.save()
+    insert(resolved)
     if draft.pk:
-        draft.delete()
+        draft_delete(draft=draft)
     played = preview.played
     encounter_settle(encounter=encounter, state=played.state, fingerprint=played.fingerprint)
     return resolved

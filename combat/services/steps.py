@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from combat.models import Encounter, Sender
-from forums.prepared import prepared
+from forums.prepared import prepared, update
 from forums.records import Record, dump, load
 
 # Twice as long as a page keeps a step that it could not send.
@@ -48,13 +48,13 @@ def step_take(*, encounter: Encounter, step: Step, take: Callable[[], Reply]) ->
         return load(Reply, sender.reply) if step.number == sender.step else Reply()
     reply = take()
     sender.step, sender.reply = step.number, dump(reply, brief=True)
-    sender.save(update_fields=["step", "reply", "heard_at"] if sender.pk else None)
+    update(sender, "step", "reply", "heard_at")
     return reply
 
 
 @prepared
 def _senders(encounter: int, key: str) -> QuerySet[Sender]:
-    return Sender.objects.filter(encounter=encounter, key=key)
+    return Sender.objects.filter(encounter=encounter, key=key).only("step", "reply")
 
 
 def step_conclude(*, encounter: Encounter, step: Step, reply: Reply) -> None:

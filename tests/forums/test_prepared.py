@@ -2,11 +2,12 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from django.db import connection
+import pytest
+from django.db import DatabaseError, connection
 from django.utils import timezone
 
-from forums.models import Forum, Membership
-from forums.prepared import prepared
+from forums.models import Forum, Invitation, Membership, User
+from forums.prepared import FEW_ROWS, delete, insert, prepared, update
 
 
 @prepared
@@ -49,3 +50,45 @@ def test_threads_do_not_mix_their_arguments(transactional_db):
 
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(ask, forums))
+
+
+@prepared
+def users(name):
+    return User.objects.filter(username=name).only("pk")
+
+
+@prepared
+def invitations(digest):
+    return Invitation.objects.filter(digest=digest).select_related("forum")
+
+
+def test_a_deferred_field_is_read_when_it_is_wanted(gm):
+    [user] = users(gm.username)
+    assert "username" in user.get_deferred_fields()
+    assert user.username == gm.username
+
+
+def test_a_missing_relation_is_none(db, django_assert_num_queries):
+    Invitation.objects.create(digest="abc", expires=timezone.now())
+    with django_assert_num_queries(1):
+        assert [each.forum for each in invitations("abc")] == [None]
+
+
+@pytest.mark.parametrize("count", [1, FEW_ROWS, FEW_ROWS + 1])
+def test_inserted_rows_learn_their_keys(db, count):
+    forums = [Forum(name=f"100% '{number}'", departed=[number]) for number in range(count)]
+    insert(*forums)
+    stored = Forum.objects.order_by("pk").values_list("pk", "name", "departed", "definition")
+    assert list(stored) == [(each.pk, each.name, each.departed, None) for each in forums]
+
+
+def test_an_update_writes_only_the_named_fields_of_its_own_row(db):
+    forum, other = (Forum.objects.create(name="Лес") for _forum in range(2))
+    forum.name, forum.departed, forum.departed_at = "Поле", ["Кто-то"], timezone.now()
+    update(forum, "departed", "departed_at")
+    stored = Forum.objects.order_by("pk").values_list("name", "departed", "departed_at")
+    assert list(stored) == [("Лес", ["Кто-то"], forum.departed_at), ("Лес", [], None)]
+    delete(Forum, "id", forum.pk)
+    assert Forum.objects.get() == other
+    with pytest.raises(DatabaseError):
+        update(forum, "name")
