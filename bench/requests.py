@@ -12,6 +12,7 @@ from bench.browser import Answer, Browser, Transport, WrongAnswerError, through_
 from bench.gm_page import GmPage
 from bench.world import Stage, collect_static
 from combat.models import Encounter
+from combat.models.memory import forget_fights
 from combat.views.gm_page_context import ROUNDS_SHOWN
 
 # Only the answer's own time counts, so a request may first prepare what it needs.
@@ -54,6 +55,7 @@ def visiting(path: str, stage: Stage | None = None) -> Request:
 def first_visit(request: Request) -> Request:
     def visit() -> Answer:
         fragments.clear()
+        forget_fights()
         return request()
 
     return visit

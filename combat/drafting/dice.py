@@ -3,6 +3,7 @@
 import copy
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import count
 
 from django.utils.translation import gettext as _
@@ -16,9 +17,11 @@ from combat.rules.state import AnyState, BaseFighter
 from forums.records import Json
 
 PERCENTILE = 100
+_FACE = re.compile(r"[0-9]{1,4}")
 _DIE_KEY = re.compile(r"die-(\w+)-(.+)-(0|[1-9][0-9]{0,3})")
 
 
+@lru_cache(maxsize=2_048)  # A round asks for each die's many times over.
 def die_key(fighter: str, purpose: str, index: int) -> str:
     return f"die-{prefix_of(fighter)}-{_unspaced(purpose)}-{index}"
 
@@ -56,7 +59,7 @@ def with_replacements(rolls: Sequence[Roll], draft: Draft) -> list[Roll]:
 def typed_face(typed: str, sides: int) -> int | None:
     if typed == "00" and sides == PERCENTILE:
         return PERCENTILE
-    return int(typed) if re.fullmatch(r"[0-9]{1,4}", typed) and 1 <= int(typed) <= sides else None
+    return int(typed) if _FACE.fullmatch(typed) and 1 <= int(typed) <= sides else None
 
 
 class DraftDice:
@@ -81,12 +84,15 @@ class DraftDice:
         return str(face) == self.typed(die)
 
     def face(self, die: Die) -> int | None:
-        if die not in self.rolled and self.typed(die):
-            return typed_face(self.typed(die), die.sides)
-        if die not in self.rolled and self._roll and (made := self._roll(die)):
+        if rolled := self.rolled.get(die):
+            return rolled.face
+        if typed := self.typed(die):
+            return typed_face(typed, die.sides)
+        if self._roll and (made := self._roll(die)):
             self.rolls.append(made)
             self.rolled[die] = made
-        return self.rolled[die].face if die in self.rolled else None
+            return made.face
+        return None
 
     def lumps(self, hand: Hand) -> Sequence[Lump]:
         return self._sums.lumps(hand)

@@ -1,10 +1,11 @@
 """A draft worked out as far as it goes. It asks, resolves and reports; it writes nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from combat.drafting.dice import DraftDice, die_label, key_of, with_replacements
@@ -13,10 +14,13 @@ from combat.models import Draft, Encounter, Roll
 from combat.models.selectors import rolls_of_round
 from combat.rules.dice import Die
 from combat.rules.fight_file import PlayedRound
+from combat.rules.fingerprint import chained
 from combat.rules.referee import Resolution
 from combat.rules.ruling_dice import ruling_dice
 from forums.errors import Refusal
 from forums.records import Json
+
+T = TypeVar("T")
 
 WORDS = "words"
 MAX_WORDS = 20_000
@@ -72,17 +76,18 @@ class RoundPreview:
         if ending is not None:
             self.declarations["ending"] = ending
         self.opening = self._opening()
-        self.table: Questionnaire[Any] = Questionnaire(self.opening, self._answers())
-        if self.table.fighters:
-            self.declarations |= encounter.system.ask(self.table)
-        for ask in self.table.fighters:
-            if ask.prefix in self.skipping:
-                ask.controls, ask.hints, ask.warnings = [], [], []
-                ask.flag(SKIPS, _("Skips this turn"), "reminder")
-        if self.table.moves:
-            self.declarations["moves"] = self.table.moves
+        # A ruling's dice can change who is asked what. No other die can.
+        self.stamp = None if self.declarations else self._stamp()
+        self.table, declared = self.recall("questions", self._ask)
+        self.declarations |= declared
         if not self.problem and not any(control.error for control in self.table.controls):
             self._resolve(outcome)
+
+    def recall(self, what: str, work_out: Callable[[], T]) -> T:
+        """For what follows from the declarations alone, and so holds while faces are typed."""
+        if self.stamp is None:
+            return work_out()
+        return self.encounter.memory.recall(what, (self.referee, self.stamp), work_out)
 
     def after_rolling(
         self, made: Sequence[Roll], outcome: Resolution[Any] | None
@@ -189,6 +194,21 @@ class RoundPreview:
             if name.partition("-")[0] in self.skipping
         }
 
+    def _stamp(self) -> str:
+        values = self.draft.values.items()
+        answers = {name: value for name, value in values if not name.startswith((WORDS, "die-"))}
+        reader = self.encounter.game_system.stamp, get_language()
+        return chained(self.previous_fingerprint, {"answers": answers, "reader": reader})
+
+    def _ask(self) -> tuple[Questionnaire[Any], Json]:
+        table: Questionnaire[Any] = Questionnaire(self.opening, self._answers())
+        declared = self.encounter.system.ask(table) if table.fighters else {}
+        for ask in table.fighters:
+            if ask.prefix in self.skipping:
+                ask.controls, ask.hints, ask.warnings = [], [], []
+                ask.flag(SKIPS, _("Skips this turn"), "reminder")
+        return table, declared | ({"moves": table.moves} if table.moves else {})
+
     def _answers(self) -> dict[str, str]:
         """One who skips keeps their place in the order, and their answers for the next round."""
         answers: dict[str, str] = self.draft.values
@@ -213,7 +233,7 @@ class RoundPreview:
 
     def _resolve(self, known: Resolution[Any] | None) -> None:
         try:
-            self.orders = self.referee.load_orders(self.declarations)
+            self.orders = self.recall("orders", lambda: self.referee.load_orders(self.declarations))
             self.outcome = known or self.referee.resolve(self.before, self.orders, self.dice)
         except Refusal as refusal:
             self.problem = refusal.cause
@@ -228,7 +248,7 @@ class RoundPreview:
             return []
         dice = [die for die in self.ruling_dice if die.purpose == "free"]
         if not self.opening.is_over:
-            dice += self.referee.dice_ahead(self.opening, self.orders)
+            dice += self.recall("ahead", lambda: self.referee.dice_ahead(self.opening, self.orders))
         summed = (die for lump in self.outcome.used_lumps for die in lump.dice)
         taken = {key_of(die) for die in (*self._dice_reached, *summed)}
         return [die for die in dice if key_of(die) not in taken]

@@ -8,6 +8,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Generic, Literal, TypeAlias
 
 from django.core.exceptions import ValidationError
@@ -42,6 +43,7 @@ _COUNT = IntegerField(required=False, min_value=0, max_value=MAX_NUMBER)
 _TEXT = CharField(required=False, max_length=MAX_REMARK)
 
 
+@lru_cache(maxsize=256)
 def prefix_of(fighter: str) -> str:
     """An imported fight can have any text for an id, and a field's name cannot."""
     if fighter == ROUND:

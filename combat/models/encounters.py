@@ -1,6 +1,6 @@
 from collections.abc import Collection
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from django.db import models
@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from characters.models import Character
+from combat.models.memory import Memory, memory_of
 from combat.models.participants import Participant, cast_of, casts
 from combat.models.stored_states import StoredStates
 from combat.rules.fingerprint import chained
@@ -18,7 +19,7 @@ from combat.rules.state import AnyState
 from combat.systems.base import FightSystem
 from forums.limits import MAX_REMARK
 from forums.models import Forum, PublicModel
-from forums.systems import GameSystem, house_rule_changes, system_of
+from forums.systems import CUSTOM, GameSystem, house_rule_changes, system_of
 
 if TYPE_CHECKING:
     from combat.models.log import Round
@@ -79,7 +80,16 @@ class Encounter(PublicModel):
         return reverse("combat:gm_page", args=[self.public_id])
 
     @cached_property
+    def memory(self) -> Memory:
+        # Newcomers' sheets are not in the setup, so its size would not show theirs.
+        if not self.pk or len(self.state["fighters"]) > len(self.setup["fighters"]):
+            return Memory()
+        return memory_of(self.public_id, self.setup)
+
+    @cached_property
     def game_system(self) -> GameSystem:
+        if self.setup["system"] == CUSTOM:
+            return self.memory.recall("system", None, lambda: system_of(self.setup))
         return system_of(self.setup)
 
     @property
@@ -89,7 +99,8 @@ class Encounter(PublicModel):
 
     @cached_property
     def referee(self) -> AnyReferee:
-        return self.system.from_json(self.setup)
+        system = self.system
+        return self.memory.recall("referee", system, lambda: system.from_json(self.setup))
 
     @property
     def house_rules(self) -> list[str]:
@@ -104,7 +115,8 @@ class Encounter(PublicModel):
     def rules_differ(self) -> bool:
         """Whether the forum's system or house rules have changed since."""
         if self.forum.has_defined_system:
-            return self.game_system.stamp != self.forum.game_system.stamp
+            is_copy = self.forum.definition == self.setup.get("definition")
+            return not is_copy and self.game_system.stamp != self.forum.game_system.stamp
         return bool(self.referee.setup.rules != self.forum.rules)
 
     def _own_version(self) -> str:
@@ -132,12 +144,14 @@ class Encounter(PublicModel):
 
     @cached_property
     def current(self) -> AnyState:
-        return self.states.load(self.state)
+        given = self.referee, self.state
+        return self.memory.recall("state", given, lambda: self.states.load(self.state))
 
     @cached_property
     def states(self) -> StoredStates:
-        newcomers = (each.sheet for each in self.cast if each.sheet)
-        return StoredStates(self.referee, self.setup, newcomers)
+        newcomers = [each.sheet for each in self.cast if each.sheet]
+        make = partial(StoredStates, self.referee, self.setup, newcomers)
+        return make() if newcomers else self.memory.recall("states", self.referee, make)
 
     @cached_property
     def cast(self) -> list[Participant]:
