@@ -83,7 +83,7 @@ TEMPLATES = [
         "DIRS": [environment.ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["forums.templatetags.form_key"],
+            "builtins": ["forums.templatetags.form_key", "forums.templatetags.keep"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -96,10 +96,9 @@ TEMPLATES = [
 # each process can keep its own.
 CACHES = {
     "default": {
-        "BACKEND": "django.core.cache.backends."
-        + ("dummy.DummyCache" if DEBUG else "locmem.LocMemCache"),
+        "BACKEND": "forums.pieces.PieceCache",
         "TIMEOUT": None,
-        "OPTIONS": {"MAX_ENTRIES": 1_000},
+        "OPTIONS": {"MAX_ENTRIES": 0 if DEBUG else 1_000},
     },
 }
 # The same store. Every {% cache %} looks for this name first, and failing to find it is slow.

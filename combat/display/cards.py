@@ -1,7 +1,9 @@
 """The round's form: a card for each fighter, with their declarations and their dice."""
 
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from django.utils.translation import gettext as _
 
@@ -45,6 +47,13 @@ class Card:
     def errors(self) -> list[Control | DieField]:
         fields: list[Control | DieField] = [*self.open, *self.dice]
         return [each for each in fields if each.error]
+
+    @cached_property
+    def stamp(self) -> Hashable:
+        """All that the card shows, but for its dice and whether the fighter has declared."""
+        controls = tuple(each.stamp for each in (*self.open, *self.reminders, *self.folded))
+        remarks = tuple(self.hints), tuple(self.warnings)
+        return self.prefix, self.name, self.can_move_up, self.can_lead, controls, remarks
 
     def take(self, ask: Questions) -> None:
         places = {"open": self.open, "reminder": self.reminders}

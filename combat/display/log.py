@@ -1,11 +1,9 @@
 """Rounds and rolls as the pages draw them. Veiled, they hold no number of a hidden fighter."""
 
-import hashlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, partial
-from typing import cast
 
 from django.core.cache import cache
 from django.utils.translation import get_language, gettext_lazy
@@ -60,7 +58,7 @@ class Telling:
 
 @dataclass(frozen=True, kw_only=True)
 class LogEntry:
-    stamp: str  # all that the telling depends on
+    stamp: Hashable  # all that the telling depends on
     tell: Callable[[], Telling]
     number: int
     fingerprint: str
@@ -72,7 +70,10 @@ class LogEntry:
     @cached_property
     def telling(self) -> Telling:
         """Worked out once for each kind of reader. A page that has kept its HTML never asks."""
-        return cast(Telling, cache.get_or_set(self.stamp, self.tell))
+        telling: Telling | None = cache.get(self.stamp)
+        if telling is None:
+            cache.set(self.stamp, telling := self.tell())
+        return telling
 
     @property
     def outcome(self) -> str:
@@ -94,10 +95,9 @@ class ShownRoll:
 def entry(stored: Round, *, for_gm: bool) -> LogEntry:
     encounter = stored.encounter
     veiled = frozenset() if for_gm else encounter.hidden
-    reader = repr((encounter.game_system.stamp, get_language(), sorted(veiled)))
-    told_to = hashlib.sha256(reader.encode()).hexdigest()[:16]
+    reader = encounter.game_system.stamp, get_language(), veiled
     return LogEntry(
-        stamp=f"{encounter.public_id}:{stored.pk}:{stored.fingerprint}:{told_to}",
+        stamp=(encounter.public_id, stored.pk, stored.fingerprint, reader),
         tell=partial(_telling, stored, veiled),
         number=stored.number,
         fingerprint=shown(stored.fingerprint),

@@ -1,6 +1,6 @@
 """The posts beside the round's form. A resolved round's comes first, whatever the draft holds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -20,7 +20,7 @@ class Offer:
     is_folded: bool = False
     resolved: Round | None = None
     newest: Round | None = None  # if later rounds wait to be posted too
-    stamp: str = ""  # under which the page may keep the post
+    stamp: Hashable = None  # under which the page may keep the post
 
     @cached_property
     def parts(self) -> Parts:
@@ -29,6 +29,11 @@ class Offer:
     @property
     def name(self) -> str:
         return self.resolved.name if self.resolved else self.key
+
+    @property
+    def framing(self) -> Hashable:
+        """What the page shows around the post."""
+        return self.is_folded, self.is_posted, self.newest and self.newest.name
 
     @property
     def is_posted(self) -> bool:
@@ -50,11 +55,11 @@ def offers(posts: Posts, readiness: Readiness, recent: RecentRounds | None = Non
     recent = recent or recent_rounds(encounter, 1)
     first = _result(posts, recent) if recent.latest else None
     if encounter.finished or not preview.draft.touched:
-        first = first or Offer("opening", _("The opening post"), posts.opening)
+        first = first or _opening(posts, is_folded=False)
     listed = [first] if first else []
     if encounter.finished:
         return listed
-    opening = [] if first else [Offer("opening", _("The opening post"), posts.opening, True)]
+    opening = [] if first else [_opening(posts, is_folded=True)]
     if preview.draft.touched and preview.is_ready and not readiness.undeclared:
         return [*listed, _preview(posts, readiness), *opening]
     # While a round waits to be posted, its Copy button is the only one in view.
@@ -65,6 +70,11 @@ def offers(posts: Posts, readiness: Readiness, recent: RecentRounds | None = Non
     write, stamp = partial(posts.request, readiness), posts.request_stamp(readiness)
     request = Offer("request", title, write, is_folded, stamp=stamp)
     return [*listed, request, *opening]
+
+
+def _opening(posts: Posts, *, is_folded: bool) -> Offer:
+    title = _("The opening post")
+    return Offer("opening", title, posts.opening, is_folded, stamp=posts.opening_stamp())
 
 
 def _result(posts: Posts, recent: RecentRounds) -> Offer:

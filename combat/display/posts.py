@@ -1,6 +1,7 @@
 """A stored fight's posts, in its forum's language and markup, ready to copy."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import nullcontext
 from datetime import timedelta
 from functools import cached_property
 from typing import Any
@@ -54,12 +55,15 @@ class Posts:
             ]
         )
 
-    def resolved_stamp(self, stored: Round) -> str:
-        """Names all that `resolved` depends on. Empty for a post that must not be kept."""
+    def opening_stamp(self) -> Hashable:
+        return self._stamp("opening")
+
+    def resolved_stamp(self, stored: Round) -> Hashable:
+        """Names all that `resolved` depends on. None for a post that must not be kept."""
         # A closing post has odds, which may come later.
         closes = self.encounter.finished and stored.number == self.encounter.round_count
         if closes or len(stored.words) > KEPT_WORDS:
-            return ""
+            return None
         return self._stamp(stored.pk, stored.fingerprint, stored.words)
 
     def preview(self, played: PlayedRound, words: str) -> Parts:
@@ -77,12 +81,12 @@ class Posts:
         """A hidden fighter's moves are no example."""
         return example_line(self.encounter.system, state, without=self.encounter.hidden).text
 
-    def request_stamp(self, readiness: Readiness) -> str:
+    def request_stamp(self, readiness: Readiness) -> Hashable:
         """As `resolved_stamp`. No fingerprint names the state once a ruling has changed it."""
         preview = readiness.preview
         if preview.opening is not preview.before:
-            return ""
-        return self._stamp(preview.previous_fingerprint, _awaited(readiness))
+            return None
+        return self._stamp(preview.previous_fingerprint, *map(tuple, _awaited(readiness).values()))
 
     def reminder(self, readiness: Readiness) -> Parts:
         return self.request(readiness, late=readiness.late)
@@ -136,20 +140,21 @@ class Posts:
         )
 
     def published(self, sections: Callable[[], Sequence[Post]]) -> Parts:
-        with translation.override(self.encounter.forum.language):
+        language = self.encounter.forum.language
+        is_active = language == translation.get_language()
+        with nullcontext() if is_active else translation.override(language):
             return publish(sections(), self.builder.style)
 
-    def _stamp(self, *own: object) -> str:
-        """`own` must hold a fingerprint, which stands for the referee."""
+    def _stamp(self, *own: Hashable) -> Hashable:
         if len(self.encounter.cast) > KEPT_FIGHTERS:
-            return ""
-        return f"{self._setting}{own!r}"
+            return None
+        return self._setting, own
 
     @cached_property
-    def _setting(self) -> str:
+    def _setting(self) -> Hashable:
         encounter = self.encounter
-        given = vars(self.builder) | {"referee": None, "veiled": sorted(encounter.hidden)}
-        return repr((encounter.game_system.stamp, encounter.forum.language, given))
+        given = vars(self.builder) | {"referee": encounter.public_id}
+        return encounter.game_system.stamp, encounter.forum.language, *given.values()
 
     def _odds(self, state: AnyState) -> Post:
         return closing_lines(self.encounter) if state.is_over else ()

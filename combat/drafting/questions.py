@@ -6,9 +6,9 @@ next. A Django form for each of fifty fighters would cost many times what the re
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Generic, Literal, TypeAlias
 
 from django.core.exceptions import ValidationError
@@ -87,6 +87,12 @@ class Control:
     def question(self) -> str:
         """Its name without the fighter's prefix."""
         return self.name.partition("-")[2]
+
+    @cached_property
+    def stamp(self) -> Hashable:
+        """Every field, with the words in the reader's language."""
+        options = tuple((value, str(text)) for value, text in self.options.items())
+        return tuple((vars(self) | {"label": str(self.label), "options": options}).values())
 
 
 class Questions:

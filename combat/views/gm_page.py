@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
@@ -26,6 +26,11 @@ from combat.views.round_actions import MARKING, RESOLVING, TAKING, enter
 from combat.views.round_input import RoundInput
 from forums.errors import Refusal
 from forums.http import SignedInRequest
+
+
+class Copied(NamedTuple):
+    number: int
+    name: str
 
 
 @require_http_methods(["GET", "POST"])
@@ -81,8 +86,13 @@ def _answer_step(
         context |= paste_context(preview, given)
     if reply.done and given.action == "posted":
         with suppress(Refusal):
-            context["copied"] = round_named(encounter, given.subject)
-    context |= {"reply": reply, "resolved": reply.done and given.action in RESOLVING}
+            stored = round_named(encounter, given.subject)
+            context["copied"] = Copied(stored.number, stored.name)
+    context |= {
+        "is_answer": True,
+        "reply": reply,
+        "resolved": reply.done and given.action in RESOLVING,
+    }
     context["part"] = "combat/gm_page.html#fight" if is_whole else "combat/parts/workbench.html"
     return render(request, "combat/parts/answer.html", context)
 

@@ -35,7 +35,9 @@ from combat.views.round_input import RoundInput
 ROUNDS_SHOWN = 5
 RECAP_AFTER = timedelta(hours=12)
 # A template takes several times longer over a name that is missing than over one that is empty.
-_USUALLY_BLANK = dict.fromkeys(["cause", "copied", "is_player", "notice", "proposal"], "")
+_USUALLY_BLANK = dict.fromkeys(
+    ["cause", "copied", "is_answer", "is_player", "notice", "paste", "proposal"], ""
+)
 
 
 def form_context(

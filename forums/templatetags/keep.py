@@ -1,0 +1,33 @@
+from django import template
+from django.core.cache import cache
+from django.template.base import FilterExpression, NodeList, Parser, Token
+from django.utils.translation import get_language
+
+register = template.Library()
+
+
+@register.tag
+def keep(parser: Parser, token: Token) -> template.Node:
+    """`{% keep a b %}…{% endkeep %}` is drawn once for each language and each `a` and `b`.
+
+    They are plain hashable values, never models. If the first is None, nothing is kept.
+    """
+    given = [parser.compile_filter(each) for each in token.split_contents()[1:]]
+    content = parser.parse(("endkeep",))
+    parser.delete_first_token()
+    return KeepNode(given, content)
+
+
+class KeepNode(template.Node):
+    def __init__(self, given: list[FilterExpression], content: NodeList) -> None:
+        self.given, self.nodelist = given, content
+
+    def render(self, context: template.Context) -> str:
+        given = [each.resolve(context) for each in self.given]
+        if given and given[0] is None:
+            return self.nodelist.render(context)
+        key = self, get_language(), *given
+        piece: str | None = cache.get(key)
+        if piece is None:
+            cache.set(key, piece := self.nodelist.render(context))
+        return piece
