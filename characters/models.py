@@ -8,11 +8,11 @@ from django.conf import settings
 from django.db import models
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import get_language, pgettext_lazy
 
 from characters.sheets.portraits import portrait_discard
+from forums.addresses import address
 from forums.limits import MAX_NAME, MAX_REMARK
 from forums.models import Forum, PublicModel
 from forums.text import search_key
@@ -136,13 +136,13 @@ class Character(Persona):
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
-        return reverse("characters:detail", args=[self.public_id])
+        return address("characters:detail", self.public_id)
 
     @property
     def portrait_url(self) -> str:
         if not self.portrait:
             return ""
-        return reverse("characters:portrait", args=[self.public_id, self.portrait_stamp])
+        return address("characters:portrait", self.public_id, self.portrait_stamp)
 
 
 class Change(models.Model):
@@ -198,7 +198,7 @@ class Application(Persona):
         ordering = ("created", "pk")
 
     def get_absolute_url(self) -> str:
-        return reverse("characters:review", args=[self.public_id])
+        return address("characters:review", self.public_id)
 
     @property
     def is_open(self) -> bool:

@@ -67,11 +67,11 @@ gm_urls = [
     path("notices/<int:correction_id>/", corrections.notice, name="notice"),
 ]
 urlpatterns = [
+    path("fights/<slug:fight_id>/gm/", include(gm_urls)),
+    path("fights/<slug:fight_id>/", include(public_urls)),
     path("inbox/", inbox.inbox, name="inbox"),
     path("k/player/<slug:token>/", player.player, name="player"),
     path("k/player/<slug:token>/<slug:fight_id>/", player.player, name="player"),
     path("c/<slug:character_id>/link/", links.player_link, name="player_link"),
     path("f/<slug:forum_id>/", include(forum_urls)),
-    path("fights/<slug:fight_id>/", include(public_urls)),
-    path("fights/<slug:fight_id>/gm/", include(gm_urls)),
 ]

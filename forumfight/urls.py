@@ -4,16 +4,17 @@ from forumfight import views
 from forumfight.guide import guide
 from forumfight.renewing import renew_links
 
+# Tried in order, so the fights' addresses, which are asked for most, come early.
 urlpatterns = [
     path("health/", views.health, name="health"),
     path("session/", views.session, name="session"),
     path("guide/", guide, name="guide"),
     path("robots.txt", views.robots, name="robots"),
     path("f/<slug:forum_id>/team/links/", renew_links, name="renew_links"),
+    path("", include("combat.urls")),
     path("", include("forums.accounts.urls")),
     path("", include("forums.urls")),
     path("", include("characters.urls")),
-    path("", include("combat.urls")),
     path("", include("combat.systems.custom.urls")),
     path("", include("forumfight.archive.urls")),
 ]

@@ -4,7 +4,6 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -17,6 +16,7 @@ from combat.rules.fingerprint import chained
 from combat.rules.referee import AnyReferee
 from combat.rules.state import AnyState
 from combat.systems.base import FightSystem
+from forums.addresses import address
 from forums.limits import MAX_REMARK
 from forums.models import Forum, PublicModel
 from forums.systems import CUSTOM, GameSystem, house_rule_changes, system_of
@@ -58,6 +58,9 @@ class Encounter(PublicModel):
     created_at = models.DateTimeField(default=timezone.now)
     moved_at = models.DateTimeField(default=timezone.now)
 
+    # Stored through this very object, so that the page which follows need not load it again.
+    just_resolved: "Round | None" = None
+
     class Meta:
         indexes = [
             models.Index(fields=["forum", "finished", "-moved_at"]),
@@ -73,11 +76,11 @@ class Encounter(PublicModel):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("combat:fight", args=[self.public_id])
+        return address("combat:fight", self.public_id)
 
     @cached_property
     def gm_url(self) -> str:
-        return reverse("combat:gm_page", args=[self.public_id])
+        return address("combat:gm_page", self.public_id)
 
     @cached_property
     def memory(self) -> Memory:

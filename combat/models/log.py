@@ -4,7 +4,6 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 
 from combat.drafting.questions import skipped_in
@@ -83,7 +82,16 @@ class Round(models.Model):
         return f"Round {self.number}"
 
     def get_absolute_url(self) -> str:
-        return reverse("combat:round", args=[self.encounter.public_id, self.number])
+        return f"{self.encounter.get_absolute_url()}rounds/{self.number}/"
+
+    def refresh_from_db(
+        self, using: Any = None, fields: Any = None, *more: Any, **named: Any
+    ) -> None:
+        """Whoever wants one of the fields that were not read will want the others."""
+        deferred = self.get_deferred_fields()
+        if fields and deferred.intersection(fields):
+            fields = deferred.union(fields)
+        super().refresh_from_db(using, fields, *more, **named)
 
     @cached_property
     def name(self) -> str:

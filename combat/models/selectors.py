@@ -48,6 +48,8 @@ def recent_rounds(encounter: Encounter, count: int) -> RecentRounds:
     since = encounter.round_count - count
     rounds = _later_and_first_unposted(encounter.pk, since) if encounter.round_count else []
     rounds.sort(key=attrgetter("number"))
+    if (newest := encounter.just_resolved) in rounds:
+        rounds[rounds.index(newest)] = newest
     for each in rounds:
         each.encounter = encounter
     return RecentRounds(
@@ -58,9 +60,13 @@ def recent_rounds(encounter: Encounter, count: int) -> RecentRounds:
 
 @prepared
 def _later_and_first_unposted(encounter: int, number: int) -> QuerySet[Round]:
-    log = Round.objects.filter(encounter=encounter, superseded_by=None)
+    """What the rounds hold is not read, since the page has usually kept their words."""
+    heads = Round.objects.only(
+        "encounter", "number", "fingerprint", "words", "posted", "post_url", "created_at"
+    )
+    log = heads.filter(encounter=encounter, superseded_by=None)
     first = log.filter(posted=False).order_by("number").values("pk")[:1]
-    earlier = Round.objects.filter(pk=Subquery(first), number__lte=number)
+    earlier = heads.filter(pk=Subquery(first), number__lte=number)
     return log.filter(number__gt=number).union(earlier, all=True)
 
 

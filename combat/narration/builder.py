@@ -188,9 +188,11 @@ class PostBuilder:
         outcomes = self._outcomes(told)
         most = HEADLINE_OUTCOMES if len(state.fighters) == PAIR else HEADLINE_OUTCOMES_OF_A_GROUP
         brief = outcomes if len(outcomes) <= most else []
-        stock = sentences(fill(_("Round %(number)s."), number=state.rounds), *brief)
-        values = self._values(state, state.rounds, sentences(*brief))
-        post: list[Block] = [Heading(wording.headline(self.style, values, stock))]
+        headline = sentences(fill(_("Round %(number)s."), number=state.rounds), *brief)
+        if self.style.headline:
+            values = self._values(state, state.rounds, sentences(*brief))
+            headline = wording.headline(self.style, values, headline)
+        post: list[Block] = [Heading(headline)]
         if not brief or (self.style.headline and "{outcome}" not in self.style.headline):
             post += map(Line, outcomes)
         post += (Line(narrator.skip(fighter)) for fighter in told.skipped)
@@ -263,8 +265,10 @@ class PostBuilder:
         }
 
     def _framed(self, post: Post, state: AnyState, *, number: int, outcome: Inlines) -> Post:
+        if not self.style.has_frame:
+            return post
         return wording.frame(post, self.style, self._values(state, number, outcome))
 
     def _framed_round(self, post: Post, told: PlayedRound) -> Post:
-        outcome = sentences(*self._outcomes(told))
+        outcome = sentences(*self._outcomes(told)) if self.style.has_frame else ()
         return self._framed(post, told.state, number=told.state.rounds, outcome=outcome)

@@ -46,12 +46,13 @@ class PlayedRound:
     def of(cls, record: Json, outcome: Resolution[Any], *, after: str) -> "PlayedRound":
         """`after` is the fingerprint of the log before this round."""
         used = {(die.fighter, die.purpose, die.index) for die in outcome.used}
+        given = dice_of({key: record[key] for key in record.keys() - {"origins", "rolls"}})
         return cls(
             record=record,
             events=outcome.events,
             state=outcome.state,
             fingerprint=chained(after, record),
-            unused=tuple(slot for slot in dice_of(record).faces if slot not in used),
+            unused=tuple(slot for slot in given.faces if slot not in used),
         )
 
 

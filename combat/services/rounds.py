@@ -70,6 +70,7 @@ def _reclaim_post(resolved: Round) -> None:
 
 def round_resolve(*, preview: RoundPreview) -> Round:
     encounter, played, resolved = preview.encounter, preview.played, _round_store(preview)
+    encounter.just_resolved, resolved.played = resolved, played
     draft_begin(after=preview, order=encounter.system.turn_order(played.events))
     return resolved
 

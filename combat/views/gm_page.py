@@ -37,7 +37,7 @@ class Copied(NamedTuple):
 @login_required
 @never_cache
 def gm_page(request: SignedInRequest, fight_id: str, number: int | None = None) -> HttpResponse:
-    encounter = managed_encounter(request, fight_id)
+    encounter = managed_encounter(request, fight_id, to_lock=request.method == "POST")
     if request.method == "GET":
         if number is not None:
             require_editable(encounter, number)
@@ -71,6 +71,7 @@ def _answer_step(
         with locked(encounter) as encounter:
             reply = step_take(encounter=encounter, step=step, take=take)
     else:
+        encounter = managed_encounter(request, encounter.public_id)
         reply = take()
     if begun:
         reply = _roll_on(encounter, begun)

@@ -20,17 +20,27 @@ def public_encounter(fight_id: str) -> Encounter:
     return get_object_or_404(Encounter.objects.select_related("forum"), public_id=fight_id)
 
 
-def managed_encounter(request: HttpRequest, fight_id: str) -> Encounter:
-    """To anyone but its forum's GMs, a fight's private pages do not exist."""
-    for encounter in _managed(request.user.pk or 0, fight_id):
+def managed_encounter(request: HttpRequest, fight_id: str, *, to_lock: bool = False) -> Encounter:
+    """To anyone but its forum's GMs, a fight's private pages do not exist.
+
+    `locked` reads the row afresh, so for one `to_lock` little but the forum is read.
+    """
+    for encounter in (_to_lock if to_lock else _managed)(request.user.pk or 0, fight_id):
         return encounter
     raise Http404
 
 
-@prepared
-def _managed(user: int, fight_id: str) -> QuerySet[Encounter]:
+def _of_gm(user: int, fight_id: str) -> QuerySet[Encounter]:
     fights = Encounter.objects.select_related("forum")
     return fights.filter(forum__memberships__user=user, public_id=fight_id)
+
+
+_managed = prepared(_of_gm)
+
+
+@prepared
+def _to_lock(user: int, fight_id: str) -> QuerySet[Encounter]:
+    return _of_gm(user, fight_id).only("public_id", "forum")
 
 
 def whole_number(sent: QueryDict, name: str) -> int:

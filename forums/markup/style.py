@@ -52,6 +52,10 @@ class PostStyle(Record):
         return DIALECTS[self.dialect]
 
     @property
+    def has_frame(self) -> bool:
+        return bool(self.header or self.footer)
+
+    @property
     def longest(self) -> int:
         return self.limit or self.engine.limit
 

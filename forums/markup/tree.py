@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeAlias
 
 
@@ -103,12 +104,19 @@ _PLACEHOLDER = re.compile(r"%\((\w+)\)s")
 def fill(template: str, /, **fillings: Filling) -> Inlines:
     """Put values in a translated template's `%(name)s` places. A bare string is a user's text."""
     content: list[Inline] = []
-    for position, piece in enumerate(_PLACEHOLDER.split(template)):
-        if position % 2:
-            content.extend(inlines(fillings[piece]))
-        elif piece:
-            content.append(Words(piece.replace("%%", "%")))
+    for piece in _pieces(template):
+        content += inlines(fillings[piece]) if isinstance(piece, str) else (piece,)
     return tuple(content)
+
+
+@lru_cache(maxsize=512)
+def _pieces(template: str) -> tuple[Words | str, ...]:
+    """A template's words, and between them the names of its places."""
+    return tuple(
+        piece if position % 2 else Words(piece.replace("%%", "%"))
+        for position, piece in enumerate(_PLACEHOLDER.split(template))
+        if piece
+    )
 
 
 def inlines(filling: Filling) -> Inlines:
@@ -122,7 +130,8 @@ def inlines(filling: Filling) -> Inlines:
 def joined(separator: str, parts: Iterable[Filling]) -> Inlines:
     """The parts that are not empty, with our separator between them."""
     content: list[Inline] = []
+    between = Words(separator)
     for part in parts:
-        if part not in ((), ""):
-            content.extend((Words(separator), *inlines(part)) if content else inlines(part))
+        if part or part == 0:
+            content += (between, *inlines(part)) if content else inlines(part)
     return tuple(content)

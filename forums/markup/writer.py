@@ -1,6 +1,7 @@
 """A post's tree written as BBCode or plain text, with whatever the board has."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby, zip_longest
 
 from forums.markup import literal
@@ -109,7 +110,7 @@ class Writer:
         return self.line(tuple(content))
 
     def line(self, content: Inlines) -> str:
-        return self.inline(content).strip()
+        return _line(type(self), self.style, content)
 
     def inline(self, content: Inlines) -> str:
         flat = [span for span in spans(content, self.features, self.style.escaping) if span.text]
@@ -175,3 +176,9 @@ class Writer:
         top = row(header, "th" if self.engine.header_cells else "td") if header else ""
         body = "".join(row(cells, "td") for cells in rows)
         return f"[table{self.engine.table_options}]{top}{body}[/table]"
+
+
+@lru_cache(maxsize=256)
+def _line(kind: type[Writer], style: PostStyle, content: Inlines) -> str:
+    """Most lines of a post were in it a keystroke or a round ago."""
+    return kind(style).inline(content).strip()
