@@ -11,6 +11,7 @@ from itertools import product
 from pathlib import Path
 
 from bench import reference
+from bench.world import DUEL, SAMPLES
 from combat.odds import fight
 from combat.odds.cache import odds_of
 from combat.odds.effort import Effort
@@ -21,11 +22,6 @@ from combat.systems.base import referee_of
 from forums.records import Json
 from forums.systems import CUSTOM, registered
 
-SAMPLES = Path(__file__).parents[1] / "tests" / "combat" / "cases" / "systems"
-DUEL = (
-    {"strength": 3, "agility": 1, "reaction": 1},
-    {"strength": 2, "agility": 2, "reaction": 1},
-)
 WOLVES = (
     {"age": 4, "experience": "warrior", "cunning": "trickster"},
     {"age": 6, "experience": "patrol", "cunning": "tactician"},

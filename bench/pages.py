@@ -1,8 +1,10 @@
 """A one-on-one fight in each system, against an empty view behind the same middleware.
 
+A defined system's duel is then held against the built-in one.
 With BENCH_DATABASE_URL set to a PostgreSQL server's address, the same is then measured there.
 """
 
+import json
 import os
 
 from django.core.cache import cache
@@ -10,11 +12,14 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from bench import requests, table, world
 from bench.requests import CHARACTER, PAGE, POLL, PREVIEW, RESOLVE
+from bench.world import DUEL
 from forums.systems import system_keys
 
 TARGETS = {PREVIEW: 20, RESOLVE: 35, PAGE: 35, CHARACTER: 10, POLL: 4}
 COLD = (PREVIEW, RESOLVE, PAGE, CHARACTER)
 TURNS = 15
+DUEL_FILE = world.SAMPLES / "duel.json"
+DEFINED_TARGET = 1.3
 
 
 def run() -> bool:
@@ -35,6 +40,29 @@ def _table(database: BaseDatabaseWrapper) -> bool:
         for name in COLD:
             first = [requests.first_visit(each[name]) for each in systems]
             _row(f"{name}, with an empty cache", first, None)
+        met.append(_defined_against_built_in(title))
+    return all(met)
+
+
+def _defined_against_built_in(title: str) -> bool:
+    duellists = [stats | {"budget": 5} for stats in DUEL]
+    builds = [{"stats": stats | {"points": 5}} for stats in DUEL]
+    built_in = requests.rounds_of_a_pair(world.Stage("duel", duellists))
+    defined = requests.rounds_of_a_pair(world.Stage(json.loads(DUEL_FILE.read_bytes()), builds))
+    table.head(title, "Built-in duel", DUEL_FILE.name, "Ratio", "Target", "CPU alone")
+    met = []
+    for name in (PREVIEW, RESOLVE):
+        usual, own = requests.medians(built_in[name], defined[name], turns=2 * TURNS)
+        ratio = own.seconds / usual.seconds
+        met.append(ratio <= DEFINED_TARGET)
+        table.row(
+            name,
+            table.milliseconds(usual.seconds),
+            table.milliseconds(own.seconds),
+            table.judged(f"{ratio:.2f}×", met=met[-1]),
+            f"{DEFINED_TARGET}×",
+            f"{own.cpu_seconds / usual.cpu_seconds:.2f}×",
+        )
     return all(met)
 
 

@@ -77,6 +77,13 @@ def one_on_one(stage: Stage) -> dict[str, Request]:
     }
 
 
+def rounds_of_a_pair(stage: Stage) -> dict[str, Request]:
+    return {
+        PREVIEW: _desk(stage, stage.pair(rounds=1)).preview,
+        RESOLVE: _resolving(stage, stage.pair, rounds=100),
+    }
+
+
 def at_the_desk(stage: Stage, fight: Callable[[], Encounter], *, rounds: int) -> dict[str, Request]:
     """After so many `rounds` the resolving goes on in a new fight, to stay like the first."""
     return {

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from copy import copy
 from functools import cache
 from itertools import cycle
+from pathlib import Path
 from unittest import mock
 
 from django.conf import settings
@@ -20,6 +21,8 @@ from django.utils import translation
 import characters.demo
 from characters.models import Character
 from characters.sheets.fighters import character_fighter
+from characters.sheets.reading import Sheets
+from characters.sheets.services import character_create
 from combat.drafting.preview import RoundPreview
 from combat.models import Encounter, Participant, Roll, Round
 from combat.services.drafts import draft_of
@@ -29,23 +32,38 @@ from combat.services.rounds import fight_end, round_roll_and_resolve
 from forumfight import environment
 from forums.limits import MAX_NUMBER
 from forums.models import Forum, User
+from forums.records import Json
+from forums.services.system_versions import forum_create_defined
 from forums.services.team import forum_create
 from forums.tokens import new_public_id
 
+SAMPLES = Path(__file__).parents[1] / "tests" / "combat" / "cases" / "systems"
+DUEL = (
+    {"strength": 3, "agility": 1, "reaction": 1},
+    {"strength": 2, "agility": 2, "reaction": 1},
+)
 CHARACTERS = 10_000
 OLD_FIGHTS, ROUNDS_EACH = 10_000, 10
 RUNNING_FIGHTS = 30
 
 
 class Stage:
-    """A Russian forum with the demo's characters, and its signed-in GM."""
+    """A Russian forum and its signed-in GM. Without `builds`, it has the demo's characters."""
 
-    def __init__(self, system: str) -> None:
+    def __init__(self, system: str | Json, builds: Sequence[Json] = ()) -> None:
+        """`system` is a built-in one's key, or a system file."""
         user = User.objects.create_user(f"gm-{secrets.token_hex(4)}", secrets.token_urlsafe())
-        self.forum = Forum(name="Выдуманный форум", system=system, time_zone="Europe/Moscow")
+        self.forum = Forum(name="Выдуманный форум", time_zone="Europe/Moscow")
         with translation.override("ru"):
-            forum_create(forum=self.forum, owner=user)
-            self.characters = characters.demo.populate(self.forum, user)
+            if isinstance(system, str):
+                self.forum.system = system
+                forum_create(forum=self.forum, owner=user)
+            else:
+                forum_create_defined(forum=self.forum, owner=user, definition=system)
+            self.characters = [
+                self._character(f"Боец {number}", build, user)
+                for number, build in enumerate(builds, start=1)
+            ] or characters.demo.populate(self.forum, user)
         client = Client()
         client.force_login(user)
         self.cookies = {name: cookie.value for name, cookie in client.cookies.items()}
@@ -66,6 +84,13 @@ class Stage:
         models = cycle(self._entrants(self.characters[:2]))
         chosen = (next(models) for _fighter in range(size))
         return self._fight([Entrant(each.sheet, each.side) for each in chosen], 1)
+
+    def _character(self, name: str, build: Json, user: User) -> Character:
+        sheets = Sheets(self.forum)
+        data = sheets.sheet_data(sheets.load(build), [])
+        return character_create(
+            forum=self.forum, details={"name": name}, sheet_data=data, user=user
+        )
 
     def _entrants(self, chosen: Sequence[Character]) -> list[Entrant]:
         return [

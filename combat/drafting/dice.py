@@ -78,6 +78,12 @@ class DraftDice:
         self._sums = dice_of({"sums": draft.sums}) if draft.sums else RecordedDice()
         self._roll = roll
 
+    @property
+    def stamp(self) -> object:
+        """Equal for dice that show the same."""
+        rolled = {die: roll.face for die, roll in self.rolled.items()}
+        return rolled, dict(self.draft.values), self._sums.sums
+
     def _predates_roll(self, die: Die) -> bool:
         """Whether the round was resolved on this face before a discarded correction rolled."""
         face, _origin = self.draft.origins.get(key_of(die), (None, ""))

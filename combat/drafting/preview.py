@@ -83,11 +83,11 @@ class RoundPreview:
         if not self.problem and not any(control.error for control in self.table.controls):
             self._resolve(outcome)
 
-    def recall(self, what: str, work_out: Callable[[], T]) -> T:
-        """For what follows from the declarations alone, and so holds while faces are typed."""
+    def recall(self, what: str, work_out: Callable[[], T], *more: object) -> T:
+        """For what follows from the declarations, and from nothing else but `more`."""
         if self.stamp is None:
             return work_out()
-        return self.encounter.memory.recall(what, (self.referee, self.stamp), work_out)
+        return self.encounter.memory.recall(what, (self.referee, self.stamp, more), work_out)
 
     def after_rolling(
         self, made: Sequence[Roll], outcome: Resolution[Any] | None
@@ -234,7 +234,11 @@ class RoundPreview:
     def _resolve(self, known: Resolution[Any] | None) -> None:
         try:
             self.orders = self.recall("orders", lambda: self.referee.load_orders(self.declarations))
-            self.outcome = known or self.referee.resolve(self.before, self.orders, self.dice)
+            self.outcome = known or self.recall(
+                "outcome",
+                lambda: self.referee.resolve(self.before, self.orders, self.dice),
+                self.dice.stamp,
+            )
         except Refusal as refusal:
             self.problem = refusal.cause
 

@@ -49,11 +49,11 @@ def test_an_edit_works_out_its_own_round_and_no_earlier_post(tab):
 
 
 def test_rolling_and_resolving(tab):
-    """`resolve` checks the screen, rolls the dice, and draws the next round."""
+    """`resolve` rolls the dice and draws the next round. The last edit has checked the screen."""
     tab.send(tab.step(dice(f2_reaction=1, f1_agility=1)))
     with counted() as work:
         assert tab.send(tab.step({}, "roll_resolve")).context["resolved"]
-    assert work == {"queries": 21, "resolves": 3, "posts": 1}
+    assert work == {"queries": 21, "resolves": 2, "posts": 1}
 
 
 def test_the_page(gm_page, tab):
