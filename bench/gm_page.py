@@ -22,13 +22,16 @@ class GmPage:
         self.shown = self.browser.open(self.url)
         return self.shown
 
-    def preview(self) -> Answer:
-        """Type every missing face and change one, so that the draft is saved each time."""
+    def preview(self, *, anew: bool = False) -> Answer:
+        """Type every missing face and change one, so that the draft is saved each time.
+
+        `anew` retypes the others too, so that no one throw of the dice decides the figure.
+        """
         page = self.shown.page
         fields = {
             name: str(random.randint(1, sides))
             for name, sides in page.dice.items()
-            if not page.fields[name]
+            if anew or not page.fields[name]
         }
         name, sides = next(iter(page.dice.items()))
         fields[name] = str(int(page.fields[name] or 0) % sides + 1)

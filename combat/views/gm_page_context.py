@@ -62,6 +62,7 @@ def form_context(
         unlinked=any(each not in readiness.linked for each in readiness.undeclared),
         cards=cards.cards(readiness),
         pending=cards.pending(preview),
+        round_options=preview.table.round.controls,
         round_options_set=any(control.value for control in preview.table.round.controls),
         so_far=cards.so_far(preview),
         verdict=cards.verdict(preview),

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from combat.systems.custom import words
 from combat.systems.custom.rules.events import Term, Worked
+from combat.systems.custom.rules.syntax import Number
 from forums.markup.tree import Filling, Inlines, Words, fill, joined
 
 
@@ -36,12 +37,13 @@ def faces_of(worked: Worked) -> Inlines:
     return joined(", ", faces)
 
 
-def _pieces(term: Term) -> Iterator[tuple[Fraction, str]]:
+def _pieces(term: Term) -> Iterator[tuple[Number, str]]:
     """Bare dice are added one by one. Any others are listed beside what they came to."""
-    amount, faces = Fraction(term.amount), (*term.faces, *term.lumps)
+    amount = term.amount if isinstance(term.amount, int) else Fraction(term.amount)
+    faces = (*term.faces, *term.lumps)
     is_their_sum = sum(faces) == abs(amount)
     if faces and is_their_sum and not term.label:
-        yield from ((Fraction(-face if amount < 0 else face), "") for face in faces)
+        yield from ((-face if amount < 0 else face, "") for face in faces)
     elif not faces or (is_their_sum and len(faces) == 1):
         yield amount, term.label
     else:

@@ -39,6 +39,8 @@ def will_be_dropped(action: str, obstacle: Obstacle) -> str:
 
 def number(amount: Exact | Fraction) -> str:
     """A short decimal if that is exact, and else a fraction."""
+    if isinstance(amount, int):
+        return str(amount)
     value = Fraction(amount)
     whole, rest = divmod(abs(value) * 10**DECIMAL_PLACES, 10**DECIMAL_PLACES)
     if value.denominator == 1 or rest.denominator > 1:

@@ -59,4 +59,4 @@ def test_rolling_and_resolving(tab):
 def test_the_page(gm_page, tab):
     with counted() as work:
         gm_page.reload()
-    assert work == {"queries": 9, "resolves": 1, "posts": 0}
+    assert work == {"queries": 9, "resolves": 0, "posts": 0}

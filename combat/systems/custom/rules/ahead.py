@@ -49,6 +49,8 @@ class _Lookout:
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
         self.hands: dict[tuple[str, str], set[tuple[int, ...]]] = defaultdict(set)
+        # Rows often lead to the same roll, which only a cost that is paid can change.
+        self._seen: dict[tuple[str, str, Body, Body, Body, bool], Wanted] = {}
 
     def turns(
         self, order: Sequence[Body], intents: Mapping[str, Sequence[Intent]]
@@ -61,6 +63,7 @@ class _Lookout:
                 if obstacle_to(action, stage.scene(body, aimed)):
                     continue
                 pay_ahead(action, stage.scene(body, aimed))
+                self._seen.clear()
                 answers, answer = waiting.get(aimed, []), Intent(action, body)
                 if is_mutual := action.mutual and aimed is not body and answer in answers:
                     answers.remove(answer)
@@ -86,7 +89,14 @@ class _Lookout:
                     yield from self._steps(action.steps, inner, (*within, action.key))
 
     def _roll(self, step: d.Roll, scene: Scene, role: d.Role) -> Wanted:
-        roller, hand = scene.body(role, scene.actor), list[int]()
+        roller = scene.body(role, scene.actor)
+        key = step.roll, step.formula.text, roller, scene.actor, scene.target, scene.mutual
+        if key not in self._seen:
+            self._seen[key] = self._dice_of(step, scene, roller)
+        return self._seen[key]
+
+    def _dice_of(self, step: d.Roll, scene: Scene, roller: Body) -> Wanted:
+        hand: list[int] = []
 
         def note(count: int, sides: int, as_sum: bool) -> None:
             hand.extend([sides] * count)

@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
 from combat.rules.dice import Cast
@@ -77,7 +78,7 @@ class Calculation:
         self._known: dict[tuple[str, Body], Number] = {}
 
     def formula(self, formula: Formula, own: Body) -> Number:
-        return self.within(formula, lambda: self.node(formula.tree, own))
+        return self.within(formula, partial(self.node, formula.tree, own))
 
     def within(self, formula: Formula, work_out: Callable[[], T]) -> T:
         try:
@@ -91,7 +92,8 @@ class Calculation:
 
     def node(self, node: Node, own: Body) -> Number:
         self.scene.work.count_operation()
-        return in_bounds(_BY_KIND[type(node)](self, node, own))
+        number = _BY_KIND[type(node)](self, node, own)
+        return number if type(number) is int and abs(number) <= MAX_EXACT else in_bounds(number)
 
     def decisive(self, node: Node, own: Body) -> Number:
         """A number on which it depends what is rolled next."""
@@ -126,6 +128,9 @@ class Calculation:
 
     def number(self, key: str, body: Body) -> Number:
         """A stat or a value, with all that is given to it."""
+        if key in body.numbers and not (self.ruleset.gifts[key] or body.bonuses):
+            self.shows.add(body.id)
+            return body.numbers[key]
         if (key, body) in self._known:
             return self._known[key, body]
         total: Number = 0
