@@ -48,7 +48,7 @@ class RuleTable:
     def is_wide(self) -> bool:
         """Then a phone shows each row as a short list."""
         widths = [max(map(len, column)) for column in zip(self.header, *self.rows, strict=False)]
-        return len(widths) > 2 and sum(widths) > PHONE_COLUMNS
+        return len(widths) > 2 and sum(widths) + len(widths) > PHONE_COLUMNS
 
     @property
     def titled_rows(self) -> list[list[tuple[Phrase, Phrase]]]:

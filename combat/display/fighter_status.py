@@ -52,7 +52,8 @@ def fighter_statuses(encounter: Encounter, state: AnyState, *, for_gm: bool) -> 
                 maximum,
                 _pips(left, maximum) if narrator.PIPS else (),
             )
-            for pool in (() if veiled else fighter.pools)
+            for pool in (() if veiled else narrator.gauged(fighter))
+            if for_gm or not narrator.hides_pool(pool)
             for left, maximum in [narrator.gauge(fighter, pool)]
         ]
         notes = narrator.standing(fighter) if veiled else narrator.notes(fighter)

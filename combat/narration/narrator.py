@@ -25,6 +25,7 @@ class BaseNarrator(ABC, Generic[FighterT]):
     # Explained only where there is room, because every round has them.
     ROUTINE_CAUSES: ClassVar[frozenset[str]] = frozenset()
     PIPS: ClassVar[bool] = False  # draw the pools as wound pips, not as bars
+    DICE_BY_PURPOSE: ClassVar[bool] = False  # in the log, keep the dice of one roll together
 
     def __init__(self, state: State[FighterT], *, veiled: Veil, detailed: bool = False) -> None:
         self.state = state
@@ -53,6 +54,10 @@ class BaseNarrator(ABC, Generic[FighterT]):
     def pool(self, fighter: FighterT, pool: str) -> Inlines:
         left, maximum = fighter.pools[pool]
         return (Words(f"{fighter.sheet.vocabulary.pools[pool]} {left}/{maximum}"),)
+
+    def gauged(self, fighter: FighterT) -> list[str]:
+        """The pools that get a bar. The first is drawn as health."""
+        return list(fighter.pools)
 
     def gauge(self, fighter: FighterT, pool: str) -> tuple[int, int]:
         """How full the pool's bar is drawn, and its length."""
@@ -150,6 +155,10 @@ class BaseNarrator(ABC, Generic[FighterT]):
             return self.veiled and self.state.by_id[fighter].sheet.hidden
         return fighter in self.veiled
 
+    def hides_pool(self, pool: str) -> bool:
+        """Whether only GMs may see that pool's numbers, whoever's it is."""
+        return False
+
     def name(self, fighter: str) -> str:
         return self.state.by_id[fighter].name
 
@@ -197,7 +206,7 @@ class BaseNarrator(ABC, Generic[FighterT]):
 
     def _change(self, event: events.PoolChanged) -> Inlines:
         fighter = self.state.by_id[event.fighter]
-        if self.hides(fighter.id):
+        if self.hides(fighter.id) or self.hides_pool(event.pool):
             return (Words(self.pool_change_unseen(fighter, event.pool, event.amount)),)
         change = self.pool_change(fighter, event.pool, event.amount)
         if not event.amount:

@@ -1,40 +1,64 @@
 """A sum by its terms: “14 + 2 (strength) = 16”."""
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import zip_longest
 
 from combat.systems.custom import words
 from combat.systems.custom.rules.events import Term, Worked
 from combat.systems.custom.rules.syntax import Number
 from forums.markup.tree import Filling, Inlines, Words, fill, joined
+from forums.phrases import gettext as _
+
+_SIGNS = str.maketrans("*-−", "×––")
 
 
 def addition(worked: Worked) -> Inlines:
     pieces: list[Filling] = []
-    for term, amount, note in ((each, *piece) for each in worked.terms for piece in _pieces(each)):
-        sign = "– " if amount < 0 or term.is_minus_zero else "+ "
-        number = Words(sign + words.number(abs(amount)) if pieces else words.number(amount))
-        is_noted = note and note != worked.label
-        pieces.append(
-            fill("%(number)s (%(note)s)", number=number, note=note) if is_noted else number
-        )
-    if len(pieces) != 1:
+    for term in worked.terms:
+        if term.around:
+            sign = ("– " if term.is_taken else "+ ") if pieces else "-" * term.is_taken
+            pieces.append(joined("", [Words(sign), *_with_operands(term)]))
+        else:
+            _add(pieces, term, worked.label)
+    if len(pieces) != 1 or worked.terms[0].around:
         pieces.append(Words(f"= {words.number(worked.total)}" if pieces else "0"))
     return joined(" ", pieces)
 
 
 def equation(worked: Worked) -> Inlines:
-    """With its label, unless the terms repeat that."""
-    if len(worked.terms) > 1 and any(
-        each.label in worked.label for each in worked.terms if each.label
-    ):
-        return addition(worked)
+    if worked.kind == "bound":
+        return fill(_("threshold: %(sum)s"), sum=addition(worked))
+    if not worked.label:
+        return addition(worked) if worked.terms else ()
     return fill("%(label)s: %(sum)s", label=worked.label, sum=addition(worked))
 
 
 def faces_of(worked: Worked) -> Inlines:
-    faces = (face for term in worked.terms for face in (*term.faces, *term.lumps))
-    return joined(", ", faces)
+    terms = (each for term in worked.terms for each in (term, *term.operands))
+    return joined(", ", (face for term in terms for face in (*term.faces, *term.lumps)))
+
+
+def _add(pieces: list[Filling], term: Term, unsaid: str = "") -> None:
+    for amount, note in _pieces(term):
+        sign = "– " if amount < 0 or term.is_taken else "+ "
+        number = Words(sign + words.number(abs(amount)) if pieces else words.number(amount))
+        is_noted = note and note != unsaid
+        pieces.append(
+            fill("%(number)s (%(note)s)", number=number, note=note) if is_noted else number
+        )
+
+
+def _with_operands(term: Term) -> Iterator[Filling]:
+    """“max(1; 7 (damage) – 2 (armour))”. Around the operands are only the language's own signs."""
+    for text, operand in zip_longest(term.around, term.operands):
+        yield Words(re.sub(r"\s+", " ", text).translate(_SIGNS))
+        if operand:
+            pieces: list[Filling] = []
+            _add(pieces, operand)
+            is_loose = len(pieces) > 1 or Fraction(operand.amount) < 0
+            yield fill("(%(sum)s)" if is_loose else "%(sum)s", sum=joined(" ", pieces))
 
 
 def _pieces(term: Term) -> Iterator[tuple[Number, str]]:

@@ -9,6 +9,9 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from characters.systems.values import Figure
+from combat.systems.custom.describing.context import Context
+from combat.systems.custom.describing.formulas import Binding, in_words
+from combat.systems.custom.describing.requirements import known_names
 from combat.systems.custom.rules import syntax
 from combat.systems.custom.rules.build import Build, scene_of
 from combat.systems.custom.rules.definition import Choice, Pool, Stat, Value
@@ -78,7 +81,8 @@ class _Numbers:
         value = number_text(maximum)
         if pool.carries or left != maximum:
             value = f"{number_text(left)}/{value}"
-        how = _terms(Explanation(self.scene, self.body).add(pool.max)) or _as_written(pool.max)
+        how = _terms(Explanation(self.scene, self.body).add(pool.max)) or self._in_words(pool.max)
+        how = "" if isinstance(pool.max.tree, syntax.Constant) else how
         bar = (max(left, 0), maximum) if pool.carries and maximum > 0 else None
         return Figure(capfirst(pool.name), value, how, "derived", bar=bar)
 
@@ -105,16 +109,17 @@ class _Numbers:
 
     def _formulas(self, part: Stat | Value) -> str:
         """Nothing for a plain number."""
-        addends = [
-            (
-                giver,
-                _label(addend) if isinstance(addend, Formula) else number_text(addend),
-            )
-            for giver, addend in self.spelling.addends(part.key)
-        ]
-        pieces = [f"{text} ({giver})" if giver else text for giver, text in addends if text != "0"]
+        addends = self.spelling.addends(part.key)
+        binding = Binding.SUM if len(addends) > 1 else Binding.PHRASE
+        texts = ((giver, self._in_words(addend, binding)) for giver, addend in addends)
+        pieces = [f"{text} ({giver})" if giver else text for giver, text in texts if text != "0"]
         text = " + ".join(pieces).replace("+ −", "− ")
         return "" if text.lstrip("−").isdecimal() else text
+
+    def _in_words(self, addend: Formula | int, binding: Binding = Binding.PHRASE) -> str:
+        if isinstance(addend, int):
+            return number_text(addend)
+        return in_words(addend, Context(known_names(self.ruleset)), binding)
 
 
 def _terms(explanation: Explanation) -> str:
@@ -125,14 +130,6 @@ def _terms(explanation: Explanation) -> str:
         label = f" ({term.label.replace('*', '×')})" if term.label else ""
         pieces.append((-1 if amount < 0 else 1, number_text(abs(amount)) + label))
     return sum_text(pieces) if len(pieces) > 1 else ""
-
-
-def _as_written(formula: Formula) -> str:
-    return "" if isinstance(formula.tree, syntax.Constant) else _label(formula)
-
-
-def _label(formula: Formula) -> str:
-    return " ".join(formula.label().split()).replace("*", "×").replace("-", "−")
 
 
 def _depends_on(needs: Needs) -> str:

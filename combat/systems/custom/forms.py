@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 from characters.systems.fields import CheckPills, PickField, Pills, WholeField
 from characters.systems.forms import BuildForm
 from characters.systems.values import SheetData
+from combat.systems.custom.describing.requirements import requirement_of
 from combat.systems.custom.rules.build import Build, carried_pools
 from combat.systems.custom.rules.definition import Choice, Option, Pool, Stat
 from combat.systems.custom.rules.limits import MAX_WHOLE
@@ -126,7 +127,7 @@ class SheetForm(BuildForm):
         is_told = any(option.text or option.requires for option in choice.options)
         if isinstance(field, forms.ChoiceField) and is_told:
             field.widget = forms.CheckboxSelectMultiple() if choice.many else forms.RadioSelect()
-            field.choices = [(option.identity, _explained(option)) for option in choice.options]
+            field.choices = [(it.identity, _explained(it, self.ruleset)) for it in choice.options]
 
     def build_from(self, values: Json) -> Json:
         build, it = self.start.build, self.ruleset.definition
@@ -147,7 +148,8 @@ class SheetForm(BuildForm):
         return dump(replace(build, extra_points=values[EXTRA_POINTS], unlimited=unlimited))
 
 
-def _explained(option: Option) -> str:
-    needs = _("(requires: %(what)s)") % {"what": option.requires.label()} if option.requires else ""
-    about = f"{option.text} {needs}".strip()
-    return f"{option.name} — {about}" if about else option.name
+def _explained(option: Option, ruleset: Ruleset) -> str:
+    told = f"{option.name} — {option.text}" if option.text else option.name
+    if test := requirement_of(option, ruleset):
+        return _("%(option)s (only if %(test)s)") % {"option": told, "test": test}
+    return told

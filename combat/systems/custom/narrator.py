@@ -14,7 +14,7 @@ from combat.systems.custom.rules import events
 from combat.systems.custom.rules.body import Body
 from combat.systems.custom.rules.calculation import Calculation, NotKnown
 from combat.systems.custom.rules.events import Changed, Fact, Fell, Marked, Outcome, Worked
-from combat.systems.custom.rules.names import name_key
+from combat.systems.custom.rules.names import name_key, word_key
 from combat.systems.custom.rules.order import next_up
 from combat.systems.custom.rules.records import Fighter, Setup
 from combat.systems.custom.rules.ruleset import ORDER, Ruleset
@@ -27,6 +27,8 @@ PAIR = 2
 
 
 class Narrator(BaseNarrator[Fighter]):
+    DICE_BY_PURPOSE = True
+
     @property
     def ruleset(self) -> Ruleset:
         return self.state.fighters[0].sheet.ruleset
@@ -79,6 +81,13 @@ class Narrator(BaseNarrator[Fighter]):
     def marks(self, fighter: Fighter) -> Sequence[Filling]:
         return [phrases.condition(name, turns) for name, turns in fighter.conditions]
 
+    def hides_pool(self, pool: str) -> bool:
+        return self.ruleset.pools[name_key(pool)].hidden
+
+    def gauged(self, fighter: Fighter) -> list[str]:
+        life = self.ruleset.life
+        return sorted(fighter.pools, key=lambda pool: not life or pool != life[0].name)
+
     def gauge(self, fighter: Fighter, pool: str) -> tuple[int, int]:
         life = self.ruleset.life
         return fighter.life if life and life[0].name == pool else fighter.pools[pool]
@@ -97,9 +106,9 @@ class Narrator(BaseNarrator[Fighter]):
                 template = _("%(name)s, %(action)s: it does not happen.")
                 if not self.hides(event.fighter):
                     template = _("%(name)s, %(action)s: it does not happen, as %(why)s.")
-                return self.say(
-                    template, event.fighter, action=event.action, why=words.why(event.obstacle)
-                )
+                action = self.ruleset.actions[word_key(event.action)]
+                why = words.why(event.obstacle, action, self.ruleset)
+                return self.say(template, event.fighter, action=event.action, why=why)
             case events.Happened(by_gm=False) if self._is_news(event):
                 return self._happening(event)
             case events.TimeUp():
@@ -197,7 +206,7 @@ class Narrator(BaseNarrator[Fighter]):
                 yield self.say(_("%(name)s is out: %(word)s."), fact.fighter, word=fact.word)
 
     def _pool_moved(self, fighter: str, pool: str, amount: int) -> Filling:
-        if not amount or self.ruleset.pools[name_key(pool)].hidden:
+        if not amount or self.hides_pool(pool):
             return ()
         if self.hides(fighter):
             return self.pool_change_unseen(self.state.by_id[fighter], pool, amount)

@@ -16,24 +16,26 @@ from combat.drafting.questions import (
     names_of,
 )
 from combat.systems.custom import words
+from combat.systems.custom.describing.requirements import only_if
 from combat.systems.custom.rules.body import Body
+from combat.systems.custom.rules.calculation import number_of
 from combat.systems.custom.rules.declarations import (
     Intent,
     is_allowed,
     most_actions,
-    not_allowed,
     obstacle_to,
     pay_ahead,
 )
-from combat.systems.custom.rules.definition import Action, Input, NumberInput, OptionInput
+from combat.systems.custom.rules.definition import Action, Input, NumberInput, Option, OptionInput
 from combat.systems.custom.rules.events import Obstacle
 from combat.systems.custom.rules.limits import MAX_ACTIONS
 from combat.systems.custom.rules.names import name_key, word_key
 from combat.systems.custom.rules.order import next_up, stage_before
 from combat.systems.custom.rules.reach import reach_of
 from combat.systems.custom.rules.records import Fighter, Orders, Turn
-from combat.systems.custom.rules.ruleset import Ruleset
+from combat.systems.custom.rules.ruleset import Ruleset, names_in
 from combat.systems.custom.rules.steps import Stage
+from combat.systems.custom.rules.syntax import Formula
 from forums.errors import Refusal
 from forums.phrases import Phrase
 from forums.records import Json
@@ -146,14 +148,16 @@ class _TurnForm:
                 with suppress(Refusal):
                     if not is_allowed(option, self.stage.scene(self.body)):
                         del options[f"o{place}"]
-                        reasons.append(not_allowed(option))
+                        if not self._is_foreign(option):
+                            reasons.append(only_if(option, self.ruleset))
         self._give_reasons(reasons)
         chosen = self.ask.pick(name, label, options or {"o0": part.options[0].name})
         return part.options[int(chosen[1:])].name
 
     def _ask_action(self, slot: str, payer: Body) -> bool:
         """Whether an action was chosen."""
-        actions = {f"a{place}": each for place, each in enumerate(self.ruleset.turn_actions)}
+        listed = enumerate(self.ruleset.turn_actions)
+        actions = {f"a{place}": each for place, each in listed if not self._is_foreign(each)}
         obstacles = {key: self._obstacle(each, payer) for key, each in actions.items()}
         offered: dict[str, Phrase] = {
             key: capfirst(each.name)
@@ -172,7 +176,7 @@ class _TurnForm:
                 self.ask.controls[-1].kind = "buttons"
             self._give_reasons(
                 [
-                    words.not_now(actions[key].name, obstacle)
+                    words.not_now(actions[key], obstacle, self.ruleset)
                     for key, obstacle in obstacles.items()
                     if obstacle and key != chosen
                 ]
@@ -193,7 +197,7 @@ class _TurnForm:
         with suppress(Refusal):
             if obstacle := obstacle_to(action, scene):
                 if not self._awaits_declarations(action):
-                    ask.warnings.append(words.will_be_dropped(action.name, obstacle))
+                    ask.warnings.append(words.will_be_dropped(action, obstacle, self.ruleset))
                     if obstacle.why == "requires":
                         ask.objections.append(ask.warnings[-1])
                 return
@@ -215,9 +219,20 @@ class _TurnForm:
 
     def _is_barred(self, action: Action, obstacle: Obstacle | None) -> bool:
         """Whether nothing that happens earlier in the round can make it possible."""
-        if obstacle and obstacle.why == "requires" and action.requires:
-            return self.reach.is_settled(action.requires)
+        if obstacle and obstacle.why == "requires":
+            return bool(self._failed_by_sheet(action))
         return obstacle is not None and obstacle.why == "uses"
+
+    def _is_foreign(self, part: Action | Option) -> bool:
+        """Such as another clan's move, or one not learnt: nobody wonders why it is not offered."""
+        names = (name for test in self._failed_by_sheet(part) for name in names_in(test.tree))
+        return any(name.key in self.body.picks for name in names)
+
+    def _failed_by_sheet(self, part: Action | Option) -> list[Formula]:
+        with suppress(Refusal):
+            tests = self.reach.settled_tests(part.requires) if part.requires else []
+            return [test for test in tests if not number_of(test, self.stage.scene(self.body))]
+        return []
 
     def _give_reasons(self, reasons: list[str]) -> None:
         self.ask.hints += reasons[:MOST_REASONS]

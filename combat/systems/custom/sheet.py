@@ -8,6 +8,7 @@ from characters.systems.base import SheetSystem
 from characters.systems.kinds import EntryKind
 from characters.systems.values import Figure, SheetData, Standing
 from combat.systems.custom.aftermath import CarriedAftermath, pool_changes, taken_back
+from combat.systems.custom.describing.requirements import only_if
 from combat.systems.custom.figures import figures_of
 from combat.systems.custom.forms import (
     EXTRA_POINTS,
@@ -22,7 +23,7 @@ from combat.systems.custom.growth import growth_of
 from combat.systems.custom.rules.build import Build, carried_pools, scene_of, sheet_of
 from combat.systems.custom.rules.definition import Choice, Stat
 from combat.systems.custom.rules.lasting import carried
-from combat.systems.custom.rules.legality import breaches_of, points_of
+from combat.systems.custom.rules.legality import breaches_of, points_of, unearned_options
 from combat.systems.custom.rules.ruleset import Ruleset
 from combat.systems.custom.rules.sheet import Sheet
 from forums.errors import Refusal
@@ -61,12 +62,14 @@ class DefinedSheets(SheetSystem[Build]):
         return sheet_of(sheet_data.build, self.ruleset)
 
     def problems(self, sheet_data: SheetData[Build]) -> list[str]:
+        build, ruleset = sheet_data.build, self.ruleset
         try:
-            scene_of(sheet_data.build, self.ruleset)
+            scene_of(build, ruleset)
         except Refusal:
             return []  # `fighter` says why.
         try:
-            return list(breaches_of(sheet_data.build, self.ruleset))
+            unearned = (only_if(option, ruleset) for option in unearned_options(build, ruleset))
+            return [*breaches_of(build, ruleset), *unearned]
         except Refusal as refusal:
             return [str(refusal)]
 

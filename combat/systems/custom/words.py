@@ -2,14 +2,17 @@
 
 from fractions import Fraction
 
+from combat.systems.custom.describing.requirements import requirement_of
+from combat.systems.custom.rules.definition import Action
 from combat.systems.custom.rules.events import Exact, Obstacle
+from combat.systems.custom.rules.ruleset import Ruleset
 from forums.phrases import gettext as _
 from forums.phrases import pgettext
 
 DECIMAL_PLACES = 4
 
 
-def why(obstacle: Obstacle) -> str:
+def why(obstacle: Obstacle, action: Action, ruleset: Ruleset) -> str:
     match obstacle.why:
         case "actor_out":
             return _("already out of the fight")
@@ -18,23 +21,23 @@ def why(obstacle: Obstacle) -> str:
         case "uses":
             return _("no uses are left")
         case "requires":
-            return _("it requires “%(detail)s”") % vars(obstacle)
+            return _("it works only if %(test)s") % {"test": requirement_of(action, ruleset)}
         case "cost":
             return _("there is not enough “%(detail)s”, of which it takes %(cost)s") % vars(
                 obstacle
             )
 
 
-def not_now(action: str, obstacle: Obstacle) -> str:
+def not_now(action: Action, obstacle: Obstacle, ruleset: Ruleset) -> str:
     return _("“%(action)s” is not possible now: %(why)s.") % {
-        "action": action,
-        "why": why(obstacle),
+        "action": action.name,
+        "why": why(obstacle, action, ruleset),
     }
 
 
-def will_be_dropped(action: str, obstacle: Obstacle) -> str:
+def will_be_dropped(action: Action, obstacle: Obstacle, ruleset: Ruleset) -> str:
     template = _("As things stand, “%(action)s” will not happen: %(why)s.")
-    return template % {"action": action, "why": why(obstacle)}
+    return template % {"action": action.name, "why": why(obstacle, action, ruleset)}
 
 
 def number(amount: Exact | Fraction) -> str:

@@ -74,7 +74,7 @@ def obstacle_to(action: Action, scene: Scene) -> Obstacle | None:
     if action.uses is not None and actor.used.get(action.key, 0) >= action.uses:
         return Obstacle("uses")
     if action.requires and not number_of(action.requires, scene):
-        return Obstacle("requires", action.requires.label())
+        return Obstacle("requires")
     for key, cost in costs_of(action, scene).items():
         if actor.left[key] - cost < actor.minimum[key]:
             return Obstacle("cost", actor.ruleset.pools[key].name, cost)

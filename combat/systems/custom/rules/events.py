@@ -1,6 +1,7 @@
 """What happens in a round of a defined system, with its arithmetic."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
@@ -10,10 +11,15 @@ from combat.systems.custom.rules.syntax import Number
 from forums.records import Record
 
 Exact: TypeAlias = int | str  # a fraction is kept as "7/2"
+WorkedKind: TypeAlias = Literal["roll", "sum", "bound"]  # a bound is a row's `from` or `to`
 
 
 def exact(number: Number) -> Exact:
     return number.numerator if number.denominator == 1 else str(number)
+
+
+def number_in(stored: Exact) -> Number:
+    return stored if isinstance(stored, int) else Fraction(stored)
 
 
 @dataclass(frozen=True)
@@ -24,14 +30,17 @@ class Term(Record):
     label: str = ""
     faces: tuple[int, ...] = ()
     lumps: tuple[int, ...] = ()
-    is_minus_zero: bool = False  # a zero that is subtracted, which `amount` cannot show
+    # A product, or a function such as `max`: the numbers in it, and its text around them.
+    operands: "tuple[Term, ...]" = ()
+    around: tuple[str, ...] = ()
+    is_taken: bool = False  # after a minus, where `amount` cannot show that: such a one, or a zero
 
 
 @dataclass(frozen=True, kw_only=True)
 class Worked(Record):
     """A roll, or any other formula that a reader needs in order to follow."""
 
-    kind: Literal["roll", "sum"]
+    kind: WorkedKind
     fighter: str
     label: str
     terms: tuple[Term, ...] = ()
@@ -97,7 +106,7 @@ class Acted(Event, key="Acted"):
 
 @dataclass(frozen=True)
 class Obstacle(Record):
-    """Why an action cannot be played. `detail` is the requirement, or the pool that is short."""
+    """Why an action cannot be played. `detail` is the pool that is short."""
 
     why: Literal["actor_out", "target_out", "uses", "requires", "cost"]
     detail: str = ""

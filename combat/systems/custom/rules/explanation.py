@@ -1,12 +1,13 @@
 """A calculation that keeps its terms, so that a post can show where each number came from."""
 
 from collections.abc import Callable
-from typing import Literal
+from dataclasses import replace
 
 from combat.systems.custom.rules import syntax
 from combat.systems.custom.rules.body import Body
-from combat.systems.custom.rules.calculation import Calculation, NotKnown, Roller
-from combat.systems.custom.rules.events import Term, Worked, exact
+from combat.systems.custom.rules.calculation import ARITHMETIC, Calculation, NotKnown, Roller
+from combat.systems.custom.rules.events import Term, Worked, WorkedKind, exact, number_in
+from combat.systems.custom.rules.ruleset import names_in
 from combat.systems.custom.rules.scene import Result, Scene
 from combat.systems.custom.rules.syntax import Formula, Name, Node, Number
 
@@ -43,11 +44,15 @@ class Explanation(Calculation):
         owner, written = self.scene.body(node.whose, self.own), node.written.replace("_", " ")
         return written if owner is self.own else f"{owner.name} — {written}"
 
+    def reads_hidden_pool(self, node: Node) -> bool:
+        pools = self.ruleset.pools
+        return any(name.key in pools and pools[name.key].hidden for name in names_in(node))
+
     @property
     def result(self) -> Result:
         return Result(self.total, self.natural, frozenset({self.own.id, *self.shows}))
 
-    def fact(self, label: str, kind: Literal["roll", "sum"] = "sum") -> Worked:
+    def fact(self, label: str, kind: WorkedKind = "sum") -> Worked:
         return Worked(
             kind=kind,
             fighter=self.own.id,
@@ -72,12 +77,40 @@ class Explanation(Calculation):
             case Name() if node.key in self.ruleset.gifts:
                 body = self.scene.body(node.whose, self.own)
                 self.add_number(node.key, body, self.label(formula, node), sign)
+            case _ if _is_arithmetic(node) and not self.reads_hidden_pool(node):
+                self._add_by_operands(formula, node, sign)
             case _:
-                is_bare = isinstance(node, syntax.Constant | syntax.Dice)
-                label = "" if is_bare else self.label(formula, node)
-                is_roll = isinstance(node, Name) and node.key not in self.ruleset.parts
-                self._term(label, sign, lambda: self.node(node, self.own), even_zero=is_roll)
+                label, is_told = self._note(formula, node), self._reads_roll(node)
+                self._term(label, sign, lambda: self.node(node, self.own), even_zero=is_told)
         return self.total
+
+    def _add_by_operands(self, formula: Formula, node: Node, sign: int) -> None:
+        """Each operand is worked out once, so that its dice are, and then stands in as a number."""
+        operands: list[Term | None] = []
+        edges = [node.start]
+
+        def as_numbers(part: Node) -> Node:
+            if _is_arithmetic(part):
+                assert isinstance(part, syntax.Operation)
+                return replace(part, operands=tuple(map(as_numbers, part.operands)))
+            if isinstance(part, syntax.Constant):
+                return part
+            edges.extend((part.start, part.end))
+            note = self._note(formula, part)
+            operands.append(term := self._worked_out(note, lambda: self.node(part, self.own)))
+            return syntax.Constant(part.start, part.end, number_in(term.amount) if term else 0)
+
+        plain = as_numbers(node)
+        if len(known := tuple(filter(None, operands))) < len(operands):
+            return
+        self.total += (amount := sign * self.node(plain, self.own))
+        if amount or self._reads_roll(node) or any(each.faces or each.lumps for each in known):
+            spans = zip(edges[::2], [*edges[1::2], node.end], strict=True)
+            around = tuple(formula.text[start:end] for start, end in spans)
+            label = self.label(formula, node)
+            self.terms.append(
+                Term(exact(amount), label, operands=known, around=around, is_taken=sign < 0)
+            )
 
     def _addend(self, label: str, addend: Formula | int, body: Body, sign: int) -> None:
         self._term(
@@ -87,17 +120,32 @@ class Explanation(Calculation):
     def _term(
         self, label: str, sign: int, work_out: Callable[[], Number], *, even_zero: bool = False
     ) -> None:
+        if term := self._worked_out(label, lambda: sign * work_out()):
+            self.total += number_in(term.amount)
+            if term.amount or term.faces or term.lumps or even_zero:
+                is_minus_zero = sign < 0 and not term.amount
+                self.terms.append(replace(term, is_taken=True) if is_minus_zero else term)
+
+    def _worked_out(self, label: str, work_out: Callable[[], Number]) -> Term | None:
         faces, lumps = len(self.faces), len(self.lumps)
         try:
-            amount = sign * work_out()
+            amount = work_out()
         except NotKnown:
             self.is_known = False
-            return
-        self.total += amount
-        dice = tuple(self.faces[faces:]), tuple(self.lumps[lumps:])
-        term = Term(exact(amount), label, *dice, is_minus_zero=sign < 0 and not amount)
-        if amount or term.faces or term.lumps or even_zero:
-            self.terms.append(term)
+            return None
+        return Term(exact(amount), label, tuple(self.faces[faces:]), tuple(self.lumps[lumps:]))
+
+    def _note(self, formula: Formula, node: Node) -> str:
+        return "" if isinstance(node, syntax.Constant | syntax.Dice) else self.label(formula, node)
+
+    def _reads_roll(self, node: Node) -> bool:
+        return any(name.key not in self.ruleset.parts for name in names_in(node))
 
     def _rolls(self, node: Node) -> bool:
         return bool(self.ruleset.most_sides(node))
+
+
+def _is_arithmetic(node: Node) -> bool:
+    if isinstance(node, syntax.Call):
+        return node.function in ARITHMETIC and node.function != "not"
+    return isinstance(node, syntax.Sum | syntax.Product)

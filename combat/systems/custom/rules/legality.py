@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from combat.systems.custom.rules.body import out_of_range
 from combat.systems.custom.rules.build import Build, scene_of
-from combat.systems.custom.rules.calculation import number_of, whole_of
+from combat.systems.custom.rules.calculation import whole_of
+from combat.systems.custom.rules.declarations import is_allowed
+from combat.systems.custom.rules.definition import Option
 from combat.systems.custom.rules.ruleset import Ruleset
 from combat.systems.custom.rules.scene import Scene
 from forums.phrases import gettext as _
@@ -31,7 +33,7 @@ def points_of(build: Build, ruleset: Ruleset) -> Points | None:
 
 
 def breaches_of(build: Build, ruleset: Ruleset) -> Iterator[str]:
-    """It raises a `Refusal` if a formula fails."""
+    """Of the ranges and the budget. It raises a `Refusal` if a formula fails."""
     if build.unlimited:
         return
     it = ruleset.definition
@@ -41,12 +43,16 @@ def breaches_of(build: Build, ruleset: Ruleset) -> Iterator[str]:
     if (points := points_of(build, ruleset)) and points.left < 0:
         cause = _("Points allocated: %(spent)s, but only %(budget)s granted. Take back %(over)s.")
         yield cause % {**points._asdict(), "over": -points.left}
-    picked = (option for choice in it.choices for option in build.options(choice))
-    if demanding := [(option.name, option.requires) for option in picked if option.requires]:
-        scene = _rested(build, ruleset)
-        for name, requires in demanding:
-            if not number_of(requires, scene):
-                yield _("“%(name)s” requires: %(what)s.") % {"name": name, "what": requires.label()}
+
+
+def unearned_options(build: Build, ruleset: Ruleset) -> list[Option]:
+    """Those whose requirement fails. It raises a `Refusal` if a formula does."""
+    picked = (option for choice in ruleset.definition.choices for option in build.options(choice))
+    demanding = [option for option in picked if option.requires]
+    if build.unlimited or not demanding:
+        return []
+    scene = _rested(build, ruleset)
+    return [option for option in demanding if not is_allowed(option, scene)]
 
 
 def _rested(build: Build, ruleset: Ruleset) -> Scene:

@@ -8,7 +8,7 @@ from combat.systems.custom.rules import definition as d
 from combat.systems.custom.rules.names import name_key, word_key
 from combat.systems.custom.rules.ruleset import Ruleset, names_in
 from combat.systems.custom.rules.sites import step_sites
-from combat.systems.custom.rules.syntax import Formula, Whose
+from combat.systems.custom.rules.syntax import Call, Formula, Node, Whose
 
 Reads: TypeAlias = frozenset[tuple[Whose, str]]
 _OWN: Whose = "own"
@@ -26,6 +26,7 @@ class Reach:
         self.inputs = frozenset(part.key for part in ruleset.definition.inputs)
         self._of_numbers: dict[str, Reads] = {}
         self._of_actions: dict[str, Reads] = {}
+        self._settled: dict[str, list[Formula]] = {}
         for key in ruleset.numbers:
             givers: Reads = frozenset(("own", gift.part.key) for gift in ruleset.gifts[key])
             self._of_numbers[key] = givers.union(*map(self.of, ruleset.formulas_of(key)))
@@ -45,6 +46,13 @@ class Reach:
             whose == "actor" and isinstance(self.ruleset.parts.get(key), d.Choice)
             for whose, key in self.of(formula, "actor")
         )
+
+    def settled_tests(self, requires: Formula) -> list[Formula]:
+        """Of the tests that must all hold, those that the fighter's sheet alone decides."""
+        if requires.text not in self._settled:
+            tests = (Formula(requires.text, node) for node in _conjuncts(requires.tree))
+            self._settled[requires.text] = [*filter(self.is_settled, tests)]
+        return self._settled[requires.text]
 
     def needs_declarations(self, formula: Formula) -> bool:
         return any(key in self.inputs or key == "action" for _whose, key in self.of(formula))
@@ -97,6 +105,12 @@ class Reach:
 
 
 reach_of = lru_cache(maxsize=64)(Reach)
+
+
+def _conjuncts(node: Node) -> list[Node]:
+    if isinstance(node, Call) and node.function == "and":
+        return [each for operand in node.operands for each in _conjuncts(operand)]
+    return [node]
 
 
 def _seen_from(owner: Whose, whose: Whose) -> Whose:

@@ -20,8 +20,8 @@ class Needs:
     """What a number depends on that is known only in a fight."""
 
     opponent: bool = False
-    options: frozenset[str] = frozenset()  # the names of inputs with options
-    numbers: frozenset[str] = frozenset()  # the names of the other inputs
+    options: frozenset[str] = frozenset()  # the names of the inputs that it means nothing without
+    numbers: frozenset[str] = frozenset()  # and of those that only adjust it
     round: bool = False
 
     def __or__(self, other: "Needs") -> "Needs":
@@ -131,7 +131,8 @@ class Spelling:
     def _needs_of(self, key: str) -> Iterator[Needs]:
         for gift in self.ruleset.gifts[key]:
             if isinstance(gift.part, OptionInput):
-                yield Needs(options=frozenset({gift.part.name}))
+                names, is_usual = frozenset({gift.part.name}), gift.giver is gift.part.options[0]
+                yield Needs(options=names) if is_usual else Needs(numbers=names)
         formulas = (addend for _giver, addend in self.addends(key) if isinstance(addend, Formula))
         for name in (name for formula in formulas for name in names_in(formula.tree)):
             part = self.ruleset.parts.get(name.key)

@@ -11,12 +11,12 @@ from combat.systems.custom.rules import syntax
 from combat.systems.custom.rules.body import Body
 from combat.systems.custom.rules.calculation import number_of, whole_of
 from combat.systems.custom.rules.entering import out_word
-from combat.systems.custom.rules.events import Changed, Fact, Fell, Marked, Outcome
+from combat.systems.custom.rules.events import Changed, Fact, Fell, Marked, Outcome, WorkedKind
 from combat.systems.custom.rules.explanation import Explanation
 from combat.systems.custom.rules.limits import MAX_DO, MAX_WHOLE
 from combat.systems.custom.rules.names import name_key, word_key
 from combat.systems.custom.rules.records import Fighter
-from combat.systems.custom.rules.ruleset import Ruleset, names_in
+from combat.systems.custom.rules.ruleset import Ruleset
 from combat.systems.custom.rules.scene import Scene, Work
 from combat.systems.custom.rules.syntax import Formula, Name, Node
 from forums.errors import Refusal
@@ -153,19 +153,21 @@ class Stage:
         # A table without words only keeps the books, and is not explained.
         is_told, told = any(row.outcome for row in table.table), set[str]()
 
-        def look(formula: Formula, *, is_test: bool = False) -> syntax.Number:
+        def look(formula: Formula, kind: WorkedKind, *, is_test: bool = False) -> syntax.Number:
             for node in _compared(formula.tree, scene) if is_test else [formula.tree]:
                 if is_told and formula.label(node) not in told:
                     told.add(formula.label(node))
-                    self._explain(formula, node, scene)
+                    self._explain(formula, node, scene, kind)
             return number_of(formula, scene)
 
-        on = math.floor(look(table.on)) if table.on else 0
+        on = math.floor(look(table.on, "sum")) if table.on else 0
         for row in table.table:
             self.work.count_operation()
-            if (row.low and on < look(row.low)) or (row.high and on > look(row.high)):
+            if row.low and on < look(row.low, "bound"):
                 continue
-            if row.when is None or look(row.when, is_test=True):
+            if row.high and on > look(row.high, "bound"):
+                continue
+            if row.when is None or look(row.when, "sum", is_test=True):
                 if row.outcome:
                     self._tell_outcome(row.outcome, scene)
                 return row
@@ -177,18 +179,18 @@ class Stage:
             Outcome(kind="outcome", fighter=actor, target=target, word=word, by_do=self._dos > 0)
         )
 
-    def _explain(self, formula: Formula, node: Node, scene: Scene) -> None:
+    def _explain(self, formula: Formula, node: Node, scene: Scene, kind: WorkedKind) -> None:
         """Unless the reader has the number already, or it would show a hidden pool."""
         match node:
             case syntax.Constant() | syntax.Call(function="natural"):
                 return
             case Name() if node.key not in self.ruleset.parts:
                 return
-        pools = self.ruleset.pools
-        if any(name.key in pools and pools[name.key].hidden for name in names_in(node)):
-            return
-        worked = Explanation(scene, scene.actor).add(formula, node)
-        self.facts.append(worked.fact(worked.label(formula, node)))
+        worked = Explanation(scene, scene.actor)
+        if not worked.reads_hidden_pool(node):
+            is_named = isinstance(node, Name) and kind != "bound"
+            label = worked.label(formula, node) if is_named else ""
+            self.facts.append(worked.add(formula, node).fact(label, kind))
 
     def _do(self, step: d.Do, scene: Scene) -> Iterator[Inner]:
         if not (scene.actor.able and scene.target.able):
@@ -224,7 +226,7 @@ class Stage:
     def _pool(self, step: d.PoolStep, scene: Scene, body: Body) -> None:
         pool, amount = self.ruleset.pools[name_key(step.pool)], whole_of(step.amount, scene)
         if not pool.hidden and (amount != body.left[pool.key] or not isinstance(step, d.Set)):
-            self._explain(step.amount, step.amount.tree, scene)
+            self._explain(step.amount, step.amount.tree, scene, "sum")
         if isinstance(step, d.Set):
             self.change(body, pool.key, amount)
         elif isinstance(step, d.Gain):

@@ -1,8 +1,12 @@
 """Fights in defined systems, played through the GM's and the players' pages."""
 
+import re
+from html import unescape
+
 import pytest
 from django.test import Client
 
+from combat.display.log import entry
 from combat.models import Encounter
 from combat.services.players import player_link_issue
 from tests.combat.gm_page import GmPage, Page, dice
@@ -90,7 +94,72 @@ def test_an_action_that_the_sheet_rules_out_is_not_offered(fight_in):
         ask.controls[0].options.values() for ask in page.context["preview"].table.fighters
     )
     assert ("Заклинание III" in first, "Заклинание III" in second) == (False, True)
-    assert "it requires “курс ≥ 5”" in page.text
+    assert "it works only if the actor's курс ≥ 5" in unescape(page.text)
+
+
+def test_a_move_that_is_not_learnt_is_neither_offered_nor_mentioned(fight_in):
+    moves = {"name": "moves", "many": True, "options": [{"name": "Sting"}]}
+    sting = {"name": "Sting", "requires": 'moves = "sting" and health < 5'}
+    rules = system(
+        choices=[moves],
+        actions=[{"name": "attack"}, sting],
+        inputs=[{"name": "grip", "options": [{"name": "loose"}, sting]}],
+        order='grip = "sting"',
+    )
+    ash, elm = (
+        fight_in(rules, ASH, ELM | {"sheet": {"moves": ["Sting"]}})
+        .page.context["preview"]
+        .table.fighters
+    )
+    assert ([*ash.controls[0].options], ash.hints) == (["a0", "nothing"], [])
+    assert [*elm.controls[0].options] == ["a0", "a1", "nothing"]
+    assert elm.hints[-1].endswith("only if the fighter has “Sting” (moves) and health < 5.")
+
+
+@pytest.mark.parametrize(
+    ("step", "told"),
+    [
+        ("max(1; blow - target.might)", "max(1; 7 (blow) – 2 (Elm — might)) = 5;"),
+        ("max(0; blow - 9)", "max(0; 7 (blow) – 9) = 0"),
+        ("9 - blow / 2", "9 – 7 (blow) / 2 = 5.5;"),
+        ("down(blow * (1 - might))", "down(7 (blow) x (1 – 2 (might))) = -7"),
+        ({"roll": "cut", "formula": "2 * 2d6 + 1"}, "cut: 2 x (1 + 5) + 1 = 13"),
+        (
+            {"on": "blow", "table": [{"from": "4 + target.might", "outcome": "hit"}]},
+            "; threshold: 4 + 2 (Elm — might) = 6; hit",
+        ),
+    ],
+)
+def test_a_post_shows_the_numbers_inside_products_functions_and_bounds(fight_in, step, told):
+    step = {"lose": "health", "amount": step} if isinstance(step, str) else step
+    stats = [{"name": "might", "default": 2}]
+    gm_page = fight_in(system({"roll": "blow", "formula": "1d8"}, step, stats=stats))
+    gm_page.type({"f2-do": "nothing", "die-f1-blow-0": "7"})
+    gm_page.resolve({"die-f1-cut-0": "1", "die-f1-cut-1": "5"} if "cut" in told else {})
+    assert told in gm_page.last_post().replace("\u2060", "")
+
+
+def test_only_a_gm_sees_the_numbers_of_a_hidden_pool(fight_in):
+    gm_page = fight_in(everything("together"))
+    gm_page.submit("ruling", "change", fighter="f1", change="-breath", amount="1", reason="Smoke")
+    gm_page.resolve({"f1-do": "nothing", "f2-do": "nothing"})
+    assert "breath 1/2" in gm_page.page.text
+    for text in (Client().get(gm_page.encounter.get_absolute_url()).text, gm_page.last_post()):
+        assert "breath is drained" in text
+        assert not re.search(r"breath -?\d", text)
+
+
+def test_the_pool_that_puts_a_fighter_out_has_the_first_bar(fight_in):
+    pools = [{"name": "mail", "max": "2"}, {"name": "health", "max": "9"}]
+    tile = fight_in(system(pools=pools)).page.context["fighter_statuses"][0]
+    assert [gauge.pool for gauge in tile.gauges] == ["health", "mail"]
+
+
+def test_the_log_keeps_the_dice_of_one_roll_together(fight_in):
+    gm_page = fight_in(system({"roll": "aim", "formula": "2d6"}, {"roll": "cut", "formula": "1d4"}))
+    gm_page.press("roll_resolve", {"f2-do": "nothing"})
+    [handful] = entry(gm_page.encounter.log.get(), for_gm=True).telling.handfuls
+    assert [die.purpose for die in handful.dice] == ["aim", "aim", "cut"]
 
 
 def test_each_further_action_is_judged_by_what_the_earlier_ones_leave(fight_in):

@@ -33,12 +33,12 @@ def figure(rules, label, **build):
         ("power / 2", "1.5", "power / 2"),
         ("(power)d6 + power - 5", "3d6 − 2", "(power)d6 + power − 5"),
         ("2 * (1d4 + power)", "2 × (1d4 + 3)", "2 × (1d4 + power)"),
-        ("if(power > 2; 1d8; 1d4)", "1d8", "if(power > 2; 1d8; 1d4)"),
-        ("best(2; (power)d6)", "best(2; 3d6)", "best(2; (power)d6)"),
-        ("1 / (power - other.power)", "depends on the opponent", "1 / (power − other.power)"),
+        ("if(power > 2; 1d8; 1d4)", "1d8", "1d8 if power > 2, else 1d4"),
+        ("best(2; (power)d6)", "best(2; 3d6)", "the best 2 of (power)d6"),
+        ("1 / (power - other.power)", "depends on the opponent", None),
         ("power + bet", "3", "power + bet; depends on what is declared: bet"),
         ('if(stance = "low"; 1; 2)', "depends on what is declared: stance", None),
-        ("10 / round", "depends on the round", "10 / round"),
+        ("10 / round", "depends on the round", "10 / the round's number"),
         ("6 / (power - 3)", "cannot be worked out", None),
     ],
 )
@@ -50,6 +50,14 @@ def test_a_value_says_what_it_is_made_of(formula, value, how):
     )
     found = figure(rules, "Edge")
     assert found == (value, how or found[1])
+
+
+def test_a_value_that_a_declared_option_only_adjusts_keeps_its_number():
+    stances = [{"name": "open"}, {"name": "wary", "gives": {"guard": "1"}}]
+    rules = system(
+        values=[{"name": "guard", "formula": "2"}], inputs=[{"name": "stance", "options": stances}]
+    )
+    assert figure(rules, "Guard") == ("2", "depends on what is declared: stance")
 
 
 def test_what_an_option_gives_is_named_after_it():
@@ -79,7 +87,7 @@ def test_the_live_form_counts_points_and_checks_requirements(clan, gm_client):
     path = reverse("characters:new", args=[clan.public_id])
     live = gm_client.post(path, typed | {"preview": "1"}, headers={"HX-Request": "true"}).text
     assert "Points left: 5 of 7" in live
-    assert "“quick” requires: agility &gt;= 3." in live
+    assert "“quick” can be chosen only if agility ≥ 3." in live
 
 
 @pytest.mark.parametrize(
@@ -103,7 +111,7 @@ def test_an_applicant_cannot_set_what_is_the_gms(clan, client, gm_client):
     sneaked = {"stat-level": "9", "choice-rank": "warrior", "unlimited": "on", "extra_points": "9"}
     form = page(client, "characters:apply", clan)
     assert not sneaked.keys() & form.form().fields.keys()
-    assert "quick — Strikes first. (requires: agility &gt;= 3)" in form.text
+    assert "quick — Strikes first. (only if agility ≥ 3)" in form.text
     form.send(name="Alder", player_name="P", **sneaked, **{"stat-strength": "5"})
     page(gm_client, "characters:review", clan.application_set.get()).send(verdict="approved")
     sheet = shown(clan.character_set.get())
