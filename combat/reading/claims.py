@@ -118,8 +118,18 @@ class ClauseReader:
         if item.word in VERBS:
             is_noun = item.word.isascii() and not item.word.endswith("ing")
             aims = self.clause.role_at(place + 1) == Role.NAME
+            if self._has_odd_object(place):
+                return False
             return not is_noun or aims or bool(earlier and earlier.role in {Role.ME, Role.NAME})
         return Role.USE in lead and item.term.rank > Rank.PART
+
+    def _has_odd_object(self, place: int) -> bool:
+        """«Бью тревогу», "hitting the road"."""
+        following = (item for item in self.items[place + 1 :] if item.role != Role.FILLER)
+        word = next(following, None)
+        if word is None or word.role != Role.UNKNOWN or self.clause.has(Role.NAME):
+            return False
+        return word.word.endswith(("у", "ю")) or self.items[place + 1].word in {"the", "a"}
 
     def _options(self, place: int, item: Item) -> Iterator[Claim]:
         terms = [term for term in item.terms if term.question in self.labels] or item.terms
@@ -154,10 +164,19 @@ class ClauseReader:
         if earlier and earlier.role == Role.TOWARDS:
             is_bonus = self.clause.role_at(place - 2) == Role.NUMBER
             is_against = earlier.word in {"против", "against", "vs"}
-            return is_bonus or is_against or (earlier.word == "на" and item.term.is_deed)
+            is_answered = earlier.word == "на" and item.term.is_deed  # «в ответ на атаку»
+            is_spent = self.clause.has(Role.USE) and not self.clause.has(Role.POINTS, Role.POINT)
+            return (
+                is_bonus
+                or is_against
+                or (is_answered and (not is_spent or self._has_other_option(item)))
+            )
         is_caption = self.clause.role_at(place + 1) in {Role.COLON, Role.NUMBER}
         is_caption &= self._is_rolled(place) and not is_labelled
         return is_caption and item.term.is_deed and self._is_die(item)
+
+    def _has_other_option(self, item: Item) -> bool:
+        return any(each.role == Role.OPTION and each is not item for each in self.items)
 
     def _is_die(self, item: Item) -> bool:
         return len(item.term.words) == 1 and not stems(item.word).isdisjoint(self.dice)
@@ -168,7 +187,9 @@ class ClauseReader:
         return role == Role.DIE or (role == Role.NUMBER and not self.items[after].is_signed)
 
     def _is_meant(self, place: int, item: Item, *, is_labelled: bool) -> bool:
-        if not item.is_exact and len(item.term.words) == 1 and NOT_A_DEED.search(item.word):
+        is_noun = self.clause.role_at(place - 1) == Role.TOWARDS
+        is_bent = not (item.is_exact or is_noun) and len(item.term.words) == 1
+        if is_bent and NOT_A_DEED.search(item.word):
             return False
         if item.term.rank == Rank.PART and item.term.question == MOVE:
             is_quoted = self.clause.role_at(place - 1) == Role.QUOTE
@@ -179,8 +200,13 @@ class ClauseReader:
         if is_labelled and Role.UNKNOWN not in (each.role for each in self.items[:place]):
             return item.term.rank > Rank.PART or self.clause.is_plain
         if item.word in EVERYDAY and len(item.term.words) == 1:
+            is_alone = not self._has_other_option(item)
             is_all_known = all(clause.is_plain for clause in self.sentence.clauses)
-            return is_all_known and not self.clause.has(Role.NAME, Role.THEIRS, Role.OTHER)
+            return (
+                is_all_known
+                and is_alone
+                and not self.clause.has(Role.NAME, Role.THEIRS, Role.OTHER)
+            )
         is_whole_name = len(item.term.words) > 1 and self.has_verb
         return self.clause.is_plain or self._is_verb(place) or is_whole_name
 
@@ -222,8 +248,14 @@ class ClauseReader:
         clauses = self.sentence.clauses
         place = next(at for at, clause in enumerate(clauses) if clause is self.clause)
         earlier = [it for it in clauses[max(place - 1, 0) : place] if not it.has(Role.OPTION)]
-        items = [item for clause in (self.clause, *earlier) for item in clause.items]
-        return next((item.number for item in items if item.role == Role.NUMBER), None)
+        marks = (
+            item.number
+            for clause in (self.clause, *earlier)
+            for at, item in enumerate(clause.items)
+            if item.role == Role.NUMBER
+            and {clause.role_at(at - 1), clause.role_at(at + 1)} & {Role.TOWARDS, Role.UNKNOWN}
+        )
+        return next(marks, None)
 
     def _times(self) -> int | None:
         if self.clause.has(Role.TWICE):

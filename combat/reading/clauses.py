@@ -11,7 +11,13 @@ from combat.reading.words import DIE, Token, tokens_of
 
 _ENDS = {".", "!", "?", "…"}
 _STRIKING = frozenset(listed(ATTACK.verbs))
-_SHORTENED = re.compile(r"\b(ловк|реакц?|сил|лов|очк|след|str|agi|dex|vs)\.(?= ?[-+,0-9a-zа-я])")
+_REWRITES = [
+    (re.compile(r"\b(ловк|реакц?|сил|лов|очк|след|str|agi|dex|vs)\.(?= ?[-+,0-9a-zа-я])"), r"\1"),
+    (re.compile(r"\(([-+]?[0-9]{1,3})\)"), r" \1"),
+    (re.compile(r"\b(?:как только|после того,? как|as soon as|as long as)\b", re.I), "if"),
+    (re.compile(r"\b(?:то есть|i mean|never mind|on second thoughts?)\b", re.I), "actually"),
+    (re.compile(r"\bкак и\b", re.I), "like"),
+]
 
 
 @dataclass(frozen=True)
@@ -82,7 +88,7 @@ class Sentence:
 def sentences_of(text: str, terms: Terms) -> Iterator[Sentence]:
     items: list[Item] = []
     is_question = False
-    for item in _items(tokens_of(_SHORTENED.sub(r"\1", text)), terms):
+    for item in _items(tokens_of(_simplified(text)), terms):
         if items and items[-1].word in _ENDS and item.word not in _ENDS:
             yield Sentence(_clauses(items), is_question)
             items, is_question = [], False
@@ -90,6 +96,12 @@ def sentences_of(text: str, terms: Terms) -> Iterator[Sentence]:
         is_question |= item.word == "?"
     if items:
         yield Sentence(_clauses(items), is_question)
+
+
+def _simplified(text: str) -> str:
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return text
 
 
 def _items(tokens: Sequence[Token], terms: Terms) -> Iterator[Item]:

@@ -56,10 +56,10 @@ _WORDS = {
         аккуратно обычную обычной обычная обычный простая простую глухую глухая глухой полную
         буду будет пытаюсь пытается пробую пробует попробую попытаюсь продолжаю продолжает решаю
         ответ дайс дайсом дайса куб кубик кубика кость плавающие плавающих плавающее оставшееся
-        второе другое одновременно заодно пожалуйста плиз себе месте стойку стойка стойке сам сама
+        одновременно заодно пожалуйста плиз себе месте стойку стойка стойке сам сама
         мечом клинком катаной ножом кинжалом копьем топором молотом рукой ногой лапой когтями зубами
         клыками щитом оружием голову корпус грудь горло шею ногу ноги руку плечо бок спину живот
-        сбоку сверху снизу слева справа размаху лоб
+        себя стою сбоку сверху снизу слева справа размаху лоб
         a an the my own this that round turn time again also too just only simply still ok okay
         well yes yeah first as usual will shall am is be gonna try trying tries keep keeps continue
         die dice floating other remaining please up down out back full hard of each stance mode it
@@ -83,8 +83,9 @@ _WORDS = {
         тратит потрачу кастую кастует колдую делаю делает провожу проводит выбираю беру берет ухожу
         уходит уйду иду идет перехожу переходит встаю становлюсь остаюсь сижу держу пускаю запускаю
         выпускаю наношу наносит вкладываю вкладывает вложу кладу ставлю добавляю распределяю заявляю
-        принимаю меняю врубаю включаю подключаю метаю швыряю
-        use uses cast casts casting go goes going take takes taking put puts putting spend spends
+        меняю врубаю включаю подключаю метаю швыряю
+        пускает переключаюсь переключается ставит
+        use uses cast casts casting go goes going put puts putting spend spends
         spending choose pick add adding activate switch switching stay staying throw throws
         throwing make makes making do doing declare unleash
     """,
@@ -100,8 +101,8 @@ _WORDS = {
     """,
     Role.INSTEAD: "вместо без кроме instead without except",
     Role.IF: """
-        если ежели коли иначе когда случае случай условии if unless otherwise else when once until
-        case whether depends depending provided assuming
+        если ежели коли иначе когда случае случай условии при if unless otherwise else when once
+        until case whether depends depending provided assuming
     """,
     Role.MAYBE: """
         или либо ли бы может можно могу мог могла наверное наверно возможно пожалуй думаю
@@ -133,7 +134,7 @@ _WORDS = {
         очки очка очков поинта поинты балла баллы бонус бонусы буст бусты распределение
         points pts boost boosts bonus
     """,
-    Role.POINT: "очко очку поинт балл баллу единицу единичку point pt",
+    Role.POINT: "второе другое очко очку поинт балл баллу единицу единичку point pt",
     Role.ALL: "все оба обе all both everything",
     Role.TWICE: "дважды twice",
 }

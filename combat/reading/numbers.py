@@ -9,6 +9,7 @@ from combat.reading.terms import Terms
 from combat.reading.words import stems
 
 STRAY = "+"  # stands for the question of a number that belongs to none
+_EACH = {"по", "each"}
 _AMOUNTS = {Role.NUMBER, Role.ALL, Role.POINT}
 
 
@@ -23,6 +24,8 @@ class NumberReader:
             item.role == Role.NUMBER and not item.is_signed and item.number > most
             for item in sentence.items
         )
+        self._waiting: list[Item] = []
+        self._unplaced: list[Item] = []  # stats that stand alone
         self._shared: Item | None = None  # «по +1 в силу и ловкость»
 
     def claims(self, clause: Clause, *, has_verb: bool) -> Iterator[Claim]:
@@ -37,6 +40,12 @@ class NumberReader:
             )
             self._shared = shared
             return
+        waiting, self._waiting = self._waiting, stats if is_bare and not amounts else []
+        if len(stats) == len(amounts) == 1 and any(it.word in _EACH for it in clause.items):
+            for stat in waiting:  # «сила и ловкость по +1»
+                self._unplaced.remove(stat)
+                yield from self._claim(clause, stat, amounts[0], is_first=False, is_clear=True)
+        self._unplaced += self._waiting
         is_paired = len(stats) == len(amounts) and all(
             (first.role == Role.STAT) != (second.role == Role.STAT)
             for first, second in zip(parts[::2], parts[1::2], strict=True)
@@ -50,6 +59,11 @@ class NumberReader:
             self._shared = amount if is_first else None
             yield from self._claim(clause, stat, amount, is_first=is_first, is_clear=is_clear)
 
+    @property
+    def is_incomplete(self) -> bool:
+        """Whether a stat was named, and got no number."""
+        return bool(self._unplaced)
+
     def _claim(
         self, clause: Clause, stat: Item, amount: Item, *, is_first: bool, is_clear: bool
     ) -> Iterator[Claim]:
@@ -57,9 +71,15 @@ class NumberReader:
         asked = self.terms.questions[stat.term.question]
         number = {Role.ALL: asked.most, Role.POINT: 1}.get(amount.role, amount.number)
         value = None if number is None else asked.answer_for(number)
-        is_led = clause.has(Role.TOWARDS) or all(item is not amount for item in clause.items)
+        is_led = clause.has(Role.TOWARDS) or not self._has_faces
         is_given = is_first and is_led and not clause.has(Role.ROLL)
-        is_points = amount.is_signed or amount.role != Role.NUMBER or self.has_points or is_given
+        is_points = (
+            number == 0
+            or amount.is_signed
+            or amount.role != Role.NUMBER
+            or self.has_points
+            or is_given
+        )
         if self._is_die(stat) and not is_points:  # «реакция 2» is rather a face
             if value is not None and not (self._has_faces or clause.has(Role.ROLL, Role.DIE)):
                 yield Claim(question=stat.term.question, value=value, trust=Trust.MENTIONED)
@@ -86,6 +106,7 @@ class NumberReader:
         is_meant = any(amount.is_signed for amount in amounts)
         is_meant |= bool(stats or amounts) and clause.has(Role.POINTS, Role.POINT)
         is_meant |= bool(stats) and clause.has(Role.TOWARDS) and not clause.has(Role.ROLL, Role.DIE)
+        is_meant &= bool(amounts) or not clause.has(Role.NOT, Role.INSTEAD)
         if is_meant and any(asked.takes_number for asked in self.terms.questions.values()):
             yield Claim(question=STRAY, value=None, trust=Trust.HEDGED)
 
@@ -98,7 +119,7 @@ def _label_words(terms: Terms, stat: Item) -> list[str]:
 def _parts(clause: Clause) -> Iterator[Item]:
     """The stats and the amounts. «Одно очко» and «все два» are one amount each."""
     for place, item in enumerate(clause.items):
-        is_counted = item.role == Role.POINT and clause.role_at(place - 1) == Role.NUMBER
+        is_counted = item.role == Role.POINT and clause.role_at(place - 1) in _AMOUNTS
         is_counted |= item.role == Role.ALL and clause.role_at(place + 1) == Role.NUMBER
         is_idle = item.role == Role.ALL and not clause.has(Role.STAT)
         if item.role == Role.STAT or (item.role in _AMOUNTS and not (is_counted or is_idle)):

@@ -2,10 +2,10 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from forums.dice.cleaning import clean, words_of
 from forums.dice.paste import check_paste_size
@@ -28,16 +28,19 @@ _MARK = (
 _TITLE = re.compile(rf"\b(?:{_MARK}|действи[ея]|actions?|ход|бой|turn)\b", re.I)
 _NOT_THIS_ROUND = re.compile(
     r"прошл|предыдущ|анкет|стат|характерист|инвентар|техники|при[её]мы|способност|правил|сон|флэшбек"
-    r"|воспомин|previous|last|sheet|stats|inventory|techniques|moves|abilities|rules|flashback",
+    r"|воспомин|мысл|thought"
+    r"|previous|last|sheet|stats|inventory|techniques|moves|abilities|rules|flashback",
     re.I,
 )
 _MARKER = re.compile(
-    rf"(?:(?:\A[-—*#\[ ]{{0,3}}|(?<=[.!?…\]] )){_MARK}(?: ?[:.,\]—-]|\Z)"
+    rf"(?:(?:\A[-—*#/\[ ]{{0,3}}|(?<=[.!?…\]] )){_MARK}(?: ?[:.,\]—-]|\Z)"
+    r"|\A(?:(?:мой )?ход ?:|p\.? ?s\.|п\.? ?с\.|з\.?ы[.:])"
     r"|\A(?:оф{2}(?:топ)?|оо[сc]|ooc) |(?<= )(?:оф{2}(?:топ)?|оо[сc]|ooc) ?:|(?<![:/\w])//+)",
     re.I,
 )
 _BRACKETS = re.compile(
-    r"\(\((?P<double>[^\n]{1,400}?)(?:\)\)|\Z)|\((?P<round>[^()\n]{1,400})\)|\{(?P<curly>[^{}\n]{1,400})\}"
+    r"\(\((?P<double>(?:[^()\n]++|\([^()\n]*+\)|\)(?!\)))++)(?:\)\)|\Z)"
+    r"|\((?P<round>[^()\n]{1,400})\)|\{(?P<curly>[^{}\n]{1,400})\}"
     r"|\[(?!/|\*|(?:dice|roll|img|quote|hr|list|video|audio)\b)(?P<square>[^\[\]\n=]{1,400})\]",
     re.I,
 )
@@ -45,7 +48,7 @@ _SPEECH = re.compile(r"[—\"]|- ")
 _ROLLER_LINE = re.compile(r"игрок кинул|результаты? броск|причина броска", re.I)
 _DISTINCTIVE_WORDS = 12
 # Of a longer post only the start and the end are read, which is where a declaration stands.
-MOST_LINES, LONGEST_LINE = 60, 600
+MOST_LINES, LONGEST_LINE, LONGEST_PASSAGE = 60, 4_000, 600
 
 
 class Tone(IntEnum):
@@ -82,6 +85,14 @@ def posts_in(text: str) -> list[PlayerPost]:
     sources = split_posts(text, has_rolls=lambda words: "[dice" in words)
     posts = (_post(number, source, quotes) for number, source in enumerate(sources, start=1))
     return list({post.digest: post for post in posts}.values())
+
+
+def likeliest(passages: Sequence[Passage], letters: int) -> list[Passage]:
+    """Those that fit in so many letters: the plainest out of character first, then the latest."""
+    places = sorted(range(len(passages)), key=lambda at: (passages[at].tone, at), reverse=True)
+    lengths = accumulate(len(passages[at].text) for at in places)
+    kept = (at for at, length in zip(places, lengths, strict=True) if length <= letters)
+    return [passages[at] for at in sorted(kept)]
 
 
 def _edge(tag: re.Match[str]) -> str:
@@ -135,7 +146,7 @@ def _passages(text: str, *, may_be_quoted: bool = False) -> Iterator[Passage]:
         for above, line in pairwise(["-", *map(str.strip, block.split("\n"))]):
             is_headed = bool(line) and (is_headed or bool(_MARKER.fullmatch(line)))
             if line and not _ROLLER_LINE.match(line):
-                parts = passages_of_line(line, Tone.MARKED if is_headed else tone)
+                parts = passages_of_line(line[-LONGEST_LINE:], Tone.MARKED if is_headed else tone)
                 for place, (words, own_tone) in enumerate(parts):
                     yield Passage(words, own_tone, not place, may_be_quoted, not (above or place))
 
@@ -144,13 +155,13 @@ def passages_of_line(line: str, tone: Tone) -> list[tuple[str, Tone]]:
     """Of an overlong story only the end is read, and of an overlong aside nothing."""
     parts = [(words.strip(), own_tone) for words, own_tone in _parts(line, tone) if words.strip()]
     return [
-        (words, own_tone) if len(words) <= LONGEST_LINE else _cut(words, own_tone)
+        (words, own_tone) if len(words) <= LONGEST_PASSAGE else _cut(words, own_tone)
         for words, own_tone in parts
     ]
 
 
 def _cut(words: str, tone: Tone) -> tuple[str, Tone]:
-    return words[-LONGEST_LINE:].partition(". ")[2], min(tone, Tone.STORY)
+    return words[-LONGEST_PASSAGE:].partition(". ")[2], min(tone, Tone.STORY)
 
 
 def _parts(line: str, tone: Tone) -> Iterator[tuple[str, Tone]]:
@@ -175,7 +186,9 @@ def _story(line: str) -> Iterator[tuple[str, Tone]]:
         marker = _MARKER.match(words)
         lead = line[position : inside.start()]
         # «Цель: Ива (если дотянусь)» is one thought.
-        if not (marker or inside["double"]) and re.search(r"[^\W_] ?\Z", lead) and ":" in lead:
+        if not (marker or inside["double"]) and re.search(r"[^\W_] ?\Z", lead[-2:]) and ":" in lead:
+            continue
+        if words.lstrip("+-").isdigit():
             continue
         yield lead, tone
         position = inside.end()

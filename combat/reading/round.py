@@ -14,7 +14,7 @@ from combat.reading.authors import Authors
 from combat.reading.claims import Trust
 from combat.reading.declarations import LEFT_OUT, Declared, Doubt
 from combat.reading.hints import Given
-from combat.reading.passages import Passage, PlayerPost
+from combat.reading.passages import Passage, PlayerPost, likeliest
 from combat.reading.statements import Statements
 from combat.reading.terms import Terms, explore
 from combat.reading.weighing import weigh
@@ -27,6 +27,9 @@ from forums.text import one_line
 
 MOST_POSTS = 5  # of one fighter, the latest
 MOST_STRANGERS = 10
+MOST_TRIED = 3  # fighters, in whose mouths a stranger's words are tried
+# The posts share this many letters, so a huge paste takes no longer than a long one.
+MOST_LETTERS, FEWEST_LETTERS = 40_000, 600
 _LONGEST_EXCERPT = 160
 
 
@@ -66,8 +69,13 @@ class RoundReading:
         self._dice = _dice_stems(round_.referee)
         self._acting = list(self._ask({}))
         signed, strangers = self._by_fighter(posts)
+        strangers = strangers[-MOST_STRANGERS:]
+        shares = (
+            sum(len(own[-MOST_POSTS:]) for own in signed.values()) + len(strangers) * MOST_TRIED
+        )
+        self._letters = max(MOST_LETTERS // max(shares, 1), FEWEST_LETTERS)
         self._terms = self._terms_of(self._acting if strangers else signed.keys() & self._acting)
-        for post, passages in strangers[-MOST_STRANGERS:]:
+        for post, passages in strangers:
             if fighter := self._whose(post, passages):
                 signed[fighter].append((post, passages))
         for fighter in filter(signed.__contains__, self._acting):
@@ -117,7 +125,9 @@ class RoundReading:
 
     def _whose(self, post: PlayerPost, passages: Sequence[Passage]) -> str:
         """Ask, if the words would be a declaration in anybody's mouth."""
-        readings = (self._statements(fighter, [(post, passages)]) for fighter in self._acting)
+        readings = (
+            self._statements(fighter, [(post, passages)]) for fighter in self._acting[:MOST_TRIED]
+        )
         heard = (it for it in readings if any(claim.trust == Trust.SURE for claim in it.claims))
         if (statements := next(heard, None)) is None:
             return ""
@@ -138,7 +148,7 @@ class RoundReading:
         statements = Statements(fighter, self._terms[fighter], self._dice)
         fresh = [part for part in parts if not self._is_used(part[0])]
         for post, passages in fresh or parts:
-            statements.read(passages, is_doubtful=self._is_used(post))
+            statements.read(likeliest(passages, self._letters), is_doubtful=self._is_used(post))
         return statements
 
     def _is_used(self, post: PlayerPost) -> bool:

@@ -7,7 +7,7 @@ from combat.reading.claims import Claim, ClauseReader, Subject, Trust, subject_o
 from combat.reading.clauses import Sentence, sentences_of
 from combat.reading.grammar import Role
 from combat.reading.hints import MOVE, TARGET
-from combat.reading.numbers import NumberReader
+from combat.reading.numbers import STRAY, NumberReader
 from combat.reading.passages import Passage, Tone
 from combat.reading.terms import Rank, Terms
 
@@ -22,10 +22,12 @@ class Statements:
         self.claims: list[Claim] = []
         self.words: list[str] = []  # the passages that they come from
         self._posts = self._sentences = 0
+        self._is_in_form = False  # the last line was out of character
 
     def read(self, passages: Sequence[Passage], *, is_doubtful: bool = False) -> None:
         """One post. `is_doubtful` if it may be of another round."""
         self._posts += 1
+        self._is_in_form = False
         for passage in passages:
             # A post of one line has no story.
             found = list(self._passage(passage, is_alone=len(passages) == 1))
@@ -40,12 +42,15 @@ class Statements:
             return
         sentences = list(sentences_of(passage.text, self.terms))
         is_plain = not any(each.has(Role.UNKNOWN) for each in sentences)
-        tone = passage.tone
+        goes_on = self._is_in_form and is_plain and not passage.follows_gap
+        goes_on &= not any(each.has(Role.DIE) for each in sentences)
+        tone = Tone.MARKED if goes_on else passage.tone
         for sentence in sentences:
             self._sentences += 1
             claims = list(self._sentence(sentence))
             if tone < Tone.MARKED and _is_technical(sentence, claims):
                 tone = Tone.MARKED
+            self._is_in_form = tone == Tone.MARKED
             if tone == Tone.MARKED:
                 yield from claims
             elif is_plain and (tone == Tone.ASIDE or is_alone or _has_firm(claims)):
@@ -68,7 +73,7 @@ class Statements:
 
     def _sentence(self, sentence: Sentence) -> Iterator[Claim]:
         numbers = NumberReader(sentence, self.terms, self.dice)
-        subject, was_denied = Subject.ME, False
+        subject, was_denied, has_numbers = Subject.ME, False, False
         hedged_from = _hedged_from(sentence, has_provisions=bool(self.terms.hints.provisional))
         for index, clause in enumerate(sentence.clauses):
             place = (self._posts, self._sentences, index)
@@ -93,6 +98,9 @@ class Statements:
                     claim = claim.doubted(Trust.HEDGED)
                 yield replace(claim, place=place)
             was_denied = clause.has(Role.NOT)
+            has_numbers |= bool(counted)
+        if has_numbers and numbers.is_incomplete:
+            yield Claim(question=STRAY, value=None, trust=Trust.HEDGED)
 
     def _is_side(self, claim: Claim) -> bool:
         asked = self.terms.questions.get(claim.question)

@@ -25,7 +25,8 @@ ATTACK = Group(
     "атака, нападение, удар, драка, attack, attacking, strike, fight, hit",
     "атаковать, ударить, бить, напасть, нападать, атк, наступление, atk, offence, offense, swing",
     "атакую, атакует, бью, бьет, ударю, ударяю, ударяет, нападаю, нападает, рублю, рубит, кусаю, "
-    "кусает, дерусь, дерется, луплю, врежу, добиваю, attack, attacks, attacking, strike, strikes, "
+    "кусает, дерусь, дерется, луплю, врежу, добиваю, набрасываюсь, "
+    "attack, attacks, attacking, strike, strikes, "
     "striking, hit, hits, hitting, slash, stab, bite",
 )
 GROUPS = (
@@ -55,14 +56,14 @@ GROUPS = (
     Group("ловкость, agility", "ловк, лов, ловка, agi, agil, dex, dexterity"),
     Group("реакция, reaction", "реакц, реак, реа, react, rea, reac"),
     Group("действие, маневр, action, manoeuvre", "maneuver, основное действие"),
-    Group("цель, target", "таргет, targeting, целюсь"),
+    Group("цель, target", "кого, таргет, targeting, целюсь"),
     Group("прием, техника, special move, technique", "спецприем, дзюцу, move, jutsu, tech"),
 )
 VERBS = frozenset(verb for group in GROUPS for verb in listed(group.verbs))
 # Also said of everyday life: «жду ответа», "wait, what?"
 EVERYDAY = frozenset(
     plain_words(
-        "жду ждет ожидаю бегу убегаю готовлюсь готовлю лечу ничего другое разговор пас "
+        "жду ждет ожидаю бегу убегаю готовлюсь готовлю лечу ничего другое разговор пас пропускаю "
         "wait waiting run running nothing pass move moving talk talking"
     )
 )
