@@ -32,6 +32,8 @@ MOST_TRIED = 3  # fighters, in whose mouths a stranger's words are tried
 MOST_LETTERS, FEWEST_LETTERS = 40_000, 600
 _LONGEST_EXCERPT = 160
 
+Part = tuple[PlayerPost, Sequence[Passage]]  # a post, and those of its passages that are one's own
+
 
 @dataclass(frozen=True, kw_only=True)
 class Round:
@@ -112,12 +114,10 @@ class RoundReading:
             for fighter, questions in explore(ask, state, fighters, hints).items()
         }
 
-    def _by_fighter(
-        self, posts: Sequence[PlayerPost]
-    ) -> tuple[dict[str, list["Part"]], list["Part"]]:
+    def _by_fighter(self, posts: Sequence[PlayerPost]) -> tuple[dict[str, list[Part]], list[Part]]:
         authors = Authors(self.round.fighters, self._acting)
         signed: dict[str, list[Part]] = defaultdict(list)
-        strangers = []
+        strangers: list[Part] = []
         for post in posts:
             for fighter, passages in authors.shares(post).items():
                 (signed[fighter] if fighter else strangers).append((post, passages))
@@ -144,7 +144,7 @@ class RoundReading:
             self.nicks_learnt.setdefault(one_line(post.author), set()).add(chosen)
         return chosen if chosen in names else ""
 
-    def _statements(self, fighter: str, parts: Sequence["Part"]) -> Statements:
+    def _statements(self, fighter: str, parts: Sequence[Part]) -> Statements:
         statements = Statements(fighter, self._terms[fighter], self._dice)
         fresh = [part for part in parts if not self._is_used(part[0])]
         for post, passages in fresh or parts:
@@ -154,7 +154,7 @@ class RoundReading:
     def _is_used(self, post: PlayerPost) -> bool:
         return post.is_distinctive and post.digest in self.round.used
 
-    def _declared(self, fighter: str, parts: Sequence["Part"]) -> Declared:
+    def _declared(self, fighter: str, parts: Sequence[Part]) -> Declared:
         statements, terms = self._statements(fighter, parts), self._terms[fighter]
         self.digests += [post.digest for post, _passages in parts if post.is_distinctive]
         weighed = weigh(statements.claims, terms)
@@ -169,9 +169,6 @@ class RoundReading:
             asks = self._ask(self.values())
             for fighter in self.declared.keys() & asks.keys():
                 step(self.declared[fighter], asks[fighter])
-
-
-Part = tuple[PlayerPost, Sequence[Passage]]  # a post, and those of its passages that are one's own
 
 
 def _dice_stems(referee: AnyReferee) -> frozenset[str]:

@@ -60,7 +60,7 @@ class Asked:
         """In the active language."""
         codes = [code for code, _name in settings.LANGUAGES]
         by_language = dict(zip(codes, self.controls, strict=False))
-        return by_language.get(translation.get_language(), self.controls[0])
+        return by_language.get(translation.get_language() or "", self.controls[0])
 
     @property
     def takes_number(self) -> bool:

@@ -28,7 +28,7 @@ def test_of_held_out_posts_none_is_misread_and_nine_in_ten_are_found():
 def test_shuffled_words_give_a_round_that_can_be_drawn(name):
     chance, fight = random.Random(name), FIGHTS[name]
     own = (posts.partition("]")[2] for each, posts, _must, _may in TUNED if each is fight)
-    words = " ".join(own).replace("[/quote]", "").split() + [*"(),.:?+-", "((", "[dice]", "0"]
+    words = [*" ".join(own).replace("[/quote]", "").split(), *"(),.:?+-0", "((", "[dice]"]
     for _post in range(15):
         text = " ".join(chance.choices(words, k=chance.randint(1, 14)))
         found = proposal(fight, f'[quote="{fight["fighters"][0]["name"]}"]офф: {text}[/quote]')
