@@ -38,6 +38,10 @@ class Paste:
 
     rolls: Reading = field(default_factory=Reading)
     posts: Sequence[PlayerPost] = ()
+    # Of posts from the thread: the authors who stand for several fighters, and whether a post is
+    # missing here until the GM has said whose it is.
+    shared: Mapping[str, set[str]] = field(default_factory=dict)
+    is_undecided: bool = False
 
 
 def paste_of(text: str, forum: Forum) -> Paste:
@@ -61,7 +65,11 @@ class Proposal:
         synonyms: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         self.preview, self.chosen, self.settled = preview, chosen or {}, settled
-        fighters = fighters_of(preview)
+        self._paste = paste
+        fighters = [
+            replace(each, nicks=retold(each.nicks, each.id, paste.shared))
+            for each in fighters_of(preview)
+        ]
         round_ = Round(
             system=preview.encounter.system,
             referee=preview.referee,
@@ -111,7 +119,7 @@ class Proposal:
 
     @property
     def _is_undecided(self) -> bool:
-        return any(doubt.options and not doubt.chosen for doubt in self.doubts)
+        return self._paste.is_undecided or any(it.options and not it.chosen for it in self.doubts)
 
     @property
     def has_declarations(self) -> bool:
@@ -124,11 +132,12 @@ class Proposal:
     @property
     def has_questions(self) -> bool:
         """With those that only the round's own form can answer."""
-        return not all(it.chosen for it in self.doubts) or not all(
-            it.chosen for it in self.match.found
-        )
+        chosen = [*(it.chosen for it in self.doubts), *(it.chosen for it in self.match.found)]
+        return self._paste.is_undecided or not all(chosen)
 
     def confirmed(self, *, all_seen: bool) -> list[Pick]:
+        if self._paste.is_undecided:
+            raise Refusal(_("Say whose each post is, or leave it out."))
         if self._is_undecided and (all_seen or not self.declaring):
             raise Refusal(_("Answer the questions about the declarations, or leave them out."))
         return self.match.confirmed(all_seen=all_seen, may_be_none=bool(self.declaring))

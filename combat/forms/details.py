@@ -28,7 +28,14 @@ def _name_of(participant: Participant, encounter: Encounter) -> str:
 
 
 class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]  # generic only in the stubs
-    thread_url = LinkField(label=_("Link to the thread"))
+    thread_url = LinkField(
+        label=_("Link to the thread"),
+        help_text=_("With it, new posts on mybb.ru, its family or phpBB are read in one tap."),
+    )
+    dice_thread_url = LinkField(
+        label=_("Link to the dice thread"),
+        help_text=_("Only if the players roll in a separate thread."),
+    )
 
     revealed = RevealedField(
         label=_("Reveal the hidden stats to everyone"),
@@ -38,7 +45,7 @@ class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]  # generic only in
 
     class Meta:
         model = Encounter
-        fields = ["title", "thread_url", "notes", "show_odds"]
+        fields = ["title", "thread_url", "dice_thread_url", "notes", "show_odds"]
         widgets = {"notes": forms.Textarea({"rows": 4})}
 
     def __init__(self, data: Any, *, instance: Encounter) -> None:

@@ -4,6 +4,7 @@ from combat.models.encounters import Encounter
 from combat.models.log import Correction, Roll, Round
 from combat.models.participants import Participant
 from combat.models.players import Declaration, PlayerLink
+from combat.models.thread_posts import ThreadPost
 
 __all__ = [
     "CachedOdds",
@@ -16,4 +17,5 @@ __all__ = [
     "Roll",
     "Round",
     "Sender",
+    "ThreadPost",
 ]

@@ -29,6 +29,7 @@ class Encounter(PublicModel):
     forum = models.ForeignKey(Forum, models.CASCADE, related_name="encounters")
     title = models.CharField(pgettext_lazy("fight", "Title"), max_length=MAX_REMARK)
     thread_url = models.URLField(_("Link to the thread"), max_length=500, blank=True)
+    dice_thread_url = models.URLField(_("Link to the dice thread"), max_length=500, blank=True)
     notes = models.TextField(_("Notes that only GMs see"), max_length=20_000, blank=True)
     show_odds = models.BooleanField(
         _("Show the odds on the public page and in the closing post"), default=False

@@ -45,6 +45,8 @@ class Participant(PublicModel):
     revealed = models.BooleanField(default=False)
     # Forum nicks whose pasted rolls the GM gave to this fighter. They serve in later fights too.
     nicks = models.JSONField(default=list)
+    # The same for the forum's accounts whose posts were read from the thread.
+    accounts = models.JSONField(default=list)
 
     objects = PresentManager()
     everyone: ClassVar[models.Manager["Participant"]] = models.Manager()

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Q, QuerySet, Subquery
 
 from characters.models import Character
-from combat.models import Correction, Draft, Encounter, Participant, Roll, Round
+from combat.models import Correction, Draft, Encounter, Participant, Roll, Round, ThreadPost
 from forums.prepared import prepared
 
 
@@ -85,11 +85,26 @@ def drafts_up_to(encounter: int, number: int) -> QuerySet[Draft]:
     return Draft.objects.filter(encounter=encounter, number__lte=number).order_by("number")
 
 
+@prepared
+def thread_posts_to_show(encounter: int, number: int) -> QuerySet[ThreadPost]:
+    """Those that wait for this round, and those that have changed since they were taken."""
+    shown = Q(is_taken=False, round=number) | Q(needs_notice=True)
+    return ThreadPost.objects.filter(shown, encounter=encounter).order_by("number")
+
+
 def nick_holders(present: Sequence[Participant]) -> list[tuple[str, Participant]]:
     """For each fighter of a fight: their participant there, and those elsewhere that have nicks."""
+    return _holders(present, without=Q(nicks=[]))
+
+
+def account_holders(present: Sequence[Participant]) -> list[tuple[str, Participant]]:
+    return _holders(present, without=Q(accounts=[]))
+
+
+def _holders(present: Sequence[Participant], *, without: Q) -> list[tuple[str, Participant]]:
     fighter_of = {each.character_id: each.fighter for each in present if each.character_id}
     elsewhere = Participant.objects.filter(character__in=list(fighter_of)).exclude(
-        Q(pk__in=[each.pk for each in present]) | Q(nicks=[])
+        Q(pk__in=[each.pk for each in present]) | without
     )
     return [(each.fighter, each) for each in present] + [
         (fighter_of[each.character_id], each) for each in elsewhere if each.character_id

@@ -1,7 +1,7 @@
 """Keeping what is typed, until the round is resolved."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -87,15 +87,17 @@ def drafts_set_aside(
     for draft in drafts:
         draft.set_aside = True
     Draft.objects.bulk_create(drafts, batch_size=100)
+    read = set(encounter.thread_posts.values_list("url", flat=True))
     Declaration.objects.bulk_create(
         declaration
         for resolved, draft in zip(rounds, drafts, strict=True)
-        for declaration in _declarations(resolved, draft)
+        for declaration in _declarations(resolved, draft, read)
     )
 
 
-def _declarations(resolved: Round, draft: Draft) -> list[Declaration]:
-    posts = dict(resolved.player_posts)
+def _declarations(resolved: Round, draft: Draft, read: Collection[str]) -> list[Declaration]:
+    """`read` are the links of posts from the thread, which no player gave on their own page."""
+    posts = {fighter: url for fighter, url in resolved.player_posts if url not in read}
     made = {fighter: details for fighter, *details in resolved.declared}
     if resolved.encounter.players_act and "ending" not in resolved.record:
         # The dice are out, so for whoever had not declared, the GM has.

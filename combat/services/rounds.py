@@ -48,6 +48,12 @@ def _round_store(preview: RoundPreview) -> Round:
         made = draft.declarations.filter(returned=False).order_by("pk")
         resolved.declared = [[each.fighter, each.by_player, each.roll_for_me] for each in made]
         resolved.player_posts = [[each.fighter, each.post_url] for each in made if each.post_url]
+    if encounter.thread_url:
+        resolved.player_posts += [
+            link
+            for link in _links_taken(encounter, draft.number)
+            if link not in resolved.player_posts
+        ]
     if draft.set_aside:
         _reclaim_post(resolved)
     insert(resolved)
@@ -56,6 +62,12 @@ def _round_store(preview: RoundPreview) -> Round:
     played = preview.played
     encounter_settle(encounter=encounter, state=played.state, fingerprint=played.fingerprint)
     return resolved
+
+
+def _links_taken(encounter: Encounter, number: int) -> list[list[str]]:
+    taken = encounter.thread_posts.filter(round=number, is_taken=True).order_by("number")
+    posts = taken.values_list("fighters", "url")
+    return [[fighter, url] for fighters, url in posts for fighter in fighters]
 
 
 def _reclaim_post(resolved: Round) -> None:

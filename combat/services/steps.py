@@ -33,6 +33,7 @@ class Reply(Record):
 
     done: bool = False  # the button did what it says
     refusal: str = ""  # or why it did not
+    news: str = ""  # what reading the thread has brought, besides posts
     # Entries that the round does not hold, so that none vanishes unseen, and why.
     unsaved: tuple[str, ...] = ()
     cause: str = ""
@@ -50,6 +51,10 @@ def step_take(*, encounter: Encounter, step: Step, take: Callable[[], Reply]) ->
     sender.step, sender.reply = step.number, dump(reply, brief=True)
     update(sender, "step", "reply", "heard_at")
     return reply
+
+
+def has_come(encounter: Encounter, step: Step) -> bool:
+    return any(step.number <= each.step for each in _senders(encounter.pk, step.sender))
 
 
 @prepared

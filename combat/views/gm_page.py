@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -19,7 +19,9 @@ from combat.services.drafts import draft_of
 from combat.services.locking import Repeat, locked
 from combat.services.rolling_out import roll_out_rest
 from combat.services.rounds import round_named
-from combat.services.steps import Reply, Step, step_conclude, step_take
+from combat.services.steps import Reply, Step, has_come, step_conclude, step_take
+from combat.threads.asking import ask_forum
+from combat.threads.waiting import Waiting
 from combat.views.gm_page_context import form_context, page_context, paste_context
 from combat.views.lookup import locked_for, managed_encounter, require_editable
 from combat.views.round_actions import MARKING, RESOLVING, TAKING, enter
@@ -42,10 +44,21 @@ def gm_page(request: SignedInRequest, fight_id: str, number: int | None = None) 
         if number is not None:
             require_editable(encounter, number)
         return _page(request, encounter, number)
-    given = RoundInput(request.POST, encounter.forum)
+    given = RoundInput(request.POST, encounter)
+    if given.action == "read_thread" and number is None and _is_current(given, encounter):
+        given.forum_answer = ask_forum(encounter, request.user)
     if given.step:
         return _answer_step(request, encounter, number, given, given.step)
     return _answer_form(request, encounter, number, given)
+
+
+def _is_current(given: RoundInput, encounter: Encounter) -> bool:
+    """Neither an old tab's request nor a repeat, for which the forum is not troubled."""
+    if encounter.finished:
+        return False
+    if given.step:
+        return given.round == encounter.round_count + 1 and not has_come(encounter, given.step)
+    return given.version == encounter.version
 
 
 def _answer_step(
@@ -80,11 +93,12 @@ def _answer_step(
         return HttpResponseClientRedirect(onward)
     corrected = number if number and number <= encounter.round_count else None
     preview = preview or RoundPreview(encounter, draft_of(encounter, corrected))
-    is_whole = given.version != encounter.version or given.action in MARKING
+    is_whole = given.version != encounter.version or given.action in {*MARKING, "read_thread"}
     context = (page_context if is_whole else form_context)(request, preview)
     is_taken = reply.done and given.action in TAKING
-    if preview.draft.number == given.round and not is_taken:
-        context |= paste_context(preview, given)
+    is_left_behind = is_taken or preview.draft.number != given.round
+    context |= paste_context(preview, _after(given, encounter, is_left_behind=is_left_behind))
+    context["thread_news"] = reply.news
     if reply.done and given.action == "posted":
         with suppress(Refusal):
             stored = round_named(encounter, given.subject)
@@ -120,13 +134,28 @@ def _answer_form(
         return HttpResponseClientRedirect(onward) if request.htmx else redirect(onward)
     if encounter.version != version:
         return _moved_on(request, encounter, number, reply.refusal)
-    if not (request.htmx or reply.refusal or reply.unsaved or given.paste.strip()):
+    if not (request.htmx or reply.refusal or reply.unsaved or reply.news or _is_held(given)):
         return redirect(request.path)
     preview = preview or RoundPreview(encounter, draft_of(encounter, number))
-    more = paste_context(preview, given) | {"notice": reply.refusal}
+    more = paste_context(preview, _after(given, encounter))
+    more |= {"notice": reply.refusal, "thread_news": reply.news}
     if request.htmx:
         return render(request, "combat/parts/workbench.html", form_context(request, preview) | more)
     return _page(request, encounter, number, cause=reply.cause, typed=reply.unsaved, **more)
+
+
+def _is_held(given: RoundInput) -> bool:
+    """Whether a redirect would lose a paste, or answers about the thread's posts."""
+    return bool(given.paste.strip() or (given.picks and not given.action))
+
+
+def _after(given: RoundInput, encounter: Encounter, *, is_left_behind: bool = False) -> RoundInput:
+    """What there is to propose now that the press has been done."""
+    if is_left_behind:
+        return RoundInput(QueryDict(), encounter)
+    if given.action:
+        given.waiting = Waiting(encounter)
+    return given
 
 
 def _roll_on(encounter: Encounter, reply: Reply) -> Reply:
@@ -160,6 +189,8 @@ def _page(
     **more: Any,
 ) -> HttpResponse:
     preview = RoundPreview(encounter, draft_of(encounter, number))
+    if "thread_posts" not in more:
+        more = paste_context(preview, RoundInput(QueryDict(), encounter)) | more
     return render(request, f"combat/gm_page.html{partial}", page_context(request, preview) | more)
 
 

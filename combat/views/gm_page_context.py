@@ -14,7 +14,6 @@ from combat.display.offers import offers
 from combat.display.posts import Posts
 from combat.display.proposed import ending_of, proposed
 from combat.drafting.preview import RoundPreview
-from combat.drafting.proposal import proposal_for
 from combat.drafting.readiness import Readiness
 from combat.drafting.screen import layout_of
 from combat.forms.rulings import RULINGS
@@ -36,7 +35,7 @@ ROUNDS_SHOWN = 5
 RECAP_AFTER = timedelta(hours=12)
 # A template takes several times longer over a name that is missing than over one that is empty.
 _USUALLY_BLANK = dict.fromkeys(
-    ["cause", "copied", "is_answer", "is_player", "notice", "paste", "proposal"], ""
+    ["cause", "copied", "is_answer", "is_player", "notice", "paste", "proposal", "thread_news"], ""
 )
 
 
@@ -71,13 +70,16 @@ def form_context(
 
 
 def paste_context(preview: RoundPreview, given: RoundInput) -> dict[str, Any]:
-    if not given.paste.strip():
-        return {}
-    proposal = proposal_for(preview, given.pasted, given.picks)
+    """What the paste box and the thread's posts propose."""
+    posts = given.waiting.attributed(preview, given.picks)
+    thread = {"thread_posts": posts, "changed_posts": given.waiting.changed}
+    if not (posts or given.paste.strip()):
+        return thread
+    proposal = given.waiting.proposal(preview, posts, given.pasted, given.picks)
     match = proposal.match
     # A post with a declaration and no dice is nothing to warn of.
     warnings = (it for it in match.proposal.warnings if it not in given.pasted.rolls.no_rolls)
-    return {
+    return thread | {
         "paste": given.paste,
         "found": match.found,
         "proposal": proposal,

@@ -40,7 +40,9 @@ _managed = prepared(_of_gm)
 
 @prepared
 def _to_lock(user: int, fight_id: str) -> QuerySet[Encounter]:
-    return _of_gm(user, fight_id).only("public_id", "forum")
+    return _of_gm(user, fight_id).only(
+        "public_id", "forum", "thread_url", "round_count", "finished"
+    )
 
 
 def whole_number(sent: QueryDict, name: str) -> int:

@@ -8,11 +8,10 @@ from combat.display.proposed import ending_of
 from combat.display.unsaved import entries_in_words
 from combat.drafting.dice import typed_face
 from combat.drafting.preview import RoundPreview
-from combat.drafting.proposal import proposal_for
 from combat.drafting.questions import prefix_of
 from combat.drafting.readiness import Readiness
 from combat.models import Draft, Encounter
-from combat.services import drafts, players, rolling_out, rolls, rounds
+from combat.services import drafts, players, rolling_out, rolls, rounds, threads
 from combat.services.corrections import correction_discard
 from combat.services.pastes import paste_take
 from combat.services.preamble import preamble_withdraw
@@ -41,6 +40,9 @@ def enter(
     try:
         if given.action in MARKING:
             _mark(encounter, given)
+        elif given.forum_answer and preview:
+            news = threads.thread_read(preview=preview, answer=given.forum_answer)
+            reply = replace(reply, news=news)
         elif given.action and preview:
             _act(preview, given)
         else:
@@ -132,20 +134,30 @@ def _as_on_screen(preview: RoundPreview, given: RoundInput) -> RoundPreview:
     raise Refusal(_("The round was changed elsewhere just now. Look it over, and confirm again."))
 
 
-def _paste_waits(preview: RoundPreview, given: RoundInput) -> bool:
-    if not given.paste.strip():
-        return False
-    return not preview.is_ready or not proposal_for(preview, given.pasted, given.picks).is_empty
+def _pass_over_posts(preview: RoundPreview, given: RoundInput) -> None:
+    """Go on only if there is nothing to take. The thread's posts still leave their links."""
+    posts, is_pasted = given.waiting.attributed(preview, given.picks), bool(given.paste.strip())
+    if not (posts or is_pasted):
+        return
+    proposal = given.waiting.proposal(preview, posts, given.pasted, given.picks)
+    if not proposal.is_empty or (is_pasted and not preview.is_ready):
+        raise Refusal(_("First take what was found in the paste, or clear it."))
+    if given.action in COMMITTING:
+        threads.require_waiting(preview.encounter, posts)
+        threads.thread_posts_take(proposal=proposal, posts=posts)
 
 
 def _take_paste(preview: RoundPreview, given: RoundInput) -> None:
-    proposal, stamp = proposal_for(preview, given.pasted, given.picks), given.value("proposed")
+    posts, stamp = given.waiting.attributed(preview, given.picks), given.value("proposed")
+    threads.require_waiting(preview.encounter, posts)
+    proposal = given.waiting.proposal(preview, posts, given.pasted, given.picks)
     to_resolve = given.action in RESOLVING
     if stamp or to_resolve or (given.step and proposal.declaring):
         proposal.require_seen(stamp, to_resolve=to_resolve)
     if to_resolve and given.action != ending_of(proposal, Readiness(preview)):
         raise Refusal(_("The round has changed since you saw it. Look it over, and press again."))
     taken = paste_take(proposal=proposal, all_seen=bool(given.step) or to_resolve)
+    threads.thread_posts_take(proposal=proposal, posts=posts)
     given.paste = ""
     if given.action == "take_resolve":
         rounds.round_resolve(preview=taken)
@@ -160,8 +172,8 @@ def _act(preview: RoundPreview, given: RoundInput) -> None:
         action == "roll" and not subject
     ):
         preview = _as_on_screen(preview, given)
-    if action in {*COMMITTING, "roll"} and _paste_waits(preview, given):
-        raise Refusal(_("First take what was found in the paste, or clear it."))
+    if action in {*COMMITTING, "roll"}:
+        _pass_over_posts(preview, given)
     match action:
         case "resolve" if is_present:
             rounds.round_resolve(preview=preview)
@@ -184,7 +196,9 @@ def _act(preview: RoundPreview, given: RoundInput) -> None:
         case _ if action in TAKING:
             _take_paste(preview, given)
         case "forget_paste":
-            pass
+            threads.thread_posts_clear(encounter=preview.encounter, number=preview.draft.number)
+        case "accept_change":
+            threads.thread_change_accept(encounter=preview.encounter, name=subject)
         case "declare":
             readiness = Readiness(preview)
             unlinked = [each for each in readiness.acting if each not in readiness.linked]

@@ -8,21 +8,25 @@ from django.http import QueryDict
 
 from combat.drafting.proposal import Paste, paste_of
 from combat.drafting.screen import Screen
+from combat.models import Encounter
 from combat.services.drafts import FIELD_NAME
 from combat.services.steps import Step
+from combat.threads.asking import Answer
+from combat.threads.waiting import Waiting
 from combat.views.lookup import whole_number
-from forums.models import Forum
 
 
 class RoundInput:
-    def __init__(self, posted: QueryDict, forum: Forum) -> None:
+    def __init__(self, posted: QueryDict, encounter: Encounter) -> None:
         self.posted = posted
         self.step = Step.read(posted.get("step", ""))
         self.round, self.version = whole_number(posted, "round"), whole_number(posted, "version")
         self.action, _colon, self.subject = posted.get("action", "").partition(":")
         self.paste = "" if self.action == "forget_paste" else self.value("paste")
         # Read here, before the fight is locked, because a long paste can take seconds.
-        self.pasted = paste_of(self.paste, forum) if self.paste.strip() else Paste()
+        self.pasted = paste_of(self.paste, encounter.forum) if self.paste.strip() else Paste()
+        self.waiting = Waiting(encounter)
+        self.forum_answer: Answer | None = None
 
     def value(self, name: str) -> str:
         return self.posted.get(name, "").replace("\r\n", "\n").replace("\0", "")

@@ -112,6 +112,8 @@ class ForumCheck:
                 self.fight.roll(row)
             case rows.RoundRow() if self.fight:
                 self.fight.round(row)
+            case rows.ThreadPostRow() if self.fight:
+                pass
             case rows.DraftRow() if self.fight:
                 self.fight.draft(row)
             case _:

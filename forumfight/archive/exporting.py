@@ -10,7 +10,7 @@ from django.db.models import Model, Q, QuerySet
 
 from characters.models import Change, Persona, SheetHolder
 from characters.sheets.portraits import picture_bytes
-from combat.models import Correction, Declaration, Draft, Participant, Roll, Round
+from combat.models import Correction, Declaration, Draft, Participant, Roll, Round, ThreadPost
 from forumfight.archive.lines import write_lines
 from forumfight.archive.rows import KEYS, ROWS
 from forums.models import Forum, SystemDraft
@@ -80,6 +80,7 @@ def _fight_rows(forum: Forum) -> Iterator[Json]:
     corrections = _Children(Correction.objects.filter(own), "encounter_id")
     rolls = _Children(Roll.objects.filter(own), "encounter_id", order=by_number)
     rounds = _Children(Round.objects.filter(own), "encounter_id")
+    posts = _Children(ThreadPost.objects.filter(own), "encounter_id", order=by_number)
     drafts = _Children(Draft.objects.filter(own), "encounter_id", order=by_number)
     declared = Declaration.objects.filter(draft__encounter__forum=forum)
     in_order = ("draft__encounter_id", "draft__number", "pk")
@@ -97,6 +98,7 @@ def _fight_rows(forum: Forum) -> Iterator[Json]:
         yield from map(_row, rolls.of(encounter))
         for version in rounds.of(encounter):
             yield _row(version, superseded_by=places.get(version.superseded_by_id))
+        yield from map(_row, posts.of(encounter))
         for draft in drafts.of(encounter):
             yield _row(draft)
             yield from map(_row, declarations.of(draft))

@@ -13,7 +13,16 @@ from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from characters.models import Application, Beast, Change, Character, Entry, Persona, SheetHolder
-from combat.models import Correction, Declaration, Draft, Encounter, Participant, Roll, Round
+from combat.models import (
+    Correction,
+    Declaration,
+    Draft,
+    Encounter,
+    Participant,
+    Roll,
+    Round,
+    ThreadPost,
+)
 from combat.models.upgrading import fight_upgrade_steps
 from forumfight.archive import rows
 from forumfight.archive.checking import check_archive
@@ -164,6 +173,8 @@ class Builder:
             case rows.RoundRow():
                 values["superseded_by_id"] = self.corrections[values.pop("superseded_by") or 0]
                 self.batch.append(Round(encounter_id=self.encounter.pk, **values))
+            case rows.ThreadPostRow():
+                self._save(ThreadPost(encounter=self.encounter, **values))
             case rows.DraftRow():
                 self.draft = Draft.objects.create(encounter=self.encounter, **values)
             case rows.DeclarationRow():

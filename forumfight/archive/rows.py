@@ -14,10 +14,19 @@ from pydantic import AfterValidator, Field
 
 from characters.models import Application, Beast, Change, Character, Entry
 from combat.forms.deadlines import LONGEST_ALLOWANCE
-from combat.models import Correction, Declaration, Draft, Encounter, Participant, Roll, Round
+from combat.models import (
+    Correction,
+    Declaration,
+    Draft,
+    Encounter,
+    Participant,
+    Roll,
+    Round,
+    ThreadPost,
+)
 from combat.rules.recorded import Origin, ServerRoll
 from forums.errors import Refusal
-from forums.limits import MAX_FIGHTERS, MAX_NAME, MAX_ROUNDS, MAX_SYSTEM_VERSIONS
+from forums.limits import MAX_FIGHTERS, MAX_NAME, MAX_POST_LENGTH, MAX_ROUNDS, MAX_SYSTEM_VERSIONS
 from forums.models import Forum, SystemDraft, SystemVersion
 from forums.phrases import gettext as _
 from forums.records import Count, Json, Label, Moment, Name, Record, Remark
@@ -38,6 +47,9 @@ Link = Annotated[str, Field(max_length=500), AfterValidator(_web_address)]
 Text = Annotated[str, Field(max_length=20_000)]
 Values = dict[str, Annotated[str, Field(max_length=200_000)]]
 Counter = Annotated[int, Field(ge=0, le=100_000_000)]
+ForumNumber = Annotated[int, Field(ge=0, lt=10**12)]
+Nick = Annotated[str, Field(max_length=MAX_NAME)]
+PostText = Annotated[str, Field(max_length=MAX_POST_LENGTH)]
 RoundNumber = Annotated[int, Field(ge=1, le=MAX_ROUNDS + 1)]
 
 
@@ -164,6 +176,7 @@ class FightRow(Record):
     created_at: Moment
     moved_at: Moment
     imported_as: Label = ""
+    dice_thread_url: Link = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -177,6 +190,7 @@ class ParticipantRow(Record):
     entered_hidden: bool = False
     revealed: bool = False
     nicks: list[Name] = field(default_factory=list)
+    accounts: list[Name] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -237,6 +251,27 @@ class DeclarationRow(Record):
     comment: Remark
 
 
+@dataclass(frozen=True, kw_only=True)
+class ThreadPostRow(Record):
+    round: RoundNumber
+    thread: ForumNumber
+    number: ForumNumber
+    in_dice_thread: bool
+    url: Link
+    account: Nick
+    author: Nick
+    mask: Nick
+    posted_at: Moment
+    edited_at: Moment | None
+    text: PostText
+    doubt: Literal["", "early", "gm", "shared", "elsewhere"]
+    is_taken: bool
+    fighters: Annotated[list[Name], Field(max_length=MAX_FIGHTERS)]
+    change: Literal["", "edited", "deleted"]
+    changed_text: PostText
+    needs_notice: bool
+
+
 # A line's one key, the model that it keeps, and its fields. The keys are part of the format.
 KINDS: tuple[tuple[str, type[Model], type[Record]], ...] = (
     ("forum", Forum, ForumRow),
@@ -252,6 +287,7 @@ KINDS: tuple[tuple[str, type[Model], type[Record]], ...] = (
     ("correction", Correction, CorrectionRow),
     ("roll", Roll, RollRow),
     ("round", Round, RoundRow),
+    ("threadpost", ThreadPost, ThreadPostRow),
     ("draft", Draft, DraftRow),
     ("declaration", Declaration, DeclarationRow),
 )

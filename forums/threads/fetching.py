@@ -1,13 +1,14 @@
 """From the addresses of a forum's threads to their latest posts."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping
+from contextlib import nullcontext
 from datetime import datetime, timedelta
 
 from django.utils.translation import gettext as _
 
 from forums.accounts import throttle
-from forums.errors import Refusal
+from forums.errors import Refusal, refusals_at
 from forums.models import Forum, User
 from forums.threads.hosts import Url
 from forums.threads.posts import Fetched, Thread
@@ -37,20 +38,28 @@ def thread_of(forum: Forum, address: str) -> Thread:
     return Thread.at(url)
 
 
-def fetch_threads(threads: Sequence[Thread], *, user: User, since: datetime) -> list[Fetched]:
-    """Each thread's posts, back to `since` if the forum gives them. Hold no lock meanwhile."""
+def fetch_threads(threads: Mapping[str, Thread], *, user: User, since: datetime) -> list[Fetched]:
+    """Each thread's posts, back to `since` if the forum gives them. Hold no lock meanwhile.
+
+    A thread's key, unless it is empty, stands before a refusal that concerns it.
+    """
     # The HTTP client and the parsers take memory that most servers never need.
     from forums.threads import mybb, phpbb
     from forums.threads.client import Client
 
-    limits = {f"user:{user.pk}": READS_A_MINUTE, f"site:{threads[0].url.site}": SITE_READS_A_MINUTE}
+    forum = next(iter(threads.values())).url
+    limits = {f"user:{user.pk}": READS_A_MINUTE, f"site:{forum.site}": SITE_READS_A_MINUTE}
     for key, limit in limits.items():
         if not throttle.allow(f"threads:{key}", limit=limit, per=timedelta(minutes=1)):
             raise Refusal(_("The forum has been read too often. Wait a minute."))
     if not _AT_ONCE.acquire(blocking=False):
         raise Refusal(_("The server is busy reading other threads. Try again in a few seconds."))
     try:
-        client, engines = Client(threads[0].url), {"mybb": mybb.fetch, "phpbb": phpbb.fetch}
-        return [engines[thread.engine](client, thread, since) for thread in threads]
+        client, engines = Client(forum), {"mybb": mybb.fetch, "phpbb": phpbb.fetch}
+        fetched = []
+        for name, thread in threads.items():
+            with refusals_at(name) if name else nullcontext():
+                fetched.append(engines[thread.engine](client, thread, since))
+        return fetched
     finally:
         _AT_ONCE.release()

@@ -63,7 +63,8 @@ def _post(entry: Element, thread: Thread) -> Post:
     return Post(
         number=int(number[1]),
         url=f"{thread.beside('viewtopic.php', f'p={number[1]}')}#p{number[1]}",
-        account=account,
+        # With no footer, the name stands in. phpBB has no masks, and lets no guest take a member's.
+        account=f"@{author}"[:MAX_NAME] if account is None else account,
         author=author,
         posted_at=posted_at,
         edited_at=updated_at if updated_at > posted_at else None,
@@ -72,7 +73,7 @@ def _post(entry: Element, thread: Thread) -> Post:
     )
 
 
-def _take_footer(body: LexborNode) -> str:
+def _take_footer(body: LexborNode) -> str | None:
     """Remove the closing line of statistics, and return the account that it names.
 
     A post's own markup makes no paragraphs, so a player cannot write such a line.
@@ -81,7 +82,7 @@ def _take_footer(body: LexborNode) -> str:
         node for node in body.iter(include_text=True) if node.tag != "-text" or node.text().strip()
     ]
     if [node.tag for node in last[-2:]] != ["p", "hr"]:
-        return ""
+        return None
     link = last[-2].css_first("a[href]")
     profile = _PROFILE.search((link.attributes.get("href") or "")[:500]) if link else None
     last[-2].decompose()

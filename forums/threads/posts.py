@@ -46,7 +46,7 @@ class Thread:
 class Post:
     number: int  # unique in the forum, and higher for a later post
     url: str
-    account: str  # the forum's id of the author; empty for a guest, or if the forum does not tell
+    account: str  # the forum's id of the author; empty for a guest
     author: str
     mask: str = ""  # a name that the author typed, which proves nothing
     posted_at: datetime

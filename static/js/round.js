@@ -150,6 +150,7 @@
       news.isRefused = true;
     }
     if ("resolved" in reply.dataset) news.resolved = reply.dataset.resolved;
+    if (step.action === "read_thread") news.isRead = true;
     if (reply.children.length) news.hasUnsaved = true;
     if (!isSameRound) moveHeld(round);
     else if ("done" in reply.dataset || !Fields.of(freshForm).length) letGo(Fields.read(freshForm));
@@ -192,7 +193,7 @@
 
   // The buttons stay at the foot of the screen, far from what the page has to say in answer.
   function point() {
-    const { resolved, hasUnsaved, isRefused } = news;
+    const { resolved, hasUnsaved, isRefused, isRead } = news;
     if (news.isAnotherRound) resolvedAt = performance.now();
     news = {};
     if (resolved !== undefined) byId("announcer").textContent = resolved;
@@ -202,6 +203,8 @@
       byId("stale").lastElementChild.scrollIntoView({ block: "center" });
     } else if (resolved !== undefined && !queue.hasEdits) {
       pointAtCopy();
+    } else if (isRead) {
+      if (!document.activeElement.matches("#round :is(input, textarea)")) byId("thread")?.scrollIntoView();
     } else if (isRefused) {
       const causes = [".field-error, .invalid-feedback", ".is-asked", "#paste-result", ".is-needed :placeholder-shown"];
       const cause = causes.map((selector) => form().querySelector(selector)).find(Boolean);

@@ -168,7 +168,9 @@ def _fight_on_links(fight):
         "round_hours": 72,
         "notes": "Не забыть про засаду",
         "show_odds": True,
+        "dice_thread_url": f"{THREAD}0",
     }
+    _edited_post(fight)
     encounters.encounter_describe(encounter=fight, details=details)
     for participant in fight.participants.all():
         players.player_link_issue(character=participant.character)
@@ -188,6 +190,29 @@ def _fight_on_links(fight):
     draft.values[field.name], draft.origins[field.name] = "1", [1, "pasted"]
     draft_save(draft=draft)
     draft_save(draft=draft_of(fight, 1))
+
+
+def _edited_post(fight):
+    fight.participants.filter(fighter="f1").update(accounts=["5"])
+    fight.thread_posts.create(
+        round=1,
+        thread=7,
+        number=101,
+        in_dice_thread=True,
+        url=f"{THREAD}#p101",
+        account="5",
+        author="Лиса",
+        mask="Онива",
+        posted_at=datetime(2026, 5, 1, 18, tzinfo=UTC),
+        edited_at=datetime(2026, 5, 1, 19, tzinfo=UTC),
+        text="Атакую.\n1d6 = 2",
+        doubt="shared",
+        is_taken=True,
+        fighters=["f1"],
+        change="edited",
+        changed_text="Атакую.\n1d6 = 6",
+        needs_notice=True,
+    )
 
 
 def _declare(fight, fighter):

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
+from combat.models import Encounter
 from forums.models import Forum
 from tests.conftest import client_of
 from tests.factories.forums import MembershipFactory
@@ -185,3 +186,22 @@ def test_an_unlisted_forums_pages_keep_out_of_search_engines(db, worlds, route):
     response = attempt(None, "GET", here.path(route)).response
 
     assert "<html" not in response.text or 'name="robots" content="noindex' in response.text
+
+
+def test_only_a_gms_press_makes_the_server_ask_the_forum(db, worlds, board):
+    here, elsewhere = worlds
+    Forum.objects.update(url=board.url)
+    Encounter.objects.update(thread_url=f"{board.url}/viewtopic.php?id=7", dice_thread_url="")
+    fields = {"action": "read_thread", "version": here.fight.version}
+    fields["round"] = here.fight.round_count + 1
+    users = {"outsider": elsewhere.owner, "co-GM": here.helper.user, "owner": here.owner}
+
+    for role in sorted(ANYONE):
+        board.requests.clear()
+        path = here.path(GM_PAGE)
+        attempt(users.get(role), "GET", path, fields)
+        attempt(users.get(role), "POST", path, fields, csrf=False)
+        attempt(users.get(role), "POST", here.path("k/player/<token>/<fight_id>/"), fields)
+        assert not board.requests, role
+        attempt(users.get(role), "POST", path, fields)
+        assert len(board.requests) == (role in GMS), role

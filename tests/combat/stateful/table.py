@@ -71,6 +71,12 @@ class Table:
         )
         return self.gm_page.reload()
 
+    def link_thread(self, board):
+        self.forum.url = board.url
+        self.forum.save(update_fields=["url"])
+        address = f"{board.url}/viewtopic.php?id=7"
+        Encounter.objects.filter(pk=self.gm_page.pk).update(thread_url=address)
+
     def miss_the_deadline(self):
         late = timezone.now() - timedelta(hours=1)
         Encounter.objects.filter(pk=self.gm_page.pk).update(deadline=late)
@@ -158,6 +164,14 @@ class Table:
             assert page.context["offers"][0].resolved == due
             assert shown(due.fingerprint) in page.posts["result"].replace("\u2060", "")
             assert page.posts["result"] == self.gm_page.get("round_post", due.number).posts["post"]
+
+    def check_thread(self):
+        """A round has the link of each post that it took, once, after any undo or correction."""
+        links = dict(self.fight.log.values_list("number", "player_posts"))
+        for post in self.fight.thread_posts.filter(is_taken=True, round__in=links):
+            for fighter in post.fighters:
+                holders = [n for n, own in links.items() for it in own if it == [fighter, post.url]]
+                assert holders == [post.round]
 
     def check_archive(self):
         archive = exported(self.forum)

@@ -51,9 +51,10 @@ def correcting(machine):
 
 
 class LongFight(RuleBasedStateMachine):
-    def __init__(self, system):
+    def __init__(self, system, board):
         super().__init__()
-        self.system, self.table = system, None
+        self.system, self.board, self.table = system, board, None
+        board.posts.clear()
         self.undone = transaction.atomic()
         self.undone.__enter__()
         dice = random.Random(0)
@@ -69,6 +70,7 @@ class LongFight(RuleBasedStateMachine):
     def begin(self, with_links, begins_hidden, rounds):
         self.table = Table(self.system, with_links=with_links, begins_hidden=begins_hidden)
         self.gm_page = self.table.gm_page
+        self.table.link_thread(self.board)
         for _round in range(rounds):
             self.press("roll_resolve")
 
@@ -155,6 +157,8 @@ class LongFight(RuleBasedStateMachine):
     @precondition(running)
     @rule(times=st.integers(1, 3))
     def resolve(self, times):
+        if self.table.fight.thread_posts.filter(is_taken=False).exists():
+            self.press("forget_paste")
         for _round in range(times):
             self.press("roll_resolve")
 
@@ -276,6 +280,26 @@ class LongFight(RuleBasedStateMachine):
             assert Client().post(self.table.links[character], fields).status_code in {200, 302}
         self.press("declare")
 
+    @precondition(running)
+    @rule(chance=chances, then=st.sampled_from(["", "forget_paste", "take_paste", "take_paste"]))
+    def read_the_thread(self, chance, then):
+        preview = self.table.open().context["preview"]
+        if self.board.posts and chance.random() < 0.3:
+            chance.choice(self.board.posts)["message"] += " Edited."
+        self.board.post("Somebody", 70, "Well fought!")
+        for account, fighter in enumerate(preview.opening.fighters, start=2):
+            dice = [field.die for field in preview.die_fields if field.die.fighter == fighter.id]
+            rolled = (f"1d{die.sides} = {chance.randint(1, die.sides)}" for die in dice)
+            self.board.post(fighter.name, account, "<br>".join(["OOC: attack", *rolled]))
+        before = self.table.fight.fingerprint
+        self.press("read_thread")
+        page = self.table.open()
+        unanswered = {name: "-" for name, it in page.fields.items() if "pick-" in name and not it}
+        self.press(then, unanswered)
+        for changed in page.context["changed_posts"][:1]:
+            self.press(f"accept_change:{changed.post.change_name}")
+        assert self.table.fight.fingerprint == before
+
     @precondition(lambda machine: machine.system in HOUSE_RULES)
     @rule(chance=chances)
     def change_a_house_rule(self, chance):
@@ -326,11 +350,12 @@ class LongFight(RuleBasedStateMachine):
         self.table.check_hidden()
         self.table.check_participants()
         self.table.check_copy()
+        self.table.check_thread()
         self.table.check_archive()
 
 
 @pytest.mark.parametrize("system", [*SYSTEMS, *PACES])
-def test_a_fight_stays_true_whatever_is_done_to_it(db, request, system):
+def test_a_fight_stays_true_whatever_is_done_to_it(db, request, system, board):
     runs = request.config.getoption("runs")
     chosen = settings(
         max_examples=runs or (3 if system in SYSTEMS else 2),
@@ -341,4 +366,4 @@ def test_a_fight_stays_true_whatever_is_done_to_it(db, request, system):
         phases=["generate"],  # Shrinking would take hours.
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(lambda: LongFight(system), settings=chosen)
+    run_state_machine_as_test(lambda: LongFight(system, board), settings=chosen)

@@ -6,6 +6,7 @@ import time
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
 from urllib.parse import parse_qsl, urlsplit
 
 ENTRY = """<entry><author><name><![CDATA[{username}]]></name></author>
@@ -16,10 +17,16 @@ ENTRY = """<entry><author><name><![CDATA[{username}]]></name></author>
 ]]></content></entry>"""
 
 
+def rolls(reaction, agility):
+    """A duellist's dice, as mybb.ru's tags."""
+    return f"[dice={reaction * 1936}-1:6:0:Реакция] [dice={agility * 1936}-1:6:0:Ловкость]"
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         board, parts = self.server, urlsplit(self.path)
         board.requests.append((self.path, dict(self.headers)))
+        board.gate.wait()
         with suppress(OSError):
             if board.answer:
                 board.answer(self)
@@ -46,11 +53,14 @@ class Board(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.posts, self.requests = [], []
+        self.ids = count(101)
         self.feeds = "/app.php/feed/topic/"
         self.answer = None  # takes the handler, and answers in the board's place
+        self.gate = threading.Event()  # no answer is given while it is clear
+        self.gate.set()
 
     def post(self, username, user_id, message, *, topic=7, ago=0):
-        row = {"id": 101 + len(self.posts), "topic": topic, "posted": int(time.time()) - ago}
+        row = {"id": next(self.ids), "topic": topic, "posted": int(time.time()) - ago}
         row |= {"username": username, "user_id": user_id, "message": message, "edited": None}
         self.posts.append(row)
         return row
@@ -90,4 +100,5 @@ def running_board():
         try:
             yield board
         finally:
+            board.gate.set()
             board.shutdown()

@@ -16,7 +16,7 @@ MYBB, PHPBB = "/viewtopic.php?id=7&p=2", "/viewtopic.php?f=2&t=7"
 def fetch(board, path=MYBB):
     thread = fetching.thread_of(Forum(url=board.url), board.url + path)
     since = timezone.now() - timedelta(hours=1)
-    return fetching.fetch_threads([thread], user=User(pk=1), since=since)[0]
+    return fetching.fetch_threads({"": thread}, user=User(pk=1), since=since)[0]
 
 
 @pytest.mark.parametrize(("path", "link"), [(MYBB, "pid=102#p102"), (PHPBB, "p=102#p102")])
