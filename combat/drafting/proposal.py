@@ -126,6 +126,12 @@ class Proposal:
         return bool(self.declaring) or self._is_undecided
 
     @property
+    def warnings(self) -> list[str]:
+        """A post with a declaration and no dice is nothing to warn of."""
+        needless = self._paste.rolls.no_rolls if self.has_declarations else ()
+        return [each for each in self.match.proposal.warnings if each not in needless]
+
+    @property
     def is_empty(self) -> bool:
         return not (self.has_declarations or self.match.has_dice)
 

@@ -76,16 +76,13 @@ def paste_context(preview: RoundPreview, given: RoundInput) -> dict[str, Any]:
     if not (posts or given.paste.strip()):
         return thread
     proposal = given.waiting.proposal(preview, posts, given.pasted, given.picks)
-    match = proposal.match
-    # A post with a declaration and no dice is nothing to warn of.
-    warnings = (it for it in match.proposal.warnings if it not in given.pasted.rolls.no_rolls)
     return thread | {
         "paste": given.paste,
-        "found": match.found,
+        "found": proposal.match.found,
         "proposal": proposal,
         "proposed": proposed(proposal),
         "paste_ending": ending_of(proposal, Readiness(preview)),
-        "paste_warnings": list(warnings) if proposal.has_declarations else match.proposal.warnings,
+        "paste_warnings": proposal.warnings,
     }
 
 

@@ -38,6 +38,8 @@ class Command(BaseCommand):
             raise CommandError(one_line(f"{options['fight']}: {cause}"), returncode=REFUSED)
         try:
             text = text_of(options["posts"])
+            if not text.strip():
+                raise Refusal(_("The file is empty."))
             paste = Paste(read_paste(text, dice_key=options["dice_key"]), posts_in(text))
         except Refusal as refusal:
             cause = one_line(f"{options['posts']}: {refusal}")
@@ -63,7 +65,7 @@ def as_json(proposal: Proposal) -> Json:
         fighter: {key: value for key, value in printed(declared.answers).items() if value}
         for fighter, declared in proposal.reading.declared.items()
     }
-    for pick in proposal.match.shown:
+    for pick in sorted(proposal.match.shown, key=lambda pick: pick.dice[0].index):
         first, *others = pick.dice
         own = fighters.setdefault(first.fighter, {})
         if others:
@@ -87,6 +89,7 @@ def _questions(proposal: Proposal) -> Iterator[str]:
     for found in proposal.match.found:
         if found.chosen in {"", LEFT_OUT}:
             yield _question("", found.question or found.remark, found.roll)
+    yield from proposal.warnings
 
 
 def _question(name: str, text: str, words: str) -> str:

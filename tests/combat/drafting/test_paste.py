@@ -62,7 +62,7 @@ def test_a_paste_is_shown_and_changes_nothing_until_it_is_confirmed(gm_client, f
 
 
 def test_confirmed_dice_resolve_the_round_and_keep_their_origin(gm_client, fight):
-    assert "paste" not in take(gm_client, fight, ONIWA + RYUGA).context
+    assert Page(take(gm_client, fight, ONIWA + RYUGA)).fields["paste"] == ""
     send(gm_client, fight, action="resolve")
     record = fight.log.get().record
     assert record["dice"]["f1"] == {"reaction": [5], "agility": [2]}

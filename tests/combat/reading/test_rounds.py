@@ -35,9 +35,11 @@ def test_the_listing_has_declarations_dice_and_questions(read_round, encoding):
     ]
 
 
-def test_a_finished_fight_and_an_oversize_paste_are_refused(read_round):
+def test_a_finished_fight_and_an_empty_or_oversize_file_are_refused(read_round):
     duel = ROUNDS["fights"]["duel"]
     with pytest.raises(CommandError, match="no next round"):
         read_round(duel | {"rounds": [{"ending": {}}]}, "офф: атакую")
+    with pytest.raises(CommandError, match="is empty"):
+        read_round(duel, "\n")
     with pytest.raises(CommandError, match="at most 500 KB"):
         read_round(duel, "а" * 300_000)
