@@ -10,6 +10,22 @@ from tests.operations.conftest import POSTGRES
 from tests.operations.sites import Visitor
 
 PORTRAIT = "media/portraits/ёж.webp"
+MAKE_RULES = """
+from combat.systems.custom.editor.drafts import system_draft_replace
+from forums.services.system_versions import system_version_add
+forum = Forum.objects.create(name="Own rules", system="custom")
+for name in ("First", "Second"):
+    system_version_add(forum=forum, definition={"format": 1, "name": name}, author="gm")
+system_draft_replace(forum=forum, definition={"format": 1, "name": "Unpublished"})
+"""
+READ_RULES = """
+import json
+from combat.systems.custom.editor.drafts import system_draft_definition
+forum = Forum.objects.get(name="Own rules")
+versions = sorted((each.number, each.definition["name"]) for each in forum.system_versions.all())
+names = forum.definition["name"], system_draft_definition(forum)["name"]
+print(json.dumps([versions, forum.system_version, *names]))
+"""
 
 
 def forum_names(site):
@@ -25,6 +41,7 @@ def saved(new_site):
         host = Visitor(server.url)
         host.sign_up(server.first_link)
         host.create_forum("Лунная стая")
+        assert site.run("shell", "-c", MAKE_RULES).stderr == ""
         (site.data / PORTRAIT).parent.mkdir(parents=True)
         (site.data / PORTRAIT).write_bytes(b"a picture")
         saving = pool.submit(site.run, "backup", "saved.zip")
@@ -154,3 +171,11 @@ def test_a_backup_that_does_not_fit_is_refused(saved, tmp_path, change, message)
 
     with pytest.raises(Refusal, match=message):
         backup_restore(tmp_path / "other.zip", overwrite=True)
+
+
+def test_a_backup_keeps_a_systems_versions_and_its_draft(saved, site):
+    assert site.run("restore", saved[1]).returncode == 0
+
+    kept = json.loads(site.run("shell", "-v0", "-c", READ_RULES).stdout)
+
+    assert kept == [[[1, "First"], [2, "Second"]], 2, "Second", "Unpublished"]

@@ -104,7 +104,7 @@ class Narrator(BaseNarrator[Fighter]):
                 return self._action(event)
             case events.Dropped():
                 template = _("%(name)s, %(action)s: it does not happen.")
-                if not self.hides(event.fighter):
+                if not self.hides(event.fighter) or event.obstacle.is_plain_to_all:
                     template = _("%(name)s, %(action)s: it does not happen, as %(why)s.")
                 action = self.ruleset.actions[word_key(event.action)]
                 why = words.why(event.obstacle, action, self.ruleset)

@@ -15,7 +15,7 @@ DECIMAL_PLACES = 4
 def why(obstacle: Obstacle, action: Action, ruleset: Ruleset) -> str:
     match obstacle.why:
         case "actor_out":
-            return _("already out of the fight")
+            return _("the fighter is already out")
         case "target_out":
             return _("the target is already out")
         case "uses":

@@ -112,6 +112,10 @@ class Obstacle(Record):
     detail: str = ""
     cost: int = 0
 
+    @property
+    def is_plain_to_all(self) -> bool:
+        return self.why in {"actor_out", "target_out"}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Dropped(Event, key="Dropped"):

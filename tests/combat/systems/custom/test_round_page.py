@@ -209,6 +209,15 @@ def test_a_hidden_fighters_numbers_stay_out_of_the_post(fight_in):
     assert not [word for word in ("wary", "(dodge)", "mail -", "health -") if word in post]
 
 
+def test_a_post_says_why_a_hidden_fighters_action_is_dropped_only_if_all_can_see_it(fight_in):
+    actions = [{"name": "fell", "steps": [{"out": "down"}]}, {"name": "x", "cost": {"health": 99}}]
+    secret = [{"name": name, "side": "2", "hidden": True} for name in ("Elm", "Yew")]
+    gm_page = fight_in(system(actions=actions), ASH, *secret)
+    gm_page.resolve({"f1-target": "f2", "f3-do": "a1"})
+    assert "Elm, fell: it does not happen, as the fighter is already out" in gm_page.last_post()
+    assert "Yew, x: it does not happen." in gm_page.last_post()
+
+
 def test_the_gm_gives_and_lifts_a_condition(fight_in):
     gm_page = fight_in(everything("together"))
     idle = {"f1-do": "nothing", "f2-do": "nothing"}
