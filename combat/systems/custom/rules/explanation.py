@@ -69,11 +69,12 @@ class Explanation(Calculation):
                     self._add(formula, operand, sign * factor)
             case syntax.Call(function="if", operands=[test, *branches]) if not self._rolls(test):
                 try:
-                    branch = branches[0 if self.decisive(test, self.own) else 1]
+                    holds = self.decisive(test, self.own)
                 except NotKnown:
                     self.is_known = False
                 else:
-                    self._add(formula, branch, sign)
+                    cause = self.label(formula, test if holds else node)
+                    self._add_branch(formula, branches[0 if holds else 1], sign, cause)
             case Name() if node.key in self.ruleset.gifts:
                 body = self.scene.body(node.whose, self.own)
                 self.add_number(node.key, body, self.label(formula, node), sign)
@@ -83,6 +84,13 @@ class Explanation(Calculation):
                 label, is_told = self._note(formula, node), self._reads_roll(node)
                 self._term(label, sign, lambda: self.node(node, self.own), even_zero=is_told)
         return self.total
+
+    def _add_branch(self, formula: Formula, branch: Node, sign: int, cause: str) -> None:
+        """A bare number would not say where it came from."""
+        if all(isinstance(each, syntax.Constant | syntax.Sum) for each in branch.walk()):
+            self._term(cause, sign, lambda: self.node(branch, self.own))
+        else:
+            self._add(formula, branch, sign)
 
     def _add_by_operands(self, formula: Formula, node: Node, sign: int) -> None:
         """Each operand is worked out once, so that its dice are, and then stands in as a number."""

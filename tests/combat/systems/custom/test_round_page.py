@@ -121,6 +121,7 @@ def test_a_move_that_is_not_learnt_is_neither_offered_nor_mentioned(fight_in):
     [
         ("max(1; blow - target.might)", "max(1; 7 (blow) – 2 (Elm — might)) = 5;"),
         ("max(0; blow - 9)", "max(0; 7 (blow) – 9) = 0"),
+        ("blow + if(might > 1; -2; 0)", "7 (blow) – 2 (might > 1) = 5;"),
         ("9 - blow / 2", "9 – 7 (blow) / 2 = 5.5;"),
         ("down(blow * (1 - might))", "down(7 (blow) x (1 – 2 (might))) = -7"),
         ({"roll": "cut", "formula": "2 * 2d6 + 1"}, "cut: 2 x (1 + 5) + 1 = 13"),
