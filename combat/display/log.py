@@ -119,7 +119,7 @@ def _telling(stored: Round, veiled: frozenset[str]) -> Telling:
         outcome=" ".join(lines(narrator.headline)) or _("Nobody is hurt."),
         asides=[*map(plain, map(narrator.skip, played.skipped)), *lines(narrator.aside)],
         sums=lines(narrator.sums),
-        handfuls=_handfuls(stored, narrator.hides, by_purpose=narrator.DICE_BY_PURPOSE),
+        handfuls=_handfuls(stored, narrator.hides),
         player_posts=[
             (narrator.name(fighter), url)
             for fighter, url in stored.player_posts
@@ -134,7 +134,7 @@ def _telling(stored: Round, veiled: frozenset[str]) -> Telling:
     )
 
 
-def _handfuls(stored: Round, hides: Callable[[str], bool], *, by_purpose: bool) -> list[Handful]:
+def _handfuls(stored: Round, hides: Callable[[str], bool]) -> list[Handful]:
     referee, fighters = stored.encounter.referee, stored.after.by_id
     purposes = {purpose: str(label) for purpose, label in referee.purposes.items()}
     dice, unused = dice_of(stored.record), set(stored.played.unused)
@@ -144,7 +144,7 @@ def _handfuls(stored: Round, hides: Callable[[str], bool], *, by_purpose: bool) 
     def place(slot: tuple[str, str, int]) -> tuple[int, int]:
         """PostgreSQL does not keep the order of a JSON object's keys."""
         rank, index = list(purposes).index(slot[1]), slot[2]
-        return (rank, index) if by_purpose else (index, rank)
+        return (rank, index) if referee.DICE_BY_PURPOSE else (index, rank)
 
     for slot, face, origin in sorted(dice.entries(), key=lambda each: place(each[0])):
         fighter, purpose, _index = slot

@@ -25,7 +25,6 @@ class BaseNarrator(ABC, Generic[FighterT]):
     # Explained only where there is room, because every round has them.
     ROUTINE_CAUSES: ClassVar[frozenset[str]] = frozenset()
     PIPS: ClassVar[bool] = False  # draw the pools as wound pips, not as bars
-    DICE_BY_PURPOSE: ClassVar[bool] = False  # in the log, keep the dice of one roll together
 
     def __init__(self, state: State[FighterT], *, veiled: Veil, detailed: bool = False) -> None:
         self.state = state

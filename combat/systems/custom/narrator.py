@@ -27,8 +27,6 @@ PAIR = 2
 
 
 class Narrator(BaseNarrator[Fighter]):
-    DICE_BY_PURPOSE = True
-
     @property
     def ruleset(self) -> Ruleset:
         return self.state.fighters[0].sheet.ruleset
