@@ -78,6 +78,8 @@ def differences_until_today(
 def line(label: str, old: str, new: str) -> str:
     if not old:
         return f"{label}: {new}"
+    if not new and old[-1].isdecimal():
+        return f"{label}: {old} → —"
     if not new:
         return _("%(label)s: no longer “%(old)s”") % {"label": label, "old": old}
     return f"{label}: {old} → {new}"

@@ -107,6 +107,8 @@ class Narrator(BaseNarrator[Fighter]):
                 action = self.ruleset.actions[word_key(event.action)]
                 why = words.why(event.obstacle, action, self.ruleset)
                 return self.say(template, event.fighter, action=event.action, why=why)
+            case events.Idled():
+                return self.say(_("%(name)s does nothing."), event.fighter)
             case events.Happened(by_gm=False) if self._is_news(event):
                 return self._happening(event)
             case events.TimeUp():

@@ -125,6 +125,13 @@ class Dropped(Event, key="Dropped"):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Idled(Event, key="Idled"):
+    """The one whose turn is the whole round has declared nothing."""
+
+    fighter: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Declared(Event, key="Declared"):
     """The inputs that a fighter gave."""
 
@@ -137,7 +144,7 @@ class TimeUp(Event, key="TimeUp"):
     scores: tuple[Worked, ...]
 
 
-EVENTS = (Happened, Acted, Dropped, Declared, TimeUp)
+EVENTS = (Happened, Acted, Dropped, Idled, Declared, TimeUp)
 
 
 def facts_of(event: Event) -> tuple[Fact, ...]:

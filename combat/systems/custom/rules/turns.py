@@ -8,7 +8,7 @@ from combat.rules.events import Event, TurnLost
 from combat.systems.custom.rules.body import Body
 from combat.systems.custom.rules.declarations import Intent, costs_of, obstacle_to
 from combat.systems.custom.rules.definition import Action, OptionInput
-from combat.systems.custom.rules.events import Acted, Dropped, Happened
+from combat.systems.custom.rules.events import Acted, Dropped, Happened, Idled
 from combat.systems.custom.rules.reach import reach_of
 from combat.systems.custom.rules.steps import Stage
 
@@ -70,6 +70,8 @@ class Turns:
         if (cause := stun.name if stun else self.lost.get(body.id)) is not None:
             self.waiting[body.id].clear()
             self.tell(TurnLost(fighter=body.id, name=cause))
+        elif not self.waiting[body.id] and self.ruleset.definition.pace == "one_by_one":
+            self.tell(Idled(fighter=body.id))
 
     def _act(self, body: Body) -> None:
         waiting = self.waiting[body.id]

@@ -68,6 +68,14 @@ def test_one_by_one_asks_the_one_whose_turn_it_is_and_the_targets_defence(fight_
     assert [tile.name for tile in tiles if "has the turn" in tile.notes] == ["Elm"]
 
 
+def test_a_round_of_one_turn_says_who_let_it_pass(fight_in):
+    gm_page = fight_in(everything("one_by_one"))
+    gm_page.resolve({"f1-do": "nothing"})
+    assert "Round 1. Ash does nothing." in gm_page.copy()
+    gm_page.submit("end", winner="1")
+    assert "does nothing" not in gm_page.last_post()
+
+
 def test_a_post_explains_each_sum_and_keeps_a_hidden_pool_out(fight_in):
     gm_page = fight_in(everything("in_turn"))
     order = dice(f1_order=20, f2_order=1)

@@ -124,3 +124,8 @@ def test_a_gms_words_stay_text_in_the_post(db, dialect):
         return skeleton(part.source, dialect)
 
     assert post("[/b] [ img ] [url=x]*a* | <b> :D") == post("plain")
+
+
+def test_a_table_of_many_short_columns_is_too_wide_for_a_phone():
+    header = ("Вариант", "Сила", "Ловкость", "Броня", "Описание")
+    assert RuleTable(header, (("Пепельные", "+1", "", "", "Дети огня."),)).is_wide

@@ -3,6 +3,7 @@ import random
 import pytest
 from django.urls import reverse
 
+from characters.sheets import history
 from characters.sheets.fighters import available_characters, character_fighter, quick_form
 from characters.sheets.reading import Sheets
 from characters.tables.exporting import exported, table_rows
@@ -58,6 +59,10 @@ def test_a_value_that_a_declared_option_only_adjusts_keeps_its_number():
         values=[{"name": "guard", "formula": "2"}], inputs=[{"name": "stance", "options": stances}]
     )
     assert figure(rules, "Guard") == ("2", "depends on what is declared: stance")
+
+
+def test_a_number_that_new_rules_remove_is_not_quoted_like_a_word():
+    assert history.line("Luck", "3", "") == "Luck: 3 → —"
 
 
 def test_what_an_option_gives_is_named_after_it():
