@@ -16,6 +16,7 @@ from combat.systems.custom.describing.formulas import as_clause, in_words
 from combat.systems.custom.describing.ranges import ranges_of
 from combat.systems.custom.describing.sentences import sentence
 from combat.systems.custom.rules import definition as d
+from combat.systems.custom.rules.checks import SECTIONS
 from combat.systems.custom.rules.faults import Path
 from combat.systems.custom.rules.names import name_key, word_key
 from combat.systems.custom.rules.parser import parse
@@ -23,7 +24,6 @@ from combat.systems.custom.rules.syntax import Formula
 from forums.errors import Refusal
 from forums.records import Json, load
 
-_SECTIONS = ("stats", "choices", "values", "pools", "conditions", "inputs")
 _KINDS: dict[str, type] = dict(
     zip(
         d.STEP_KINDS,
@@ -99,7 +99,7 @@ def _names(draft: Json) -> Names:
     rolls = [(str(each["roll"]), each.get("formula")) for each in everything if "roll" in each]
     parsed = _parsed(numbers)
     return Names(
-        parts={name_key(each["name"]): each["name"] for each in _named(draft, *_SECTIONS)},
+        parts={name_key(each["name"]): each["name"] for each in _named(draft, *SECTIONS)},
         conditions=frozenset(name_key(each["name"]) for each in _named(draft, "conditions")),
         many=frozenset(name_key(it["name"]) for it in _named(draft, "choices") if it.get("many")),
         removed=frozenset(name_key(str(each["remove"])) for each in everything if "remove" in each),

@@ -8,16 +8,17 @@ from typing import Literal, NamedTuple
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
+from combat.systems.custom.analysis.samples import Samples, TableChances
+from combat.systems.custom.analysis.suggestions import Suggestion, suggestions
+from combat.systems.custom.analysis.warnings import warnings_of
 from combat.systems.custom.describing.drafts import DraftWords
-from combat.systems.custom.editing.samples import Samples, TableChances
-from combat.systems.custom.editing.suggestions import Suggestion, suggestions
-from combat.systems.custom.editing.warnings import warnings_of
 from combat.systems.custom.editor.entries import field_for, shown
 from combat.systems.custom.editor.exporting import Export
 from combat.systems.custom.editor.fields import Field
-from combat.systems.custom.editor.naming import obstacle_to_name
-from combat.systems.custom.editor.outline import DICE_KEYS, PARTS, Thing, words_in
+from combat.systems.custom.editor.outline import DICE_KEYS, Thing, words_in
 from combat.systems.custom.editor.ranges import as_dice
+from combat.systems.custom.editor.typed_names import obstacle_to_name
+from combat.systems.custom.rules.checks import SECTIONS
 from combat.systems.custom.rules.faults import Faults, Path, place_in_words
 from combat.systems.custom.rules.names import check_name, name_key
 from combat.systems.custom.rules.parser import FUNCTIONS
@@ -122,7 +123,7 @@ class Advice:
 
     def _is_a_roll(self, formula: str) -> bool:
         """Its range is shown where it is made."""
-        return name_key(formula) in self._names and not self.root.named(formula, *PARTS)
+        return name_key(formula) in self._names and not self.root.named(formula, *SECTIONS)
 
     def _chances(self, table: Thing) -> TableChances | None:
         if table.uid not in self._tables:
@@ -163,7 +164,7 @@ class Advice:
     def _names(self) -> set[str]:
         rolls = [each.name for each in self.root.walk() if each.kind == "roll"]
         rolls += [name for _path, name in self.export.own_rolls.values()]
-        return {*map(name_key, [*rolls, *(each.name for each in self.root.children(*PARTS))])}
+        return {*map(name_key, [*rolls, *(each.name for each in self.root.children(*SECTIONS))])}
 
     def sentence(self, step: Thing) -> str:
         own_roll = self.export.own_rolls.get(step.uid)

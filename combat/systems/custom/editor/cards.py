@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from combat.systems.custom.editing.suggestions import Suggestion
+from combat.systems.custom.analysis.suggestions import Suggestion
 from combat.systems.custom.editor.advice import Advice, Button, Note
 from combat.systems.custom.editor.entries import fields_of, shown
 from combat.systems.custom.editor.exporting import implied_on

@@ -15,8 +15,8 @@ from combat.systems.custom.editor import history
 from combat.systems.custom.editor.entries import fields_of, shown, store
 from combat.systems.custom.editor.fields import Field
 from combat.systems.custom.editor.making import blank, insert, kinds_in, unfold_rolls
-from combat.systems.custom.editor.naming import with_name
 from combat.systems.custom.editor.outline import Thing
+from combat.systems.custom.editor.typed_names import with_name
 from combat.systems.custom.rules.limits import MAX_FILE_BYTES
 from forums.errors import Refusal
 from forums.models import SystemDraft

@@ -4,7 +4,7 @@ from collections import Counter
 
 from django.utils.translation import gettext as _
 
-from combat.systems.custom.editing.renaming import check_free, identified
+from combat.systems.custom.analysis.renaming import check_free, identified
 from combat.systems.custom.editor.entries import (
     columns_of,
     fields_of,

@@ -91,7 +91,7 @@ def _bounds(typed: str) -> Span:
 
 
 def store(thing: Thing, field: Field, text: str) -> None:
-    """Any field but a name, which naming.py stores."""
+    """Any field but a name, which typed_names.py stores."""
     data, key = _place(thing, field)
     value: str | bool = text
     match field.type:

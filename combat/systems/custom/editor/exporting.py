@@ -12,14 +12,13 @@ from combat.systems.custom.editor.outline import (
     DICE_KEYS,
     LISTS,
     OWN_KEYS,
-    PARTS,
     Thing,
     has_dice,
-    spelt,
 )
 from combat.systems.custom.editor.ranges import read_range, when_of
+from combat.systems.custom.rules.checks import SECTIONS
 from combat.systems.custom.rules.faults import Path
-from combat.systems.custom.rules.names import name_key
+from combat.systems.custom.rules.names import name_key, spelt
 from forums.errors import Refusal
 from forums.records import Json
 from forums.text import one_line
@@ -114,7 +113,7 @@ class Export:
 
     def _roll_name(self, step: Thing) -> str:
         """One that hides nothing from the steps after it."""
-        taken = {name_key(it.name) for it in (*self.root.children(*PARTS), *step.earlier_steps)}
+        taken = {name_key(it.name) for it in (*self.root.children(*SECTIONS), *step.earlier_steps)}
         names = numbered(roll_word(step.kind, self.language))
         return next(name for name in names if name_key(name) not in taken)
 

@@ -6,17 +6,18 @@ from copy import deepcopy
 from django.utils.translation import gettext as _
 
 from combat.systems.custom.editor.exporting import Export, numbered, roll_word
-from combat.systems.custom.editor.outline import DICE_KEYS, LISTS, PARTS, Thing, spelt, words_in
+from combat.systems.custom.editor.outline import DICE_KEYS, LISTS, Thing, words_in
+from combat.systems.custom.rules.checks import SECTIONS
 from combat.systems.custom.rules.definition import STEP_KINDS
 from combat.systems.custom.rules.limits import MAX_NESTED_TABLES, MAX_OPTIONS, MAX_PARTS
-from combat.systems.custom.rules.names import name_key
+from combat.systems.custom.rules.names import name_key, spelt
 from forums.errors import Refusal
 from forums.limits import MAX_NAME
 from forums.records import Json
 
 # The lists that each kind of thing has.
 HOLDS = {
-    "system": (*PARTS, "actions", "each_turn", "out"),
+    "system": (*SECTIONS, "actions", "each_turn", "out"),
     "choice": ("options",),
     "input": ("options",),
     "condition": ("each_turn",),
@@ -50,7 +51,7 @@ def blank(parent: Thing, within: str, kind: str, language: str, uid: str = "") -
     data = deepcopy(_BLANKS.get(kind, {kind if kind in STEP_KINDS else "name": ""}))
     if kind == "roll":
         rolls = [each for each in parent.root.walk() if each.kind == "roll"]
-        name = _free(roll_word(kind, language), [*parent.root.children(*PARTS), *rolls])
+        name = _free(roll_word(kind, language), [*parent.root.children(*SECTIONS), *rolls])
         data = {"roll": name, "formula": "", "is_unnamed": True}
     elif kind in {"lose", "gain", "set"}:
         data[kind] = next((each.name for each in parent.root.children("pools") if each.name), "")
@@ -74,7 +75,7 @@ def copy_of(thing: Thing) -> Thing:
     for each in copy.walk():
         each.data["uid"] = new_uid()
     if "name" in copy.data:
-        rivals = PARTS if thing.within in PARTS else (thing.within,)
+        rivals = SECTIONS if thing.within in SECTIONS else (thing.within,)
         name = _free(thing.name[: MAX_NAME - 4], [*thing.parent.children(*rivals)])
         copy.data.update(name=name, is_new=True)
         copy.data.pop("id", None)

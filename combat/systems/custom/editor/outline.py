@@ -16,7 +16,7 @@ from itertools import takewhile
 from combat.systems.custom.editor.ranges import is_otherwise, spans_in, write_range
 from combat.systems.custom.rules.definition import STEP_KINDS
 from combat.systems.custom.rules.faults import Path
-from combat.systems.custom.rules.names import DIE, name_key, word_key
+from combat.systems.custom.rules.names import DIE, name_key, spelt, word_key
 from forums.records import Json
 
 ROOT = "system"
@@ -52,7 +52,6 @@ LISTS = {
     "then": "step",
     "each_turn": "step",
 }
-PARTS = ("stats", "choices", "values", "pools", "conditions", "inputs")
 # Where a step takes dice that the format wants in a roll of their own.
 DICE_KEYS = {"lose": "amount", "gain": "amount", "set": "amount", "apply": "turns", "table": "on"}
 
@@ -160,11 +159,6 @@ class Thing:
         return next(
             (it for it in self.children(*lists) if name and key(it.name) == key(name)), None
         )
-
-
-def spelt(name: str) -> str:
-    """As a formula writes it."""
-    return name.replace(" ", "_").replace("-", "_")
 
 
 def words_in(formula: str) -> list[str]:

@@ -8,7 +8,8 @@ from django.urls import reverse
 from combat.systems.custom.editor.advice import Note, Problem
 from combat.systems.custom.editor.cards import PAGED, Drawing, anchor
 from combat.systems.custom.editor.entries import columns_of, fields_of
-from combat.systems.custom.editor.outline import PARTS, Thing
+from combat.systems.custom.editor.outline import Thing
+from combat.systems.custom.rules.checks import SECTIONS
 from forums.models import SystemDraft
 
 MOST_PROBLEMS = 30
@@ -23,7 +24,7 @@ class Link(NamedTuple):
 def page_of(draft: SystemDraft, user: int, uid: str) -> dict[str, Any] | None:
     """A template's context. None if nothing with a page has that uid."""
     drawing = Drawing(draft, user)
-    things = drawing.root.children(*PARTS, "actions")
+    things = drawing.root.children(*SECTIONS, "actions")
     part = next((each for each in things if each.uid == uid and each.kind in PAGED), None)
     if uid and not part:
         return None
@@ -48,7 +49,7 @@ def page_of(draft: SystemDraft, user: int, uid: str) -> dict[str, Any] | None:
 
 def _front(drawing: Drawing) -> dict[str, Any]:
     root = drawing.root
-    lists = {key: drawing.listing(root, key) for key in (*PARTS, "actions", "out", "each_turn")}
+    lists = {key: drawing.listing(root, key) for key in (*SECTIONS, "actions", "out", "each_turn")}
     lists["checks"] = drawing.listing(root, "actions", "check")
     return {"system": drawing.card(root, fields_of(root)), "lists": lists}
 

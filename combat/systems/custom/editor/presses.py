@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
-from combat.systems.custom.editing.uses import uses_of
+from combat.systems.custom.analysis.uses import uses_of
 from combat.systems.custom.editor import history
 from combat.systems.custom.editor.changing import Editing, gone
 from combat.systems.custom.editor.columns import add_column, new_part, paste_rows, remove_column

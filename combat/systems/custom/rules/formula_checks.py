@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from combat.systems.custom.rules import syntax
 from combat.systems.custom.rules.definition import Choice, Pick, Role
-from combat.systems.custom.rules.names import BUILT_IN, name_key, unknown
+from combat.systems.custom.rules.names import BUILT_IN, name_key, spelt, unknown
 from combat.systems.custom.rules.ruleset import Ruleset
 from combat.systems.custom.rules.syntax import Name, Node, Quoted
 from forums.errors import Refusal
@@ -60,8 +60,8 @@ class FormulaCheck:
             return
         if name.key not in self.rolls:
             known = [*(part.name for part in self.ruleset.parts.values()), *self._made]
-            spelt = (each.replace(" ", "_").replace("-", "_") for each in (*known, *BUILT_IN))
-            raise unknown(_("Nothing is called “%(name)s”."), name.written, spelt)
+            names = map(spelt, (*known, *BUILT_IN))
+            raise unknown(_("Nothing is called “%(name)s”."), name.written, names)
         self._roll(name)
 
     def _roll(self, name: Name) -> None:

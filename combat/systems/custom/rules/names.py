@@ -27,9 +27,14 @@ word_key = lru_cache(maxsize=4096)(search_key)
 
 
 @lru_cache(maxsize=4096)
+def spelt(name: str) -> str:
+    """As a formula writes it."""
+    return name.replace(" ", "_").replace("-", "_")
+
+
 def name_key(name: str) -> str:
     """A name as a formula writes it, without the differences that never matter."""
-    return search_key(name).replace(" ", "_").replace("-", "_")
+    return spelt(search_key(name))
 
 
 def check_name(name: str) -> str:

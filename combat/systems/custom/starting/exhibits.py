@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.utils import translation
 from django.utils.safestring import SafeString, mark_safe
 
-from combat.systems.custom.editing.trial import sample_post
+from combat.systems.custom.analysis.trial import sample_post
 from combat.systems.custom.starting.gallery import gallery_system
 from forums.markup.style import PostStyle
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from combat.systems.custom.rules.names import BUILT_IN, LOGIC, OWNERS, name_key
+from combat.systems.custom.rules.names import BUILT_IN, LOGIC, OWNERS, name_key, spelt
 from combat.systems.custom.rules.parser import FUNCTIONS
 from combat.systems.custom.rules.tokens import Token, tokens_of
 from forums.records import Json
@@ -62,5 +62,5 @@ def _token(token: Token, glossary: Glossary) -> str:
         case "quoted":
             return f"«{glossary[name_key(token.key)]}»"
         case "word" if token.key not in _LANGUAGE:
-            return glossary[token.key].replace(" ", "_").replace("-", "_")
+            return spelt(glossary[token.key])
     return _LANGUAGE.get(token.key, token.text)

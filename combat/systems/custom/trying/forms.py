@@ -10,8 +10,8 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from characters.systems.fields import CheckPills, WholeField
-from combat.systems.custom.editing.fighters import in_words, sample_sheets
-from combat.systems.custom.editing.trial import Entrant
+from combat.systems.custom.analysis.fighters import in_words, sample_sheets
+from combat.systems.custom.analysis.trial import Entrant
 from combat.systems.custom.forms import ANY_WHOLE
 from combat.systems.custom.rules import definition as d
 from combat.systems.custom.rules.ruleset import Ruleset

@@ -16,7 +16,7 @@ from combat.odds.effort import MILLISECOND
 from combat.odds.results import Chances
 from combat.odds.system import AnyOdds
 from combat.rules.fight_file import PlayedRound
-from combat.systems.custom.editing.trial import Trial
+from combat.systems.custom.analysis.trial import Trial
 from combat.systems.custom.rules.events import facts_of
 from forums.markup.posts import Published, publish
 from forums.models import Forum

@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django.views.decorators.vary import vary_on_headers
 
-from combat.systems.custom.editing.trial import Trial
+from combat.systems.custom.analysis.trial import Trial
 from combat.systems.custom.editor.drafts import system_draft_definition
 from combat.systems.custom.rules.faults import Faults
 from combat.systems.custom.rules.reading import ruleset_of

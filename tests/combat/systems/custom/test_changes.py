@@ -5,8 +5,8 @@ from itertools import pairwise
 import pytest
 from django.utils import translation
 
+from combat.systems.custom.analysis.renaming import renamed
 from combat.systems.custom.describing.changes import Change, announcement, changes_between
-from combat.systems.custom.editing.renaming import renamed
 from combat.systems.custom.rulebook import chapters_of
 from combat.systems.custom.rules.definition import Roll
 from combat.systems.custom.rules.reading import ruleset_of

@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from combat.systems.custom.editing.warnings import warnings_of
+from combat.systems.custom.analysis.warnings import warnings_of
 from combat.systems.custom.starting.adapted import adaptable_keys, adapted_system
 from forums.systems import registered
 from tests.combat.helpers import attack, fight_file, turn

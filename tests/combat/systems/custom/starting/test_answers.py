@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 from django.urls import reverse
 
-from combat.systems.custom.editing.warnings import warnings_of
+from combat.systems.custom.analysis.warnings import warnings_of
 from combat.systems.custom.starting.answers import SCALES, Answers, system_from
 from forums.models import Forum
 from tests.combat.systems.custom.files import definition

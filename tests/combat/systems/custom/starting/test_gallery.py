@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from combat.systems.custom.editing.warnings import warnings_of
+from combat.systems.custom.analysis.warnings import warnings_of
 from combat.systems.custom.starting.gallery import FOLDER, KEYS, gallery_system
 from combat.systems.custom.starting.translating import in_language
 from tests.combat.systems.custom.starting.playing import fought, numbers

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from combat.systems.custom.editing import outline
-from combat.systems.custom.editing.doubts import Doubt
-from combat.systems.custom.editing.mentions import Mention, mentions, rolls_read
-from combat.systems.custom.editing.outline import Thing
+from combat.systems.custom.analysis import lookup
+from combat.systems.custom.analysis.doubts import Doubt
+from combat.systems.custom.analysis.lookup import Named
+from combat.systems.custom.analysis.mentions import Mention, mentions, rolls_read
 from combat.systems.custom.rules.names import name_key
 from forums.phrases import gettext as _
 from forums.records import Json
@@ -16,16 +16,16 @@ def doubts(source: Json) -> Iterator[Doubt]:
     named: dict[tuple[str, str | None], list[Mention]] = defaultdict(list)
     for mention in mentions(source):
         named[mention.key, mention.pick].append(mention)
-    for part in outline.parts(source):
+    for part in lookup.parts(source):
         ways = {_way(each) for each in named[part.key, None]}
         if part.key and (doubt := _of_part(source, part, ways)):
             yield doubt
-    for action in outline.things(source, ("actions",)):
+    for action in lookup.things(source, ("actions",)):
         is_done = any(
-            each.form == "field" and not outline.is_inside(each.path, action.path)
+            each.form == "field" and not lookup.is_inside(each.path, action.path)
             for each in named[action.key, "action"]
         )
-        if outline.at(source, (*action.path, "kind")) == "part" and not is_done:
+        if lookup.at(source, (*action.path, "kind")) == "part" and not is_done:
             words = _(
                 "No other action goes on to “%(name)s”, and it cannot be declared. "
                 "Add a step that goes on to it, or remove it."
@@ -41,9 +41,9 @@ def _way(mention: Mention) -> str:
     return str(mention.path[-2 if mention.form == "key" else -1])
 
 
-def _of_part(source: Json, part: Thing, ways: set[str]) -> Doubt | None:
-    record, is_mild = outline.at(source, part.path), False
-    gives = any(option.get("gives") for _path, option in outline.entries(record, ("options",)))
+def _of_part(source: Json, part: Named, ways: set[str]) -> Doubt | None:
+    record, is_mild = lookup.at(source, part.path), False
+    gives = any(option.get("gives") for _path, option in lookup.entries(record, ("options",)))
     match part.section:
         case "stats" if "read" not in ways:
             words = _(
@@ -76,12 +76,12 @@ def _is_dead_end(pool: Json, ways: set[str]) -> bool:
 
 
 def _of_rolls(source: Json, named: dict[tuple[str, str | None], list[Mention]]) -> Iterator[Doubt]:
-    rolls = outline.rolls(source)
+    rolls = lookup.rolls(source)
     keys = {name_key(roll.name) for roll in rolls}
     read = {path for key in keys for each in named[key, None] for path in rolls_read(source, each)}
     for roll in rolls:
         # Outside a fight, a roll may be all that is wanted: the GM tells what comes of it.
-        is_check = outline.at(source, (*roll.path[:2], "kind")) == "check"
+        is_check = lookup.at(source, (*roll.path[:2], "kind")) == "check"
         if roll.key and roll.path not in read and not is_check:
             words = _(
                 "The roll “%(name)s” decides nothing. Use it in a table or an amount after it."

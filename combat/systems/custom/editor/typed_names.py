@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from combat.systems.custom.editing.renaming import check_free, identified, renamed
+from combat.systems.custom.analysis.renaming import check_free, identified, renamed
 from combat.systems.custom.editor.outline import Thing
 from forums.errors import Refusal
 from forums.records import Json

@@ -1,4 +1,4 @@
-"""The way round a draft's JSON. Unlike `rules.sites`, it passes over whatever is misshapen."""
+"""Finding things in a system file. Unlike `rules.sites`, it passes over whatever is misshapen."""
 
 import json
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ _LONE_FORMULAS: tuple[Path, ...] = (
 )
 
 
-class Thing(NamedTuple):
+class Named(NamedTuple):
     """Something with a name."""
 
     path: Path
@@ -88,27 +88,27 @@ def keys_at(source: Json, path: Path) -> list[str]:
     return list(found) if isinstance(found, dict) else []
 
 
-def thing_at(source: Json, path: Path) -> Thing:
+def named_at(source: Json, path: Path) -> Named:
     """`path` leads to the thing, or to its name."""
     path = path[:-1] if path[-1] in {"name", "roll"} else path
-    return Thing(path, text_at(source, (*path, "roll" if path[-2] in STEP_LISTS else "name")))
+    return Named(path, text_at(source, (*path, "roll" if path[-2] in STEP_LISTS else "name")))
 
 
-def things(source: Json, path: Path) -> list[Thing]:
+def things(source: Json, path: Path) -> list[Named]:
     """Those in the list at `path`."""
-    return [thing_at(source, each) for each, _entry in entries(source, path)]
+    return [named_at(source, each) for each, _entry in entries(source, path)]
 
 
-def parts(source: Json) -> list[Thing]:
+def parts(source: Json) -> list[Named]:
     """All that share the one set of names."""
     return [part for section in SECTIONS for part in things(source, (section,))]
 
 
-def rolls(source: Json) -> list[Thing]:
-    return [thing_at(source, path) for path, step in steps(source) if "roll" in step]
+def rolls(source: Json) -> list[Named]:
+    return [named_at(source, path) for path, step in steps(source) if "roll" in step]
 
 
-def peers(source: Json, thing: Thing) -> list[Thing]:
+def peers(source: Json, thing: Named) -> list[Named]:
     """The others whose name and identity it may not have."""
     found = things(source, thing.path[:-1]) if thing.is_quoted else parts(source)
     return [each for each in found if each.path != thing.path]
@@ -168,12 +168,12 @@ def steps_before(source: Json, path: Path) -> Iterator[tuple[Path, Json]]:
             yield from (each for each in listed if int(each[0][-1]) < place)
 
 
-def rolls_known(source: Json, path: Path) -> dict[tuple[str, Role], Thing]:
+def rolls_known(source: Json, path: Path) -> dict[tuple[str, Role], Named]:
     """By key and roller, the latest last."""
-    known: dict[tuple[str, Role], Thing] = {}
+    known: dict[tuple[str, Role], Named] = {}
     for place, step in steps_before(source, path):
         if "roll" in step:
-            roll = thing_at(source, place)
+            roll = named_at(source, place)
             for role in ROLES if is_alone(source, place) else rollers(source, place):
                 known.pop((roll.key, role), None)
                 known[roll.key, role] = roll

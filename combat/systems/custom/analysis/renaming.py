@@ -3,12 +3,12 @@
 import re
 from itertools import count
 
-from combat.systems.custom.editing import outline
-from combat.systems.custom.editing.mentions import Mention, mentions_of, roll_reads
-from combat.systems.custom.editing.outline import Thing
+from combat.systems.custom.analysis import lookup
+from combat.systems.custom.analysis.lookup import Named
+from combat.systems.custom.analysis.mentions import Mention, mentions_of, roll_reads
 from combat.systems.custom.rules.faults import Path, place_in_words
 from combat.systems.custom.rules.limits import MAX_FORMULA
-from combat.systems.custom.rules.names import check_name
+from combat.systems.custom.rules.names import check_name, spelt
 from forums.errors import Refusal
 from forums.limits import MAX_NAME
 from forums.phrases import gettext as _
@@ -24,15 +24,15 @@ def renamed(source: Json, path: Path, name: str) -> Json:
     `path` is like ("stats", 0), ("choices", 0, "options", 2) or, for a roll, its step's. It may
     end in "name" or "roll". A `Refusal` says why the name cannot be had.
     """
-    old = outline.thing_at(source, path)
-    new = Thing(old.path, one_line(name))
+    old = lookup.named_at(source, path)
+    new = Named(old.path, one_line(name))
     if new.name == old.name:
-        return outline.copied(source)
+        return lookup.copied(source)
     check_free(source, old.path, name)
     if old.section == "rolls":
         return _with_roll_renamed(source, old, new)
     draft = _rewritten(source, mentions_of(source, old), new)
-    record = outline.at(draft, old.path)
+    record = lookup.at(draft, old.path)
     identity = _identity(source, old)
     record["name"] = new.name
     record.pop("id", None)
@@ -44,15 +44,15 @@ def renamed(source: Json, path: Path, name: str) -> Json:
 
 def check_free(source: Json, path: Path, name: str) -> None:
     """Refuse a name that the thing at `path` cannot have. The thing need not be there yet."""
-    thing = Thing(path, one_line(name))
+    thing = Named(path, one_line(name))
     if not thing.key:
         raise Refusal(_("Give it a name."))
     if len(thing.name) > MAX_NAME:
         raise Refusal(_("A name has at most %(limit)s characters.") % {"limit": MAX_NAME})
-    others = outline.peers(source, thing)
+    others = lookup.peers(source, thing)
     if not thing.is_quoted:
         check_name(thing.name)
-        others += [] if thing.section == "rolls" else outline.rolls(source)
+        others += [] if thing.section == "rolls" else lookup.rolls(source)
     for other in others:
         if other.key == thing.key:
             raise _taken(source, other.path, thing)
@@ -63,16 +63,11 @@ def identified(source: Json, path: Path) -> Json:
 
     It does if something that was renamed is still known to sheets by the new thing's name.
     """
-    draft = outline.copied(source)
-    thing = outline.thing_at(draft, path)
+    draft = lookup.copied(source)
+    thing = lookup.named_at(draft, path)
     if thing.section != "rolls":
         _avoid_clash(draft, thing)
     return draft
-
-
-def written(name: str) -> str:
-    """The name of a stat, a roll or the like, as a formula has it."""
-    return name.replace(" ", "_").replace("-", "_")
 
 
 def quoted(name: str, marks: str = '""') -> str:
@@ -83,23 +78,23 @@ def quoted(name: str, marks: str = '""') -> str:
     raise Refusal(_("A formula cannot quote a name that has every kind of quotation mark."))
 
 
-def _identity(source: Json, thing: Thing) -> str:
-    return outline.text_at(source, (*thing.path, "id")) or thing.key
+def _identity(source: Json, thing: Named) -> str:
+    return lookup.text_at(source, (*thing.path, "id")) or thing.key
 
 
-def _taken_identities(source: Json, thing: Thing) -> set[str]:
-    return {_identity(source, each) for each in outline.peers(source, thing)}
+def _taken_identities(source: Json, thing: Named) -> set[str]:
+    return {_identity(source, each) for each in lookup.peers(source, thing)}
 
 
-def _avoid_clash(draft: Json, thing: Thing) -> None:
+def _avoid_clash(draft: Json, thing: Named) -> None:
     taken = _taken_identities(draft, thing)
     if _identity(draft, thing) in taken:
         # No key of a stat or the like has this sign, so no later name can clash with it.
         numbered = (f"{thing.key[: MAX_NAME - 5]}#{number}" for number in count(2))
-        outline.at(draft, thing.path)["id"] = next(each for each in numbered if each not in taken)
+        lookup.at(draft, thing.path)["id"] = next(each for each in numbered if each not in taken)
 
 
-def _with_roll_renamed(source: Json, old: Thing, new: Thing) -> Json:
+def _with_roll_renamed(source: Json, old: Named, new: Named) -> Json:
     reads = roll_reads(source, old.key, new.key)
     # One word can read two rolls, as in a formula that both fighters roll. They stay namesakes.
     family = {old.path}
@@ -107,7 +102,7 @@ def _with_roll_renamed(source: Json, old: Thing, new: Thing) -> Json:
         family |= more
     draft = _rewritten(source, [read for read, rolls in reads if rolls & family], new)
     for path in family:
-        outline.at(draft, path)["roll"] = new.name
+        lookup.at(draft, path)["roll"] = new.name
     for (_read, meant), (read, now) in zip(reads, roll_reads(draft, old.key, new.key), strict=True):
         if meant and meant != now:
             cause = _(
@@ -117,19 +112,19 @@ def _with_roll_renamed(source: Json, old: Thing, new: Thing) -> Json:
     return draft
 
 
-def _rewritten(source: Json, mentions: list[Mention], new: Thing) -> Json:
-    draft = outline.copied(source)
+def _rewritten(source: Json, mentions: list[Mention], new: Named) -> Json:
+    draft = lookup.copied(source)
     # Formulas first and from their ends, while paths and positions still hold.
     for each in sorted(mentions, key=lambda each: (each.form == "key", -each.token.start)):
-        record, key = outline.at(draft, each.path[:-1]), each.path[-1]
+        record, key = lookup.at(draft, each.path[:-1]), each.path[-1]
         if each.form == "field":
             record[key] = new.name
         elif each.form == "formula":
             record[key] = _respelt(record[key], each, new)
-            if len(record[key]) > MAX_FORMULA >= len(outline.text_at(source, each.path)):
+            if len(record[key]) > MAX_FORMULA >= len(lookup.text_at(source, each.path)):
                 cause = _("With that name a formula would be too long: %(place)s.")
                 raise Refusal(cause % {"place": _place(source, each.path)})
-        elif any(Thing(new.path, name).key == new.key for name in record if name != key):
+        elif any(Named(new.path, name).key == new.key for name in record if name != key):
             raise _taken(source, each.path[:-1], new)
         else:
             in_order = {new.name if name == key else name: given for name, given in record.items()}
@@ -138,17 +133,17 @@ def _rewritten(source: Json, mentions: list[Mention], new: Thing) -> Json:
     return draft
 
 
-def _respelt(formula: str, mention: Mention, new: Thing) -> str:
+def _respelt(formula: str, mention: Mention, new: Named) -> str:
     token = mention.token
     before, after = formula[: token.start], formula[token.end :]
     if token.kind == "quoted":
         return before + quoted(new.name, token.text[0] + token.text[-1]) + after
     if new.name[-1].isdigit() and re.match(r",[0-9]", after):
         after = f", {after[1:]}"  # or it would read as a decimal comma
-    return before + written(new.name) + after
+    return before + spelt(new.name) + after
 
 
-def _taken(source: Json, path: Path, thing: Thing) -> Refusal:
+def _taken(source: Json, path: Path, thing: Named) -> Refusal:
     cause = _("The name “%(name)s” is taken: %(place)s.")
     return Refusal(cause % {"name": thing.name, "place": _place(source, path)})
 

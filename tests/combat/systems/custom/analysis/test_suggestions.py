@@ -3,8 +3,8 @@ from copy import deepcopy
 import pytest
 from django.utils import translation
 
-from combat.systems.custom.editing import outline
-from combat.systems.custom.editing.suggestions import suggestions
+from combat.systems.custom.analysis import lookup
+from combat.systems.custom.analysis.suggestions import suggestions
 from combat.systems.custom.rules.reading import ruleset_of
 from tests.combat.systems.custom.files import definition, system
 
@@ -16,11 +16,11 @@ def texts(source, *path):
 @pytest.mark.parametrize("name", ["d20-against-defence", "dice-pool", "move-list", "wolves"])
 def test_all_that_is_offered_together_makes_a_sound_formula(name):
     source = definition(name)
-    for path, _text in outline.formulas(source):
+    for path, _text in lookup.formulas(source):
         whole = [text for text in texts(source, *path) if not text.endswith((" )", "()"))]
         for start in range(0, len(whole), 25):
             draft = deepcopy(source)
-            outline.at(draft, path[:-1])[path[-1]] = " or ".join(whole[start : start + 25])
+            lookup.at(draft, path[:-1])[path[-1]] = " or ".join(whole[start : start + 25])
             assert ruleset_of(draft)
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from combat.systems.custom.editing import outline
-from combat.systems.custom.editing.mentions import mentions_in
-from combat.systems.custom.editing.outline import Thing
-from combat.systems.custom.editing.renaming import quoted, written
+from combat.systems.custom.analysis import lookup
+from combat.systems.custom.analysis.lookup import Named
+from combat.systems.custom.analysis.mentions import mentions_in
+from combat.systems.custom.analysis.renaming import quoted
 from combat.systems.custom.rules.faults import Path
 from combat.systems.custom.rules.formula_checks import OTHER
-from combat.systems.custom.rules.names import BUILT_IN, OWNERS, check_name, name_key
+from combat.systems.custom.rules.names import BUILT_IN, OWNERS, check_name, name_key, spelt
 from combat.systems.custom.rules.parser import FUNCTIONS
 from combat.systems.custom.rules.tokens import legible_tokens
 from forums.errors import Refusal
@@ -40,7 +40,7 @@ def suggestions(source: Json, path: Path) -> list[Suggestion]:
     and even its step or row, need not be there yet.
     """
     field = _Field(source, path)
-    order = _FOR_ROLLS if outline.is_roll_formula(path) else _FOR_NUMBERS
+    order = _FOR_ROLLS if lookup.is_roll_formula(path) else _FOR_NUMBERS
     order = _FOR_TESTS if path[-1] in {"when", "requires"} else order
     found = (*field.rolls(), *field.dice(), *field.names(), *field.options(), *field.functions())
     return sorted(dict.fromkeys(found), key=lambda each: order.index(each.kind))
@@ -50,17 +50,17 @@ def in_language(word: str) -> str:
     """A word of the language, from its English."""
     if pgettext("letter of a die", "d") == "d":
         return word
-    spelt = FUNCTIONS | OWNERS | BUILT_IN
-    return next(each for each, english in spelt.items() if english == word != each)
+    words = FUNCTIONS | OWNERS | BUILT_IN
+    return next(each for each, english in words.items() if english == word != each)
 
 
 class _Field:
     def __init__(self, source: Json, path: Path) -> None:
         self.source, self.path = source, path
-        self.parts = [part for part in outline.parts(source) if _can_be_written(part)]
+        self.parts = [part for part in lookup.parts(source) if _can_be_written(part)]
         self.pools = {part.key for part in self.parts if part.section == "pools"}
-        self.owners = outline.owners(source, path)
-        self.is_alone = outline.is_alone(source, path)
+        self.owners = lookup.owners(source, path)
+        self.is_alone = lookup.is_alone(source, path)
         self.is_gift = path[-2:-1] == ("gives",)
         self.is_number = self.is_gift or path[0] == "values"
         self.in_fight = path[0] not in {"pools", "budget"} and not (
@@ -69,15 +69,15 @@ class _Field:
         self._reads = _direct_reads(source)
         self.own_key = name_key(str(path[-1])) if self.is_gift else ""
         if path[0] == "values":
-            self.own_key = outline.thing_at(source, path[:2]).key
-        self.is_rolled = outline.is_roll_formula(path) or path == ("order",)
+            self.own_key = lookup.named_at(source, path[:2]).key
+        self.is_rolled = lookup.is_roll_formula(path) or path == ("order",)
         self.takes_dice = self.is_rolled or (self.is_number and self._is_only_rolled())
 
     def rolls(self) -> Iterator[Suggestion]:
-        known = outline.rolls_known(self.source, self.path)
+        known = lookup.rolls_known(self.source, self.path)
         for (key, role), roll in reversed(known.items()):
             if _can_be_written(roll):
-                yield Suggestion(written(roll.name), "roll")
+                yield Suggestion(spelt(roll.name), "roll")
                 if (key, OTHER[role]) in known and not self.is_alone:
                     yield Suggestion(self._others(roll), "roll")
 
@@ -91,20 +91,20 @@ class _Field:
         for section in (*first, *_LIKELIEST):
             for part in self.parts:
                 if part.section == section and not self._options(part) and self._fits(part):
-                    yield Suggestion(written(part.name), "name")
+                    yield Suggestion(spelt(part.name), "name")
                     if not self.is_alone:
                         yield Suggestion(self._others(part), "other")
 
     def options(self) -> Iterator[Suggestion]:
         picks = [part for part in self.parts if self._fits(part)]
         for pick in picks:
-            yield from _compared(written(pick.name), self._options(pick))
+            yield from _compared(spelt(pick.name), self._options(pick))
         for pick in () if self.is_alone else picks:
             yield from _compared(self._others(pick), self._options(pick))
         actions = [
             action
-            for action in outline.things(self.source, ("actions",))
-            if outline.at(self.source, (*action.path, "kind")) in (None, "turn")
+            for action in lookup.things(self.source, ("actions",))
+            if lookup.at(self.source, (*action.path, "kind")) in (None, "turn")
         ]
         if self.in_fight and len(actions) > 1:
             whose = "" if self.is_alone else f"{self._other}."
@@ -131,15 +131,15 @@ class _Field:
                     _("how many dice show the number or more: first it, then the dice"),
                 ),
             ]
-        for roll in outline.rolls_known(self.source, self.path).values():
+        for roll in lookup.rolls_known(self.source, self.path).values():
             if _can_be_written(roll):
-                text = f"{in_language('natural')}({written(roll.name)})"
+                text = f"{in_language('natural')}({spelt(roll.name)})"
                 yield Suggestion(text, "function", _("what the dice showed, without bonuses"))
         for function, arguments, hint in calls:
             yield Suggestion(f"{in_language(function)}({'; ' * (arguments - 1)})", "function", hint)
         for pool in self.parts:
             if pool.section == "pools" and (self._fits(pool) or self.path[-1] == "start"):
-                text = f"{in_language('full')}({written(pool.name)})"
+                text = f"{in_language('full')}({spelt(pool.name)})"
                 yield Suggestion(text, "function", _("the most that the pool holds"))
         if self.in_fight:
             yield Suggestion(in_language("round"), "function", _("the number of the round"))
@@ -153,13 +153,13 @@ class _Field:
             return in_language("other")
         return in_language(OTHER[self.owners[0]])
 
-    def _others(self, thing: Thing) -> str:
-        return f"{self._other}.{written(thing.name)}"
+    def _others(self, thing: Named) -> str:
+        return f"{self._other}.{spelt(thing.name)}"
 
-    def _options(self, part: Thing) -> list[Thing]:
-        return outline.things(self.source, (*part.path, "options"))
+    def _options(self, part: Named) -> list[Named]:
+        return lookup.things(self.source, (*part.path, "options"))
 
-    def _fits(self, part: Thing) -> bool:
+    def _fits(self, part: Named) -> bool:
         rests_on = self._rests_on(part.key)
         if self.own_key in rests_on or (_DICE in rests_on and not self.takes_dice):
             return False
@@ -186,12 +186,12 @@ class _Field:
 def _direct_reads(source: Json) -> dict[str, set[str]]:
     """The keys that each stat and value reads; also all pools' sizes, and all that has no dice."""
     reads: dict[str, set[str]] = {}
-    for path, text in outline.formulas(source):
+    for path, text in lookup.formulas(source):
         if path[-2:-1] == ("gives",):
             reader = name_key(str(path[-1]))
         elif path[0] == "values":
-            reader = outline.thing_at(source, path[:2]).key
-        elif outline.is_roll_formula(path) or path == ("order",):
+            reader = lookup.named_at(source, path[:2]).key
+        elif lookup.is_roll_formula(path) or path == ("order",):
             continue
         else:
             reader = "<pools>" if path[0] == "pools" else "<plain>"
@@ -201,14 +201,14 @@ def _direct_reads(source: Json) -> dict[str, set[str]]:
     return reads
 
 
-def _compared(pick: str, options: list[Thing]) -> Iterator[Suggestion]:
+def _compared(pick: str, options: list[Named]) -> Iterator[Suggestion]:
     marks = '""' if in_language("if") == "if" else "«»"
     for option in options[:MOST_OPTIONS]:
         with suppress(Refusal):
             yield Suggestion(f"{pick} = {quoted(option.name, marks)}", "option")
 
 
-def _can_be_written(thing: Thing) -> bool:
+def _can_be_written(thing: Named) -> bool:
     try:
         return bool(check_name(thing.name))
     except Refusal:

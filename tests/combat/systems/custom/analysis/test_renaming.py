@@ -3,9 +3,9 @@ from copy import deepcopy
 
 import pytest
 
-from combat.systems.custom.editing import outline
-from combat.systems.custom.editing.renaming import check_free, identified, renamed
-from combat.systems.custom.editing.uses import uses_of
+from combat.systems.custom.analysis import lookup
+from combat.systems.custom.analysis.renaming import check_free, identified, renamed
+from combat.systems.custom.analysis.uses import uses_of
 from combat.systems.custom.rules.events import Outcome, facts_of
 from combat.systems.custom.rules.names import word_key
 from combat.systems.custom.rules.reading import ruleset_of
@@ -31,19 +31,19 @@ STEPS = ("actions", 0, "steps")
 
 
 def everything(source):
-    lists = [("actions",), *((*part.path, "options") for part in outline.parts(source))]
-    titled = [thing for path in lists for thing in outline.things(source, path)]
-    return [*outline.parts(source), *titled]
+    lists = [("actions",), *((*part.path, "options") for part in lookup.parts(source))]
+    titled = [thing for path in lists for thing in lookup.things(source, path)]
+    return [*lookup.parts(source), *titled]
 
 
 def translated(fight, new):
     """The same fight in the new names."""
     old = fight["definition"]
-    names = {thing.path: outline.thing_at(new, thing.path).name for thing in everything(old)}
-    paths = {word_key(thing.name): thing.path for thing in outline.parts(old)}
+    names = {thing.path: lookup.named_at(new, thing.path).name for thing in everything(old)}
+    paths = {word_key(thing.name): thing.path for thing in lookup.parts(old)}
 
     def titled(path, name):
-        return next(names[t.path] for t in outline.things(old, path) if t.key == word_key(name))
+        return next(names[t.path] for t in lookup.things(old, path) if t.key == word_key(name))
 
     def entry(path, given):
         if isinstance(given, list):
@@ -57,7 +57,7 @@ def translated(fight, new):
     fight = deepcopy(fight) | {"definition": new}
     for fighter in fight["fighters"]:
         fighter |= {key: entries(fighter.get(key, {})) for key in ("sheet", "start")}
-    purposes = {t.name: outline.thing_at(new, t.path).name for t in outline.rolls(old)}
+    purposes = {t.name: lookup.named_at(new, t.path).name for t in lookup.rolls(old)}
     for each in fight["rounds"]:
         for turn in each["turns"].values():
             turn["inputs"] = entries(turn.get("inputs", {}))
@@ -91,7 +91,7 @@ def shuffled(source, rng):
         except Refusal as refusal:
             assert "is taken" in str(refusal)  # noqa: PT017
     # A fight file gives dice by the roll's name, so namesakes are renamed alike.
-    for roll in outline.rolls(source):
+    for roll in lookup.rolls(source):
         source = renamed(source, roll.path, f"{roll.name} 2")
     return source
 
@@ -108,7 +108,7 @@ def test_the_worked_fights_go_alike_after_random_renamings(name):
         assert course(translated(fight, new)) == course(fight)
         identities = [
             [
-                outline.at(each, (*t.path, "id")) or outline.thing_at(each, t.path).key
+                lookup.at(each, (*t.path, "id")) or lookup.named_at(each, t.path).key
                 for t in everything(old)
             ]
             for each in (old, new)
@@ -118,10 +118,10 @@ def test_the_worked_fights_go_alike_after_random_renamings(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_the_outline_finds_every_formula_that_the_rules_do(name):
+def test_the_lookup_finds_every_formula_that_the_rules_do(name):
     source = definition(name)
     sites = {site.path for site in sites_of(ruleset_of(source).definition)}
-    assert dict(outline.formulas(source)).keys() == {p for p in sites if outline.text_at(source, p)}
+    assert dict(lookup.formulas(source)).keys() == {p for p in sites if lookup.text_at(source, p)}
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_the_outline_finds_every_formula_that_the_rules_do(name):
 )
 def test_only_the_name_changes_in_a_formula_even_one_that_does_not_parse(formula, name, expected):
     source = system({"roll": "blow", "formula": formula}, stats=[{"name": "сила"}])
-    assert outline.at(renamed(source, ("stats", 0), name), (*STEPS, 0, "formula")) == expected
+    assert lookup.at(renamed(source, ("stats", 0), name), (*STEPS, 0, "formula")) == expected
 
 
 def test_a_function_of_the_same_name_is_left_alone():
@@ -206,7 +206,7 @@ def test_a_roll_is_renamed_only_as_far_as_it_is_known():
         {"on": "x - target.x", "table": [{"from": "1", "then": inner}]},
         {"lose": "health", "amount": "natural(x)"},
     )
-    formulas = dict(outline.formulas(renamed(source, (*STEPS, 0), "y")))
+    formulas = dict(lookup.formulas(renamed(source, (*STEPS, 0), "y")))
     assert [text for path, text in formulas.items() if path[0] == "actions"] == [
         *("d6", "d8", "y - target.x", "1", "y + d4", "x", "natural(y)")
     ]
@@ -219,7 +219,7 @@ def test_two_rolls_that_one_word_reads_are_renamed_together():
         {"roll": "sum", "formula": "x + 1", "by": "both"},
     )
     draft = renamed(source, (*STEPS, 0), "y")
-    assert [roll.name for roll in outline.rolls(draft)] == ["y", "y", "sum"]
+    assert [roll.name for roll in lookup.rolls(draft)] == ["y", "y", "sum"]
 
 
 @pytest.mark.parametrize(("place", "name"), [(0, "y"), (1, "x")])

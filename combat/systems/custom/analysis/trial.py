@@ -9,7 +9,7 @@ from combat.odds.declared import Declared
 from combat.odds.dice import SeededDice
 from combat.rules.fight_file import PlayedRound
 from combat.rules.fingerprint import chained
-from combat.systems.custom.editing.fighters import sample_sheets
+from combat.systems.custom.analysis.fighters import sample_sheets
 from combat.systems.custom.fights import fights_of
 from combat.systems.custom.odds.plan import SystemPlan
 from combat.systems.custom.rules.declarations import declare, most_actions

@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from combat.systems.custom.editing import outline
-from combat.systems.custom.editing.doubts import Doubt
-from combat.systems.custom.editing.mentions import role_of
-from combat.systems.custom.editing.renaming import written
-from combat.systems.custom.editing.salvage import Salvage
-from combat.systems.custom.editing.suggestions import in_language
+from combat.systems.custom.analysis import lookup
+from combat.systems.custom.analysis.doubts import Doubt
+from combat.systems.custom.analysis.mentions import role_of
+from combat.systems.custom.analysis.salvage import Salvage
+from combat.systems.custom.analysis.suggestions import in_language
 from combat.systems.custom.rules import definition as d
 from combat.systems.custom.rules import syntax
 from combat.systems.custom.rules.faults import Path
 from combat.systems.custom.rules.formula_checks import OTHER
-from combat.systems.custom.rules.names import name_key, word_key
+from combat.systems.custom.rules.names import name_key, spelt, word_key
 from combat.systems.custom.rules.reach import reach_of
 from combat.systems.custom.rules.ruleset import Ruleset
 from combat.systems.custom.rules.sites import Site, sites_of, steps_of
@@ -156,7 +155,7 @@ def _plain(formula: Formula) -> syntax.Number | None:
 
 
 def _of_formula(source: Json, site: Site) -> Iterator[Doubt]:
-    is_alone = outline.is_alone(source, site.path)
+    is_alone = lookup.is_alone(source, site.path)
     for node in site.formula.tree.walk():
         for one, other in _opposed(node):
             if one.whose == other.whose:
@@ -168,7 +167,7 @@ def _of_formula(source: Json, site: Site) -> Iterator[Doubt]:
             if is_alone:
                 words += " " + _("There is no second fighter in this place.")
             elif not any(key == one.key for key, _role in site.made):
-                mended = f"{in_language('other')}.{written(one.written)}"
+                mended = f"{in_language('other')}.{spelt(one.written)}"
                 words += " " + _("For the other fighter's, write “%(name)s”.") % {"name": mended}
             else:
                 words += " " + _("Let both fighters make this roll.")

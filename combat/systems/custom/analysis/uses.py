@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from combat.systems.custom.editing import outline
-from combat.systems.custom.editing.mentions import mentions_of
+from combat.systems.custom.analysis import lookup
+from combat.systems.custom.analysis.mentions import mentions_of
 from combat.systems.custom.rules.faults import Path, place_in_words
 from forums.records import Json
 
@@ -18,7 +18,7 @@ def uses_of(source: Json, path: Path) -> list[Use]:
 
     `path` is as for `renamed`. Anything else, such as a row or a step that is no roll, has no uses.
     """
-    thing = outline.thing_at(source, path)
+    thing = lookup.named_at(source, path)
     found: dict[Path, str] = {}
     for mention in mentions_of(source, thing):
         if mention.form == "field" and mention.path[-1] != "spills_into":
@@ -26,6 +26,6 @@ def uses_of(source: Json, path: Path) -> list[Use]:
         elif mention.form == "field":
             found[mention.path] = place_in_words(source, mention.path)
         else:
-            formula = outline.text_at(source, mention.path)
+            formula = lookup.text_at(source, mention.path)
             found[mention.path] = f"{place_in_words(source, mention.path)}: {formula}"
-    return [Use(*each) for each in found.items() if not outline.is_inside(each[0], thing.path)]
+    return [Use(*each) for each in found.items() if not lookup.is_inside(each[0], thing.path)]

@@ -1,7 +1,7 @@
 import pytest
 from django.utils import translation
 
-from combat.systems.custom.editing.warnings import warnings_of
+from combat.systems.custom.analysis.warnings import warnings_of
 from tests.combat.systems.custom.files import NAMES, definition, system
 
 STEP = ("actions", 0, "steps", 0)

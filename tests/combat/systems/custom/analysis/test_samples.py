@@ -4,12 +4,12 @@ from itertools import product
 
 import pytest
 
-from combat.systems.custom.editing import outline
-from combat.systems.custom.editing.fighters import sample_builds
-from combat.systems.custom.editing.samples import Samples
-from combat.systems.custom.editing.suggestions import suggestions
-from combat.systems.custom.editing.uses import uses_of
-from combat.systems.custom.editing.warnings import warnings_of
+from combat.systems.custom.analysis import lookup
+from combat.systems.custom.analysis.fighters import sample_builds
+from combat.systems.custom.analysis.samples import Samples
+from combat.systems.custom.analysis.suggestions import suggestions
+from combat.systems.custom.analysis.uses import uses_of
+from combat.systems.custom.analysis.warnings import warnings_of
 from combat.systems.custom.rules.build import scene_of
 from combat.systems.custom.rules.calculation import whole_of
 from combat.systems.custom.rules.reading import ruleset_of
@@ -173,14 +173,12 @@ def test_a_damaged_draft_breaks_nothing(name):
         for _damage in range(2):
             *inside, key = rng.choice(list(leaves(source)))
             wrong = rng.choice([None, "", "1 +", "zz", "1/0", "d6", "round", -1, [], {}, [1], True])
-            outline.at(source, tuple(inside))[key] = wrong
+            lookup.at(source, tuple(inside))[key] = wrong
         samples = Samples(source)
-        for path, _text in list(outline.formulas(source))[::3]:
+        for path, _text in list(lookup.formulas(source))[::3]:
             found = samples.range_at(path)
             assert found is None or found.words
             assert suggestions(source, path)
         assert all(samples.table_at(path) for path in samples.tables)
         assert all(doubt.worded(source) for doubt in warnings_of(source))
-        assert all(
-            use.words for part in outline.parts(source) for use in uses_of(source, part.path)
-        )
+        assert all(use.words for part in lookup.parts(source) for use in uses_of(source, part.path))

@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.utils import translation
 
 from combat.odds import cache
-from combat.systems.custom.editing.trial import sample_post
+from combat.systems.custom.analysis.trial import sample_post
 from combat.systems.custom.editor.drafts import system_draft_replace
 from forums.markup.style import PostStyle
 from tests.combat.systems.custom.files import NAMES, definition, system

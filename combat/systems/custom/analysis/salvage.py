@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from combat.systems.custom.editing import outline
+from combat.systems.custom.analysis import lookup
 from combat.systems.custom.rules.checks import SECTIONS
 from combat.systems.custom.rules.faults import Faults, Path
 from combat.systems.custom.rules.reading import ruleset_of
@@ -34,7 +34,7 @@ def salvaged(source: Json) -> Salvage | None:
         try:
             return Salvage(ruleset_of(draft), frozenset(patched))
         except Faults as faults:
-            draft = outline.copied(draft)
+            draft = lookup.copied(draft)
             paths = sorted({fault.path for fault in faults.faults}, key=len, reverse=True)
         if not all(paths):
             return None
@@ -53,21 +53,21 @@ def _patch(draft: Json, path: Path) -> Path:
         draft.setdefault("name", "?")
         return path[:1]
     path, inside = path[: places[-1] + 1], path[places[-1] + 1 :]
-    record, section = outline.at(draft, path), path[-2]
+    record, section = lookup.at(draft, path), path[-2]
     if isinstance(record, dict) and inside and inside[0] in {"gives", "cost", "spills_into"}:
         inside = inside[:2] if isinstance(record.get(inside[0]), dict) else inside[:1]
-        outline.at(record, inside[:-1]).pop(inside[-1], None)
+        lookup.at(record, inside[:-1]).pop(inside[-1], None)
         return (*path, *inside)
     if inside in {("from",), ("to",), ("when",), ("requires",), ("mutual",)}:
         record[inside[0]] = False if inside == ("mutual",) else "0"
         return (*path, *inside)
-    outline.at(draft, path[:-1])[path[-1]] = _stand_in(section, path)
+    lookup.at(draft, path[:-1])[path[-1]] = _stand_in(section, path)
     return path
 
 
 def _stand_in(section: str | int, path: Path) -> Json:
     if section in {*SECTIONS, "actions", "options"}:
         return {"name": f"unsound {section} {path[-1]}", **_STAND_INS.get(section, {})}
-    if section in outline.STEP_LISTS:
+    if section in lookup.STEP_LISTS:
         return {"table": []}
     return {"when": "0", "as": "?"} if section == "out" else {"when": "0"}

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from combat.odds.effort import Effort
 from combat.rules.dice import NoDice, Tray
-from combat.systems.custom.editing.outline import STEP_LISTS
-from combat.systems.custom.editing.throws import Throws
+from combat.systems.custom.analysis.lookup import STEP_LISTS
+from combat.systems.custom.analysis.throws import Throws
 from combat.systems.custom.rules import definition as d
 from combat.systems.custom.rules import syntax
 from combat.systems.custom.rules.entering import entered

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from combat.systems.custom.editing import outline
-from combat.systems.custom.editing.outline import Thing
+from combat.systems.custom.analysis import lookup
+from combat.systems.custom.analysis.lookup import Named
 from combat.systems.custom.rules.definition import Role
 from combat.systems.custom.rules.faults import Path
 from combat.systems.custom.rules.formula_checks import OTHER
@@ -28,11 +28,11 @@ class Mention(NamedTuple):
 
 
 def mentions(source: Json) -> Iterator[Mention]:
-    for path, text in outline.formulas(source):
+    for path, text in lookup.formulas(source):
         yield from mentions_in(path, text)
-    for path, record in outline.records(source):
+    for path, record in lookup.records(source):
         for key in ("gives", "cost"):
-            for name in outline.keys_at(record, (key,)):
+            for name in lookup.keys_at(record, (key,)):
                 yield Mention((*path, key, name), "key", name_key(name))
         for key in _REFERENCES:
             if isinstance(record.get(key), str):
@@ -41,34 +41,34 @@ def mentions(source: Json) -> Iterator[Mention]:
             yield Mention((*path, "do"), "field", word_key(record["do"]), "action")
 
 
-def mentions_of(source: Json, thing: Thing) -> list[Mention]:
+def mentions_of(source: Json, thing: Named) -> list[Mention]:
     """None, if it has a twin that they may just as well mean."""
     if thing.section == "rolls":
         reads = roll_reads(source, thing.key)
         return [mention for mention, rolls in reads if thing.path in rolls]
-    if not thing.key or any(each.key == thing.key for each in outline.peers(source, thing)):
+    if not thing.key or any(each.key == thing.key for each in lookup.peers(source, thing)):
         return []
     pick = "action" if thing.section == "actions" else None
     if thing.section == "options":
-        pick = outline.thing_at(source, thing.path[:-2]).key
+        pick = lookup.named_at(source, thing.path[:-2]).key
     return [each for each in mentions(source) if (each.key, each.pick) == (thing.key, pick)]
 
 
 def roll_reads(source: Json, *keys: str) -> list[tuple[Mention, set[Path]]]:
     """Where formulas have those names, each with the steps whose roll it may then read."""
-    named = chain.from_iterable(mentions_in(*each) for each in outline.formulas(source))
+    named = chain.from_iterable(mentions_in(*each) for each in lookup.formulas(source))
     return [
         (each, rolls_read(source, each)) for each in named if each.key in keys and each.pick is None
     ]
 
 
 def rolls_read(source: Json, mention: Mention) -> set[Path]:
-    known = outline.rolls_known(source, mention.path)
+    known = lookup.rolls_known(source, mention.path)
     made = {role: roll.path for (key, role), roll in known.items() if key == mention.key}
-    if outline.at(source, (*mention.path[:2], "target")) in ("ally", "allies"):
+    if lookup.at(source, (*mention.path[:2], "target")) in ("ally", "allies"):
         return set(made.values())  # aimed at oneself, either roll replaces the other
     found = set()
-    for owner in outline.owners(source, mention.path):
+    for owner in lookup.owners(source, mention.path):
         role = role_of(mention.whose, owner)
         role = OTHER[role] if mention.whose == "own" and role not in made else role
         if role in made:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from combat.systems.custom.editing.doubts import Doubt
-from combat.systems.custom.editing.fighters import sample_builds
-from combat.systems.custom.editing.salvage import Salvage
+from combat.systems.custom.analysis.doubts import Doubt
+from combat.systems.custom.analysis.fighters import sample_builds
+from combat.systems.custom.analysis.salvage import Salvage
 from combat.systems.custom.rules import definition as d
 from combat.systems.custom.rules import syntax
 from combat.systems.custom.rules.build import Build, scene_of

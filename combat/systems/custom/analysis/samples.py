@@ -17,9 +17,8 @@ from typing import NamedTuple, TypeVar
 
 from combat.odds.effort import MILLISECOND, Effort, TooMuchWorkError
 from combat.odds.wording import decimal, percent
-from combat.systems.custom.describing.spans import Span, united
-from combat.systems.custom.editing import outline, rows
-from combat.systems.custom.editing.approach import (
+from combat.systems.custom.analysis import lookup, rows
+from combat.systems.custom.analysis.approach import (
     Approach,
     Passed,
     looked_at,
@@ -27,9 +26,10 @@ from combat.systems.custom.editing.approach import (
     scene_at,
     way_to,
 )
-from combat.systems.custom.editing.fighters import in_words, sample_sheets
-from combat.systems.custom.editing.rows import RowNote
-from combat.systems.custom.editing.salvage import salvaged
+from combat.systems.custom.analysis.fighters import in_words, sample_sheets
+from combat.systems.custom.analysis.rows import RowNote
+from combat.systems.custom.analysis.salvage import salvaged
+from combat.systems.custom.describing.spans import Span, united
 from combat.systems.custom.rules import definition as d
 from combat.systems.custom.rules.faults import Path
 from combat.systems.custom.rules.names import BUILT_IN
@@ -94,7 +94,7 @@ class Samples:
     def fighters(self) -> list[str]:
         """Who the figures are for, such as "Spark (might 3, rank: warrior)"."""
         sheets = sample_sheets(self.salvage.ruleset) if self.salvage else ()
-        own = {one_line(part.name) for part in outline.parts(self.source)}  # not the stand-ins
+        own = {one_line(part.name) for part in lookup.parts(self.source)}  # not the stand-ins
         shown = ({name: it for name, it in each.written.items() if name in own} for each in sheets)
         return [in_words(replace(each, written=it)) for each, it in zip(sheets, shown, strict=True)]
 
@@ -173,7 +173,7 @@ class Samples:
         self, path: Path, ends: Sequence[Formula], work_out: Callable[[Approach], T]
     ) -> T | None:
         assert self.salvage
-        ruleset, is_alone = self.salvage.ruleset, outline.is_alone(self.source, path)
+        ruleset, is_alone = self.salvage.ruleset, lookup.is_alone(self.source, path)
         if self._work_left <= 0:
             return None
         way = way_to(ruleset.definition, path)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from combat.odds.effort import MILLISECOND
-from combat.systems.custom.editing import doubts_of_sheets, doubts_of_steps, unused
-from combat.systems.custom.editing.doubts import Doubt
-from combat.systems.custom.editing.samples import Samples
+from combat.systems.custom.analysis import doubts_of_sheets, doubts_of_steps, unused
+from combat.systems.custom.analysis.doubts import Doubt
+from combat.systems.custom.analysis.samples import Samples
 from forums.records import Json
 
 MOST_DOUBTS = 40
