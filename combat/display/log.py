@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from django.core.cache import cache
 from django.utils.translation import get_language, gettext_lazy
@@ -26,8 +27,7 @@ ORIGINS: Mapping[str, Phrase] = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
-class ShownDie:
+class ShownDie(NamedTuple):
     purpose: Phrase
     face: int | None
     sides: int | None
@@ -137,8 +137,11 @@ def _telling(stored: Round, veiled: frozenset[str]) -> Telling:
 def _handfuls(stored: Round, hides: Callable[[str], bool]) -> list[Handful]:
     referee, fighters = stored.encounter.referee, stored.after.by_id
     purposes = {purpose: str(label) for purpose, label in referee.purposes.items()}
-    dice, unused = dice_of(stored.record), set(stored.played.unused)
-    rolled = {(roll.fighter, roll.purpose, roll.index): roll.sides for roll in dice.rolls}
+    dice, unused = dice_of(stored.record | {"rolls": []}), set(stored.played.unused)
+    rolled = {
+        (roll["fighter"], roll["purpose"], roll["index"]): roll["sides"]
+        for roll in stored.record.get("rolls", ())
+    }
     groups: dict[tuple[str, str], list[ShownDie]] = {}
 
     def place(slot: tuple[str, str, int]) -> tuple[int, int]:

@@ -157,7 +157,7 @@ class Roll(models.Model):
     def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
         raise TypeError("A roll cannot be erased.")
 
-    @property
+    @cached_property
     def die(self) -> Die:
         return Die(self.fighter, self.purpose, self.index, self.sides)
 
