@@ -7,12 +7,14 @@ import re
 from forums.records import Json
 
 SHOWN_DIGITS = 16
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
 
 
 def chained(previous: str, entry: Json) -> str:
     """The fingerprint after `entry`: the setup (with no previous one), or the next round."""
-    canonical = json.dumps(entry, sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256(f"{previous}{canonical}".encode()).hexdigest()
+    digest = hashlib.sha256(previous.encode())
+    digest.update(_CANONICAL.encode(entry).encode())
+    return digest.hexdigest()
 
 
 def shown(fingerprint: str) -> str:

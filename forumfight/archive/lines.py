@@ -10,7 +10,7 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import chain
@@ -34,6 +34,7 @@ MAX_LINES = 2_000_000
 MAX_LINE_BYTES = 16 * 2**20
 # Parsed, three bytes such as `[],` take eighty.
 MAX_LINE_VALUES = 900_000
+LONG_LINE = 2**20
 
 _GZIP = b"\x1f\x8b"
 _ESCAPE = re.compile(rb"\\u0000|\\.")
@@ -150,10 +151,24 @@ def _damaged() -> Refusal:
 
 def _parsed_or_empty(line: bytes) -> Json:
     try:
-        parsed = {} if _too_many_values(line) else json.loads(line.decode())
+        hook = _sharing_words() if len(line) > LONG_LINE else None
+        parsed = {} if _too_many_values(line) else json.loads(line.decode(), object_hook=hook)
     except (ValueError, RecursionError):
         return {}
     return parsed if isinstance(parsed, dict) else {}
+
+
+def _sharing_words() -> Callable[[Json], Json]:
+    """Half of a long line's memory would go on copies of a few words, such as "on_hit"."""
+    words: dict[str, str] = {}
+
+    def share(parsed: Json) -> Json:
+        for key, value in parsed.items():
+            if type(value) is str:
+                parsed[key] = words.setdefault(value, value)
+        return parsed
+
+    return share
 
 
 def _row(line: bytes) -> Record:
