@@ -3,18 +3,26 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import zip_longest
+
+from django.utils.translation import get_language
 
 from combat.systems.custom import words
 from combat.systems.custom.rules.events import Term, Worked
 from combat.systems.custom.rules.syntax import Number
-from forums.markup.tree import Filling, Inlines, Words, fill, joined
+from forums.markup.tree import Filling, Inline, Inlines, Words, fill, joined
 from forums.phrases import gettext as _
 
 _SIGNS = str.maketrans("*-−", "×––")
 
 
 def addition(worked: Worked) -> Inlines:
+    return _addition(worked, get_language())
+
+
+@lru_cache(maxsize=512)  # A fighter's rolls come out in few ways, and each is told several times.
+def _addition(worked: Worked, language: str) -> Inlines:
     pieces: list[Filling] = []
     for term in worked.terms:
         if term.around:
@@ -24,7 +32,18 @@ def addition(worked: Worked) -> Inlines:
             _add(pieces, term, worked.label)
     if len(pieces) != 1 or worked.terms[0].around:
         pieces.append(Words(f"= {words.number(worked.total)}" if pieces else "0"))
-    return joined(" ", pieces)
+    return _compact(joined(" ", pieces))
+
+
+def _compact(content: Inlines) -> Inlines:
+    """Signs and numbers run together, since a post is written piece by piece."""
+    compact: list[Inline] = []
+    for node in content:
+        if isinstance(node, Words) and compact and isinstance(last := compact[-1], Words):
+            compact[-1] = Words(last.text + node.text)
+        else:
+            compact.append(node)
+    return tuple(compact)
 
 
 def equation(worked: Worked) -> Inlines:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from combat.systems.custom.rules.definition import Choice, Condition, NumberInput, Pick, Stat
 from combat.systems.custom.rules.names import name_key, unknown, word_key
@@ -35,18 +36,8 @@ class Body:
     @classmethod
     def from_sheet(cls, sheet: Sheet) -> "Body":
         """With default inputs, and no pools yet."""
-        it = sheet.ruleset.definition
-        body = cls(sheet.ruleset, sheet.id, sheet.name or sheet.id, sheet.side or sheet.id, {}, {})
-        body.picks["action"] = frozenset()
-        for part in (*it.stats, *it.choices, *it.inputs):
-            if isinstance(part, Pick):
-                is_many = isinstance(part, Choice) and part.many
-                body.picks[part.key] = frozenset(() if is_many else [part.options[0].key])
-            else:
-                body.numbers[part.key] = part.usual
-        with refusals_at("sheet"):
-            body._take(sheet.written, [*it.stats, *it.choices])
-        return body
+        it = _as_written(sheet, sheet.ruleset)
+        return cls(it.ruleset, it.id, it.name, it.side, dict(it.numbers), dict(it.picks))
 
     @classmethod
     def of(cls, fighter: Fighter, round_number: int) -> "Body":
@@ -112,6 +103,23 @@ class Body:
                 self.picks[key] = _picked(part, entry)
             else:
                 self.numbers[key] = _number(part, entry)
+
+
+@lru_cache(maxsize=16)
+def _as_written(sheet: Sheet, ruleset: Ruleset) -> Body:
+    """Only to be copied."""
+    it = ruleset.definition
+    body = Body(ruleset, sheet.id, sheet.name or sheet.id, sheet.side or sheet.id, {}, {})
+    body.picks["action"] = frozenset()
+    for part in (*it.stats, *it.choices, *it.inputs):
+        if isinstance(part, Pick):
+            is_many = isinstance(part, Choice) and part.many
+            body.picks[part.key] = frozenset(() if is_many else [part.options[0].key])
+        else:
+            body.numbers[part.key] = part.usual
+    with refusals_at("sheet"):
+        body._take(sheet.written, [*it.stats, *it.choices])
+    return body
 
 
 def bonuses_of(fighter: Fighter, round_number: int) -> dict[str, list[tuple[str, int]]]:

@@ -55,6 +55,9 @@ class Scene:
     # By the roll's key and its roller. It is replaced, never changed, so a row can share it.
     rolls: Mapping[tuple[str, Body], Result] = field(default_factory=dict)
 
+    def copy(self) -> "Scene":
+        return Scene(self.actor, self.target, self.round, self.work, self.mutual, self.rolls)
+
     def for_do(self, step: Do, action: Action) -> "Scene":
         actor, target = (self.target, self.actor) if step.swap else (self.actor, self.target)
         target = actor if action.target == "self" else target

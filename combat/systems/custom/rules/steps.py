@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from typing import Literal, TypeAlias
 
 from combat.rules.dice import Cast, DiceMissing, Hand, Tray
@@ -117,7 +116,7 @@ class Stage:
 
     def _steps(self, steps: d.Steps, scene: Scene) -> Iterator[Inner]:
         """It yields each inner list, and goes on when that has been run."""
-        scene = replace(scene)
+        scene = scene.copy()
         for step in steps:
             self.work.count_step()
             if isinstance(step, d.Roll):
