@@ -90,4 +90,6 @@ def _result(posts: Posts, recent: RecentRounds) -> Offer:
 def _preview(posts: Posts, readiness: Readiness) -> Offer:
     preview = readiness.preview
     title = _("How round %(number)s would read") % {"number": preview.draft.number}
-    return Offer("preview", title, partial(posts.preview, preview.played, preview.words))
+    # It is never kept, and is written quicker here than from deep inside the templates.
+    parts = posts.preview(preview.played, preview.words)
+    return Offer("preview", title, lambda: parts)

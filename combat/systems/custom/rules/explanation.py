@@ -45,8 +45,8 @@ class Explanation(Calculation):
         return written if owner is self.own else f"{owner.name} — {written}"
 
     def reads_hidden_pool(self, node: Node) -> bool:
-        pools = self.ruleset.pools
-        return any(name.key in pools and pools[name.key].hidden for name in names_in(node))
+        hidden = self.ruleset.hidden_pools
+        return bool(hidden) and any(name.key in hidden for name in names_in(node))
 
     @property
     def result(self) -> Result:

@@ -59,6 +59,10 @@ class Ruleset:
         return {pool.key: pool for pool in self.definition.pools}
 
     @cached_property
+    def hidden_pools(self) -> frozenset[str]:
+        return frozenset(key for key, pool in self.pools.items() if pool.hidden)
+
+    @cached_property
     def conditions(self) -> Mapping[str, Condition]:
         return {condition.key: condition for condition in self.definition.conditions}
 
