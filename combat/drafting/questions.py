@@ -289,9 +289,18 @@ class FighterQuestions(Questions, Generic[FighterT]):
 
 class Questionnaire(Generic[FighterT]):
     def __init__(
-        self, state: State[FighterT], values: Mapping[str, str], *, player: str = ""
+        self,
+        state: State[FighterT],
+        values: Mapping[str, str],
+        *,
+        player: str = "",
+        veiled: frozenset[str] = frozenset(),
     ) -> None:
-        """`player` is the one fighter whose answers `values` has, on that player's own page."""
+        """`player` is the one fighter whose answers `values` has, on that player's own page.
+
+        No hint there may depend on the numbers of the `veiled` fighters.
+        """
+        self.veiled = veiled
         self.state = state
         self.player = player
         self.round = Questions(ROUND, values)

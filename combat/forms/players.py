@@ -74,7 +74,9 @@ class DeclarationForm(forms.Form):
         )
 
     def _ask(self, values: Mapping[str, str]) -> None:
-        table: Questionnaire[Any] = Questionnaire(self.preview.opening, values, player=self.fighter)
+        table: Questionnaire[Any] = Questionnaire(
+            self.preview.opening, values, player=self.fighter, veiled=self.preview.encounter.hidden
+        )
         self.preview.encounter.system.ask(table)
         ask = next(each for each in table.fighters if each.fighter.id == self.fighter)
         self.controls, self.hints, self.warnings = players_controls(ask), ask.hints, ask.warnings

@@ -57,7 +57,7 @@ def carried(ruleset: Ruleset) -> frozenset[str]:
 
 def ask_round(table: Questionnaire[Fighter]) -> Json:
     stage, up = stage_before(table.state), next_up(table.state)
-    forms = {ask.fighter.id: _TurnForm(ask, stage) for ask in table.fighters}
+    forms = {ask.fighter.id: _TurnForm(ask, stage, table.veiled) for ask in table.fighters}
     for form in forms.values():
         form.ask_inputs()
     actors = [forms[up.id]] if up else list(forms.values())
@@ -85,8 +85,11 @@ def ask_round(table: Questionnaire[Fighter]) -> Json:
 class _TurnForm:
     """An answer is a position in the system's lists, which a fight never changes."""
 
-    def __init__(self, ask: FighterQuestions[Fighter], stage: Stage) -> None:
+    def __init__(
+        self, ask: FighterQuestions[Fighter], stage: Stage, veiled: frozenset[str]
+    ) -> None:
         self.ask = ask
+        self.veiled = veiled
         self.stage = stage
         self.ruleset, self.reach = stage.ruleset, reach_of(stage.ruleset)
         self.body = stage.bodies[ask.fighter.id]
@@ -193,6 +196,8 @@ class _TurnForm:
             allies = (each for each in ask.state.able if each.side == ask.fighter.side)
             aimed = ask.pick(f"ally{slot}", _("On whom"), names_of(allies), default=aimed)
         self.intents.append(Intent(action, self.stage.bodies[aimed]))
+        if self._is_secret(action, aimed):
+            return
         scene = self.stage.scene(payer, payer if aimed == payer.id else self.stage.bodies[aimed])
         with suppress(Refusal):
             if obstacle := obstacle_to(action, scene):
@@ -208,9 +213,15 @@ class _TurnForm:
         found = None
         with suppress(Refusal):
             for target in self.stage.candidates(action, payer):
-                if not (found := obstacle_to(action, self.stage.scene(payer, target))):
-                    break
+                found = obstacle_to(action, self.stage.scene(payer, target))
+                if not found or (found.why != "uses" and self._is_secret(action, target.id)):
+                    return None
         return None if self._awaits_declarations(action) else found
+
+    def _is_secret(self, action: Action, target: str) -> bool:
+        """Whether saying that it is possible would tell a player of a hidden fighter's numbers."""
+        formulas = filter(None, (action.requires, *action.cost.values()))
+        return target in self.veiled and any(map(self.reach.reads_target, formulas))
 
     def _awaits_declarations(self, action: Action) -> bool:
         """Whether it depends on who does what, which is not known while the questions are asked."""

@@ -27,7 +27,10 @@ class Reach:
         self._of_numbers: dict[str, Reads] = {}
         self._of_actions: dict[str, Reads] = {}
         self._settled: dict[str, list[Formula]] = {}
+        self._owners: dict[str, frozenset[Whose]] = {}
         for key in ruleset.numbers:
+            inner = map(self._owners_in, ruleset.formulas_of(key))
+            self._owners[key] = frozenset({_OWN}).union(*inner)
             givers: Reads = frozenset(("own", gift.part.key) for gift in ruleset.gifts[key])
             self._of_numbers[key] = givers.union(*map(self.of, ruleset.formulas_of(key)))
 
@@ -40,9 +43,13 @@ class Reach:
         }
         return frozenset((_seen_from(owner, whose), key) for whose, key in found)
 
+    def reads_target(self, formula: Formula) -> bool:
+        """Whether an action's formula reads any number or option of its target's."""
+        return not self._owners_in(formula).isdisjoint(("other", "target"))
+
     def is_settled(self, formula: Formula) -> bool:
         """Whether it reads just its fighter's sheet, which no turn can change."""
-        return all(
+        return not self.reads_target(formula) and all(
             whose == "actor" and isinstance(self.ruleset.parts.get(key), d.Choice)
             for whose, key in self.of(formula, "actor")
         )
@@ -84,6 +91,14 @@ class Reach:
         """The conditions that some step takes off."""
         steps = (step for each in self.ruleset.step_lists for step in d.every_step(each))
         return frozenset(name_key(step.remove) for step in steps if isinstance(step, d.Remove))
+
+    def _owners_in(self, formula: Formula) -> frozenset[Whose]:
+        return frozenset(
+            _seen_from(name.whose, whose)
+            for name in names_in(formula.tree)
+            if name.key not in self.ruleset.conditions
+            for whose in self._owners.get(name.key, (_OWN,))
+        )
 
     def _of_steps(self, first: d.Steps) -> Iterator[tuple[Whose, str]]:
         """With the steps behind each `do`, whose actor may be the first action's target."""

@@ -279,3 +279,26 @@ def test_a_player_is_awaited_only_if_the_round_concerns_them(gm, gm_client):
     declare(yew, **{"f3-in1": "o1"})
     GmPage(gm_client, fight).resolve({})
     assert fight.log.get().record["turns"]["f3"] == {"inputs": {"stance": "wary"}}
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+@pytest.mark.parametrize(
+    "limit", [{"requires": "target.health < 5"}, {"cost": {"health": "target.health + 7"}}]
+)
+def test_a_players_page_judges_no_action_by_a_hidden_fighters_numbers(gm, hidden, limit):
+    forum = ForumFactory(owner=gm, definition=system(actions=[{"name": "finish", **limit}]))
+    ash, elm = CharacterFactory(forum=forum), CharacterFactory(forum=forum, hidden=hidden)
+    fight = make_fight_of_characters(forum, ash, elm)
+    Encounter.objects.update(players_act=True)
+    text = Client().get(f"{player_link_issue(character=ash)}{fight.public_id}/").text
+    assert ("is not possible now" in text or "will not happen" in text) != hidden
+
+
+def test_a_requirement_on_the_targets_stats_is_not_taken_for_one_on_the_sheet(fight_in):
+    rules = system(
+        stats=[{"name": "might"}],
+        choices=[{"name": "rank", "options": [{"name": "cub"}, {"name": "elder"}]}],
+        actions=[{"name": "dare", "requires": 'rank = "elder" or target.might > 3'}],
+    )
+    page = fight_in(rules, ASH, ELM | {"sheet": {"might": 4}}).page
+    assert page.fields["f1-do"] == "a0"
