@@ -95,7 +95,7 @@ def _updating(model: Any, names: tuple[str, ...]) -> tuple[str, list[Any]]:
     return f'UPDATE "{model._meta.db_table}" SET {columns} WHERE "id" = %s', fields
 
 
-def _values(row: Model, fields: Sequence[Any], connection: Any) -> list[object]:
+def _values(row: Model, fields: Sequence[Any], connection: Any) -> list[Any]:
     is_new = row.pk is None
     return [field.get_db_prep_save(field.pre_save(row, is_new), connection) for field in fields]
 
@@ -122,9 +122,8 @@ class _Select:
             for convert in converters
         ]
         names = queryset._fields
-        self.make: Maker = (
-            namedtuple("Row", names)._make if names else _model_maker(compiler.klass_info, columns)
-        )
+        named: Any = names and namedtuple("named", names)
+        self.make: Maker = named._make if named else _model_maker(compiler.klass_info, columns)
 
     def rows(self, connection: Any, arguments: Sequence[object]) -> list[Any]:
         given = [

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby, zip_longest
+from typing import Any
 
 from forums.markup import literal
 from forums.markup.dialects import Feature
@@ -110,7 +111,8 @@ class Writer:
         return self.line(tuple(content))
 
     def line(self, content: Inlines) -> str:
-        return _line(type(self), self.style, content)
+        kind: Any = type(self)
+        return _line(kind, self.style, content)
 
     def inline(self, content: Inlines) -> str:
         flat = [span for span in spans(content, self.features, self.style.escaping) if span.text]

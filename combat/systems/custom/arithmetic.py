@@ -62,7 +62,11 @@ def faces_of(worked: Worked) -> Inlines:
 def _add(pieces: list[Filling], term: Term, unsaid: str = "") -> None:
     for amount, note in _pieces(term):
         sign = "– " if amount < 0 or term.is_taken else "+ "
-        number = Words(sign + words.number(abs(amount)) if pieces else words.number(amount))
+        number = Words(
+            sign + words.number(-amount if amount < 0 else amount)
+            if pieces
+            else words.number(amount)
+        )
         is_noted = note and note != unsaid
         pieces.append(
             fill("%(number)s (%(note)s)", number=number, note=note) if is_noted else number

@@ -5,6 +5,7 @@ from django.core.cache import cache
 from django.urls import reverse
 
 from combat.models import Encounter, Participant, Round
+from combat.models.memory import forget_fights
 from forums.models import Forum, User
 from tests.combat.gm_page import HIT, MISS, dice, text_of
 
@@ -108,3 +109,14 @@ def test_the_header_is_each_readers_own(gm_page, gm, outsider_client, client):
         assert f"<strong>{gm.username}</strong>" not in other.get(home).text
     User.objects.update(is_host=True)
     assert hosts in gm_page.client.get(home).text
+
+
+def test_the_rounds_form_is_in_each_readers_language(gm_page):
+    def form(language):
+        page = gm_page.client.get(gm_page.path, headers={"Accept-Language": language})
+        return text_of(page).partition('id="entries"')[2].partition('id="round-result"')[0]
+
+    english, russian = form("en"), form("ru")
+    cache.clear()
+    forget_fights()
+    assert english != russian == form("ru")

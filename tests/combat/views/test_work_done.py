@@ -60,3 +60,19 @@ def test_the_page(gm_page, tab):
     with counted() as work:
         gm_page.reload()
     assert work == {"queries": 9, "resolves": 0, "posts": 0}
+
+
+def test_a_typed_face_reads_no_setup_and_asks_no_question(tab):
+    with (
+        mock.patch.object(BaseReferee, "from_json", side_effect=AssertionError),
+        mock.patch("combat.drafting.preview.Questionnaire", side_effect=AssertionError),
+    ):
+        answer = tab.send(tab.step(dice(f2_reaction=1)))
+    assert answer.fields["die-f2-reaction-0"] == "1"
+
+
+def test_an_answer_leaves_out_what_the_page_keeps(gm_page, tab):
+    page, answer = gm_page.reload().text, tab.send(tab.step(dice(f2_reaction=1))).text
+    for kept in ("csrfmiddlewaretoken", "data-offline"):
+        assert kept in page
+        assert kept not in answer
