@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from combat.reading.clauses import Clause, Item, Sentence
-from combat.reading.grammar import FIRST_PERSON, NOT_A_DEED, THIRD_PERSON, Role
+from combat.reading.grammar import FIRST_PERSON, MANNER, NOT_A_DEED, SUBORDINATE, THIRD_PERSON, Role
 from combat.reading.hints import ACTION, MOVE, TARGET
 from combat.reading.terms import Rank, Terms
-from combat.reading.thesaurus import EVERYDAY, MUTUAL, VERBS
+from combat.reading.thesaurus import AIMED, DEFENCE, EVERYDAY, MUTUAL, SUFFERING, VERBS
 from combat.reading.words import stems
 
 
@@ -44,7 +44,8 @@ class Subject(Enum):
 
 def is_first_person(item: Item) -> bool:
     is_verb = item.role in {Role.OPTION, Role.USE, Role.ROLL} and FIRST_PERSON.search(item.word)
-    return item.role == Role.ME or bool(is_verb)
+    is_future = item.role == Role.USE and item.word.endswith("у")  # «уйду»
+    return item.role == Role.ME or bool(is_verb) or is_future
 
 
 def subject_of(clause: Clause, before: Subject, fighter: str) -> Subject:
@@ -56,6 +57,11 @@ def subject_of(clause: Clause, before: Subject, fighter: str) -> Subject:
         item.role == Role.OPTION and is_first_person(item) for item in clause.items
     ):
         return Subject.PAST
+    first = clause.items[0]
+    if clause.joint and first.word in SUBORDINATE:
+        return Subject.UNCLEAR
+    if first.role == Role.UNKNOWN and FIRST_PERSON.search(first.word) and before == Subject.ME:
+        is_mine = True  # «отбиваю её атаку»
     for place, item in enumerate(clause.items):
         earlier = clause.before(place)
         is_owner = earlier is not None and earlier.word == "у"
@@ -115,6 +121,8 @@ class ClauseReader:
         lead = [each.role for each in self.items[:place]]
         if Role.UNKNOWN in lead and not (item.word in VERBS and is_first_person(item)):
             return False
+        if earlier and earlier.role == Role.ME and Role.UNKNOWN in lead:  # «жаль я атакую»
+            return False
         if item.word in VERBS:
             is_noun = item.word.isascii() and not item.word.endswith("ing")
             aims = self.clause.role_at(place + 1) == Role.NAME
@@ -124,12 +132,14 @@ class ClauseReader:
         return Role.USE in lead and item.term.rank > Rank.PART
 
     def _has_odd_object(self, place: int) -> bool:
-        """«Бью тревогу», "hitting the road"."""
+        """«Бью тревогу», «блокирую телефон», "hitting the road"."""
         following = (item for item in self.items[place + 1 :] if item.role != Role.FILLER)
         word = next(following, None)
         if word is None or word.role != Role.UNKNOWN or self.clause.has(Role.NAME):
             return False
-        return word.word.endswith(("у", "ю")) or self.items[place + 1].word in {"the", "a"}
+        if self.items[place + 1].word in {"the", "a", "my"}:
+            return True
+        return not (word.is_capital or MANNER.search(word.word))
 
     def _options(self, place: int, item: Item) -> Iterator[Claim]:
         terms = [term for term in item.terms if term.question in self.labels] or item.terms
@@ -156,6 +166,10 @@ class ClauseReader:
         earlier = self.clause.before(place)
         if item.word in VERBS and not item.word.isascii():
             return False
+        if earlier and earlier.word in SUFFERING and item.term.is_general:
+            return True
+        if " ".join(item.term.words) in DEFENCE.phrases and self._strikes_before(place):
+            return True
         if earlier and earlier.role in {Role.AWAY, Role.THEIRS} and earlier.word != "for":
             # «Бью его Лепестком» has both its target and its move.
             return earlier.role == Role.AWAY or not self.has_verb or item.term.is_deed
@@ -174,6 +188,10 @@ class ClauseReader:
         is_caption = self.clause.role_at(place + 1) in {Role.COLON, Role.NUMBER}
         is_caption &= self._is_rolled(place) and not is_labelled
         return is_caption and item.term.is_deed and self._is_die(item)
+
+    def _strikes_before(self, place: int) -> bool:
+        verbs = (it for it in self.items[:place] if it.role == Role.OPTION and it.word in VERBS)
+        return any(verb.term.is_general for verb in verbs)
 
     def _has_other_option(self, item: Item) -> bool:
         return any(each.role == Role.OPTION and each is not item for each in self.items)
@@ -199,7 +217,8 @@ class ClauseReader:
             return False
         if is_labelled and Role.UNKNOWN not in (each.role for each in self.items[:place]):
             return item.term.rank > Rank.PART or self.clause.is_plain
-        if item.word in EVERYDAY and len(item.term.words) == 1:
+        is_aimed = item.word in AIMED and self.clause.role_at(place + 1) == Role.NAME
+        if item.word in EVERYDAY and len(item.term.words) == 1 and not is_aimed:
             is_alone = not self._has_other_option(item)
             is_all_known = all(clause.is_plain for clause in self.sentence.clauses)
             return (

@@ -11,12 +11,20 @@ from combat.reading.words import DIE, Token, tokens_of
 
 _ENDS = {".", "!", "?", "…"}
 _STRIKING = frozenset(listed(ATTACK.verbs))
+_ORDINAL = r"(?:втор|треть|четв[её]рт|пят|шест|последн)[ое]м|[2-9](?:-?о?м)?"
 _REWRITES = [
     (re.compile(r"\b(ловк|реакц?|сил|лов|очк|след|str|agi|dex|vs)\.(?= ?[-+,0-9a-zа-я])"), r"\1"),
     (re.compile(r"\(([-+]?[0-9]{1,3})\)"), r" \1"),
     (re.compile(r"\b(?:как только|после того,? как|as soon as|as long as)\b", re.I), "if"),
     (re.compile(r"\b(?:то есть|i mean|never mind|on second thoughts?)\b", re.I), "actually"),
     (re.compile(r"\bкак и\b", re.I), "like"),
+    (re.compile(r"\b(?:как (?:обычно|всегда)|as always)\b", re.I), "again"),
+    (re.compile(r"\bна (?:этот|сей) (?:раз|ход|раунд)\b", re.I), "now"),
+    (re.compile(r"\bчерез (?:\w+ )?(?:раунд|ход)(?:а|ов)?\b", re.I), "later"),
+    (re.compile(rf"\b(?:во?|на) (?:{_ORDINAL}) (?:раунде|ходу)\b", re.I), "maybe"),
+    (re.compile(r"\b(?:(?:при|в случае) ранени[ия]|если (?:меня )?ранят)\b", re.I), "if"),
+    (re.compile(r"\bничего себе\b", re.I), "ого"),
+    (re.compile(r"\b([Gg]o(?:es|ing)?) (?:for|after)(?= [A-Z])"), r"\1 at"),
 ]
 
 

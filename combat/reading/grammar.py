@@ -52,15 +52,17 @@ _WORDS = {
         свой свою свои своим своей своего своими мой моя мою мое мои моим моей этот этом это эту
         раз раза раунд раунде ход ходу ходом посте снова опять еще тоже также просто только сразу
         пока все-таки таки же уж ну ок окей ладно итак значит так что то тогда конечно сначала да
-        сперва первым делом как обычно всегда дальше вперед прямо смело быстро резко сильно
+        сперва первым делом как дальше вперед прямо смело быстро резко сильно
         аккуратно обычную обычной обычная обычный простая простую глухую глухая глухой полную
         буду будет пытаюсь пытается пробую пробует попробую попытаюсь продолжаю продолжает решаю
         ответ дайс дайсом дайса куб кубик кубика кость плавающие плавающих плавающее оставшееся
         одновременно заодно пожалуйста плиз себе месте стойку стойка стойке сам сама
         мечом клинком катаной ножом кинжалом копьем топором молотом рукой ногой лапой когтями зубами
         клыками щитом оружием голову корпус грудь горло шею ногу ноги руку плечо бок спину живот
-        себя стою сбоку сверху снизу слева справа размаху лоб
+        сплеча сзади сходу вслепую вплотную наверняка наугад издалека исподтишка
+        ж попробуем себя стою сбоку сверху снизу слева справа размаху лоб
         a an the my own this that round turn time again also too just only simply still ok okay
+        plain basic normal regular standard simple ordinary quick
         well yes yeah first as usual will shall am is be gonna try trying tries keep keeps continue
         die dice floating other remaining please up down out back full hard of each stance mode it
         sword blade knife spear axe hammer shield head chest throat leg arm side
@@ -87,7 +89,7 @@ _WORDS = {
         пускает переключаюсь переключается ставит
         use uses cast casts casting go goes going put puts putting spend spends
         spending choose pick add adding activate switch switching stay staying throw throws
-        throwing make makes making do doing declare unleash
+        throwing make makes making do doing declare unleash take takes taking
     """,
     Role.ROLL: """
         кидаю кидает кину бросаю бросает брошу бросок броски кубы кубики дайсы ролл выпало проверка
@@ -95,7 +97,8 @@ _WORDS = {
     """,
     Role.NOT: """
         не ни нет нельзя никаких отказываюсь берегу приберегу приберегаю поберегу оставляю оставлю
-        придержу сохраняю экономлю потрачен закончился хватит перестаю прекращаю
+        придержу сохраняю экономлю потрачен закончился закончилась закончилось закончились
+        хватит перестаю прекращаю
         not no never don't dont won't wont can't cant cannot doesn't didn't isn't neither nor none
         save saving saves stop
     """,
@@ -107,13 +110,14 @@ _WORDS = {
     Role.MAYBE: """
         или либо ли бы может можно могу мог могла наверное наверно возможно пожалуй думаю
         хочу хочется планирую вроде кажется
-        стоит надо нужно пусть давай давайте
+        стоит надо нужно пусть давай давайте вряд почему зачем разве неужели якобы будто словно
         or maybe perhaps probably might may could would should can i'd think thinking want
-        plan planning guess let's lets
+        plan planning guess let's lets why
     """,
     Role.SAID: """
         сказал сказала говорит говорил написал написала пишет писал писала заявил заявила например
         пример правилам напоминаю said says wrote writes example rules reminder
+        обычно всегда постоянно часто иногда редко зря usually always often sometimes
     """,
     Role.EARLIER: """
         прошлый прошлом прошлого прошлая прошлой прошлую предыдущий предыдущем раньше вчера был была
@@ -124,17 +128,20 @@ _WORDS = {
         следующий следующем следующего следующую след позже попозже завтра вечером будущее
         next later tomorrow tonight
     """,
-    Role.NOW: "сейчас теперь щас нынче now",
+    Role.NOW: "сейчас теперь щас нынче сегодня now",
     Role.CHANGE: """
         передумал передумала передумываю отмена отменяю отбой вернее точнее хотя лучше стоп
-        исправляю исправление ошибся ошиблась переигрываю забудьте апд upd
+        исправляю исправление ошибся ошиблась переигрываю забудьте апд upd шутка шучу jk kidding
         actually scratch cancel correction edit changed rather nevermind nvm ignore disregard
     """,
     Role.POINTS: """
-        очки очка очков поинта поинты балла баллы бонус бонусы буст бусты распределение
+        очки очка очков поинта поинты балла баллы бонус бонусы буст бусты распределение единицы
+        единички
         points pts boost boosts bonus
     """,
-    Role.POINT: "второе другое очко очку поинт балл баллу единицу единичку point pt",
+    Role.POINT: """
+        второе другое очко очку поинт балл баллу единицу единичку единице единичке point pt
+    """,
     Role.ALL: "все оба обе all both everything",
     Role.TWICE: "дважды twice",
 }
@@ -168,6 +175,9 @@ NOT_A_DEED = re.compile(
 )
 THIRD_PERSON = re.compile(r"[еи]т(?:ся)?\Z")
 FIRST_PERSON = re.compile(r"(?:[аяуеь]ю|[юу]сь|рю|блю|чу|жу)\Z")
+# Words that tell how a thing is done, and not to what: «яростно», «серпом», «первым», "wildly".
+MANNER = re.compile(r"(?:[ое]|[оеыи]м|[ое]й|ью|ми|ски|шь|сь|[дт]я|ly)\Z")
+SUBORDINATE = frozenset({"что", "чтоб"})  # «делаю вид, что атакую»
 
 
 def number_in(word: str) -> int | None:

@@ -25,19 +25,20 @@ ATTACK = Group(
     "атака, нападение, удар, драка, attack, attacking, strike, fight, hit",
     "атаковать, ударить, бить, напасть, нападать, атк, наступление, atk, offence, offense, swing",
     "атакую, атакует, бью, бьет, ударю, ударяю, ударяет, нападаю, нападает, рублю, рубит, кусаю, "
-    "кусает, дерусь, дерется, луплю, врежу, добиваю, набрасываюсь, "
+    "кусает, дерусь, дерется, луплю, врежу, добиваю, набрасываюсь, контратакую, контратакует, "
     "attack, attacks, attacking, strike, strikes, "
     "striking, hit, hits, hitting, slash, stab, bite",
 )
+DEFENCE = Group(
+    "оборона, защита, defend, defending, defence, defense",
+    "защищаться, обороняться, защититься, блок, деф, def, block, defensive, guard, parry, "
+    "защитная, оборонительная",
+    "защищаюсь, защищается, обороняюсь, обороняется, блокирую, блокирует, парирую, дефаюсь, "
+    "дефаю, defend, defends, defending",
+)
 GROUPS = (
     ATTACK,
-    Group(
-        "оборона, защита, defend, defending, defence, defense",
-        "защищаться, обороняться, защититься, блок, деф, def, block, defensive, guard, parry, "
-        "защитная, оборонительная",
-        "защищаюсь, защищается, обороняюсь, обороняется, блокирую, блокирует, парирую, дефаюсь, "
-        "дефаю, defend, defends, defending",
-    ),
+    DEFENCE,
     Group(
         "лечение, исцеление, heal, healing",
         "лечить, вылечить, хил, лечу, лечит",
@@ -64,9 +65,12 @@ VERBS = frozenset(verb for group in GROUPS for verb in listed(group.verbs))
 EVERYDAY = frozenset(
     plain_words(
         "жду ждет ожидаю бегу убегаю готовлюсь готовлю лечу ничего другое разговор пас пропускаю "
+        "ложусь "
         "wait waiting run running nothing pass move moving talk talking"
     )
 )
+AIMED = frozenset({"лечу"})  # everyday, but not before a name
+SUFFERING = frozenset({"держу", "держит", "take", "takes", "taking"})  # a blow, and not dealing it
 MUTUAL = frozenset(
     {"дерусь", "дерется", "драка", "схватка", "fight", "fighting", "clash"}
 )  # "with"

@@ -21,6 +21,12 @@ _SIGNS = {"->": ":", "=>": ":", "→": ":", "—": ":", "-": ":", "=": ":", "&":
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5"}
 _DOUBLED = re.compile(r"([^\W\d])\1+")
 _FLEETING = re.compile(r"(?<=\w\w)[ое](?=[кцнл]\Z|[тн]ь\Z)")  # лепесток, but лепестком
+# Other vowels that only the nominative has: Лев and Льва, Заяц and Зайца, Ветер and Ветра.
+_SOFTENED = [
+    (re.compile(r"(?<=[лнр])е(?=[вкц]\Z)"), "ь"),
+    (re.compile(r"(?<=[аоу])[ея](?=[кц]\Z)"), "й"),
+    (re.compile(r"(?<=\w\w)[ео](?=р\Z)|(?<=\Aп)е(?=с\Z)"), ""),
+]
 _SHORTEST_STEM = 3
 _SHORTEST_MISSPELT = 6
 
@@ -60,7 +66,7 @@ def stems(word: str) -> frozenset[str]:
     stemmer = snowballstemmer.stemmer("english" if word.isascii() else "russian")
     found = {stemmer.stemWord(word), _FLEETING.sub("", word).removesuffix("ь")}
     if not word.isascii():
-        found.add(stems_of(word)[0])
+        found |= {stems_of(word)[0], *(vowel.sub(left, word) for vowel, left in _SOFTENED)}
     is_short = len(word) <= _SHORTEST_STEM + 1  # Ива, Иву
     return frozenset({word, *(each for each in found if len(each) >= _SHORTEST_STEM - is_short)})
 

@@ -82,6 +82,13 @@ FIGHTS = {
     **{name: defined(name, "Агата", "Борис", "Ветерок") for name in RUSSIAN},
     **{name: defined(name, "Alder", "Briar", "Cinder") for name in ENGLISH},
     "defined duel": defined("duel", "Alder", "Briar"),
+    "ronin": built_in("duel", "Такеда Рэн", "Мидори", moves=[move("Удар грома")]),
+    "yard": built_in("duel", "Лев Черных", "Белая Сова", "Пётр", moves=[move("Лунный серп")]),
+    "knights": built_in("duel", "Sir Aldous", "Wren", "Black Tom", moves=[move("Rising Moon")]),
+    "village": built_in(
+        "shinobi", "Хаято", "Юки Мори", "Кагэро", level=3,
+        moves=techniques("Теневые иглы", "Великий огненный шар"),
+    ),
 }  # fmt: skip
 
 

@@ -15,9 +15,10 @@ def test_a_post_is_read_as_labelled(fight, posts, must, may):
     assert wrong_and_missed(read(fight, posts)["fighters"], must, may) == (set(), set()), posts
 
 
-def test_of_held_out_posts_none_is_misread_and_nine_in_ten_are_found():
+@pytest.mark.parametrize("name", ["players.txt", "short.txt"])
+def test_of_other_posts_none_is_misread_and_nine_in_ten_are_found(name):
     wanted = missed = 0
-    for fight, posts, must, may in labelled("held_out.txt"):
+    for fight, posts, must, may in labelled(name):
         wrong, lacking = wrong_and_missed(read(fight, posts)["fighters"], must, may)
         assert not wrong, posts
         wanted, missed = wanted + len(facts(must)), missed + len(lacking)
