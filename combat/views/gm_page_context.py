@@ -106,6 +106,15 @@ def page_context(request: HttpRequest, preview: RoundPreview) -> dict[str, Any]:
     }
 
 
+def write_new_pieces(context: dict[str, Any]) -> None:
+    """After a round, none of these is kept yet. Deep inside the templates they take longer."""
+    for latest in context.get("log", ())[:1]:
+        _telling = latest.telling
+    for offer in context["offers"]:
+        if offer.key == "request":
+            _parts = offer.parts
+
+
 def _changes_sheets(encounter: Encounter) -> bool:
     if not encounter.finished:
         return False
