@@ -10,7 +10,11 @@ class Gm:
         self.page, self.key_ms, self.taps = page, key_ms, 0
 
     def tap(self, target):
+        """What is folded away takes a tap for each fold."""
         target = self.page.locator(target) if isinstance(target, str) else target
+        folds = target.locator("xpath=ancestor::details[not(@open)]/summary")
+        while not target.evaluate("it => it.checkVisibility()"):
+            self.tap(folds.first)
         target.evaluate("it => it.scrollIntoView({block: 'center', behavior: 'instant'})")
         target.tap()
         self.taps += 1

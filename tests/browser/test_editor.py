@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from combat.systems.custom.editor.drafts import system_draft_definition
+from combat.systems.custom.editor.drafts import system_draft_definition, system_draft_replace
 from tests.browser.conftest import PHONE
 from tests.browser.editing import Gm, field, rows_of, steps_of
 from tests.browser.slow import Line, all_saved
@@ -154,11 +154,21 @@ def test_a_fault_leads_from_the_front_page_to_its_folded_field(me):
     expect(field(row, "when")).to_have_value("")
 
 
+def test_a_simple_system_is_one_screen(me, own):
+    attack, _search = own.definition["actions"]
+    system_draft_replace(forum=own, definition=own.definition | {"actions": [attack]})
+    me.page.reload()
+    last, bar = (me.page.locator(each).bounding_box() for each in ("#order", "#bar"))
+
+    assert last["y"] + last["height"] <= bar["y"]
+
+
 def test_it_works_without_scripts(gm, own, open_page, sign_in):
     page = open_page(**PHONE, java_script_enabled=False)
     sign_in(page, gm)
     page.goto(f"/f/{own.public_id}/system/edit/")
 
+    page.locator("#pools > summary").click()
     page.locator(".is-pool.is-blank .is-name input").fill("силы")
     with page.expect_navigation():
         page.locator(".is-pool.is-blank .for-max input").fill("3")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from combat.systems.custom.analysis import lookup
@@ -195,10 +196,15 @@ def _direct_reads(source: Json) -> dict[str, set[str]]:
             continue
         else:
             reader = "<pools>" if path[0] == "pools" else "<plain>"
-        found = reads.setdefault(reader, set())
-        found.update(each.key for each in mentions_in(path, text) if each.pick is None)
-        found.update(_DICE for token in legible_tokens(text) if token.kind == "die")
+        reads.setdefault(reader, set()).update(_keys_in(text))
     return reads
+
+
+@lru_cache(maxsize=1024)
+def _keys_in(formula: str) -> frozenset[str]:
+    names = (each.key for each in mentions_in((), formula) if each.pick is None)
+    dice = (_DICE for token in legible_tokens(formula) if token.kind == "die")
+    return frozenset({*names, *dice})
 
 
 def _compared(pick: str, options: list[Named]) -> Iterator[Suggestion]:

@@ -11,6 +11,8 @@ from combat.systems.custom.rules.names import name_key
 from forums.phrases import gettext as _
 from forums.records import Json
 
+_EFFECTS = ("gives", "each_turn", "skips_turn", "text")
+
 
 def doubts(source: Json) -> Iterator[Doubt]:
     named: dict[tuple[str, str | None], list[Mention]] = defaultdict(list)
@@ -66,9 +68,21 @@ def _of_part(source: Json, part: Named, ways: set[str]) -> Doubt | None:
         case "conditions" if "apply" not in ways:
             words = _("No step applies “%(name)s”, so only the GM can give it. Add such a step.")
             is_mild = True
+        case "conditions" if "read" not in ways and _is_idle(source, part):
+            words = _(
+                "“%(name)s” does nothing yet. Open it, and say what it changes or that the "
+                "fighter misses their turn."
+            )
         case _:
             return None
     return Doubt(part.path, words % {"name": part.name}, is_mild)
+
+
+def _is_idle(source: Json, condition: Named) -> bool:
+    """One that stays for good or has a description may be only a mark, such as a scar."""
+    timed = (step["apply"] for _path, step in lookup.steps(source) if {"apply", "turns"} <= {*step})
+    is_timed = condition.key in map(name_key, map(str, timed))
+    return is_timed and not any(lookup.at(source, (*condition.path, key)) for key in _EFFECTS)
 
 
 def _is_dead_end(pool: Json, ways: set[str]) -> bool:

@@ -37,6 +37,7 @@ class DraftWords:
     def __init__(self, draft: Json) -> None:
         self.draft = draft
         self.names = _names(draft)
+        self._steps: dict[Path, d.Step | None] = {}
 
     def sentence(self, path: Path, step: object = None) -> str:
         """Of the step at `path`, or of `step` if it stood there."""
@@ -45,7 +46,7 @@ class DraftWords:
 
     def ranges(self, path: Path) -> list[str]:
         """One for each row of the table at `path`. They stop at a row that cannot be read."""
-        table = _step(_at(self.draft, path))
+        table = self._step_at(path)
         read = ranges_of(table, self._context(path)) if isinstance(table, d.Table) else []
         rows = _list(_at(self.draft, (*path, "table")))
         return [row.label for row in read] + [""] * (len(rows) - len(read))
@@ -54,6 +55,12 @@ class DraftWords:
         """One that stands outside any step. A test is worded to follow "if"."""
         formula, tell = _formula(text), as_clause if is_test else in_words
         return tell(formula, Context(self.names)) if formula else ""
+
+    def _step_at(self, path: Path) -> d.Step | None:
+        """Every step in a table's rows asks for the table."""
+        if path not in self._steps:
+            self._steps[path] = _step(_at(self.draft, path))
+        return self._steps[path]
 
     def _context(self, path: Path) -> Context:
         aim = _at(self.draft, (*path[:2], "target")) if path[:1] == ("actions",) else "self"
@@ -65,7 +72,7 @@ class DraftWords:
                 for earlier in _list(_at(self.draft, path[:depth]))[:place]:
                     if isinstance(earlier, dict) and "roll" in earlier and (roll := _step(earlier)):
                         context = context.after(roll)
-            elif isinstance(table := _step(_at(self.draft, path[: depth - 1])), d.Table):
+            elif isinstance(table := self._step_at(path[: depth - 1]), d.Table):
                 rows = ranges_of(table, context)
                 context = rows[place].context if place < len(rows) else context
         return context

@@ -12,11 +12,11 @@ from combat.systems.custom.analysis.samples import Samples, TableChances
 from combat.systems.custom.analysis.suggestions import Suggestion, suggestions
 from combat.systems.custom.analysis.warnings import warnings_of
 from combat.systems.custom.describing.drafts import DraftWords
-from combat.systems.custom.editor.entries import field_for, shown
+from combat.systems.custom.editor.entries import field_for, fields_of, shown
 from combat.systems.custom.editor.exporting import Export
 from combat.systems.custom.editor.fields import Field
 from combat.systems.custom.editor.outline import DICE_KEYS, Thing, words_in
-from combat.systems.custom.editor.ranges import as_dice
+from combat.systems.custom.editor.slips import as_dice, as_formula
 from combat.systems.custom.editor.typed_names import obstacle_to_name
 from combat.systems.custom.rules.checks import SECTIONS
 from combat.systems.custom.rules.faults import Faults, Path, place_in_words
@@ -26,8 +26,11 @@ from combat.systems.custom.rules.reading import ruleset_of
 from forums.errors import Refusal
 from forums.records import Json
 
-_ROLLED = {"amount", "turns", "formula"}
+_ROLLED = ("amount", "turns", "formula")
 _TESTS = {"when", "requires"}
+
+
+Kind = Literal["fault", "warning", "hint"]
 
 
 class Button(NamedTuple):
@@ -36,7 +39,7 @@ class Button(NamedTuple):
 
 
 class Note(NamedTuple):
-    kind: Literal["fault", "warning", "hint"]
+    kind: Kind
     text: str
     buttons: tuple[Button, ...] = ()
 
@@ -58,40 +61,67 @@ class Advice:
 
     @cached_property
     def problems(self) -> list[Problem]:
-        """The faults, and then the warnings. A field has one fault at most."""
-        faults: dict[tuple[str, str], Problem] = {}
-        for each in self._faults():
-            faults.setdefault((each.thing.uid, each.key or each.note.text), each)
-        doubts = (self._problem("warning", it.path, it.words) for it in warnings_of(self.file))
-        return [*faults.values(), *doubts]
+        """The faults, and then the warnings. What may well be meant is only a hint in place."""
+        return [each for each in self._remarks if each.note.kind != "hint"]
+
+    @cached_property
+    def _remarks(self) -> list[Problem]:
+        """A field with a fault or a range of damage has nothing else said of it."""
+        chief: dict[tuple[str, str], Problem] = {}
+        for each in (*self._faults(), *self._subtractions()):
+            chief.setdefault((each.thing.uid, each.key or each.note.text), each)
+        doubts = (
+            self._problem("hint" if each.is_mild else "warning", each.path, each.words)
+            for each in warnings_of(self.file)
+        )
+        return [*chief.values(), *(it for it in doubts if (it.thing.uid, it.key) not in chief)]
+
+    def _subtractions(self) -> Iterator[Problem]:
+        cause = _("Here “%(text)s” is a subtraction. A random number needs dice.")
+        for thing in self.root.walk():
+            texts = (*map(thing.text, _ROLLED), *map(str, thing.data.get("gives", {}).values()))
+            if thing.uid not in self.export.paths or not any(map(as_dice, texts)):
+                continue
+            for field in fields_of(thing):
+                is_rolled = field.key in _ROLLED or field.key.startswith("gives")
+                if is_rolled and (dice := as_dice(text := shown(thing, field))):
+                    button = Button(f"dice:{thing.address}.{field.key}", dice)
+                    note = Note("warning", cause % {"text": text}, (button,))
+                    yield Problem(thing, field.key, note, self._place(thing, field))
+
+    def _place(self, thing: Thing, field: Field | None = None) -> str:
+        """Steps and rows are counted as the page shows them, which is not as the file has them."""
+        is_worded = field and field.key not in {"range", "rolled_as", thing.kind}
+        keys = _keys(field) if field and is_worded else ()
+        return place_in_words(self.root.data, (*thing.path, *keys))
 
     def _faults(self) -> Iterator[Problem]:
         for thing in self.root.walk():
             if thing.uid not in self.export.paths:
                 continue
-            place = place_in_words(self.file, self.export.paths[thing.uid])
             if cause := obstacle_to_name(thing):
-                yield Problem(thing, thing.name_key, Note("fault", cause), place)
+                yield Problem(thing, thing.name_key, Note("fault", cause), self._place(thing))
             if cause := self.export.causes.get(thing.uid, ""):
-                yield Problem(thing, "range", Note("fault", cause), place)
+                yield Problem(thing, "range", Note("fault", cause), self._place(thing))
         try:
             ruleset_of(self.file)
         except Faults as found:
             yield from (self._problem("fault", *fault) for fault in found.faults)
 
-    def _problem(self, kind: Literal["fault", "warning"], path: Path, text: str) -> Problem:
+    def _problem(self, kind: Kind, path: Path, text: str) -> Problem:
         thing, keys = self.export.field_at(path)
         # A fault of a whole step is about the pool, the condition or the action that it names.
         field = field_for(thing, keys or (thing.kind,) * (kind == "fault"))
         if kind == "fault" and field and field.type != "range" and not shown(thing, field):
             text = _("Fill this in.")
         note = Note(kind, capfirst(text))
-        return Problem(thing, field.key if field else "", note, place_in_words(self.file, path))
+        place = self._place(thing, field) or place_in_words(self.file, path)
+        return Problem(thing, field.key if field else "", note, place)
 
     @cached_property
     def _notes(self) -> dict[tuple[str, str], list[Note]]:
         notes = defaultdict(list)
-        for thing, key, note, _place in self.problems:
+        for thing, key, note, _place in self._remarks:
             notes[thing.uid, key].append(note)
         return dict(notes)
 
@@ -103,11 +133,10 @@ class Advice:
         if not (text := shown(thing, field)):
             return notes
         if notes and notes[0].kind == "fault":
-            notes[0] = notes[0]._replace(buttons=self._missing(field, text))
-        elif (field.key in _ROLLED or field.key.startswith("gives")) and (dice := as_dice(text)):
-            cause = _("Here “%(text)s” is a subtraction. For a random number, use dice:")
-            button = Button(f"dice:{thing.address}.{field.key}", dice)
-            return [Note("warning", cause % {"text": text}, (button,))]
+            buttons = self._respelt(thing, field, text) or self._missing(field, text)
+            notes[0] = notes[0]._replace(buttons=buttons)
+        elif notes and notes[0].buttons:
+            return notes
         elif field.type in {"formula", "cell"} and not text.strip(" -").isdecimal():
             notes += self._range(thing, field)
         return notes
@@ -139,6 +168,11 @@ class Advice:
             for row, words, is_mild in chances.notes if chances else ():
                 if row == (self.export.paths[thing.uid][-1] if is_row else None):
                     yield Note("hint" if is_mild else "warning", capfirst(words))
+
+    def _respelt(self, thing: Thing, field: Field, text: str) -> tuple[Button, ...]:
+        formula = as_formula(text, self.root) if field.type in {"formula", "cell"} else ""
+        action = f"respell:{thing.address}.{field.key}"
+        return (Button(action, _("Write “%s”") % formula),) if formula else ()
 
     def _missing(self, field: Field, text: str) -> tuple[Button, ...]:
         """Offers to make what a field names, where nothing has that name."""

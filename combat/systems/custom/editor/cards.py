@@ -15,11 +15,12 @@ from combat.systems.custom.editor.fields import ALONE, STEP_LABELS, Field
 from combat.systems.custom.editor.making import blank, new_uid
 from combat.systems.custom.editor.outline import LISTS, Thing
 from combat.systems.custom.editor.ranges import Span, write_range
+from combat.systems.custom.rules.names import name_key
 from forums.models import SystemDraft
 from forums.phrases import Phrase
 
 PAGED = frozenset({"choice", "input", "condition", "action"})  # each has a page of its own
-FEW_POOLS = 3
+FEW_POOLS = 2
 LONG = 14  # characters
 _SUGGESTED = frozenset({"formula", "cell", "condition"})
 
@@ -67,6 +68,10 @@ class Listing:
     def names(self) -> list[str]:
         return [card.thing.name for card in self.cards if card.thing.name and not card.offered]
 
+    @property
+    def is_urgent(self) -> bool:
+        return any(card.is_urgent for card in self.cards)
+
 
 @dataclass
 class Card:
@@ -90,6 +95,11 @@ class Card:
         return any(each.is_urgent for each in self.groups.get("rare", ()))
 
     @property
+    def is_urgent(self) -> bool:
+        in_fields = any(each.is_urgent for group in self.groups.values() for each in group)
+        return in_fields or any(note.kind != "hint" for note in self.notes)
+
+    @property
     def folded(self) -> list[Control]:
         return [each for each in self.groups.get("rare", ()) if each.is_set]
 
@@ -111,6 +121,7 @@ class Drawing:
         self.suggestions: dict[tuple[Suggestion, ...], int] = {}
         self._suggested: dict[tuple[str, ...], int] = {}
         self._fields: dict[tuple[str, str], list[Field]] = {}
+        self._step_labels = [(step, str(label)) for step, label in STEP_LABELS.items()]
 
     def url_of(self, thing: Thing) -> str:
         return reverse("systems:edit_part", args=[self.forum.public_id, thing.uid])
@@ -126,8 +137,8 @@ class Drawing:
         if kind == "option":
             _align(cards)
         address = f"{parent.uid}.{within}.{new_uid()}"
-        labels = STEP_LABELS.items() if kind == "step" else ()
-        additions = [Button(f"add:{address}:{step}", str(label)) for step, label in labels]
+        labels = self._step_labels if kind == "step" else []
+        additions = [Button(f"add:{address}:{step}", label) for step, label in labels]
         return Listing(f"in-{parent.uid}-{within}-{kind}", kind, cards, additions)
 
     def _listed(self, thing: Thing, offered: str = "") -> Card:
@@ -255,8 +266,9 @@ def _group_of(thing: Thing, field: Field) -> str:
         pools = [each.uid for each in thing.root.children("pools")]
         return "" if pools == [shown(thing, field)] else field.group
     if field.key.startswith("cost") and not thing.text("kind"):
-        # Beside health, a pool or two are there to be spent.
-        return "main" if 1 < len(thing.root.children("pools")) <= FEW_POOLS else field.group
+        spent = _pools_to_spend(thing.root)
+        is_likely = name_key(field.of) in spent and len(spent) <= FEW_POOLS
+        return "main" if is_likely else field.group
     if field.key == "budget" and not (thing.children("stats") or thing.text("budget")):
         return ""
     if thing.kind == "input":
@@ -264,6 +276,11 @@ def _group_of(thing: Thing, field: Field) -> str:
         unused = {"new_column", "paste"} if is_number else {"min", "max", "default"}
         return "" if field.key in unused else field.group
     return field.group
+
+
+def _pools_to_spend(root: Thing) -> set[str]:
+    """The keys of those like mana. The first pool is health, and one that spills is a shield."""
+    return {name_key(it.name) for it in root.children("pools")[1:] if not it.text("spills_into")}
 
 
 def _is_catch_all(row: Thing) -> bool:

@@ -1,8 +1,11 @@
 """A list of options as a table, with a column for each thing that they give."""
 
 from collections import Counter
+from typing import NamedTuple
 
+from django.utils import translation
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from combat.systems.custom.analysis.renaming import check_free, identified
 from combat.systems.custom.editor.entries import (
@@ -16,7 +19,7 @@ from combat.systems.custom.editor.fields import Field
 from combat.systems.custom.editor.making import blank, insert
 from combat.systems.custom.editor.outline import Thing
 from combat.systems.custom.editor.pasting import read_paste
-from combat.systems.custom.rules.names import name_key, word_key
+from combat.systems.custom.rules.names import name_key, spelt, word_key
 from forums.errors import Refusal, refusals_at
 from forums.records import Json
 from forums.text import one_line
@@ -25,6 +28,12 @@ _CREATED = {"stats": "stat", "values": "value", "conditions": "condition"}
 # Headings of a paste that are no column of what is given.
 _OWN_HEADINGS = dict.fromkeys(("описание", "description", "text", "текст"), "text")
 _OWN_HEADINGS |= dict.fromkeys(("требование", "условие", "requires", "requirement"), "requires")
+
+
+class _Column(NamedTuple):
+    table: Thing  # in the outline as it is with this column
+    key: str  # of its cells' field
+    remark: str = ""
 
 
 def new_part(root: Thing, within: str, name: str) -> Json:
@@ -44,20 +53,45 @@ def _with_named(parent: Thing, within: str, kind: str, name: str) -> Json:
     return parent.root.data
 
 
-def add_column(table: Thing) -> Json:
+def add_column(table: Thing, language: str) -> tuple[Json, str]:
     """For the name that is typed beside the button."""
-    name = one_line(table.data.pop("new_column", ""))
-    return _with_column(table, name).root.data
+    column = _with_column(table, one_line(table.data.pop("new_column", "")), language)
+    return column.table.root.data, column.remark
 
 
-def _with_column(table: Thing, name: str) -> Thing:
+def _with_column(table: Thing, heading: str, language: str) -> _Column:
     """A name that no stat or value has makes a value."""
+    pool = table.root.named(heading, "pools") if table.kind != "condition" else None
+    name, remark = _value_for(pool, table, language) if pool else heading, ""
     if not table.root.named(name, "stats", "values"):
         table = Thing(new_part(table.root, "values", name)).get(table.uid)
+        remark = _tie(table.root.get(pool.uid), table, name) if pool else ""
     number = table.root.named(name, "stats", "values")
-    if number and number.uid not in (columns := keep_columns(table)):
+    assert number
+    if number.uid not in (columns := keep_columns(table)):
         columns.append(number.uid)
-    return table
+    return _Column(table, f"gives-{number.uid}", remark)
+
+
+def _value_for(pool: Thing, table: Thing, language: str) -> str:
+    """Nothing can add to a pool. A rank's "health" is its maximum, and a move's "mana" a cost."""
+    with translation.override(language):
+        if table.kind == "input":
+            return pgettext("name of a value", "%s cost") % pool.name
+        return pgettext("name of a value", "max %s") % pool.name
+
+
+def _tie(pool: Thing, table: Thing, value: str) -> str:
+    """Make the new value count, and say how it does."""
+    details = {"pool": pool.name, "formula": spelt(value)}
+    if table.kind == "input":
+        return _("To spend it, put “%(formula)s” in an action's “Cost: %(pool)s”.") % details
+    # Every fighter has one rank, whose number replaces a plain one. Items only add to it.
+    was = pool.text("max").strip()
+    if was and (table.data.get("many") or not was.isdecimal()):
+        details["formula"] = f"{was} + {spelt(value)}"
+    pool.data["max"] = details["formula"]
+    return _("The maximum of “%(pool)s” is now “%(formula)s”.") % details
 
 
 def remove_column(table: Thing, key: str) -> None:
@@ -67,13 +101,14 @@ def remove_column(table: Thing, key: str) -> None:
         table.data["columns"] = [uid for uid in keep_columns(table) if f"gives-{uid}" != key]
 
 
-def paste_rows(table: Thing) -> tuple[Json, str]:
+def paste_rows(table: Thing, language: str) -> tuple[Json, str]:
     """A row with a known name changes that option, and the others are added."""
     if table.kind not in {"choice", "input"}:
         return table.root.data, ""
     headings, rows = read_paste(table.data.pop("paste", ""), {name_key(table.name)})
     _check_twins([row[0] for row in rows], headings)
-    table, keys = _paste_columns(table, headings, len(rows[0]) - 1 if rows else 0)
+    columns = _paste_columns(table, headings, len(rows[0]) - 1 if rows else 0, language)
+    table = columns[-1].table if columns else table
     before = len(table.children("options"))
     fields: dict[str, Field] = {}
     for name, *cells in rows:
@@ -83,11 +118,12 @@ def paste_rows(table: Thing) -> tuple[Json, str]:
         option = table.named(name, "options")
         assert option
         fields = fields or {each.key: each for each in fields_of(option)}
-        for key, cell in zip(keys, cells, strict=False):
-            store(option, fields[key], cell)
+        for column, cell in zip(columns, cells, strict=False):
+            store(option, fields[column.key], cell)
     added = len(table.children("options")) - before
     summary = _("Rows added: %(added)s. Rows updated: %(updated)s.")
-    return table.root.data, summary % {"added": added, "updated": len(rows) - added}
+    summary %= {"added": added, "updated": len(rows) - added}
+    return table.root.data, " ".join([summary, *(it.remark for it in columns if it.remark)])
 
 
 def _check_twins(names: list[str], headings: list[str]) -> None:
@@ -97,16 +133,16 @@ def _check_twins(names: list[str], headings: list[str]) -> None:
             raise Refusal(_("The paste has “%(name)s” twice.") % {"name": twin})
 
 
-def _paste_columns(table: Thing, headings: list[str], width: int) -> tuple[Thing, list[str]]:
-    """The key of the field that each cell after a row's name goes into."""
-    keys = [] if headings else [each.key for each in columns_of(table)]
-    if width > len(headings or keys) or not all(headings):
+def _paste_columns(table: Thing, headings: list[str], width: int, language: str) -> list[_Column]:
+    """Where each cell after a row's name goes."""
+    columns = [] if headings else [_Column(table, each.key) for each in columns_of(table)]
+    if width > len(headings or columns) or not all(headings):
         raise Refusal(_("Begin the paste with a row that names every column, such as “damage”."))
     for heading in headings:
         if name_key(heading) in _OWN_HEADINGS:
-            keys.append(_OWN_HEADINGS[name_key(heading)])
+            columns.append(_Column(table, _OWN_HEADINGS[name_key(heading)]))
             continue
         with refusals_at(_("The column “%(name)s”") % {"name": heading}):
-            table = _with_column(table, heading)
-        keys += [each.key for each in columns_of(table) if name_key(each.of) == name_key(heading)]
-    return table, keys
+            columns.append(_with_column(table, heading, language))
+        table = columns[-1].table
+    return columns

@@ -114,7 +114,11 @@ class Export:
     def _roll_name(self, step: Thing) -> str:
         """One that hides nothing from the steps after it."""
         taken = {name_key(it.name) for it in (*self.root.children(*SECTIONS), *step.earlier_steps)}
-        names = numbered(roll_word(step.kind, self.language))
+        word = roll_word(step.kind, self.language)
+        # A move list's column is often called "damage", and then every post would say "damage 2".
+        if step.kind == "lose" and self.root.named(word, *SECTIONS):
+            word = roll_word("total", self.language)
+        names = numbered(word)
         return next(name for name in names if name_key(name) not in taken)
 
 
@@ -123,6 +127,7 @@ def roll_word(kind: str, language: str) -> str:
     with translation.override(language):
         return {
             "lose": pgettext("name of a roll", "damage"),
+            "total": pgettext("name of a roll", "total damage"),
             "gain": pgettext("name of a roll", "recovery"),
             "apply": pgettext("name of a roll", "duration"),
         }.get(kind) or pgettext("name of a roll", "roll")

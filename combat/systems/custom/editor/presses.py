@@ -11,7 +11,7 @@ from combat.systems.custom.editor.changing import Editing, gone
 from combat.systems.custom.editor.columns import add_column, new_part, paste_rows, remove_column
 from combat.systems.custom.editor.making import copy_of, insert
 from combat.systems.custom.editor.outline import Thing, outline_of
-from combat.systems.custom.editor.ranges import as_dice
+from combat.systems.custom.editor.slips import as_dice, as_formula
 from forums.errors import Refusal
 
 MOST_USES = 8
@@ -89,6 +89,11 @@ def _dice(editing: Editing, name: str) -> None:
         editing.write(name, dice)
 
 
+def _respell(editing: Editing, name: str) -> None:
+    if (entry := editing.entry(name)) and (formula := as_formula(entry.text, editing.root)):
+        editing.write(name, formula)
+
+
 def _create(editing: Editing, about: str) -> Reply:
     within, _colon, name = about.partition(":")
     with editing.change(name):
@@ -96,9 +101,11 @@ def _create(editing: Editing, about: str) -> Reply:
     return Reply(_("“%(name)s” is added.") % {"name": name})
 
 
-def _column(editing: Editing, address: str) -> None:
+def _column(editing: Editing, address: str) -> Reply:
     with editing.change(_("a new column")):
-        editing.adopt(add_column(_listed(editing, address)[0]))
+        outline, remark = add_column(_listed(editing, address)[0], editing.draft.forum.language)
+        editing.adopt(outline)
+    return Reply(remark)
 
 
 def _uncolumn(editing: Editing, about: str) -> Reply:
@@ -110,7 +117,7 @@ def _uncolumn(editing: Editing, about: str) -> Reply:
 
 def _paste(editing: Editing, address: str) -> Reply:
     with editing.change(_("pasted rows")):
-        outline, summary = paste_rows(_listed(editing, address)[0])
+        outline, summary = paste_rows(_listed(editing, address)[0], editing.draft.forum.language)
         editing.adopt(outline)
     return Reply(summary)
 
@@ -153,6 +160,7 @@ _VERBS: dict[str, Callable[[Editing, str], Reply | None]] = {
     "remove": _remove,
     "drop": _drop,
     "dice": _dice,
+    "respell": _respell,
     "create": _create,
     "column": _column,
     "uncolumn": _uncolumn,

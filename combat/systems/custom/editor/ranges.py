@@ -11,7 +11,7 @@ from forums.text import one_line, search_key
 OTHERWISE = frozenset({"otherwise", "else", "the rest", "иначе", "остальное", "все остальное"})
 
 _WHOLE = r"[-+]?[0-9]{1,10}"
-_DASHES = str.maketrans("−–—", "---")
+DASHES = str.maketrans("−–—", "---")
 _MORE = r"(?:и|или|and|or) (?:больше|более|выше|more|above|higher|up|over)"
 _LESS = r"(?:и|или|and|or) (?:меньше|менее|ниже|less|below|lower|under)"
 _FORMS = tuple(
@@ -46,7 +46,7 @@ def is_otherwise(text: str) -> bool:
 
 def read_range(text: str) -> list[Span]:
     """One span, or several of plain numbers. Raises a `Refusal`."""
-    text = one_line(text).translate(_DASHES)
+    text = one_line(text).translate(DASHES)
     if not text or is_otherwise(text):
         return [Span()]
     pieces = [piece for piece in re.split(r" ?[,;] ?| (?:или|or|и|and) (?=-?\d)", text) if piece]
@@ -132,13 +132,3 @@ def spans_in(test: str, on: str) -> list[Span]:
 def _bracketed(on: str) -> str:
     # A table rounds down what it looks at.
     return f"down({on})" if not re.fullmatch(r"[\w.]+", on) else on
-
-
-def as_dice(text: str) -> str:
-    """`5-10` means 1d6 + 4 to a GM, and −5 to a formula. Empty for any other text."""
-    form = r"(?:от |from )?([0-9]{1,6}) ?(?:-|\.\.|до|to) ?([0-9]{1,6})"
-    found = re.fullmatch(form, one_line(text).translate(_DASHES), re.IGNORECASE)
-    if not found or (low := int(found[1])) >= (high := int(found[2])):
-        return ""
-    letter = pgettext("letter of a die", "d")
-    return f"1{letter}{high - low + 1}" + {0: " - 1", 1: ""}.get(low, f" + {low - 1}")

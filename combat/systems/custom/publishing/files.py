@@ -60,7 +60,7 @@ class SystemFileField(forms.FileField):
     """It cleans to a sound definition, or lists every fault with its place."""
 
     def __init__(self, **options: Any) -> None:
-        about = gettext_lazy("The JSON file that a forum's list of versions offers to download.")
+        about = gettext_lazy("The file that a forum's list of versions offers to download.")
         super().__init__(label=gettext_lazy("File of rules"), help_text=about, **options)
 
     def clean(self, data: Any, initial: Any = None) -> Json | None:

@@ -8,6 +8,7 @@ from itertools import islice
 from django.utils.translation import gettext as _
 
 from combat.systems.custom.describing.changes import Change, changes_between
+from combat.systems.custom.editor.advice import Advice, Problem
 from combat.systems.custom.editor.drafts import system_draft_definition, system_draft_of
 from combat.systems.custom.publishing.files import messages_of
 from combat.systems.custom.publishing.impacts import Impact, impacts_of
@@ -63,6 +64,13 @@ class Proposal:
         except Refusal as refusal:
             return messages_of(refusal)
         return []
+
+    @cached_property
+    def doubts(self) -> list[Problem]:
+        """The editor's warnings that still stand, which are easy to pass by on a phone."""
+        if not self.is_draft:
+            return []
+        return Advice(system_draft_of(self.forum).outline, self.forum.language).problems
 
     @property
     def is_new(self) -> bool:

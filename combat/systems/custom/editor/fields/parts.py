@@ -155,7 +155,14 @@ PART_FIELDS: dict[str, tuple[Field, ...]] = {
     "condition": (
         _name(pgettext_lazy("editor", "new condition")),
         Field("skips_turn", "flag", pgettext_lazy("editor", "The fighter misses their turn")),
-        *(_TEXT, _NEW_COLUMN),
+        _TEXT,
+        Field(
+            "new_column",
+            "scratch",
+            pgettext_lazy("editor", "What it raises or lowers"),
+            pgettext_lazy("editor", "agility"),
+            group="columns",
+        ),
     ),
     "input": (
         _name(pgettext_lazy("editor", "new input")),

@@ -98,6 +98,11 @@ CASES = [
         ("choices", 0, "options", 0),
         "With “cub”",
     ),
+    (
+        system(HIT, {"apply": "stun", "turns": 1}, conditions=[{"name": "stun"}]),
+        ("conditions", 0),
+        "does nothing yet",
+    ),
     (system(BY_AGILITY, budget=1, **AGILE), ("budget",), "minimums add up to 2"),
     (system(BY_AGILITY, budget=5, **AGILE), ("budget",), "take them all"),
     (system({"on": "round", "table": [{"to": 1}, {"from": 3}]}, HIT), STEP, "No row takes 2"),

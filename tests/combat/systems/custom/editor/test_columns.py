@@ -2,6 +2,7 @@ import pytest
 
 from combat.systems.custom.editor.pasting import read_paste
 from combat.systems.custom.rules.reading import ruleset_of
+from tests.combat.systems.custom.files import definition
 
 RANK = ("choices", 0)
 ROWS = [["нож", "1d4", "0,5"], ["меч, длинный", "max(1; сила)", ""]]
@@ -43,6 +44,39 @@ def test_pasted_rows_change_known_options_and_add_the_rest(editor):
     assert ruleset_of(page.file)
 
 
+@pytest.mark.parametrize(
+    ("was", "many", "now"),
+    [
+        ("5", False, "max_health"),
+        ("5", True, "5 + max_health"),
+        ("2 * 3", False, "2 * 3 + max_health"),
+    ],
+)
+def test_a_ranks_column_named_as_a_pool_gives_its_maximum(editor, was, many, now):
+    ranks = {"name": "rank", "many": many, "options": [{"name": "kit"}]}
+    rules = definition("one-die-table") | {"choices": [ranks]}
+    page = editor(rules | {"pools": [{"name": "health", "max": was}]}, *RANK)
+
+    paste(page, "Rank\tHealth\nkit\t20\nwarrior\t60")
+    assert f"The maximum of “health” is now “{now}”." in page.text
+    paste(page, "Rank\tHealth\nkit\t25")
+
+    given = [each["gives"] for each in page.file["choices"][0]["options"]]
+    assert given == [{"max health": "25"}, {"max health": "60"}]
+    assert page.file["pools"][0]["max"] == now
+    assert ruleset_of(page.file)
+
+
+def test_a_moves_column_named_as_a_pool_is_a_cost(editor):
+    page = editor("move-list", "inputs", 0)
+
+    page.press(page.offered("column:"), **{page.at("inputs", 0, "new_column"): "Stamina"})
+
+    assert page.file["values"][-1] == {"name": "stamina cost"}
+    assert page.file["pools"] == page.forum.definition["pools"]
+    assert "put “stamina_cost” in an action" in page.text
+
+
 def test_rows_without_a_heading_fill_the_columns_in_order(editor):
     page = editor("move-list", *RANK)
 
@@ -55,7 +89,7 @@ def test_rows_without_a_heading_fill_the_columns_in_order(editor):
     ("text", "cause"),
     [
         ("elder\t1\t2\t3\t4", "names every column"),
-        ("rank\tspeed\thealth\nelder\t1\t2", "The column “health”: The name “health” is taken"),
+        ("rank\tspeed\tpinned\nelder\t1\t2", "The column “pinned”: The name “pinned” is taken"),
         ("elder\t1\nElder\t2", "“elder” twice"),
         ("elder\t1\n\t2", "no name in its first column"),
     ],

@@ -3,7 +3,6 @@ from django.utils import translation
 
 from combat.systems.custom.editor.ranges import (
     Span,
-    as_dice,
     read_range,
     spans_in,
     when_of,
@@ -61,9 +60,3 @@ def test_a_list_becomes_a_test_and_comes_back(text):
 def test_a_doubtful_range_is_refused(text, cause):
     with pytest.raises(Refusal, match=cause):
         read_range(text)
-
-
-def test_a_range_of_damage_is_offered_as_dice():
-    typed = ["5-10", "1–4", "0-3", "от 2 до 3", "10-5", "a-5"]
-
-    assert [*map(as_dice, typed)] == ["1d6 + 4", "1d4", "1d4 - 1", "1d2 + 1", "", ""]
