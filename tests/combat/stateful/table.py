@@ -24,6 +24,7 @@ from tests.factories.forums import ForumFactory, UserFactory
 from tests.operations.archives import exported, rows_of
 
 PACES = ("in_turn", "together", "one_by_one")  # each stands for a defined system
+HIDDEN_POOL = "breath"  # of theirs
 
 
 class Table:
@@ -104,7 +105,9 @@ class Table:
             for tile in page.context["fighter_statuses"]
         } == {
             each.name: [
-                max(left, 0) for left, _most in each.pools.values() if each.id not in self.hidden
+                max(left, 0)
+                for pool, (left, _most) in each.pools.items()
+                if each.id not in self.hidden and pool != HIDDEN_POOL
             ]
             for each in file.state.fighters
         }

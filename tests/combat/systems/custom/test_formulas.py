@@ -219,9 +219,9 @@ def test_arithmetic_is_exact_and_binds_as_at_school():
         (
             "max / 2 - successes(6; 2d6)",
             (1, 2),
-            "3.5 (max / 2) – 0 (successes(6; 2d6): 1, 2) = 3.5",
+            "7 (max) / 2 – 0 (successes(6; 2d6): 1, 2) = 3.5",
         ),
-        ("if(1; цель.легкая_сила; 9) + 1 / 3", (), "5 (b — легкая сила) + 1/3 (1 / 3) = 16/3"),
+        ("if(1; цель.легкая_сила; 9) + 1 / 3", (), "5 (b — легкая сила) + 1 / 3 = 16/3"),
     ],
 )
 def test_a_sum_is_told_by_its_terms(formula, faces, expected):
