@@ -44,7 +44,9 @@ class Posts:
 
     def opening(self) -> Parts:
         start, fingerprint = self.encounter.before(1)
-        return self.published(lambda: [self.builder.opening(start, fingerprint)])
+        return self.published(
+            lambda: [self.builder.opening(start, fingerprint, example=self._example(start))]
+        )
 
     def resolved(self, stored: Round) -> Parts:
         return self.published(

@@ -54,8 +54,9 @@ class PostBuilder:
     # The present round's number, and its deadline in words.
     deadline: tuple[int, str] | None = None
 
-    def opening(self, start: AnyState, fingerprint: str) -> Post:
-        post = (*self._introduction(start), *self._close(start, fingerprint))
+    def opening(self, start: AnyState, fingerprint: str, *, example: str = "") -> Post:
+        *call, mark = self._close(start, fingerprint)
+        post = (*self._introduction(start), *call, *_advice(example), mark)
         return self._framed(post, start, number=1, outcome=fill(_("The fight begins.")))
 
     def round(self, told: PlayedRound, *, words: str = "", extra: Post = ()) -> Post:
@@ -120,9 +121,7 @@ class PostBuilder:
         post += [*map(Line, spoken([call])), *rolls]
         if rolls and any(die.fighter in linked for die in needed):
             post.append(Line(fill(_("If you have a private link, you can roll there."))))
-        if example and not undeclared:
-            advice = _("Declare in one line at the end of your post, for example: “%(line)s”.")
-            post.append(Line(fill(advice, line=Words(example))))
+        post += () if undeclared else _advice(example)
         post += map(Line, spoken([self._deadline(state)]))
         outcome = fill(_("The round is not played yet."))
         return self._framed(tuple(post), state, number=number, outcome=outcome)
@@ -272,3 +271,8 @@ class PostBuilder:
     def _framed_round(self, post: Post, told: PlayedRound) -> Post:
         outcome = sentences(*self._outcomes(told)) if self.style.has_frame else ()
         return self._framed(post, told.state, number=told.state.rounds, outcome=outcome)
+
+
+def _advice(example: str) -> Post:
+    advice = _("Declare in one line at the end of your post, for example: “%(line)s”.")
+    return (Line(fill(advice, line=Words(example))),) if example else ()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
+from forums.phrases import Phrase
 from forums.records import Json
 
 Given: TypeAlias = Mapping[str, str]  # answers by question, as the round's form would send them
@@ -15,6 +16,8 @@ ACTION, TARGET, MOVE = "do", "target", "move"
 class Hints:
     # Other words, parted by commas, for a question ("drop1") or for an answer ("do=all_out").
     synonyms: Mapping[str, str] = field(default_factory=dict)
+    # Labels that a fighter with a blank sheet is not shown, and that a forum may have words for.
+    rare_labels: tuple[Phrase, ...] = ()
     # Questions that are left to the form.
     unread: frozenset[str] = frozenset()
     # Questions that keep last round's answer when a declaration does not speak of them.

@@ -16,7 +16,7 @@ from combat.reading.declarations import LEFT_OUT, Declared, Doubt
 from combat.reading.hints import Given
 from combat.reading.passages import Passage, PlayerPost, likeliest
 from combat.reading.statements import Statements
-from combat.reading.terms import Terms, explore
+from combat.reading.terms import Asked, Terms, explore
 from combat.reading.weighing import weigh
 from combat.reading.words import plain_words, stems
 from combat.rules.referee import AnyReferee
@@ -95,23 +95,14 @@ class RoundReading:
         return values
 
     def _ask(self, values: Mapping[str, str]) -> dict[str, FighterQuestions[Any]]:
-        table: Questionnaire[Any] = Questionnaire(self.round.state, values)
-        if table.fighters:
-            self.round.system.ask(table)
-        return {ask.fighter.id: ask for ask in table.fighters}
+        return _asks(self.round.system, self.round.state, values)
 
     def _terms_of(self, fighters: Collection[str]) -> dict[str, Terms]:
-        def ask(answers: Mapping[str, Given]) -> dict[str, FighterQuestions[Any]]:
-            given = answers.items()
-            return self._ask(
-                {f"{prefix_of(f)}-{q}": it for f, own in given for q, it in own.items()}
-            )
-
-        state, hints = self.round.state, self.round.system.hints
+        state, system = self.round.state, self.round.system
         names = {fighter.id: fighter.name for fighter in state.fighters}
         return {
-            fighter: Terms(questions, names, hints, self.round.synonyms)
-            for fighter, questions in explore(ask, state, fighters, hints).items()
+            fighter: Terms(questions, names, system.hints, self.round.synonyms)
+            for fighter, questions in questions_of(system, state, fighters).items()
         }
 
     def _by_fighter(self, posts: Sequence[PlayerPost]) -> tuple[dict[str, list[Part]], list[Part]]:
@@ -169,6 +160,28 @@ class RoundReading:
             asks = self._ask(self.values())
             for fighter in self.declared.keys() & asks.keys():
                 step(self.declared[fighter], asks[fighter])
+
+
+def questions_of(
+    system: FightSystem, state: AnyState, fighters: Collection[str]
+) -> dict[str, dict[str, Asked]]:
+    """All that each of the fighters may be asked in the next round."""
+
+    def ask(answers: Mapping[str, Given]) -> dict[str, FighterQuestions[Any]]:
+        given = answers.items()
+        values = {f"{prefix_of(f)}-{q}": it for f, own in given for q, it in own.items()}
+        return _asks(system, state, values)
+
+    return explore(ask, state, fighters, system.hints)
+
+
+def _asks(
+    system: FightSystem, state: AnyState, values: Mapping[str, str]
+) -> dict[str, FighterQuestions[Any]]:
+    table: Questionnaire[Any] = Questionnaire(state, values)
+    if table.fighters:
+        system.ask(table)
+    return {ask.fighter.id: ask for ask in table.fighters}
 
 
 def _dice_stems(referee: AnyReferee) -> frozenset[str]:

@@ -4,8 +4,10 @@ from django import template
 from django.db.models import QuerySet
 
 from characters.models import Character
+from combat.display.synonyms import unknown_names
 from combat.models import Participant
 from combat.models.selectors import with_tally
+from forums.models import Forum
 from forums.prepared import prepared
 
 register = template.Library()
@@ -24,6 +26,11 @@ def fight_record(character: Character) -> dict[str, Any]:
             "won", "lost", "drawn"
         )[0]
     return {"fights": fights, "tally": tally}
+
+
+@register.inclusion_tag("combat/parts/unknown_names.html")
+def synonym_warnings(forum: Forum) -> dict[str, Any]:
+    return {"unknown": unknown_names(forum)}
 
 
 @prepared

@@ -1,5 +1,6 @@
 """Whose post is it? An account tells. A mask is only a hint, since anybody can type one."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +15,7 @@ from forums.text import one_line
 KEY = "post-"  # how the key of the GM's answer about a post begins
 SEVERAL = "+"
 _EXCERPT = 120
+_DICE_TAG = re.compile(r"\[dice=[^\]\n:]{0,200}-([0-9]{1,3}):([0-9]{1,4})[^\]\n]{0,300}\]", re.I)
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Attribution:
     @property
     def excerpt(self) -> str:
         """The end of the post, which is where a declaration or a roll usually stands."""
-        words = one_line(clean(self.post.text[-10 * _EXCERPT :]))
+        words = one_line(_DICE_TAG.sub(r"\1d\2", clean(self.post.text[-10 * _EXCERPT :])))
         return words if len(words) <= _EXCERPT else f"…{words[-_EXCERPT:]}"
 
     @property

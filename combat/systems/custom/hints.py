@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from combat.reading.hints import Given, Hints
 from combat.systems.custom.questions import NOTHING, SLOTS
-from combat.systems.custom.rules.definition import NumberInput
+from combat.systems.custom.rules.definition import NumberInput, OptionInput
 from combat.systems.custom.rules.reach import reach_of
 from combat.systems.custom.rules.records import Fighter
 from combat.systems.custom.rules.ruleset import Ruleset
@@ -13,7 +13,12 @@ from forums.records import Json
 
 
 def hints_of(ruleset: Ruleset) -> Hints:
+    inputs = ruleset.definition.inputs
+    options = (
+        option for part in inputs if isinstance(part, OptionInput) for option in part.options
+    )
     return Hints(
+        rare_labels=tuple(part.name for part in (*ruleset.turn_actions, *inputs, *options)),
         series=(tuple(f"do{slot}" for slot in SLOTS),),
         targets={f"do{slot}": (f"target{slot}", f"ally{slot}") for slot in SLOTS},
         implied_action=partial(_implied_action, ruleset),

@@ -2,6 +2,8 @@
 
 from itertools import takewhile
 
+from django.utils.translation import gettext_lazy
+
 from combat.reading.hints import Given, Hints
 from combat.systems.wolves.rules.sheet import DICE
 from forums.records import Json
@@ -30,6 +32,7 @@ HINTS = Hints(
         "drop1=experience": "экспа, exp, xp",
         "drop1=cunning": "хитр",
     },
+    rare_labels=(gettext_lazy("Use the horror die"),),
     series=(DROPS,),
     provisional=frozenset(DROPS),
     targets={

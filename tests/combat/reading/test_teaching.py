@@ -35,10 +35,11 @@ def test_the_taught_line_is_understood_without_a_question(name, language, screen
     } == example.answers
 
 
-def test_the_post_teaches_it_with_no_hidden_fighters_move(gm_client, gm):
+@pytest.mark.parametrize("which", ["opening", "request"])
+def test_the_post_teaches_it_with_no_hidden_fighters_move(gm_client, gm, which):
     secret = {"name": "Тень", "hidden": True, "moves": [move("Тайный укол")]}
     fight = make_fight(ForumFactory(owner=gm, language="ru"), secret, {"name": "Онива"})
-    post = GmPage(gm_client, fight).page.posts["request"]
+    post = GmPage(gm_client, fight).page.posts[which]
     assert "«офф: действие: атака; сила +1»" in post
     assert "Тайный" not in post
     assert proposal(FIGHTS["trio"], f'[quote="Онива"]{post}[/quote]').declaring == []
