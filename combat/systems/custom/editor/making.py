@@ -54,8 +54,19 @@ def blank(parent: Thing, within: str, kind: str, language: str, uid: str = "") -
         name = _free(roll_word(kind, language), [*parent.root.children(*SECTIONS), *rolls])
         data = {"roll": name, "formula": "", "is_unnamed": True}
     elif kind in {"lose", "gain", "set"}:
-        data[kind] = next((each.name for each in parent.root.children("pools") if each.name), "")
+        data[kind] = _likeliest_pool(parent, kind)
     return Thing(data | {"uid": uid or new_uid(), "is_new": True}, parent, within)
+
+
+def _likeliest_pool(parent: Thing, kind: str) -> str:
+    """The first, which is health. But a blow lands on the armour or shield that guards it."""
+    pools = [each for each in parent.root.children("pools") if each.name]
+    name = pools[0].name if pools else ""
+    if kind == "lose" and any(each.kind == "action" for each in parent.lineage):
+        guards = {name_key(each.text("spills_into")): each.name for each in pools}
+        while name_key(name) in guards:
+            name = guards.pop(name_key(name))
+    return name
 
 
 def insert(thing: Thing, place: int | None = None) -> None:

@@ -92,3 +92,14 @@ def test_only_a_pool_like_mana_has_its_cost_in_sight(editor):
     in_sight = page.text.partition("⋯")[0]
 
     assert re.findall(r"Cost: (\w+)", in_sight) == ["мана"]
+
+
+@pytest.mark.parametrize(("kind", "pool"), [("lose", "щит"), ("gain", "здоровье")])
+def test_a_new_blow_lands_on_the_shield_and_healing_goes_past_it(editor, kind, pool):
+    shield = {"name": "щит", "max": "8", "spills_into": "здоровье"}
+    page = editor(rules(pools=[*rules()["pools"], shield]), *ATTACK)
+
+    page.press(page.offered("add:").replace(":roll", f":{kind}"))
+    page.type(page.at(*ATTACK, "steps", 1, "amount"), "2")
+
+    assert page.file["actions"][0]["steps"][1] == {kind: pool, "amount": "2"}
