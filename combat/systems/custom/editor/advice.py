@@ -137,7 +137,7 @@ class Advice:
             notes[0] = notes[0]._replace(buttons=buttons)
         elif notes and notes[0].buttons:
             return notes
-        elif field.type in {"formula", "cell"} and not text.strip(" -").isdecimal():
+        elif field.type in {"formula", "cell"} and not text.strip(" -+").isdecimal():
             notes += self._range(thing, field)
         return notes
 

@@ -101,8 +101,11 @@ def remove_column(table: Thing, key: str) -> None:
         table.data["columns"] = [uid for uid in keep_columns(table) if f"gives-{uid}" != key]
 
 
-def paste_rows(table: Thing, language: str) -> tuple[Json, str]:
-    """A row with a known name changes that option, and the others are added."""
+def paste_rows(table: Thing, language: str, *, is_whole: bool) -> tuple[Json, str]:
+    """A row with a known name changes that option, and the others are added.
+
+    If the paste is the whole list, the options that it lacks are removed.
+    """
     if table.kind not in {"choice", "input"}:
         return table.root.data, ""
     headings, rows = read_paste(table.data.pop("paste", ""), {name_key(table.name)})
@@ -123,6 +126,12 @@ def paste_rows(table: Thing, language: str) -> tuple[Json, str]:
     added = len(table.children("options")) - before
     summary = _("Rows added: %(added)s. Rows updated: %(updated)s.")
     summary %= {"added": added, "updated": len(rows) - added}
+    if is_whole and rows:
+        places = {word_key(row[0]): place for place, row in enumerate(rows)}
+        kept = [each for each in table.children("options") if word_key(each.name) in places]
+        kept.sort(key=lambda each: places[word_key(each.name)])
+        summary += " " + _("Rows removed: %s.") % (before + added - len(kept))
+        table.data["options"] = [each.data for each in kept]
     return table.root.data, " ".join([summary, *(it.remark for it in columns if it.remark)])
 
 

@@ -115,9 +115,10 @@ def _uncolumn(editing: Editing, about: str) -> Reply:
     return Reply(_("Removed. “Undo” brings it back."))
 
 
-def _paste(editing: Editing, address: str) -> Reply:
+def _paste(editing: Editing, address: str, *, is_whole: bool = False) -> Reply:
     with editing.change(_("pasted rows")):
-        outline, summary = paste_rows(_listed(editing, address)[0], editing.draft.forum.language)
+        table, language = _listed(editing, address)[0], editing.draft.forum.language
+        outline, summary = paste_rows(table, language, is_whole=is_whole)
         editing.adopt(outline)
     return Reply(summary)
 
@@ -141,11 +142,22 @@ def _undo(editing: Editing, _about: str) -> Reply:
     return Reply(_("Undone: %(change)s.") % {"change": own[-1]["label"]})
 
 
-def _discard(editing: Editing, _about: str) -> Reply:
+def _check_all_seen(editing: Editing) -> None:
+    """What removes wholesale must not take something that its page has not shown."""
     draft, step = editing.draft, editing.step
     unseen = (each for each in draft.history if each["number"] > step.seen)
     if any((each["user"], each["sender"]) != (editing.user, step.sender) for each in unseen):
         raise Refusal(_("The draft has just been changed elsewhere. Look it over first."))
+
+
+def _replace(editing: Editing, address: str) -> Reply:
+    _check_all_seen(editing)
+    return _paste(editing, address, is_whole=True)
+
+
+def _discard(editing: Editing, _about: str) -> Reply:
+    _check_all_seen(editing)
+    draft = editing.draft
     with editing.change(_("discarding the draft")):
         editing.adopt(outline_of(draft.forum.definition))
     draft.based_on = draft.forum.system_version
@@ -165,6 +177,7 @@ _VERBS: dict[str, Callable[[Editing, str], Reply | None]] = {
     "column": _column,
     "uncolumn": _uncolumn,
     "paste": _paste,
+    "replace": _replace,
     "mine": _mine,
     "theirs": Editing.forget_clash,
     "undo": _undo,

@@ -77,6 +77,29 @@ def test_a_moves_column_named_as_a_pool_is_a_cost(editor):
     assert "put “stamina_cost” in an action" in page.text
 
 
+def test_a_paste_can_replace_the_whole_list_until_that_is_undone(editor):
+    page = editor("move-list", *RANK)
+
+    typed = {page.at(*RANK, "paste"): "kit\t5\nApprentice\t25"}
+    page.press(page.offered("replace:"), **typed)
+
+    assert [each["name"] for each in page.file["choices"][0]["options"]] == ["kit", "apprentice"]
+    assert "Rows added: 1. Rows updated: 1. Rows removed: 1." in page.text
+    page.press("undo")
+    assert page.file == page.forum.definition
+
+
+def test_an_old_tab_does_not_replace_rows_that_it_has_not_shown(editor, other_gm):
+    page = editor("move-list", *RANK)
+    paste(other_gm(page, *RANK), "elder\t30")
+
+    page.press(page.offered("replace:"), **{page.at(*RANK, "paste"): "kit\t5"})
+
+    assert "changed elsewhere" in page.text
+    assert page.file["choices"][0]["options"][-1]["name"] == "elder"
+    assert page.fields[page.at(*RANK, "paste")] == "kit\t5"
+
+
 def test_rows_without_a_heading_fill_the_columns_in_order(editor):
     page = editor("move-list", *RANK)
 
