@@ -1,13 +1,19 @@
 """A GM at the rules editor, on a phone. Every tap is counted."""
 
+import time
+
 from playwright.sync_api import expect
 
 from tests.browser.slow import all_saved
+
+# Every tap is in the middle of the screen, so Chromium would take two quick ones for a double tap.
+BETWEEN_TAPS_S = 0.45
 
 
 class Gm:
     def __init__(self, page, key_ms=0):
         self.page, self.key_ms, self.taps = page, key_ms, 0
+        self._tapped_at = 0
 
     def tap(self, target):
         """What is folded away takes a tap for each fold."""
@@ -16,7 +22,9 @@ class Gm:
         while not target.evaluate("it => it.checkVisibility()"):
             self.tap(folds.first)
         target.evaluate("it => it.scrollIntoView({block: 'center', behavior: 'instant'})")
+        time.sleep(max(0, self._tapped_at + BETWEEN_TAPS_S - time.monotonic()))
         target.tap()
+        self._tapped_at = time.monotonic()
         self.taps += 1
 
     def button(self, name, within=None):
