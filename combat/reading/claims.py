@@ -8,7 +8,7 @@ from combat.reading.clauses import Clause, Item, Sentence
 from combat.reading.grammar import FIRST_PERSON, MANNER, NOT_A_DEED, SUBORDINATE, THIRD_PERSON, Role
 from combat.reading.hints import ACTION, MOVE, TARGET
 from combat.reading.terms import Rank, Terms
-from combat.reading.thesaurus import AIMED, DEFENCE, EVERYDAY, MUTUAL, SUFFERING, VERBS
+from combat.reading.thesaurus import AIMED, DEFENCE, EVERYDAY, MUTUAL, NOT_DEALING, VERBS
 from combat.reading.words import stems
 
 
@@ -166,7 +166,7 @@ class ClauseReader:
         earlier = self.clause.before(place)
         if item.word in VERBS and not item.word.isascii():
             return False
-        if earlier and earlier.word in SUFFERING and item.term.is_general:
+        if earlier and earlier.word in NOT_DEALING and item.term.is_general:
             return True
         if " ".join(item.term.words) in DEFENCE.phrases and self._strikes_before(place):
             return True
@@ -213,7 +213,9 @@ class ClauseReader:
             is_quoted = self.clause.role_at(place - 1) == Role.QUOTE
             if not (is_labelled or is_quoted or (item.is_capital and place)):
                 return False
-        if self._has_other_doer(place, item):
+        is_thing = place and self.items[place - 1].word in {"a", "an"}  # "going on a trip"
+        is_thing = is_thing and item.term.rank == Rank.OWN and not item.term.is_general
+        if (is_thing and not self.clause.has(Role.NAME)) or self._has_other_doer(place, item):
             return False
         if is_labelled and Role.UNKNOWN not in (each.role for each in self.items[:place]):
             return item.term.rank > Rank.PART or self.clause.is_plain

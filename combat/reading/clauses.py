@@ -23,6 +23,9 @@ _REWRITES = [
     (re.compile(r"\bчерез (?:\w+ )?(?:раунд|ход)(?:а|ов)?\b", re.I), "later"),
     (re.compile(rf"\b(?:во?|на) (?:{_ORDINAL}) (?:раунде|ходу)\b", re.I), "maybe"),
     (re.compile(r"\b(?:(?:при|в случае) ранени[ия]|если (?:меня )?ранят)\b", re.I), "if"),
+    (re.compile(r"\bпринима(?:ю|ет)(?= \w+ую стойку)", re.I), "use"),
+    (re.compile(r"\bв сторону(?= [А-ЯЁ])"), "at"),
+    (re.compile(r"\bby(?= \+?[0-9])"), "to"),
     (re.compile(r"\bничего себе\b", re.I), "ого"),
     (re.compile(r"\b([Gg]o(?:es|ing)?) (?:for|after)(?= [A-Z])"), r"\1 at"),
 ]

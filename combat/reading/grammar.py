@@ -60,9 +60,10 @@ _WORDS = {
         мечом клинком катаной ножом кинжалом копьем топором молотом рукой ногой лапой когтями зубами
         клыками щитом оружием голову корпус грудь горло шею ногу ноги руку плечо бок спину живот
         сплеча сзади сходу вслепую вплотную наверняка наугад издалека исподтишка
+        персонаж перс позицию ходе данном текущем короче первое свободные дополнительные бонусные
         ж попробуем себя стою сбоку сверху снизу слева справа размаху лоб
         a an the my own this that round turn time again also too just only simply still ok okay
-        plain basic normal regular standard simple ordinary quick
+        plain basic normal regular standard simple ordinary quick character char
         well yes yeah first as usual will shall am is be gonna try trying tries keep keeps continue
         die dice floating other remaining please up down out back full hard of each stance mode it
         sword blade knife spear axe hammer shield head chest throat leg arm side
@@ -86,10 +87,13 @@ _WORDS = {
         уходит уйду иду идет перехожу переходит встаю становлюсь остаюсь сижу держу пускаю запускаю
         выпускаю наношу наносит вкладываю вкладывает вложу кладу ставлю добавляю распределяю заявляю
         меняю врубаю включаю подключаю метаю швыряю
-        пускает переключаюсь переключается ставит
+        пускает переключаюсь переключается ставит выполняю выполняет исполняю совершаю совершает
+        занимаю занимает направляю направляет посылаю выпускает создаю призываю выдыхаю отсижусь
+        усиливаю повышаю поднимаю увеличиваю докидываю закидываю прибавляю вливаю
         use uses cast casts casting go goes going put puts putting spend spends
         spending choose pick add adding activate switch switching stay staying throw throws
         throwing make makes making do doing declare unleash take takes taking
+        perform performs performing launch launches launching attempt attempts attempting boosting
     """,
     Role.ROLL: """
         кидаю кидает кину бросаю бросает брошу бросок броски кубы кубики дайсы ролл выпало проверка

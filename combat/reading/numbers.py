@@ -6,6 +6,7 @@ from combat.reading.claims import Claim, Trust
 from combat.reading.clauses import Clause, Item, Sentence
 from combat.reading.grammar import Role
 from combat.reading.terms import Terms
+from combat.reading.thesaurus import RAISING
 from combat.reading.words import stems
 
 STRAY = "+"  # stands for the question of a number that belongs to none
@@ -19,6 +20,7 @@ class NumberReader:
     def __init__(self, sentence: Sentence, terms: Terms, dice: Collection[str]) -> None:
         self.terms, self.dice = terms, dice
         self.has_points = sentence.has(Role.POINTS, Role.POINT)
+        self.has_points |= any(item.word in RAISING for item in sentence.items)
         most = max((it.most or 0 for it in terms.questions.values() if it.takes_number), default=0)
         self._has_faces = any(
             item.role == Role.NUMBER and not item.is_signed and item.number > most

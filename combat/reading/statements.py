@@ -10,6 +10,7 @@ from combat.reading.hints import MOVE, TARGET
 from combat.reading.numbers import STRAY, NumberReader
 from combat.reading.passages import Passage, Tone
 from combat.reading.terms import Rank, Terms
+from combat.reading.words import as_quoted
 
 CHANGE = "change"  # stands for the question of «передумал», which unsettles all before it
 
@@ -34,7 +35,7 @@ class Statements:
             if is_doubtful or passage.may_be_quoted:
                 found = [claim.doubted(Trust.MENTIONED) for claim in found]
             if found or (passage.tone == Tone.MARKED and passage.text):
-                self.words.append(passage.text)
+                self.words.append(as_quoted(passage.text))
             self.claims += found
 
     def _passage(self, passage: Passage, *, is_alone: bool) -> Iterator[Claim]:

@@ -70,7 +70,9 @@ EVERYDAY = frozenset(
     )
 )
 AIMED = frozenset({"лечу"})  # everyday, but not before a name
-SUFFERING = frozenset({"держу", "держит", "take", "takes", "taking"})  # a blow, and not dealing it
+RAISING = frozenset(plain_words("усиливаю повышаю поднимаю увеличиваю boosting"))
+# Before «удар» or "hit", these do not deal it.
+NOT_DEALING = RAISING | {"держу", "держит", "take", "takes", "taking"}
 MUTUAL = frozenset(
     {"дерусь", "дерется", "драка", "схватка", "fight", "fighting", "clash"}
 )  # "with"

@@ -17,6 +17,7 @@ _TOKEN = re.compile(
     r"|[^\W\d_]{1,40}(?:'[a-z]{1,2}\b)?|->|=>|(?<!\w)-|-(?!\w)|[,;:.!?…()/|—→=\"&+])",
     re.I,
 )
+_DICE_TAG = re.compile(r"\[dice=[^\]\n:]{0,200}-([0-9]{1,3}):([0-9]{1,4})[^\]\n]{0,300}\]", re.I)
 _SIGNS = {"->": ":", "=>": ":", "→": ":", "—": ":", "-": ":", "=": ":", "&": "and", "+": "and"}
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5"}
 _DOUBLED = re.compile(r"([^\W\d])\1+")
@@ -48,6 +49,11 @@ def tokens_of(text: str) -> list[Token]:
                 word = word[2:]
             tokens.append(Token(_SIGNS.get(word, word.replace(" ", "")), written[0].isupper()))
     return tokens
+
+
+def as_quoted(text: str) -> str:
+    """A player's words for the GM, to whom mybb.ru's dice tag says less than "1d6"."""
+    return _DICE_TAG.sub(r"\1d\2", text)
 
 
 def plain_words(text: str) -> tuple[str, ...]:

@@ -1,6 +1,5 @@
 """Whose post is it? An account tells. A mask is only a hint, since anybody can type one."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from combat.drafting.pasting import LEFT_OUT
 from combat.models import ThreadPost
+from combat.reading.words import as_quoted
 from forums.dice.cleaning import clean
 from forums.dice.owners import Fighter, Owners, nick_key
 from forums.text import one_line
@@ -15,7 +15,6 @@ from forums.text import one_line
 KEY = "post-"  # how the key of the GM's answer about a post begins
 SEVERAL = "+"
 _EXCERPT = 120
-_DICE_TAG = re.compile(r"\[dice=[^\]\n:]{0,200}-([0-9]{1,3}):([0-9]{1,4})[^\]\n]{0,300}\]", re.I)
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class Attribution:
     @property
     def excerpt(self) -> str:
         """The end of the post, which is where a declaration or a roll usually stands."""
-        words = one_line(_DICE_TAG.sub(r"\1d\2", clean(self.post.text[-10 * _EXCERPT :])))
+        words = one_line(as_quoted(clean(self.post.text[-10 * _EXCERPT :])))
         return words if len(words) <= _EXCERPT else f"…{words[-_EXCERPT:]}"
 
     @property
