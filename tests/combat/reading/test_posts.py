@@ -15,7 +15,7 @@ def test_a_post_is_read_as_labelled(fight, posts, must, may):
     assert wrong_and_missed(read(fight, posts)["fighters"], must, may) == (set(), set()), posts
 
 
-@pytest.mark.parametrize("name", ["players.txt", "short.txt"])
+@pytest.mark.parametrize("name", ["players.txt", "short.txt", "held_out.txt"])
 def test_of_other_posts_none_is_misread_and_nine_in_ten_are_found(name):
     wanted = missed = 0
     for fight, posts, must, may in labelled(name):
