@@ -1,15 +1,17 @@
 """What a fight does to the pools that carry, and taking that back."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from characters.rules.pools import PoolChange, PoolLevel
 from characters.systems.forms import AftermathForm
 from characters.systems.values import Outcome, Receipt, SheetData
 from combat.systems.custom.forms import ruleset_behind
-from combat.systems.custom.rules.build import MAX_KEPT, Build, Kept
+from combat.systems.custom.rules.build import MAX_KEPT, Build, Kept, scene_of
 from combat.systems.custom.rules.definition import Pool
 from combat.systems.custom.rules.lasting import Lasting
+from combat.systems.custom.rules.ruleset import OUT, Ruleset
 from forums.errors import Refusal
 
 
@@ -29,7 +31,29 @@ class CarriedAftermath(AftermathForm):
             # Giving back a loss that has since been healed would undo somebody else's blow.
             if amount and amount * counted >= 0:
                 left[pool.identity] = lasting.level(pool).left + amount
-        return lasting.with_left(left)
+        build = lasting.with_left(left)
+        if self.outcome.status == OUT and not self.partly_counted:
+            return _still_out(build, lasting, self.outcome, ruleset_behind(sheet_data))
+        return build
+
+
+def _still_out(build: Build, lasting: Lasting, outcome: Outcome, ruleset: Ruleset) -> Build:
+    """A maximum that was raised during the fight does not bring round someone who went out."""
+    names = {identity: name for name, identity in _identities(outcome).items()}
+    raised = {
+        pool.identity: (outcome.pools[name], gain)
+        for pool in lasting.pools
+        if (name := names.get(pool.identity, "")) in outcome.maximums
+        and (gain := lasting.level(pool).maximum - outcome.maximums[name]) > 0
+    }
+    as_left = {key: left for key, (left, _gain) in raised.items()}
+    as_far_from_full = {key: left + gain for key, (left, gain) in raised.items()}
+    with suppress(Refusal):
+        after = Lasting(build, ruleset)
+        for each in (build, after.with_left(as_left), after.with_left(as_far_from_full)):
+            if not scene_of(each, ruleset).actor.able:
+                return each
+    return build
 
 
 def pool_changes(
@@ -85,9 +109,13 @@ def _lasting(sheet_data: SheetData[Build]) -> Lasting | None:
 
 
 def _changes(outcome: Outcome) -> dict[str, int]:
-    """By identity. For a fight in the coded system that the forum has left, that is the name."""
-    identities = outcome.fate.get("carried", {name: name for name in outcome.pools})
-    return {identity: outcome.change(name) for name, identity in identities.items()}
+    return {identity: outcome.change(name) for name, identity in _identities(outcome).items()}
+
+
+def _identities(outcome: Outcome) -> dict[str, str]:
+    """By pool. For a fight in the coded system that the forum has left, that is the name."""
+    identities: dict[str, str] = outcome.fate.get("carried", {name: name for name in outcome.pools})
+    return identities
 
 
 def _level(lasting: Lasting, pool: Pool) -> PoolLevel:

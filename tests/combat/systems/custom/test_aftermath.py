@@ -58,3 +58,13 @@ def test_a_sheet_that_new_rules_made_illegal_still_takes_its_wounds(alder, clan,
     publish(clan, claws(budget="-1"), gm)
     apply_outcome(fight, gm)
     assert (shown(alder)["Health"], summary(alder).standing.label) == ("7/10", "against the rules")
+
+
+def test_a_maximum_raised_during_the_fight_does_not_bring_the_fallen_round(alder, clan, gm):
+    fight, rules = wounding_fight(alder, 10), claws()
+    rules["pools"][0]["max"] = "15"
+    publish(clan, rules, gm)
+    apply_outcome(fight, gm)
+    assert shown(alder)["Health"] == "0/15"
+    take_back(fight, gm)
+    assert shown(alder)["Health"] == "15/15"
