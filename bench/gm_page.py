@@ -22,17 +22,10 @@ class GmPage:
         self.shown = self.browser.open(self.url)
         return self.shown
 
-    def preview(self, *, anew: bool = False) -> Answer:
-        """Type every missing face and change one, so that the draft is saved each time.
-
-        `anew` retypes the others too, so that no one throw of the dice decides the figure.
-        """
+    def preview(self) -> Answer:
+        """Retype every face, so that neither one throw nor a cache of it decides the figure."""
         page = self.shown.page
-        fields = {
-            name: str(random.randint(1, sides))
-            for name, sides in page.dice.items()
-            if anew or not page.fields[name]
-        }
+        fields = {name: str(random.randint(1, sides)) for name, sides in page.dice.items()}
         name, sides = next(iter(page.dice.items()))
         fields[name] = str(int(page.fields[name] or 0) % sides + 1)
         self._send(fields, drawn=json.dumps({name: page.fields[name] for name in fields}))

@@ -1,7 +1,7 @@
 """The requests that are timed through WSGI, and the timing of them."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from statistics import median
 from typing import NamedTuple
 
@@ -79,7 +79,7 @@ def one_on_one(stage: Stage) -> dict[str, Request]:
 
 def rounds_of_a_pair(stage: Stage) -> dict[str, Request]:
     return {
-        PREVIEW: partial(_desk(stage, stage.pair(rounds=1)).preview, anew=True),
+        PREVIEW: _desk(stage, stage.pair(rounds=1)).preview,
         RESOLVE: _resolving(stage, stage.pair, rounds=100),
     }
 
