@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.browser.fighting import clipboard, fight_to_the_end
-from tests.browser.slow import Line, type_keys
+from tests.browser.fighting import PAUSE_MS, clipboard, fight_to_the_end
+from tests.browser.slow import Line, all_saved, type_keys
 from tests.combat.systems.custom.files import definition
 from tests.factories.combat import make_fight
 from tests.factories.forums import ForumFactory
@@ -25,6 +25,8 @@ def test_a_fight_blow_by_blow_on_a_slow_line(gm, phone, sign_in, server_faces):
     assert "натиск: 11 + 2 (сила) = 13; средняя; Куница — уворот: 7" in post
     assert "Ходит Куница." in post
 
+    all_saved(phone)
+    phone.wait_for_timeout(PAUSE_MS)
     line.latency_ms = 0
     line.mend()
     server_faces.extend([1, 20, 1])
