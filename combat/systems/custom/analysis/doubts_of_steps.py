@@ -10,8 +10,8 @@ from combat.systems.custom.analysis.salvage import Salvage
 from combat.systems.custom.analysis.suggestions import in_language
 from combat.systems.custom.rules import definition as d
 from combat.systems.custom.rules import syntax
+from combat.systems.custom.rules.definition import OTHER
 from combat.systems.custom.rules.faults import Path
-from combat.systems.custom.rules.formula_checks import OTHER
 from combat.systems.custom.rules.names import name_key, spelt, word_key
 from combat.systems.custom.rules.reach import reach_of
 from combat.systems.custom.rules.ruleset import Ruleset

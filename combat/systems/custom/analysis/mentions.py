@@ -6,9 +6,8 @@ from typing import Literal, NamedTuple
 
 from combat.systems.custom.analysis import lookup
 from combat.systems.custom.analysis.lookup import Named
-from combat.systems.custom.rules.definition import Role
+from combat.systems.custom.rules.definition import OTHER, Role
 from combat.systems.custom.rules.faults import Path
-from combat.systems.custom.rules.formula_checks import OTHER
 from combat.systems.custom.rules.names import BUILT_IN, OWNERS, name_key, word_key
 from combat.systems.custom.rules.tokens import Token, legible_tokens
 from forums.records import Json

@@ -9,8 +9,8 @@ from combat.systems.custom.analysis import lookup
 from combat.systems.custom.analysis.lookup import Named
 from combat.systems.custom.analysis.mentions import mentions_in
 from combat.systems.custom.analysis.renaming import quoted
+from combat.systems.custom.rules.definition import OTHER
 from combat.systems.custom.rules.faults import Path
-from combat.systems.custom.rules.formula_checks import OTHER
 from combat.systems.custom.rules.names import BUILT_IN, OWNERS, check_name, name_key, spelt
 from combat.systems.custom.rules.parser import FUNCTIONS
 from combat.systems.custom.rules.tokens import legible_tokens

@@ -15,7 +15,6 @@ from combat.systems.custom.rules.syntax import Formula, Name, Node
 Read: TypeAlias = frozenset[tuple[d.Role, str]]  # whose, and the key of what
 
 LONGEST_CYCLE = 60  # rounds; past it, following the fight round by round is less work
-_OTHER: dict[d.Role, d.Role] = {"actor": "target", "target": "actor"}
 
 
 class Cycle(NamedTuple):
@@ -122,8 +121,8 @@ class Reads:
 
     def _formula(self, formula: Formula, own: d.Role) -> Read:
         if (id(formula), own) not in self._formulas:
-            roles: dict[str, d.Role] = {role: role for role in _OTHER}
-            roles |= {"own": own, "other": _OTHER[own]}
+            roles: dict[str, d.Role] = {role: role for role in d.OTHER}
+            roles |= {"own": own, "other": d.OTHER[own]}
             names = {(roles[name.whose], name.key) for name in _names(formula.tree)}
             self._formulas[id(formula), own] = frozenset().union(*(self._name(*n) for n in names))
         return self._formulas[id(formula), own]

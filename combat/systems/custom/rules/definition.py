@@ -37,6 +37,7 @@ Whole = Annotated[int, Field(ge=-MAX_WHOLE, le=MAX_WHOLE)]
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
 Formulas = Annotated[Mapping[Name, Expression], Field(max_length=MAX_PARTS)]
 Role: TypeAlias = Literal["actor", "target"]
+OTHER: Mapping[Role, Role] = {"actor": "target", "target": "actor"}
 FEW = Field(max_length=MAX_PARTS)
 ZERO, ONE = parse("0"), parse("1")
 

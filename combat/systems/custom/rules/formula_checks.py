@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 
 from combat.systems.custom.rules import syntax
-from combat.systems.custom.rules.definition import Choice, Pick, Role
+from combat.systems.custom.rules.definition import OTHER, Choice, Pick, Role
 from combat.systems.custom.rules.names import BUILT_IN, name_key, spelt, unknown
 from combat.systems.custom.rules.ruleset import Ruleset
 from combat.systems.custom.rules.syntax import Name, Node, Quoted
 from forums.errors import Refusal
 from forums.phrases import gettext as _
-
-OTHER: dict[Role, Role] = {"actor": "target", "target": "actor"}
 
 
 @dataclass(frozen=True)
