@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import secrets
 
 from bench.browser import Answer, Browser, WrongAnswerError
@@ -43,6 +44,11 @@ class GmPage:
             raise WrongAnswerError(f"{self.url}: the round was not resolved")
         self.resolved += 1
         return self.shown
+
+    def copy(self) -> None:
+        """Mark the round as posted, so that the next answer has a new post to write."""
+        if found := re.search(r'value="(posted:[^"]+)"', self.shown.text):
+            self._send({}, action=found[1])
 
     def _send(self, fields: dict[str, str], **own: str) -> None:
         """One step, as the page's queue sends it."""

@@ -104,7 +104,9 @@ def _resolving(stage: Stage, fight: Callable[[], Encounter], *, rounds: int) -> 
         nonlocal gm_page
         if gm_page.is_over or gm_page.resolved == rounds:
             gm_page = _desk(stage, fight())
-        return gm_page.resolve()
+        answer = gm_page.resolve()
+        gm_page.copy()
+        return answer
 
     return resolve
 
