@@ -28,7 +28,6 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """Looking for garbage among the modules and the tests themselves took a seventh of a run."""
     gc.freeze()
-    gc.set_threshold(10_000)
 
 
 @pytest.fixture(autouse=True)

@@ -22,6 +22,7 @@ from forums.models import Forum, PublicModel
 from forums.systems import CUSTOM, GameSystem, house_rule_changes, system_of
 
 if TYPE_CHECKING:
+    from combat.models.drafts import Draft
     from combat.models.log import Round
 
 
@@ -59,8 +60,9 @@ class Encounter(PublicModel):
     created_at = models.DateTimeField(default=timezone.now)
     moved_at = models.DateTimeField(default=timezone.now)
 
-    # Stored through this very object, so that the page which follows need not load it again.
+    # Stored through this very object, so that the page which follows need not load them again.
     just_resolved: "Round | None" = None
+    just_begun: "Draft | None" = None
 
     class Meta:
         indexes = [

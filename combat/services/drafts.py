@@ -114,12 +114,13 @@ def _declarations(resolved: Round, draft: Draft, read: Collection[str]) -> list[
     ]
 
 
-def draft_begin(*, after: RoundPreview, order: Sequence[str]) -> None:
+def draft_begin(*, after: RoundPreview, order: Sequence[str]) -> Draft:
     """Start the present round with last round's declarations, unless it has a draft already."""
-    values = _carried(after) | _places([prefix_of(fighter) for fighter in order])
-    draft = Draft(encounter=after.encounter, number=after.draft.number + 1, values=values)
-    if not _stored(after.encounter.pk, draft.number):
+    draft = draft_of(after.encounter)
+    if draft.pk is None:
+        draft.values = _carried(after) | _places([prefix_of(fighter) for fighter in order])
         insert(draft)
+    return draft
 
 
 def _carried(preview: RoundPreview) -> dict[str, str]:

@@ -83,7 +83,8 @@ def _reclaim_post(resolved: Round) -> None:
 def round_resolve(*, preview: RoundPreview) -> Round:
     encounter, played, resolved = preview.encounter, preview.played, _round_store(preview)
     encounter.just_resolved, resolved.played = resolved, played
-    draft_begin(after=preview, order=encounter.system.turn_order(played.events))
+    order = encounter.system.turn_order(played.events)
+    encounter.just_begun = draft_begin(after=preview, order=order)
     return resolved
 
 

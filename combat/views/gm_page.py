@@ -92,7 +92,8 @@ def _answer_step(
     if reply.done and (onward := _onward(encounter, number, given)):
         return HttpResponseClientRedirect(onward)
     corrected = number if number and number <= encounter.round_count else None
-    preview = preview or RoundPreview(encounter, draft_of(encounter, corrected))
+    following = None if begun or corrected else encounter.just_begun
+    preview = preview or RoundPreview(encounter, following or draft_of(encounter, corrected))
     is_whole = given.version != encounter.version or given.action in {*MARKING, "read_thread"}
     context = (page_context if is_whole else form_context)(request, preview)
     is_taken = reply.done and given.action in TAKING

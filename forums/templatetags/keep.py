@@ -1,5 +1,5 @@
 from django import template
-from django.core.cache import cache
+from django.core.cache import caches
 from django.template.base import FilterExpression, NodeList, Parser, Token
 from django.utils.translation import get_language
 
@@ -21,13 +21,15 @@ def keep(parser: Parser, token: Token) -> template.Node:
 class KeepNode(template.Node):
     def __init__(self, given: list[FilterExpression], content: NodeList) -> None:
         self.given, self.nodelist = given, content
+        # Any thread may use it, and finding a thread's own takes longer than finding a piece.
+        self.cache = caches["default"]
 
     def render(self, context: template.Context) -> str:
         given = [each.resolve(context) for each in self.given]
         if given and given[0] is None:
             return self.nodelist.render(context)
         key = self, get_language(), *given
-        piece: str | None = cache.get(key)
+        piece: str | None = self.cache.get(key)
         if piece is None:
-            cache.set(key, piece := self.nodelist.render(context))
+            self.cache.set(key, piece := self.nodelist.render(context))
         return piece

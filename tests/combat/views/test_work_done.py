@@ -53,7 +53,7 @@ def test_rolling_and_resolving(tab):
     tab.send(tab.step(dice(f2_reaction=1, f1_agility=1)))
     with counted() as work:
         assert tab.send(tab.step({}, "roll_resolve")).context["resolved"]
-    assert work == {"queries": 21, "resolves": 2, "posts": 1}
+    assert work == {"queries": 20, "resolves": 2, "posts": 1}
 
 
 def test_the_page(gm_page, tab):
