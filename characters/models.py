@@ -89,6 +89,8 @@ class Persona(SheetHolder):
     profile_url = models.URLField(max_length=MAX_URL, blank=True)
     portrait = models.FileField(upload_to="portraits", blank=True)
     created = models.DateTimeField(default=timezone.now)
+    # The values of the forum's extra fields, by key. Some are for GMs alone.
+    extras = models.JSONField(default=dict, blank=True)
 
     class Meta:
         abstract = True
@@ -156,6 +158,8 @@ class Change(models.Model):
     # Language -> lines. Worded when it happens, so that later rules cannot reword the past.
     wording = models.JSONField()
     private = models.BooleanField(default=False)
+    # The key of the extra field that it tells of. Players see it only while they see that field.
+    extra_field = models.CharField(max_length=16, blank=True)
 
     class Meta:
         ordering = ("-pk",)
@@ -173,6 +177,54 @@ class Change(models.Model):
             if language in self.wording:
                 return list(self.wording[language])
         return []
+
+
+class Grant(models.Model):
+    """One giving or taking, for any number of characters and counters."""
+
+    class Cause(models.TextChoices):
+        GM = "gm", pgettext_lazy("cause", "by the GM")
+        FIGHT = "fight", pgettext_lazy("cause", "for a fight")
+        CHECK = "check", pgettext_lazy("cause", "for a check")
+        TOURNAMENT = "tournament", pgettext_lazy("cause", "for a tournament")
+        EDIT = "edit", pgettext_lazy("cause", "typed on the sheet")
+        TABLE = "table", pgettext_lazy("cause", "from a table")
+
+    # The others only put the books right.
+    EARNED = (Cause.GM, Cause.FIGHT, Cause.CHECK, Cause.TOURNAMENT)
+
+    forum = models.ForeignKey(Forum, models.CASCADE, related_name="grants")
+    number = models.PositiveIntegerField()  # Unlike the key, it survives an archive.
+    cause = models.CharField(max_length=10, choices=Cause)
+    created = models.DateTimeField(default=timezone.now)
+    author = models.CharField(max_length=150, blank=True)
+    reason = models.CharField(max_length=MAX_REMARK, blank=True)
+    reversed_at = models.DateTimeField(null=True, blank=True)
+    reversed_by = models.CharField(max_length=150, blank=True)
+    reversal_reason = models.CharField(max_length=MAX_REMARK, blank=True)
+
+    class Meta:
+        ordering = ("-number",)
+        constraints = (
+            models.UniqueConstraint(fields=("forum", "number"), name="grant_number_once"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.number}: {self.reason}"
+
+
+class GrantLine(models.Model):
+    grant = models.ForeignKey(Grant, models.CASCADE, related_name="lines")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="grant_lines")
+    counter = models.TextField()  # its key
+    name = models.CharField(max_length=MAX_NAME)  # the counter's, for when the forum has it no more
+    amount = models.IntegerField()
+
+    class Meta:
+        ordering = ("pk",)
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.amount:+}"
 
 
 class Application(Persona):

@@ -9,6 +9,7 @@ from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
 from django.utils.translation import get_language
 
+from characters.ledger.fields import fields_of
 from characters.models import Change, Character
 from characters.public.posts import sheet_post, signature
 from characters.sheets.history import changes_by_time
@@ -136,7 +137,10 @@ class SheetPage:
     @property
     def _stored_changes(self) -> QuerySet[Change]:
         history = self._character.history
-        return history.all() if self.for_gm else history.filter(private=False)
+        if self.for_gm:
+            return history.all()
+        seen = [field.key for field in fields_of(self._character.forum, for_gm=False)]
+        return history.filter(private=False, extra_field__in=["", *seen])
 
     @property
     def _due_changes(self) -> list[Change]:

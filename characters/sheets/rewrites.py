@@ -1,12 +1,14 @@
 """Changing many sheets at once: all is worked out first, then written in a few statements."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import connection
+from django.db.models import Field
 
-from characters.models import Application, Beast, Change, Character, SheetHolder
+from characters.models import Change, Character, SheetHolder
 from characters.sheets.history import change_worded, changes_by_time
 from characters.sheets.reading import Sheets
 from characters.systems.values import SheetData
@@ -20,6 +22,7 @@ class Rewrite:
     holder: SheetHolder
     build: Json
     history: Sequence[Change] = ()
+    columns: Mapping[str, Any] = field(default_factory=dict)  # other fields of its model
 
 
 def rewrite_of(
@@ -42,20 +45,23 @@ def rewrite_of(
 def rewrites_store(rewrites: Iterable[Rewrite]) -> None:
     """The caller holds the forum's lock, and knows that these sheets are as they were read."""
     rewrites = list(rewrites)
-    for model in (Character, Beast, Application):
-        build = model._meta.get_field("build")
+    alike = defaultdict(list)
+    for each in rewrites:
+        alike[each.holder._meta, ("build", *each.columns)].append(each)
+    for (meta, names), group in alike.items():
+        fields: list[Any] = [meta.get_field(name) for name in names]
+        places = ", ".join(f"{connection.ops.quote_name(name)} = %s" for name in names)
         rows = [
-            (build.get_db_prep_save(each.build, connection), each.holder.pk)
-            for each in rewrites
-            if isinstance(each.holder, model)
+            (*map(_prepared, fields, (each.build, *each.columns.values())), each.holder.pk)
+            for each in group
         ]
-        if not rows:
-            continue
         # `bulk_update` takes longer to compose its CASE than the lock may be held.
         with connection.cursor() as cursor:
             cursor.executemany(
-                f"UPDATE {model._meta.db_table} SET build = %s, version = version + 1"
-                " WHERE id = %s",
-                rows,
+                f"UPDATE {meta.db_table} SET {places}, version = version + 1 WHERE id = %s", rows
             )
     Change.objects.bulk_create(change for each in rewrites for change in each.history)
+
+
+def _prepared(column: "Field[Any, Any]", value: Any) -> Any:
+    return column.get_db_prep_save(value, connection)

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Change, Character, Entry, Named, SheetHolder
 from characters.sheets.history import change_worded, changes_by_time, differences_until_today, line
+from characters.sheets.locking import forum_lock as forum_lock
 from characters.sheets.portraits import portrait_replace
 from characters.sheets.reading import Sheets
 from characters.sheets.rewrites import Rewrite, rewrite_of, rewrites_store
@@ -23,15 +24,6 @@ from forums.records import dump
 
 Details = Mapping[str, Any]  # values for the model's own fields; a portrait is its bytes, or b""
 Revision = Callable[[SheetData[Any]], SheetData[Any]]
-
-
-def forum_lock(forum: Forum) -> None:
-    """Sheets and the catalogue are checked against each other, so their writers take turns."""
-    locked = Forum.objects.select_for_update(no_key=True)
-    # Pools mean what the stored rules make of them, and those may have changed a moment ago.
-    forum.house_rules, number = locked.values_list("house_rules", "system_version").get(pk=forum.pk)
-    if number != forum.system_version:
-        forum.refresh_from_db(fields=["system", "definition", "system_version"])
 
 
 def refresh_under_lock(row: Named) -> None:

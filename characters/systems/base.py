@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 from characters.rules.fighter import BaseSheet
 from characters.rules.pools import PoolChange
 from characters.rules.vocabulary import Vocabulary
+from characters.systems.counters import BuildCounter
 from characters.systems.forms import AftermathForm, BuildForm, GrowthForm
 from characters.systems.kinds import EntryKind
 from characters.systems.moves import MoveKind
@@ -35,6 +36,7 @@ class SheetSystem(Generic[B]):
     form: type[BuildForm]
     build: type[B] | None = None  # what is kept between fights, if that is not just the sheet
     growth: Sequence[type[GrowthForm]] = ()
+    counters: Sequence[BuildCounter] = ()
     aftermath: type[AftermathForm] = AftermathForm
     wishes_help: Phrase = gettext_lazy("Anything that you would like the GM to add or to know.")
 

@@ -71,7 +71,7 @@ class Participant(PublicModel):
 
 def casts() -> models.QuerySet[Participant]:
     """Everyone ever in a fight, with what a fight's pages need of their characters."""
-    unread = ("description", "notes", "build", "name_key", "player_key", "created")
+    unread = ("description", "notes", "build", "extras", "name_key", "player_key", "created")
     return (
         Participant.everyone.select_related("character__player_link")
         .defer(*(f"character__{name}" for name in unread))

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from characters.models import Entry
 from forumfight.archive import rows
 from forumfight.archive.fight_checks import FightCheck
+from forumfight.archive.ledger_checks import check_extras, checked_extra_fields
 from forumfight.archive.lines import Line, check_whole, read_lines
 from forumfight.archive.sheet_checks import (
     check_portrait,
@@ -52,6 +53,7 @@ class ForumCheck:
             raise Refusal(_("The archive does not begin with a forum."))
         with refusals_at(first.place):
             self.sheets = checked_forum(first.row)
+            self.extra_fields = checked_extra_fields(self.sheets.forum)
         self.previous: Record = first.row
         self.versions = 0
         self.entries: dict[str, Entry] = {}
@@ -74,6 +76,10 @@ class ForumCheck:
                 self._sheet(row)
             case rows.ChangeRow(), rows.CharacterRow() | rows.ChangeRow():
                 pass
+            case rows.GrantRow(), _:
+                pass
+            case rows.GrantLineRow() as line, rows.GrantRow() | rows.GrantLineRow():
+                _require_known("character", line.character, self.characters)
             case rows.FightRow(), _:
                 self.fight = FightCheck(row, self.sheets)
             case rows.DeclarationRow(), rows.DraftRow() | rows.DeclarationRow():
@@ -93,6 +99,8 @@ class ForumCheck:
         check_sheet(row, [self.entries[each] for each in dict.fromkeys(row.entries)], self.sheets)
         if isinstance(row, rows.PersonaRow) and row.portrait:
             check_portrait(row.portrait)
+        if isinstance(row, rows.PersonaRow):
+            check_extras(row.extras, self.extra_fields)
         if isinstance(row, rows.ApplicationRow):
             _require_known("character", row.character, self.characters)
         if isinstance(row, rows.CharacterRow):

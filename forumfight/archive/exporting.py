@@ -8,7 +8,7 @@ from typing import IO, Generic, TypeVar
 
 from django.db.models import Model, Q, QuerySet
 
-from characters.models import Change, Persona, SheetHolder
+from characters.models import Change, GrantLine, Persona, SheetHolder
 from characters.sheets.portraits import picture_bytes
 from combat.models import Correction, Declaration, Draft, Participant, Roll, Round, ThreadPost
 from forumfight.archive.lines import write_lines
@@ -61,6 +61,7 @@ def _forum_rows(forum: Forum) -> Iterator[Json]:
             portrait=_portrait(application),
             character=application.character and application.character.public_id,
         )
+    yield from _grant_rows(forum)
     yield from _fight_rows(forum)
 
 
@@ -70,6 +71,14 @@ def _with_entries(holders: QuerySet[H]) -> Iterator[tuple[H, list[str]]]:
     in_order = holders.order_by("pk").iterator(ROWS_AT_ONCE)
     for holder, (_key, pairs) in zip(in_order, by_holder, strict=True):
         yield holder, [public_id for _key, public_id in pairs if public_id]
+
+
+def _grant_rows(forum: Forum) -> Iterator[Json]:
+    lines = _Children(GrantLine.objects.filter(grant__forum=forum), "grant_id")
+    addresses = dict(forum.character_set.values_list("pk", "public_id"))
+    for grant in forum.grants.order_by("pk").iterator(ROWS_AT_ONCE):
+        yield _row(grant)
+        yield from (_row(line, character=addresses[line.character_id]) for line in lines.of(grant))
 
 
 def _fight_rows(forum: Forum) -> Iterator[Json]:

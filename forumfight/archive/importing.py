@@ -12,7 +12,17 @@ from django.db import IntegrityError, transaction
 from django.db.models import Model
 from django.utils.translation import gettext as _
 
-from characters.models import Application, Beast, Change, Character, Entry, Persona, SheetHolder
+from characters.models import (
+    Application,
+    Beast,
+    Change,
+    Character,
+    Entry,
+    Grant,
+    GrantLine,
+    Persona,
+    SheetHolder,
+)
 from combat.models import (
     Correction,
     Declaration,
@@ -92,6 +102,7 @@ class Builder:
     """Stores checked rows, each under the latest forum, character, fight or draft."""
 
     character: Character
+    grant: int
     encounter: Encounter
     draft: Draft
 
@@ -159,6 +170,11 @@ class Builder:
                 application = Application(token_digest=token_digest(new_token()))
                 application.character_id = self.characters[row.character]
                 self._sheet(application, row)
+            case rows.GrantRow():
+                self.grant = self._save(Grant(forum=self.forum, **values))
+            case rows.GrantLineRow():
+                values["character_id"] = self.characters[values.pop("character")]
+                self.batch.append(GrantLine(grant_id=self.grant, **values))
             case rows.FightRow():
                 del values["revealed"]
                 self.encounter, self.corrections = Encounter(forum=self.forum, **values), [None]

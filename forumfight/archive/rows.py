@@ -12,7 +12,8 @@ from django.core.validators import URLValidator
 from django.db.models import Model
 from pydantic import AfterValidator, Field
 
-from characters.models import Application, Beast, Change, Character, Entry
+from characters.ledger.fields import MAX_COUNT
+from characters.models import Application, Beast, Change, Character, Entry, Grant, GrantLine
 from combat.forms.deadlines import LONGEST_ALLOWANCE
 from combat.models import (
     Correction,
@@ -70,6 +71,9 @@ class ForumRow(Record):
     definition: Json | None = None
     system_version: Annotated[int, Field(ge=0, le=MAX_SYSTEM_VERSIONS)] = 0
     system_shared: bool = False
+    extra_fields: list[Json] = field(default_factory=list)
+    rewards: Json = field(default_factory=dict)
+    rules_text: Text = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,6 +128,7 @@ class PersonaRow(HolderRow):
     profile_url: Link
     portrait: Portrait | None
     created: Moment
+    extras: Json = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,6 +146,27 @@ class ChangeRow(Record):
     reason: Remark
     wording: dict[str, list[str]]
     private: bool
+    extra_field: Annotated[str, Field(max_length=16)] = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GrantRow(Record):
+    number: Counter
+    cause: Literal["gm", "fight", "check", "tournament", "edit", "table"]
+    created: Moment
+    author: Label
+    reason: Remark
+    reversed_at: Moment | None
+    reversed_by: Label
+    reversal_reason: Remark
+
+
+@dataclass(frozen=True, kw_only=True)
+class GrantLineRow(Record):
+    character: PublicId
+    counter: Text
+    name: Label
+    amount: Annotated[int, Field(ge=-2 * MAX_COUNT, le=2 * MAX_COUNT)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -282,6 +308,8 @@ KINDS: tuple[tuple[str, type[Model], type[Record]], ...] = (
     ("character", Character, CharacterRow),
     ("change", Change, ChangeRow),
     ("application", Application, ApplicationRow),
+    ("grant", Grant, GrantRow),
+    ("grantline", GrantLine, GrantLineRow),
     ("encounter", Encounter, FightRow),
     ("participant", Participant, ParticipantRow),
     ("correction", Correction, CorrectionRow),

@@ -53,6 +53,10 @@ class Forum(PublicModel):
     # Only the house rules that differ from the system's defaults.
     house_rules = models.JSONField(default=dict, blank=True)
     post_style = models.JSONField(default=dict, blank=True)
+    # Both are read by `characters.ledger`: what the forum adds to sheets, and what a fight earns.
+    extra_fields = models.JSONField(default=list, blank=True, editable=False)
+    rewards = models.JSONField(default=dict, blank=True, editable=False)
+    rules_text = models.TextField(blank=True, editable=False)
     url = models.URLField(_("Address of the forum"), blank=True)
     listed = models.BooleanField(_("Show on the front page"), default=True)
     system_shared = models.BooleanField(_("Let others copy our rules"), default=False)

@@ -1,7 +1,9 @@
 import factory
 from factory.django import DjangoModelFactory
 
+from characters.ledger.fields import ExtraField, Option
 from characters.models import Application, Beast, Character, Entry
+from forums.records import dump
 from forums.tokens import token_digest
 from tests.factories.forums import ForumFactory
 
@@ -54,3 +56,17 @@ class ApplicationFactory(SheetHolderFactory):
     name = factory.Sequence(lambda number: f"Applicant {number}")
     player_name = "A player"
     token_digest = factory.LazyAttribute(lambda application: token_digest(application.token))
+
+
+def extra_field(forum, name, kind="counter", *, options=(), **details):
+    """Add a field to the forum's sheets. An option's key is `x` and its place."""
+    field = ExtraField(
+        key=f"xf{len(forum.extra_fields)}",
+        name=name,
+        kind=kind,
+        options=tuple(Option(key=f"x{place}", name=each) for place, each in enumerate(options)),
+        **details,
+    )
+    forum.extra_fields = [*forum.extra_fields, dump(field, brief=True)]
+    forum.save(update_fields=["extra_fields"])
+    return field

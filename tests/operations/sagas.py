@@ -6,6 +6,7 @@ from unittest import mock
 
 import characters.demo
 from characters.applications.services import application_review
+from characters.ledger.grants import Amount, grant_make, grant_reverse
 from characters.models import Application
 from characters.sheets.fighters import beast_fighter, character_fighter
 from characters.sheets.portraits import picture_bytes
@@ -17,7 +18,7 @@ from combat.services.aftermath import aftermath_enact, aftermath_forms
 from combat.services.drafts import draft_of, draft_save, draft_type
 from combat.services.encounters import Entrant
 from combat.services.rolling_out import fight_roll_out
-from tests.factories.characters import ApplicationFactory
+from tests.factories.characters import ApplicationFactory, extra_field
 from tests.factories.combat import correct
 from tests.factories.forums import ForumFactory
 
@@ -82,12 +83,24 @@ def make_saga(system, owner):
     for extra in cast[2:]:  # One or two portraits keep a fixture small.
         character_change(character=extra, user=owner, details={"portrait": b""})
     _approve_an_application(forum, owner, picture_bytes(cast[0].portrait.name))
+    _keep_a_ledger(forum, cast)
     dice = random.Random(system)
     with mock.patch.object(rolls, "random_face", lambda sides: dice.randint(1, sides)):
         _eventful_fight(_start(forum, cast[0], cast[2], **TOUGH[system]), owner)
         _fight_to_the_end(_start(forum, cast[3], cast[2]), owner)
         _fight_on_links(_start(forum, cast[0], cast[1], **TOUGH[system]))
     return forum
+
+
+def _keep_a_ledger(forum, cast):
+    extra_field(forum, "Родина", "choice", options=["Север", "Юг"], applicant_fills=True)
+    coins = extra_field(forum, "Монеты")
+    for amount in (5, 2):
+        amounts = [Amount(character, coins.key, amount) for character in cast[:2]]
+        grant = grant_make(forum=forum, amounts=amounts, cause="gm", author="gm", reason="Клад")
+    grant_reverse(grant=grant, author="gm", reason="Описка")
+    for character in cast[:2]:
+        character.refresh_from_db()
 
 
 def _approve_an_application(forum, owner, picture):

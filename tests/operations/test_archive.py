@@ -45,7 +45,7 @@ LEFT_OUT = {
 }
 NOT_KEPT = set().union(*LEFT_OUT.values())
 # A row belongs to the one above it in the file.
-PARENTS = {"forum", "encounter", "draft", "change.character"}
+PARENTS = {"forum", "encounter", "draft", "change.character", "grantline.grant"}
 
 
 def fields_of(model):

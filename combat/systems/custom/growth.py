@@ -7,14 +7,17 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from characters.systems.counters import BuildCounter, attribute_counter
 from characters.systems.fields import WholeField
 from characters.systems.forms import GrowthForm
 from characters.systems.values import SheetData
 from combat.systems.custom.forms import choice_field, field_name, ruleset_behind, values_of
 from combat.systems.custom.rules.build import Build, carried_pools, scene_of
+from combat.systems.custom.rules.definition import Stat
 from combat.systems.custom.rules.lasting import Lasting
 from combat.systems.custom.rules.legality import points_of
 from combat.systems.custom.rules.ruleset import Ruleset
+from forums.limits import MAX_NUMBER
 from forums.records import dump, load
 
 EVEN_OUT = "even_out"
@@ -129,3 +132,24 @@ def growth_of(ruleset: Ruleset) -> list[type[GrowthForm]]:
     it, carries = ruleset.definition, carried_pools(ruleset)
     needs = {Rest: carries, Heal: carries, RaiseStats: it.stats, ChangeChoices: it.choices}
     return [step for step, parts in needs.items() if parts]
+
+
+def counters_of(ruleset: Ruleset) -> list[BuildCounter]:
+    """What the GM gives out: the stats that players do not buy, and points over the budget."""
+    it = ruleset.definition
+    counters = [_stat_counter(stat) for stat in it.stats if stat.gm_only or not it.budget]
+    if it.budget:
+        name = gettext_lazy("Extra points")
+        counters.append(attribute_counter("extra_points", name, most=MAX_NUMBER))
+    return counters
+
+
+def _stat_counter(stat: Stat) -> BuildCounter:
+    return BuildCounter(
+        key=field_name(stat),
+        name=capfirst(stat.name),
+        least=stat.min,
+        most=stat.max,
+        read=lambda build: build.number(stat),
+        write=lambda build, number: build.with_number(stat, number),
+    )

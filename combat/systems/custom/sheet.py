@@ -19,7 +19,7 @@ from combat.systems.custom.forms import (
     ruleset_behind,
     values_of,
 )
-from combat.systems.custom.growth import growth_of
+from combat.systems.custom.growth import counters_of, growth_of
 from combat.systems.custom.rules.build import Build, carried_pools, scene_of, sheet_of
 from combat.systems.custom.rules.definition import Choice, Stat
 from combat.systems.custom.rules.lasting import carried
@@ -48,6 +48,7 @@ class DefinedSheets(SheetSystem[Build]):
         withheld = (field_name(part) for part in parts if part.gm_only)
         self.gm_only = (*withheld, *self.rare)
         self.unasked = set()
+        self.counters = counters_of(ruleset)
 
     @property
     def kinds(self) -> Sequence[EntryKind]:

@@ -5,13 +5,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from characters.systems.base import SheetSystem
+from characters.systems.counters import attribute_counter
 from characters.systems.moves import MoveKind
 from characters.systems.values import Figure, SheetData
 from combat.systems.duel.forms import DuelForm
 from combat.systems.duel.growth import GrantPoints
 from combat.systems.duel.kinds import TraitKind, WeaponKind
 from combat.systems.duel.rules import sheet as duel
-from combat.systems.duel.rules.build import Build
+from combat.systems.duel.rules.build import MAX_BUDGET, Build
 from combat.systems.duel.rules.sheet import STATS, Sheet, Trait
 
 
@@ -21,6 +22,7 @@ class DuelSheets(SheetSystem[Build]):
     form = DuelForm
     kinds = (TraitKind(), WeaponKind(), MoveKind(Sheet))
     growth = (GrantPoints,)
+    counters = (attribute_counter("budget", gettext_lazy("Points granted"), most=MAX_BUDGET),)
     wishes_help = gettext_lazy("More points, a trait, a weapon or a move: only the GM grants them.")
 
     def fighter(self, sheet_data: SheetData[Build]) -> Sheet:

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from characters.systems.base import SheetSystem
+from characters.systems.counters import attribute_counter
 from characters.systems.values import Figure, SheetData, Standing, signed
 from combat.systems.shinobi.aftermath import ShinobiAftermath, pool_changes, taken_back
 from combat.systems.shinobi.derived import carried, condition, draft, pools
@@ -13,6 +14,7 @@ from combat.systems.shinobi.growth import LevelUp, Rest, Sleep
 from combat.systems.shinobi.kinds import ClanKind, TechniqueKind
 from combat.systems.shinobi.rules.build import Build, Pools
 from combat.systems.shinobi.rules.sheet import STATS, Sheet, Stat
+from forums.limits import MAX_LEVEL
 
 GRADES = {
     -2: pgettext_lazy("grade", "terrible"),
@@ -30,6 +32,9 @@ class ShinobiSheets(SheetSystem[Build]):
     form = ShinobiForm
     kinds = (ClanKind(), TechniqueKind(Sheet))
     growth = (LevelUp, Rest, Sleep)
+    counters = (
+        attribute_counter("level", gettext_lazy("Level"), most=MAX_LEVEL, outcome_box="level_up"),
+    )
     aftermath = ShinobiAftermath
     carried = staticmethod(carried)
     pool_changes = staticmethod(pool_changes)
