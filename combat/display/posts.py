@@ -88,7 +88,9 @@ class Posts:
         preview = readiness.preview
         if preview.opening is not preview.before:
             return None
-        return self._stamp(preview.previous_fingerprint, *map(tuple, _awaited(readiness).values()))
+        awaited = map(tuple, _awaited(readiness).values())
+        against = tuple(field.die.against for field in preview.die_fields)
+        return self._stamp(preview.previous_fingerprint, against, *awaited)
 
     def reminder(self, readiness: Readiness) -> Parts:
         return self.request(readiness, late=readiness.late)

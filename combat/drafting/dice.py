@@ -35,9 +35,9 @@ def key_of(die: Die) -> str:
     return die_key(die.fighter, die.purpose, die.index)
 
 
-def die_label(referee: AnyReferee, die: Die) -> str:
-    label = str(referee.purposes[die.purpose])
-    return f"{label} {die.index + 1}" if die.index else label
+def die_label(referee: AnyReferee, purpose: str, place: int) -> str:
+    label = str(referee.purposes[purpose])
+    return f"{label} {place + 1}" if place else label
 
 
 def with_replacements(rolls: Sequence[Roll], draft: Draft) -> list[Roll]:

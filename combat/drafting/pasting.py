@@ -11,8 +11,8 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from combat.drafting.dice import die_label, key_of
-from combat.drafting.preview import RoundPreview
+from combat.drafting.dice import key_of
+from combat.drafting.preview import DieField, RoundPreview
 from combat.models import Draft
 from combat.models.selectors import nick_holders
 from combat.rules.dice import Die
@@ -87,6 +87,7 @@ class PasteMatch:
     ) -> None:
         self.preview, self.chosen = preview, chosen or {}
         self.dice: dict[str, Die] = {}
+        self._fields: dict[Die, DieField] = {}
         self._fighters = fighters or fighters_of(preview)
         self._unaided = self.proposal = self._match(reading, self._fighters)
         # One answer about a nick settles that author's other lines.
@@ -182,6 +183,7 @@ class PasteMatch:
         for field in self.preview.die_fields:
             if field.value and not field.roll:
                 die = self.dice[field.name] = field.die
+                self._fields[die] = field
                 slot = Slot(field.name, die.fighter, die.sides, words[die.purpose], needed=False)
                 filled[slot] = self.preview.dice.face(die) or 0
         return filled
@@ -198,6 +200,7 @@ class PasteMatch:
         hands = trial.outcome.needs if trial.outcome else ()
         groups = {die: key_of(hand[0]) for hand in hands if len(hand) > 1 for die in hand}
         for field in trial.die_fields:
+            self._fields[field.die] = field
             if field.is_open and (field.name not in slots or field.die in groups):
                 die = self.dice[field.name] = field.die
                 group = (slots[field.name].sum_group if field.name in slots else "") or groups.get(
@@ -255,7 +258,8 @@ class PasteMatch:
         )
 
     def _label(self, pick: Pick) -> str:
-        dice = " + ".join(die_label(self.preview.referee, die) for die in pick.dice)
+        *others, last = (self._fields[die] for die in pick.dice)
+        dice = " + ".join([*(each.short_label for each in others), last.label])
         if typed := self.preview.dice.typed(pick.dice[0]):
             dice = _("%(die)s, in place of %(face)s") % {"die": dice, "face": typed}
         return f"{self.preview.opening.by_id[pick.dice[0].fighter].name}: {dice}"

@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from django.utils.translation import get_language
+from django.utils.translation import get_language, pgettext
 from django.utils.translation import gettext as _
 
 from combat.drafting.dice import DraftDice, die_label, key_of, with_replacements
+from combat.drafting.opponents import opponents, ordinals
 from combat.drafting.questions import ORDER, SKIPS, Questionnaire, as_values, prefix_of, skipped_in
 from combat.models import Draft, Encounter, Roll
 from combat.models.selectors import rolls_of_round
-from combat.rules.dice import Die
+from combat.rules.dice import Die, Slot
 from combat.rules.fight_file import PlayedRound
 from combat.rules.fingerprint import chained
 from combat.rules.referee import Resolution
@@ -24,13 +25,15 @@ T = TypeVar("T")
 
 WORDS = "words"
 MAX_WORDS = 20_000
+PAIR = 2
 
 
 @dataclass(frozen=True, kw_only=True)
 class DieField:
-    die: Die
+    die: Die  # `against` an enemy, and only if the fight has more than two fighters
     name: str
-    label: str
+    short_label: str  # among the dice of its blow
+    blow: str  # "against Bear"
     value: str
     error: str
     roll: Roll | None
@@ -39,6 +42,10 @@ class DieField:
     is_spare: bool = False  # the round, as it stands, does without it
     is_replaced: bool = False  # by a correction that is not agreed yet
     reason: str = ""  # of the ruling that calls for it
+
+    @property
+    def label(self) -> str:
+        return f"{self.short_label} ({self.blow})" if self.blow else self.short_label
 
     @property
     def is_open(self) -> bool:
@@ -247,12 +254,41 @@ class RoundPreview:
         return [*self.outcome.used, *self.outcome.missing] if self.outcome else []
 
     @cached_property
+    def _dice_expected(self) -> list[Die]:
+        if self.outcome is None or self.opening.is_over:
+            return []
+        return self.recall("ahead", lambda: [*self.referee.dice_ahead(self.opening, self.orders)])
+
+    @cached_property
+    def _opponents(self) -> dict[Slot, str]:
+        """Of two fighters, nobody needs telling."""
+        fighters = self.opening.by_id
+        if self.outcome is None or len(fighters) <= PAIR:
+            return {}
+        summed = [die for lump in self.outcome.used_lumps for die in lump.dice]
+        found = opponents([*summed, *self._dice_reached], self._dice_expected)
+        return {
+            slot: other
+            for slot, other in found.items()
+            if other and fighters[other].side != fighters[slot[0]].side
+        }
+
+    @cached_property
+    def _ordinals(self) -> dict[Slot, int]:
+        return ordinals(self._opponents)
+
+    @cached_property
+    def _blows(self) -> dict[str, str]:
+        return {
+            other: pgettext("a die", "against %(name)s") % {"name": self.opening.by_id[other].name}
+            for other in set(self._opponents.values())
+        }
+
+    @cached_property
     def _dice_ahead(self) -> list[Die]:
         if self.outcome is None:
             return []
-        dice = [die for die in self.ruling_dice if die.purpose == "free"]
-        if not self.opening.is_over:
-            dice += self.recall("ahead", lambda: self.referee.dice_ahead(self.opening, self.orders))
+        dice = [die for die in self.ruling_dice if die.purpose == "free"] + self._dice_expected
         summed = (die for lump in self.outcome.used_lumps for die in lump.dice)
         taken = {key_of(die) for die in (*self._dice_reached, *summed)}
         return [die for die in dice if key_of(die) not in taken]
@@ -272,10 +308,13 @@ class RoundPreview:
     ) -> DieField:
         ruling, roll = self.ruling_dice.get(die), self.dice.rolled.get(die)
         replaced = {entry["replaces"] for entry in self.draft.replacements}
+        slot = die.fighter, die.purpose, die.index
+        against = self._opponents.get(slot, "")
         return DieField(
-            die=die,
+            die=Die(*slot, die.sides, against),
             name=key_of(die),
-            label=die_label(self.referee, die),
+            short_label=die_label(self.referee, die.purpose, self._ordinals.get(slot, die.index)),
+            blow=self._blows.get(against, ""),
             value=self.dice.typed(die),
             error=self.dice.error(die),
             roll=roll,

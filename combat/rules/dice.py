@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol, TypeAlias
 
 from forums.errors import Refusal
@@ -17,12 +17,16 @@ class Die:
     purpose: str
     index: int
     sides: int
+    # The other fighter of the blow. It only names the die to people, and is never stored.
+    against: str = field(default="", compare=False, repr=False)
 
 
 # Dice of one fighter, of which the rules need only the sum.
 Hand: TypeAlias = tuple[Die, ...]
 # A die's place in a round: its fighter, purpose and index.
 Slot: TypeAlias = tuple[str, str, int]
+# A die before it is numbered: its fighter, purpose and sides, and perhaps whom it is against.
+Unnumbered: TypeAlias = tuple[str, str, int] | tuple[str, str, int, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,12 +69,12 @@ class Tray:
         self.used_lumps: list[Lump] = []
         self.causes: dict[Die, object] = {}
 
-    def deal(self, fighter: str, purpose: str, sides: int) -> Die:
+    def deal(self, fighter: str, purpose: str, sides: int, against: str = "") -> Die:
         index = self._dealt[fighter, purpose]
         while (fighter, purpose, index) in self._withdrawn:
             index += 1
         self._dealt[fighter, purpose] = index + 1
-        return Die(fighter, purpose, index, sides)
+        return Die(fighter, purpose, index, sides, against)
 
     def read(self, *hands: Hand) -> list[Cast]:
         """All the hands of one check, or `DiceMissing` with every die that it lacks."""
@@ -111,8 +115,8 @@ def _check_lump(lump: Lump) -> None:
         raise Refusal(f"sums.{lump.dice[0].fighter}: {cause}")
 
 
-def numbered(wanted: Sequence[tuple[str, str, int]]) -> list[Die]:
-    """Turn (fighter, purpose, sides) into dice, numbered as a round would deal them."""
+def numbered(wanted: Sequence[Unnumbered]) -> list[Die]:
+    """The dice, numbered as a round would deal them."""
     tray = Tray(NoDice())
     return [tray.deal(*die) for die in wanted]
 

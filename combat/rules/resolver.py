@@ -112,8 +112,8 @@ class BaseRoundResolver(ABC, Generic[SetupT, FighterT, OrdersT]):
     def is_harmless(self, fighter: str) -> bool:
         return fighter in self.moves_in_use and self.moves_in_use[fighter].harmless
 
-    def die(self, fighter: str, purpose: str, sides: int) -> Hand:
-        return (self.tray.deal(fighter, purpose, sides),)
+    def die(self, fighter: str, purpose: str, sides: int, against: str = "") -> Hand:
+        return (self.tray.deal(fighter, purpose, sides, against),)
 
     def roll(
         self,
@@ -123,11 +123,12 @@ class BaseRoundResolver(ABC, Generic[SetupT, FighterT, OrdersT]):
         bonuses: Iterable[Bonus] = (),
         *,
         cause: object = None,
+        against: str = "",
     ) -> Throw:
         """Roll an expression such as 2d6+1. `cause` is the ruling or effect that calls for it."""
         expression = parse_expression(dice)
         dealt = [
-            (term.sign, self.tray.deal(fighter, purpose, term.sides))
+            (term.sign, self.tray.deal(fighter, purpose, term.sides, against))
             for term in expression.dice
             for _die in range(term.count)
         ]

@@ -23,6 +23,7 @@ class Wanted(NamedTuple):
     fighter: str
     purpose: str
     sides: tuple[int, ...]
+    against: str
     is_sure: bool = True
 
 
@@ -41,7 +42,7 @@ def dice_ahead(
         for roll in rolls:
             if not (roll.is_sure or are_alike):
                 break
-            dice += [(fighter, purpose, sides) for sides in roll.sides]
+            dice += [(fighter, purpose, sides, roll.against) for sides in roll.sides]
     return numbered(dice)
 
 
@@ -105,7 +106,7 @@ class _Lookout:
             Calculation(scene, note).formula(step.formula, roller)
         purpose = self.stage.ruleset.purpose(step.roll)
         self.hands[roller.id, purpose].add(tuple(hand))
-        return Wanted(roller.id, purpose, tuple(hand))
+        return Wanted(roller.id, purpose, tuple(hand), scene.facing(roller))
 
     def _table(self, table: d.Table, scene: Scene, within: tuple[str, ...]) -> Iterator[Wanted]:
         """For each purpose, the fewest rolls of any row that has one."""

@@ -63,6 +63,11 @@ class Scene:
         target = actor if action.target == "self" else target
         return Scene(actor, target, self.round, self.work, self.mutual)
 
+    def facing(self, body: Body) -> str:
+        """The other one of the two, or nobody's id if the actor is alone."""
+        other = self.target if body is self.actor else self.actor
+        return "" if other is body else other.id
+
     def body(self, whose: Whose, own: Body) -> Body:
         if whose == "own":
             return own

@@ -71,9 +71,12 @@ class Stage:
 
     def roll(self, purpose: str, formula: Formula, scene: Scene, roller: Body) -> Explanation:
         missing: list[Hand] = []
+        against = scene.facing(roller)
 
         def cast(count: int, sides: int, as_sum: bool) -> Cast | None:
-            dice = tuple(self.tray.deal(roller.id, purpose, sides) for _die in range(count))
+            dice = tuple(
+                self.tray.deal(roller.id, purpose, sides, against) for _die in range(count)
+            )
             try:
                 casts = self.tray.read(*([dice] if as_sum else zip(dice)))
             except DiceMissing as lacking:

@@ -48,10 +48,9 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
         }
         pairs = list(mutual_attacks(actions))
         reacting = [
-            fighter
+            (first, second)
             for first, second in pairs
             if state.by_id[first].first_strike == state.by_id[second].first_strike
-            for fighter in (first, second)
         ]
         # Two who attack each other usually make one strike between them.
         checks = {
@@ -60,6 +59,10 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
             if action.victim and not orders.actions.get(action.victim, IDLE).no_dodge
         }
         return numbered(
-            [(fighter, "reaction", DIE) for fighter in reacting]
-            + [(fighter, "agility", DIE) for pair in checks.values() for fighter in pair]
+            [
+                (fighter, purpose, DIE, enemy)
+                for purpose, checked in (("reaction", reacting), ("agility", [*checks.values()]))
+                for pair in checked
+                for fighter, enemy in (pair, pair[::-1])
+            ]
         )

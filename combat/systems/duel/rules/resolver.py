@@ -93,7 +93,9 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
     def _throws(
         self, stat: Stat, pair: tuple[str, str], edges: tuple[int, int], carries: tuple[int, int]
     ) -> tuple[Throw, Throw]:
-        casts = self.tray.read(*(self.die(fighter, stat, sums.DIE) for fighter in pair))
+        casts = self.tray.read(
+            *(self.die(fighter, stat, sums.DIE, enemy) for fighter, enemy in (pair, pair[::-1]))
+        )
         first, second = (
             Throw.of(
                 fighter,

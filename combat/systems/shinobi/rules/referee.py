@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import ClassVar
 
-from combat.rules.dice import Die, numbered
+from combat.rules.dice import Die, Unnumbered, numbered
 from combat.rules.referee import BaseReferee
 from combat.rules.state import State
 from combat.systems.shinobi.rules import records
@@ -71,7 +71,7 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
         return numbered([*order, *_dice_of(turns, state)])
 
 
-def _dice_of(turns: Iterable[Turn], state: State[Fighter]) -> Iterator[tuple[str, str, int]]:
+def _dice_of(turns: Iterable[Turn], state: State[Fighter]) -> Iterator[Unnumbered]:
     awaited = {each.id: each.wait.manoeuvre.then for each in state.able if each.wait}
     for turn in turns:
         awaited[turn.fighter] = turn.manoeuvre.then
@@ -84,11 +84,9 @@ def _dice_of(turns: Iterable[Turn], state: State[Fighter]) -> Iterator[tuple[str
         yield from _attack_dice(turn.fighter, turn.manoeuvre, state)
 
 
-def _attack_dice(
-    fighter: str, manoeuvre: Manoeuvre, state: State[Fighter]
-) -> Iterator[tuple[str, str, int]]:
+def _attack_dice(fighter: str, manoeuvre: Manoeuvre, state: State[Fighter]) -> Iterator[Unnumbered]:
     if manoeuvre.do in ATTACKS and manoeuvre.target:
         if state.by_id[manoeuvre.target].able:
-            yield fighter, "attack", DIE
+            yield fighter, "attack", DIE, manoeuvre.target
         for term in parse_expression(manoeuvre.damage).dice:
-            yield from [(fighter, "damage", term.sides)] * term.count
+            yield from [(fighter, "damage", term.sides, manoeuvre.target)] * term.count

@@ -33,7 +33,11 @@ def attack(resolver: ShinobiResolver, attacker: str, target: str, manoeuvre: Man
     resolver.tell(event)
     if event.hit and not resolver.is_harmless(attacker):
         throw = resolver.roll(
-            attacker, "damage", manoeuvre.damage, resolver.bonuses(attacker, "damage")
+            attacker,
+            "damage",
+            manoeuvre.damage,
+            resolver.bonuses(attacker, "damage"),
+            against=target,
         )
         damage = sums.damage(throw.total)
         resolver.events[-1] = replace(event, damage_throw=throw, damage=damage)
@@ -81,7 +85,7 @@ def _stat_throws(
 def _attack_throw(
     resolver: ShinobiResolver, attacker: str, target: str, manoeuvre: Manoeuvre
 ) -> Throw:
-    [cast] = resolver.tray.read(resolver.die(attacker, "attack", sums.DIE))
+    [cast] = resolver.tray.read(resolver.die(attacker, "attack", sums.DIE, target))
     rules = resolver.setup.rules
     bonuses = [
         *_bonuses(resolver, attacker, manoeuvre.stat),

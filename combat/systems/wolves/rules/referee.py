@@ -36,11 +36,11 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
     def dice_ahead(self, state: State[Fighter], orders: Orders) -> list[Die]:
         return numbered(
             [
-                die
+                (*die, enemy)
                 for exchange in exchanges_of(orders, state.fighters)
                 if all(state.by_id[fighter].able for fighter in exchange.between)
                 and not all(fighter in orders.defending for fighter in exchange.between)
-                for fighter in exchange.between
+                for fighter, enemy in (exchange.between, exchange.between[::-1])
                 for die in wanted_dice(state.by_id[fighter], exchange)
             ]
         )

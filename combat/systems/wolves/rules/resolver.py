@@ -147,7 +147,8 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
                 self._wound(attacker, target)
 
     def _hand(self, fighter: str, exchange: Exchange) -> Hand:
-        return tuple(self.tray.deal(*die) for die in wanted_dice(self[fighter], exchange))
+        [enemy] = set(exchange.between) - {fighter}
+        return tuple(self.tray.deal(*die, enemy) for die in wanted_dice(self[fighter], exchange))
 
     def _wound(self, attacker: str, target: str, *, sure_hit: bool = False) -> None:
         wounds = max(1 + total_of(self.bonuses(attacker, "damage")), 0)
