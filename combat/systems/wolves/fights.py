@@ -15,5 +15,5 @@ fights = FightSystem(
     wording=questions.WORDING,
     hints=HINTS,
     idle={"defends": True},
-    terms=(Term("lethal", _("To the death"), default=True),),
+    terms=(Term("lethal", _("To the death"), default=False),),
 )
