@@ -80,6 +80,7 @@ class Control:
     narrow: bool = False
     wide: bool = False
     aims: bool = False  # its answer is the fighter at whom this one strikes
+    budget: int = 0  # the points that it shares with the controls beside it
     caption: str = ""  # over this control and those that follow it
     error: str = ""
 
@@ -142,6 +143,17 @@ class Questions:
         if control.value not in options:
             control.value = default
         return control.value
+
+    def points(self, caption: str, labels: Options, budget: int) -> dict[str, int]:
+        """Share out a few points, a tap for each. Gives those that got any."""
+        options = {"": "0"} | {str(points): f"+{points}" for points in range(1, budget + 1)}
+        given = {}
+        for name, label in labels.items():
+            if points := self.select(name, label, options, narrow=True):
+                given[name] = int(points)
+            self.controls[-1].budget = budget
+        self.caption(caption, controls=len(labels))
+        return given
 
     def flag(self, name: str, label: Phrase, place: Place = "open") -> bool:
         return bool(self._add("flag", name, label, "", place).value)

@@ -120,7 +120,7 @@ def _die_input(
 
 def _worded(control: Control) -> Worded:
     return Worded(
-        kind=control.kind,
+        kind="points" if control.budget else control.kind,
         name=control.name,
         label=str(control.label),
         value=control.value,
@@ -149,6 +149,8 @@ def _control(control: Worded) -> SafeString:
             label,
             _buttons(control),
         )
+    if control.kind == "points":
+        return _points(control)
     if control.kind == "flag":
         return format_html(
             '<label class="flag" id="slot-{}"><input type="checkbox" class="form-check-input" {}'
@@ -162,12 +164,40 @@ def _control(control: Worded) -> SafeString:
     return format_html(
         '{caption}<div class="control control-{width}" id="slot-{name}">'
         '<label for="{name}">{label}</label>{widget}</div>',
-        caption=control.caption
-        and format_html('<p class="controls-caption">{}</p>', control.caption),
+        caption=_heading(control),
         width=control.width,
         name=name,
         label=label,
         widget=_select(control) if control.kind == "select" else _input(control),
+    )
+
+
+def _heading(control: Worded) -> str:
+    return control.caption and format_html('<p class="controls-caption">{}</p>', control.caption)
+
+
+def _points(control: Worded) -> SafeString:
+    """Radio buttons in a pile. The chosen one shows, and the next one takes the tap."""
+    name, label, budget = control.name, control.label, len(control.options) - 1
+    pile = format_html_join(
+        "",
+        '<label><input type="radio" id="{0}-{1}" name="{0}" value="{2}" aria-label="{3} {4}"{5}>'
+        '<span aria-hidden="true">{3}<b>{6}</b></span></label>',
+        (
+            (
+                *(name, points, value, label, text),
+                " checked" * (value == control.value),
+                "●" * points + "○" * (budget - points),
+            )
+            for points, (value, text) in enumerate(control.options)
+        ),
+    )
+    return format_html(
+        '{}<div class="points" id="slot-{}" role="radiogroup" aria-label="{}">{}</div>',
+        _heading(control),
+        name,
+        label,
+        pile,
     )
 
 

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import PLAIN_HTTP_HOST
 from tests.browser.fighting import PAUSE_MS, clipboard, fight_to_the_end, resolve
+from tests.browser.slow import all_saved
 from tests.combat.gm_page import MISS, GmPage
 from tests.conftest import client_of
 from tests.factories.characters import CharacterFactory
@@ -126,3 +127,16 @@ def test_the_public_page_follows_along_by_itself(phone, fight, open_page, server
     resolve(phone, 1)
     visitor.clock.run_for(11_000)
     expect(visitor.locator(".entry-outcome")).to_contain_text("Онива попадает")
+
+
+def test_a_duellists_two_points_are_two_taps_wherever_they_were(phone, fight):
+    def points_after(*stats):
+        for stat in stats:
+            phone.locator(f"#slot-f1-{stat}").tap()
+        all_saved(phone)
+        values = fight.drafts.get().values
+        return [values.get(f"f1-{stat}", "") for stat in ("strength", "agility", "reaction")]
+
+    assert points_after("strength", "strength") == ["2", "", ""]
+    assert points_after("agility", "reaction") == ["", "1", "1"]
+    assert points_after("reaction", "reaction") == ["", "", ""]

@@ -101,6 +101,10 @@ class Gm:
             answer = self.meant[name] = self.chance.choice(answers)
             self.story.append(f"{name}={answer}")
             match field.first.get_attribute("type"):
+                case "radio" if self.page.locator(f".points#slot-{name}").count():
+                    shown = int(self.page.locator(f"[name={name}]:checked").input_value() or 0)
+                    for _tap in range((int(answer or 0) - shown) % len(answers)):
+                        tap(self.page, f"#slot-{name}")
                 case "radio":
                     tap(self.page, f"#{name}-{answer}")
                 case "checkbox":

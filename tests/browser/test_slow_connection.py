@@ -306,7 +306,8 @@ def test_a_player_declares_what_the_screen_showed_even_after_a_cut(phone, linked
         tap(phone, f"#f1-do-{answer}")
         phone.wait_for_timeout(400)
     line.cut()
-    phone.locator("#f1-agility").select_option("2")
+    for _point in range(2):
+        phone.locator("#slot-f1-agility").tap()
     phone.get_by_role("button", name="Подать заявку").tap()
     expect(phone.locator("#saving")).to_contain_text("Нет связи")
     line.mend()

@@ -10,7 +10,6 @@ from forums.phrases import Phrase
 from forums.records import Json
 
 CARRIED = frozenset({"do", "target", *STATS})
-POINTS = {"": "0"} | {str(points): f"+{points}" for points in range(1, FLOATING_POINTS + 1)}
 WORDING: dict[str, Phrase] = {
     **{str(stat): "%(label)s %(answer)s" for stat in STATS},
     "move": gettext_lazy("the move “%(answer)s”"),
@@ -31,12 +30,8 @@ def _action(ask: FighterQuestions[Fighter]) -> Json:
     action: Json = {"do": ask.buttons("do", _("Action"), deeds)}
     if action["do"] == "attack":
         action["target"] = ask.enemy("target", _("Target"))
-    boost = {
-        stat: int(points)
-        for stat, name in STATS.items()
-        if (points := ask.select(stat, name.capitalize(), POINTS, narrow=True))
-    }
-    ask.caption(_("Floating points"), controls=len(STATS))
+    stats = {str(stat): name.capitalize() for stat, name in STATS.items()}
+    boost = ask.points(_("Floating points"), stats, FLOATING_POINTS)
     try:
         check_boost(sum(boost.values()))
     except Refusal as refusal:
