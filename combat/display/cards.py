@@ -30,6 +30,7 @@ class Card:
     open: list[Control] = field(default_factory=list)
     folded: list[Control] = field(default_factory=list)
     reminders: list[Control] = field(default_factory=list)
+    npc: list[Control] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     dice: list[DieField] = field(default_factory=list)
@@ -51,12 +52,14 @@ class Card:
     @cached_property
     def stamp(self) -> Hashable:
         """All that the card shows, but for its dice and whether the fighter has declared."""
-        controls = tuple(each.stamp for each in (*self.open, *self.reminders, *self.folded))
+        controls = tuple(
+            each.stamp for each in (*self.open, *self.reminders, *self.folded, *self.npc)
+        )
         remarks = tuple(self.hints), tuple(self.warnings)
         return self.prefix, self.name, self.can_move_up, self.can_lead, controls, remarks
 
     def take(self, ask: Questions) -> None:
-        places = {"open": self.open, "reminder": self.reminders}
+        places = {"open": self.open, "reminder": self.reminders, "npc": self.npc}
         for control in ask.controls:
             places.get(control.place, self.folded).append(control)
         self.hints, self.warnings = ask.hints, ask.warnings
@@ -95,7 +98,8 @@ def cards(readiness: Readiness) -> list[Card]:
         card.can_move_up = preview.table.is_ordered and position > 0
         card.can_lead = sizes[ask.fighter.side] >= GROUP
     for die_field in preview.page_dice:
-        card_of(die_field.die.fighter).dice.append(die_field)
+        if not (die_field.is_open and die_field.die.fighter in preview.npcs.unseen):
+            card_of(die_field.die.fighter).dice.append(die_field)
     return list(by_fighter.values())
 
 

@@ -21,6 +21,7 @@ class Gauge:
 
 @dataclass(frozen=True, kw_only=True)
 class FighterStatus:
+    fighter: str
     name: str
     side: int
     able: bool
@@ -59,6 +60,7 @@ def fighter_statuses(encounter: Encounter, state: AnyState, *, for_gm: bool) -> 
         notes = narrator.standing(fighter) if veiled else narrator.notes(fighter)
         drawn.append(
             FighterStatus(
+                fighter=fighter.id,
                 name=fighter.name,
                 side=side_number(state, fighter.side),
                 able=fighter.able,

@@ -9,6 +9,7 @@ from django.utils.translation import get_language, pgettext
 from django.utils.translation import gettext as _
 
 from combat.drafting.dice import DraftDice, die_label, key_of, with_replacements
+from combat.drafting.npcs import PAIR, Npcs
 from combat.drafting.opponents import opponents, ordinals
 from combat.drafting.questions import ORDER, SKIPS, Questionnaire, as_values, prefix_of, skipped_in
 from combat.models import Draft, Encounter, Roll
@@ -25,7 +26,6 @@ T = TypeVar("T")
 
 WORDS = "words"
 MAX_WORDS = 20_000
-PAIR = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +83,7 @@ class RoundPreview:
         if ending is not None:
             self.declarations["ending"] = ending
         self.opening = self._opening()
+        self.npcs = Npcs(encounter, draft, self.opening)
         # A ruling's dice can change who is asked what. No other die can.
         self.stamp = None if self.declarations else self._stamp()
         self.table, declared = self.recall("questions", self._ask)
@@ -94,7 +95,8 @@ class RoundPreview:
         """For what follows from the declarations, and from nothing else but `more`."""
         if self.stamp is None:
             return work_out()
-        return self.encounter.memory.recall(what, (self.referee, self.stamp, more), work_out)
+        given = self.referee, self.stamp, self.npcs.stamp, more
+        return self.encounter.memory.recall(what, given, work_out)
 
     def after_rolling(
         self, made: Sequence[Roll], outcome: Resolution[Any] | None
@@ -195,7 +197,8 @@ class RoundPreview:
         """What was entered, and does not go into the round."""
         if "ending" in self.declarations:
             return {WORDS: "", **self.draft.values}
-        return {
+        asked = [ask for ask in self.table.fighters if ask.prefix not in self.skipping]
+        return self.npcs.to_keep(asked) | {
             name: value
             for name, value in self.draft.values.items()
             if name.partition("-")[0] in self.skipping
@@ -208,12 +211,14 @@ class RoundPreview:
         return chained(self.previous_fingerprint, {"answers": answers, "reader": reader})
 
     def _ask(self) -> tuple[Questionnaire[Any], Json]:
-        table: Questionnaire[Any] = Questionnaire(self.opening, self._answers())
+        table: Questionnaire[Any] = Questionnaire(self.opening, self._answers(), aim=self.npcs.aim)
         declared = self.encounter.system.ask(table) if table.fighters else {}
         for ask in table.fighters:
             if ask.prefix in self.skipping:
                 ask.controls, ask.hints, ask.warnings = [], [], []
                 ask.flag(SKIPS, _("Skips this turn"), "reminder")
+            else:
+                self.npcs.ask(ask)
         return table, declared | ({"moves": table.moves} if table.moves else {})
 
     def _answers(self) -> dict[str, str]:

@@ -6,7 +6,7 @@ next. A Django form for each of fifty fighters would cost many times what the re
 
 import hashlib
 import re
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Generic, Literal, TypeAlias
@@ -27,9 +27,11 @@ from forums.text import one_line
 
 Answers: TypeAlias = Mapping[str, str | int | bool | None]
 Options: TypeAlias = Mapping[str, Phrase]
-# "folded" is for rare options. The GM alone is asked the last two: "gm" under the fold, and
-# "reminder" where it cannot be missed.
-Place: TypeAlias = Literal["open", "folded", "gm", "reminder"]
+# "folded" is for rare options. The GM alone is asked the last three: "gm" under the fold,
+# "reminder" where it cannot be missed, and "npc" about what is left to the server.
+Place: TypeAlias = Literal["open", "folded", "gm", "reminder", "npc"]
+# The target that a fighter picks by itself for a question, or "".
+Aim: TypeAlias = Callable[[BaseFighter, str], str]
 
 ROUND = ""  # stands for a fighter in the questions about the whole round
 ORDER = "order"
@@ -255,18 +257,24 @@ class Questions:
 
 class FighterQuestions(Questions, Generic[FighterT]):
     def __init__(
-        self, fighter: FighterT, state: State[FighterT], values: Mapping[str, str]
+        self,
+        fighter: FighterT,
+        state: State[FighterT],
+        values: Mapping[str, str],
+        aim: Aim | None = None,
     ) -> None:
         super().__init__(fighter.id, values)
         self.fighter = fighter
         self.state = state
         self.move_use: Json | None = None
+        self._aim = aim
 
     def enemy(self, name: str, label: Phrase, *, extra: Options | None = None) -> str:
-        """By default last round's, if they can still fight. A side spreads over the enemies."""
+        """By default an NPC's own pick, or last round's. Else a side spreads over the enemies."""
         enemies = self.state.enemies_of(self.fighter)
         options = {**names_of(enemies), **(extra or {})}
-        default = self._values.get(f"{self.prefix}-{name}{LAST}", "")
+        picked = self._aim(self.fighter, name) if self._aim else ""
+        default = picked or self._values.get(f"{self.prefix}-{name}{LAST}", "")
         if default not in options or self._is_out(default):
             allies = [other.id for other in self.state.able if other.side == self.fighter.side]
             default = enemies[allies.index(self.fighter.id) % len(enemies)].id
@@ -307,6 +315,7 @@ class Questionnaire(Generic[FighterT]):
         *,
         player: str = "",
         veiled: frozenset[str] = frozenset(),
+        aim: Aim | None = None,
     ) -> None:
         """`player` is the one fighter whose answers `values` has, on that player's own page.
 
@@ -317,7 +326,7 @@ class Questionnaire(Generic[FighterT]):
         self.player = player
         self.round = Questions(ROUND, values)
         acting = () if state.is_over else state.able
-        self.fighters = [FighterQuestions(fighter, state, values) for fighter in acting]
+        self.fighters = [FighterQuestions(fighter, state, values, aim) for fighter in acting]
         self.is_ordered = False
         self._values = values
 

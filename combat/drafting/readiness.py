@@ -94,6 +94,14 @@ class Readiness:
         return [each for each in self.acting if each in asked - heard - self.npcs - self.served]
 
     @property
+    def lacks_only_unseen(self) -> bool:
+        """Whether the round waits for dice that are left to the server, and for no player."""
+        unseen = self.preview.npcs.unseen
+        if not (unseen and self.owing_dice and unseen.issuperset(self.owing_dice)):
+            return False
+        return not (self.undeclared or self.silent or self.preview.has_errors)
+
+    @property
     def late(self) -> list[str]:
         owing = [] if self.undeclared else self.owing_dice
         return list(dict.fromkeys([*self.silent, *self._rolling(owing)]))
@@ -125,7 +133,7 @@ class Readiness:
         if not preview.draft.touched and not self.uses_links:
             posting = self._played(self.acting) or self.acting
             return self._wait(_("Waiting for posts: %(names)s."), posting)
-        if preview.is_ready:
+        if preview.is_ready or self.lacks_only_unseen:
             return Wait(True, _("Everything is in. Confirm the round."))
         if rolling := self._rolling(self.owing_dice):
             return self._wait(_("Waiting for dice: %(names)s."), rolling)
@@ -145,4 +153,5 @@ class Readiness:
     def served(self) -> set[str]:
         """Those for whom the server rolls."""
         asked = {each.fighter for each in self.declarations.values() if each.roll_for_me}
+        asked |= self.preview.npcs.unseen
         return asked | {each for each in self.acting if prefix_of(each) in self.preview.skipping}

@@ -97,6 +97,10 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
         """Whether a round that took no dice and changed no pool would come again just so."""
         return True
 
+    def hits(self, event: Event) -> Iterable[tuple[str, str]]:
+        """Who hit whom in the event, for all to see. An NPC may strike back."""
+        return ()
+
     def purpose_named(self, written: str) -> str:
         """For a system in which a file may spell a purpose in several ways."""
         return written

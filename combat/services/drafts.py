@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from combat.drafting.dice import die_key
+from combat.drafting.npcs import STANDING
 from combat.drafting.preview import MAX_WORDS, WORDS, RoundPreview
 from combat.drafting.questions import LAST, ORDER, ROUND, as_values, prefix_of
 from combat.models import Declaration, Draft, Encounter, Round
@@ -133,6 +134,8 @@ def _carried(preview: RoundPreview) -> dict[str, str]:
         if question in carried:
             aims = value in preview.opening.by_id and name not in aimless and question != ORDER
             values[name + LAST * aims] = value
+        elif question in STANDING and value:
+            values[name] = value
     return values
 
 
@@ -167,7 +170,11 @@ def draft_share_order(*, preview: RoundPreview, leader: str) -> None:
     asks = {ask.prefix: ask for ask in preview.table.fighters}
     if leader not in asks:
         return
-    shared = preview.encounter.system.carried - {ORDER}
+    shared = (preview.encounter.system.carried | STANDING) - {ORDER}
+    if asks[leader].fighter.id in preview.npcs.rules:  # Each of a pack then picks for itself.
+        shared -= {
+            it.question for it in asks[leader].controls if it.aims and it.value == it.default
+        }
     order = {
         name: value
         for name in shared

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from combat.drafting.dice import DraftDice
 from combat.drafting.preview import RoundPreview
+from combat.drafting.readiness import Readiness
 from combat.models import Encounter, Roll
 from combat.rules.dice import Die
 from combat.rules.referee import Resolution
@@ -45,6 +46,16 @@ def dice_roll_to_resolve(*, preview: RoundPreview) -> RoundPreview:
     if made and not rolled.is_ready:
         _rolled(preview)
     return rolled
+
+
+def dice_roll_unseen(*, preview: RoundPreview) -> RoundPreview:
+    """The round with the NPCs' dice that were left to the server, if it waits for just those."""
+    unseen = preview.npcs.unseen
+    if not (unseen and Readiness(preview).lacks_only_unseen):
+        return preview
+    made, outcome = _roll_through(preview, lambda die: "server" if die.fighter in unseen else None)
+    _rolled(preview)
+    return preview.after_rolling(made, outcome)
 
 
 def _roll_through(

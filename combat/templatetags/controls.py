@@ -52,7 +52,21 @@ def die(face: int | None, sides: int | None) -> SafeString:
 
 @register.simple_tag
 def dice(fields: Iterable[DieField], owner: str, fight_id: str) -> SafeString:
-    return _joined(_die_field(field, owner, fight_id) for field in fields)
+    """Blow by blow. Captions stand between the fields, so that no field changes its parent."""
+    blows: dict[str, list[DieField]] = {}
+    for field in fields:
+        blows.setdefault(field.blow, []).append(field)
+    pieces: list[SafeString] = []
+    for blow, own in blows.items():
+        if blow or pieces:
+            pieces.append(_caption(blow or _("other dice")))
+        pieces += [_die_field(field, owner, fight_id) for field in own]
+    return _joined(pieces)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _caption(blow: str) -> SafeString:
+    return format_html('<p class="dice-caption">{}</p>', blow)
 
 
 def _joined(pieces: Iterable[SafeString]) -> SafeString:
@@ -81,7 +95,7 @@ def _die_field(field: DieField, owner: str, fight_id: str) -> SafeString:
     }
     mark = next((mark for mark, applies in marks.items() if applies), "")
     note = _("not used") if field.is_spare else ""
-    return _die_slot(field.name, mark, field.reason or field.label, face, note)
+    return _die_slot(field.name, mark, field.reason or field.short_label, face, note)
 
 
 @lru_cache(maxsize=REMEMBERED)

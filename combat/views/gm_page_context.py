@@ -7,7 +7,7 @@ from typing import Any
 from django.http import HttpRequest
 from django.utils import timezone
 
-from combat.display import cards
+from combat.display import cards, rows
 from combat.display.fighter_status import fighter_statuses
 from combat.display.log import entry
 from combat.display.offers import offers
@@ -46,6 +46,7 @@ def form_context(
     encounter = preview.encounter
     correcting = preview.draft.number <= encounter.round_count
     readiness = Readiness(preview)
+    fighters = cards.cards(readiness)
     return _USUALLY_BLANK | gm_context(
         encounter,
         preview=preview,
@@ -59,7 +60,8 @@ def form_context(
         late=readiness.names(readiness.late) if readiness.is_overdue else "",
         awaited=readiness.names(readiness.undeclared),
         unlinked=any(each not in readiness.linked for each in readiness.undeclared),
-        cards=cards.cards(readiness),
+        cards=fighters,
+        sides=rows.sides(readiness, fighters),
         pending=cards.pending(preview),
         round_options=preview.table.round.controls,
         round_options_set=any(control.value for control in preview.table.round.controls),
@@ -89,8 +91,10 @@ def paste_context(preview: RoundPreview, given: RoundInput) -> dict[str, Any]:
 def page_context(request: HttpRequest, preview: RoundPreview) -> dict[str, Any]:
     encounter = preview.encounter
     recent = recent_rounds(encounter, ROUNDS_SHOWN)
-    return form_context(request, preview, recent) | {
-        "fighter_statuses": fighter_statuses(encounter, preview.opening, for_gm=True),
+    form = form_context(request, preview, recent)
+    tiles = [] if form["sides"] else fighter_statuses(encounter, preview.opening, for_gm=True)
+    return form | {
+        "fighter_statuses": tiles,
         "house_rules": encounter.house_rules,
         "log": [entry(stored, for_gm=True) for stored in recent.latest],
         "is_long_ago": timezone.now() - encounter.moved_at > RECAP_AFTER,

@@ -176,7 +176,7 @@ def _act(preview: RoundPreview, given: RoundInput) -> None:
         _pass_over_posts(preview, given)
     match action:
         case "resolve" if is_present:
-            rounds.round_resolve(preview=preview)
+            rounds.round_resolve(preview=rolls.dice_roll_unseen(preview=preview))
         case "roll_resolve" if is_present:
             rounds.round_roll_and_resolve(preview=preview)
         case "roll_out" if is_present:
@@ -184,7 +184,7 @@ def _act(preview: RoundPreview, given: RoundInput) -> None:
                 preview=preview
             )  # The rest wait until this lock is given up.
         case "review" if not is_present:
-            preview.require_ready()
+            rolls.dice_roll_unseen(preview=preview).require_ready()
             drafts.draft_save(draft=preview.draft)
         case "discard" if not is_present:
             correction_discard(encounter=preview.encounter, number=preview.draft.number)

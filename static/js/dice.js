@@ -42,6 +42,8 @@ const Dice = {
     ({ target: die, inputType, data }) => {
       if (!die.matches(".die-input") || inputType?.startsWith("delete")) return;
       const next = Dice.after(die).find((each) => !each.value && !each.matches(":has(+ .is-pressed)"));
+      // With every face in, a second one typed here is meant for the fighter's next die.
+      const onward = next ?? Dice.after(die).find((each) => die.closest(".dice-row").contains(each));
       const start = data?.length === 1 && die.value.endsWith(data) ? die.value.slice(0, -1) : null;
       if (start !== null && SEPARATOR.test(data)) {
         // After a move that came by itself, a separator typed from habit skips nothing.
@@ -51,11 +53,11 @@ const Dice = {
       } else if (Dice.face(die.value, die)) {
         cameFrom = null;
         if (!Dice.isHalfTyped(die)) moveOn(die, next);
-      } else if (next && start && /\d/.test(data) && Dice.face(start, die)) {
+      } else if (onward && start && /\d/.test(data) && Dice.face(start, die)) {
         // 1 and 5 on a d12 are two faces.
         die.value = start;
-        moveOn(die, next);
-        type(next, data, data);
+        moveOn(die, onward);
+        type(onward, data, data);
       }
     },
     true,
@@ -80,6 +82,7 @@ const Dice = {
 
   document.addEventListener("focusin", ({ target }) => {
     cameFrom = null;
+    if (target.closest(".dice-row")) Fields.reveal(target);
     if (target.matches(".die-input")) target.select();
   });
 })();

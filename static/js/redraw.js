@@ -18,8 +18,14 @@ const Fields = {
       const value = values[field.name];
       if (field.type === "radio" || field.type === "checkbox") field.checked = field.value === value;
       else field.value = value;
-      if (value) field.closest("details")?.setAttribute("open", "");
+      if (value) Fields.reveal(field);
     }
+  },
+
+  // Open the folds around it. A fighter's row folds its dice too, if it has many.
+  reveal(element) {
+    element.closest(".folds-dice > .dice-row")?.parentElement.querySelector("details").setAttribute("open", "");
+    for (let fold = element; (fold = fold.parentElement?.closest("details")); ) fold.open = true;
   },
 };
 
@@ -69,6 +75,7 @@ function redraw(fresh, { isSameRound, touched, spareLabel }) {
     },
   });
   htmx.process(document.getElementById(fresh.id));
+  if (isSameRound && focused.matches(".die-input")) Fields.reveal(focused);
   // A die that the server has rolled is a link now.
   if (isSameRound && slot && !focused.isConnected) {
     document.getElementById(slot.id)?.querySelector("a, input")?.focus({ preventScroll: true });

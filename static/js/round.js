@@ -208,6 +208,7 @@
     } else if (isRefused) {
       const causes = [".field-error, .invalid-feedback", ".is-asked", "#paste-result", ".is-needed :placeholder-shown"];
       const cause = causes.map((selector) => form().querySelector(selector)).find(Boolean);
+      if (cause) Fields.reveal(cause);
       (cause ?? byId("refusal")).scrollIntoView({ block: "center" });
     } else if (document.activeElement.id === "paste" && justPasted) {
       byId("paste-result")?.scrollIntoView({ block: "nearest" });

@@ -34,6 +34,7 @@ def test_two_against_three_with_an_early_round_corrected(phone, sign_in, server_
     # In round 1 Берёза had put her two points into strength.
     phone.locator(".entry").last.get_by_role("link", name="Исправить").tap()
     phone.wait_for_url("**/correct/1/")
+    phone.locator("#row-f1 > summary").tap()
     for _point in range(2):
         phone.locator("#slot-f1-strength").tap()
     phone.locator("#commit").tap()

@@ -21,6 +21,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from combat.drafting.npcs import RULES
 from combat.drafting.questions import TICKED
 from combat.models import Participant
 from combat.reading.teaching import example_line
@@ -148,7 +149,9 @@ class LongFight(RuleBasedStateMachine):
             if line.text and chance.random() < 0.9
         )
         tab = Tab(self.gm_page)
-        ending = tab.send(tab.step({"paste": paste})).context.get("paste_ending")
+        answer = tab.send(tab.step({"paste": paste}))
+        # When everyone skips the turn there is nothing to take, and so no such button.
+        ending = answer.context.get("paste_ending") if 'id="take"' in answer.text else ""
         step, rounds = tab.step({}, ending or "take_paste"), self.table.fight.round_count
         for _time in range(2):
             assert tab.post(step).status_code == 200
@@ -234,6 +237,22 @@ class LongFight(RuleBasedStateMachine):
             if each.fighter not in table.played_by:
                 table.played_by[each.fighter] = character
                 table.entered_hidden |= {each.fighter} if character.hidden else set()
+
+    @precondition(running)
+    @rule(aim=st.sampled_from([*RULES]), unseen=st.sampled_from(["", TICKED]))
+    def leave_an_npc_to_the_server(self, aim, unseen):
+        if not self.table.open().context["preview"].npcs.ids:
+            self.join(random.Random(0))
+        npcs, rolls = self.table.open().context["preview"].npcs.ids, self.table.fight.roll_count
+        orders = {"npc_aim": aim, "npc_unseen": unseen}.items()
+        self.press("", {f"{npc}-{name}": answer for npc in npcs for name, answer in orders})
+        assert self.table.fight.roll_count == rolls
+        before, rounds = self.table.open().fields, self.table.fight.round_count
+        self.press("resolve" if unseen else "roll_resolve")
+        if self.table.fight.round_count > rounds:
+            again = self.table.open(rounds + 1).fields
+            own = [name for name in before if aim and name.partition("-")[0] in npcs]
+            assert [again[name] for name in own] == [before[name] for name in own]
 
     @rule(chance=chances)
     def withdraw(self, chance):

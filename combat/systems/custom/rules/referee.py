@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from combat.rules.dice import Die
 from combat.rules.events import Event
@@ -8,6 +8,7 @@ from combat.systems.custom.rules import events
 from combat.systems.custom.rules.ahead import dice_ahead
 from combat.systems.custom.rules.declarations import declare
 from combat.systems.custom.rules.entering import entered
+from combat.systems.custom.rules.names import name_key
 from combat.systems.custom.rules.order import next_up, stage_before
 from combat.systems.custom.rules.records import Fighter, Orders, Setup
 from combat.systems.custom.rules.resolver import RoundResolver
@@ -51,6 +52,20 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
             return dice_ahead(stage, order, intents)
         except Refusal:  # on a way that the round may never take
             return []
+
+    def hits(self, event: Event) -> Iterator[tuple[str, str]]:
+        """What befalls the actor, such as a counterblow, is the target's doing."""
+        if isinstance(event, events.Acted) and event.targets:
+            for fact in filter(self._hurts, event.facts):
+                is_actor = fact.fighter == event.fighter
+                yield event.targets[0] if is_actor else event.fighter, fact.fighter
+
+    def _hurts(self, fact: events.Fact) -> bool:
+        if not (isinstance(fact, events.Changed) and fact.kind == "pool"):
+            return fact.kind == "applied"
+        pool = self.ruleset.pools[name_key(fact.pool)]
+        fills = self.ruleset.life == (pool, True)
+        return not pool.hidden and (fact.amount > 0) == fills
 
     def would_repeat(self, before: State[Fighter], after: State[Fighter]) -> bool:
         return before.fighters == after.fighters and self.ruleset.definition.limit is None

@@ -2,6 +2,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from combat.rules.dice import Die, numbered
+from combat.rules.events import Event
 from combat.rules.referee import BaseReferee
 from combat.rules.state import State
 from combat.systems.duel.rules import records
@@ -39,6 +40,11 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
 
     def largest_face(self, fighter: Fighter, purpose: str) -> int:
         return DIE if purpose in self.PURPOSES else super().largest_face(fighter, purpose)
+
+    def hits(self, event: Event) -> list[tuple[str, str]]:
+        if isinstance(event, records.Strike) and event.hit:
+            return [(event.attacker, event.target)]
+        return []
 
     def dice_ahead(self, state: State[Fighter], orders: Orders) -> list[Die]:
         actions = {

@@ -2,6 +2,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import ClassVar
 
 from combat.rules.dice import Die, Unnumbered, numbered
+from combat.rules.events import Event
 from combat.rules.referee import BaseReferee
 from combat.rules.state import State
 from combat.systems.shinobi.rules import records
@@ -59,6 +60,11 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
 
     def largest_face(self, fighter: Fighter, purpose: str) -> int:
         return DIE if purpose in D100_PURPOSES else super().largest_face(fighter, purpose)
+
+    def hits(self, event: Event) -> list[tuple[str, str]]:
+        if isinstance(event, records.Attacked) and event.hit:
+            return [(event.attacker, event.target)]
+        return []
 
     def dice_ahead(self, state: State[Fighter], orders: Orders) -> list[Die]:
         turns = [

@@ -2,6 +2,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from combat.rules.dice import Die, numbered
+from combat.rules.events import Event
 from combat.rules.referee import BaseReferee
 from combat.rules.state import State
 from combat.systems.wolves.rules import records
@@ -32,6 +33,11 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
         sides = {"horror": HORROR_DIE, "rise": RISE_DIE}
         sides.update(fighter.sheet.dice.items())
         return sides.get(purpose) or super().largest_face(fighter, purpose)
+
+    def hits(self, event: Event) -> list[tuple[str, str]]:
+        if isinstance(event, records.Wounded):
+            return [(event.attacker, event.target)]
+        return []
 
     def dice_ahead(self, state: State[Fighter], orders: Orders) -> list[Die]:
         return numbered(

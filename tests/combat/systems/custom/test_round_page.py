@@ -31,7 +31,9 @@ def fight_in(gm, gm_client, server_faces):
 
 
 def asked(page):
-    return [control.name for control in page.context["preview"].table.controls]
+    return [
+        control.name for control in page.context["preview"].table.controls if control.place != "npc"
+    ]
 
 
 def dice_on(page):
