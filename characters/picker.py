@@ -24,6 +24,7 @@ class Tile:
     search_key: str
     portrait_url: str = ""
     note: str = ""
+    repeats: bool = False  # The page's own script takes each tap as one more copy.
 
 
 def tile_of(holder: Character | Beast, note: str = "") -> Tile:

@@ -1,18 +1,18 @@
-"""Choosing fighters: saved characters, beasts from the bestiary, or made up on the spot."""
+"""A new fight's line-up: a numbered row for each fighter, which says who and on which side."""
 
-from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
-from characters.models import Beast, Character
-from characters.sheets import fighters
+from characters.models import Character
+from characters.picker import Picker
 from combat.forms.fields import LinkField
-from combat.models import Encounter
+from combat.forms.fighter_row import FighterRow
+from combat.forms.roster import MADE_UP, Roster
 from combat.rules.referee import AnyReferee
 from combat.services.encounters import Entrant, setup_of
 from combat.systems.base import referee_of
@@ -22,96 +22,9 @@ from forums.models import Forum
 from forums.text import one_line
 from forums.tokens import new_token
 
-MADE_UP = "new"
-
-
-class Roster:
-    """Everyone whom the forum can send into a fight, read once for all the rows."""
-
-    def __init__(self, forum: Forum, joining: Encounter | None = None) -> None:
-        self.forum = joining.forum_as_begun if joining else forum
-        self.rules = joining.referee.setup.rules if joining else None
-        self.characters: dict[str, Character] = {}
-        self.beasts: dict[str, Beast] = {}
-        # Saved sheets say nothing to the system that the forum has left.
-        if self.forum.system == forum.system:
-            available = fighters.available_characters(self.forum)
-            self.characters = {each.public_id: each for each in available}
-            self.beasts = {each.public_id: each for each in fighters.bestiary(self.forum)}
-
-    @cached_property
-    def choices(self) -> list[tuple[str, Any]]:
-        groups: dict[str, Mapping[str, Character | Beast]] = {
-            _("Characters"): self.characters,
-            _("Bestiary"): self.beasts,
-        }
-        return [
-            *(
-                (title, [(key, each.name) for key, each in group.items()])
-                for title, group in groups.items()
-                if group
-            ),
-            (MADE_UP, _("Make one up…")),
-        ]
-
-
-class FighterRow(forms.Form):
-    count = forms.IntegerField(
-        label=gettext_lazy("How many"),
-        min_value=1,
-        max_value=MAX_FIGHTERS,
-        required=False,
-        initial=1,
-    )
-
-    def __init__(
-        self,
-        roster: Roster,
-        typed: Mapping[str, str],
-        *,
-        prefix: str,
-        sides: Mapping[str, str],
-        initial: Mapping[str, str],
-    ) -> None:
-        # A row that has only just been added starts from its initial values, with no errors.
-        given = {f"{prefix}-{name}": value for name, value in {"count": "1", **initial}.items()}
-        super().__init__({**given, **typed}, prefix=prefix, use_required_attribute=False)
-        self.roster = roster
-        self.fields["who"] = forms.ChoiceField(label=_("Fighter"), choices=roster.choices)
-        gone = _("This fighter has been deleted, or can no longer fight. Choose another.")
-        self.fields["who"].error_messages["invalid_choice"] = gone
-        self.fields["side"] = forms.ChoiceField(label=_("Side"), choices=list(sides.items()))
-        who = self["who"].value()
-        self.character = roster.characters.get(who)
-        if who not in roster.beasts:
-            del self.fields["count"]
-        self.quick = None
-        if who == MADE_UP:
-            sheet = f"{prefix}-sheet"
-            filled = f"{sheet}-name" in typed
-            self.quick = fighters.quick_form(roster.forum, typed if filled else None, sheet)
-            if filled and "start" not in typed and not typed[f"{sheet}-name"].strip():
-                # Nobody is scolded for a name that they have not come to yet.
-                self.quick.errors.pop("name", None)
-                self.quick.cleaned_data["name"] = _("Fighter")
-
-    def is_complete(self) -> bool:
-        return self.is_valid() and (self.quick is None or self.quick.is_valid())
-
-    def entrants(self) -> list[Entrant]:
-        side = self.cleaned_data["side"]
-        if self.quick:
-            return [Entrant(self.quick.fighter(), side)]
-        if self.character:
-            # Again, since a fight begins under a lock that the roster was read before.
-            if not Character.objects.filter(pk=self.character.pk).exists():
-                raise Refusal(_("%(name)s has just been deleted.") % {"name": self.character.name})
-            sheet = fighters.character_fighter(self.character, self.roster.rules)
-            return [Entrant(sheet, side, self.character)]
-        beast = fighters.beast_fighter(
-            self.roster.beasts[self.cleaned_data["who"]], self.roster.rules
-        )
-        return [Entrant(beast, side)] * (self.cleaned_data["count"] or 1)
+SIDES = {str(side): str(side) for side in range(1, MAX_FIGHTERS + 1)}
+# More than a fight can have, so that a line-up which is too long comes back whole to be cut.
+MOST_ROWS = 2 * MAX_FIGHTERS
 
 
 class NewFightForm(forms.Form):
@@ -124,28 +37,57 @@ class NewFightForm(forms.Form):
     thread_url = LinkField(label=gettext_lazy("Link to the thread"))
     # The form's key, by which a repeat is known.
     nonce = forms.CharField(widget=forms.HiddenInput, required=False, initial=new_token)
+    # The fight whose line-up the form began with.
+    like = forms.CharField(widget=forms.HiddenInput, required=False)
+    # A tick with no row gets one on the side `onto`. The page's script does that at the tap.
+    pick = forms.Field(widget=Picker, required=False)
 
-    def __init__(self, forum: Forum, data: QueryDict | None = None) -> None:
-        super().__init__(data)
+    def __init__(self, forum: Forum, data: QueryDict | None = None, *, like: str = "") -> None:
+        super().__init__(data, initial={"like": like})
         self.forum = forum
         self.terms = forum.game_system.fights.terms
         for term in self.terms:
             self.fields[term.name] = forms.BooleanField(
                 label=term.label, initial=term.default, required=False
             )
+        self.roster = roster = Roster(forum)
+        self.fields["pick"].widget.groups = roster.tiles
+        like = one_line(self["like"].value() or "")
+        self.model = forum.encounters.filter(public_id=like).first() if like else None
+        recalled, missing = roster.recall(self.model) if self.model else (_first_rows(roster), [])
+        self.missing = [] if data else missing
+        self.onto = data["onto"] if data and data.get("onto") in SIDES else "1"
         typed = {name: data.get(name, "") for name in data} if data else {}
-        numbers = _row_numbers(data)
-        roster = Roster(forum)
-        sides = {str(side): str(side) for side in range(1, max(len(numbers), 2) + 1)}
-        taken = {typed.get(f"row{number}-who") for number in numbers}
-        unused = (key for key in roster.characters if key not in taken)
-        self.rows = {}
-        for position, number in enumerate(numbers):
-            who = typed.get(f"row{number}-who") or next(unused, MADE_UP)
-            initial = {"who": who, "side": str(position % 2 + 1)}
-            self.rows[number] = FighterRow(
-                roster, typed, prefix=f"row{number}", sides=sides, initial=initial
-            )
+        rows = _sent_rows(data, roster, self.onto) if data else dict(enumerate(recalled, start=1))
+        self.rows = {
+            number: FighterRow(roster, typed, prefix=f"row{number}", sides=SIDES, initial=initial)
+            for number, initial in rows.items()
+        }
+
+    @property
+    def picker(self) -> SafeString:
+        ticked = [row["who"].value() for row in self.rows.values()]
+        picker: Picker = self.fields["pick"].widget
+        return picker.render("pick", ticked)
+
+    @cached_property
+    def sides(self) -> dict[str, dict[int, FighterRow]]:
+        """Each side's rows, by their numbers. Two sides are always there."""
+        sides: dict[str, dict[int, FighterRow]] = {"1": {}, "2": {}, self.onto: {}}
+        for number, row in self.rows.items():
+            side = row["side"].value()
+            sides.setdefault(side if side in SIDES else "1", {})[number] = row
+        return {side: sides.get(side, {}) for side in list(SIDES)[: max(map(int, sides))]}
+
+    @property
+    def spare_side(self) -> str:
+        return str(len(self.sides) + 1) if len(self.sides) < len(SIDES) else ""
+
+    @property
+    def blank_row(self) -> FighterRow:
+        """A made-up fighter's, for the page's script to copy."""
+        initial = {"who": MADE_UP, "side": "1"}
+        return FighterRow(self.roster, {}, prefix="row__row__", sides=SIDES, initial=initial)
 
     @property
     def term_fields(self) -> list[forms.BoundField]:
@@ -170,6 +112,8 @@ class NewFightForm(forms.Form):
 
     def entrants(self) -> list[Entrant]:
         entrants = [entrant for row in self.rows.values() for entrant in row.entrants()]
+        if not entrants:
+            raise Refusal(_("A fight needs fighters on at least two sides."))
         if len(entrants) > MAX_FIGHTERS:
             raise Refusal(_("A fight has at most %(limit)s fighters.") % {"limit": MAX_FIGHTERS})
         return entrants
@@ -189,12 +133,31 @@ class NewFightForm(forms.Form):
             return None
 
 
-def _row_numbers(data: QueryDict | None) -> list[int]:
-    """The rows on the page, after the "add" or "remove" button has had its say."""
-    if not data:
-        return [1, 2]
-    listed = [row for row in data.getlist("row") if row != data.get("remove")]
-    numbers = list(dict.fromkeys(int(row) for row in listed if row.isdecimal() and len(row) < 6))
+def _first_rows(roster: Roster) -> list[dict[str, str]]:
+    """Where there is nobody to choose among, the two sides start filled."""
+    if len(roster.characters) > 2:
+        return []
+    pair = [*roster.characters, *([] if roster.beasts else [MADE_UP, MADE_UP])][:2]
+    return [{"who": who, "side": side} for who, side in zip(pair, SIDES, strict=False)]
+
+
+def _sent_rows(data: QueryDict, roster: Roster, onto: str) -> dict[int, dict[str, str]]:
+    """Each row's defaults, after the ticks and the "add" or "remove" button have had their say."""
+    listed = [int(row) for row in data.getlist("row") if row.isdecimal() and len(row) < 6]
+    taken = {data.get(f"row{number}-who") for number in listed}
+    unused = (key for key in roster.characters if key not in taken)
+    rows = {
+        number: {
+            "who": data.get(f"row{number}-who") or next(unused, MADE_UP),
+            "side": str(position % 2 + 1),
+        }
+        for position, number in enumerate(dict.fromkeys(listed))
+        if str(number) != data.get("remove")
+    }
+    taken |= {row["who"] for row in rows.values()}
+    picked = [who for who in dict.fromkeys(data.getlist("pick")) if who not in taken]
+    added = [{"who": who, "side": onto} for who in picked]
     if "add" in data:
-        numbers.append(max(numbers, default=0) + 1)
-    return numbers[:MAX_FIGHTERS]
+        added.append({"who": MADE_UP, "side": data.get("add") or onto})
+    rows |= enumerate(added, start=max(listed, default=0) + 1)
+    return dict(list(rows.items())[:MOST_ROWS])

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -6,7 +6,10 @@ from django.db.models import Count, Q, QuerySet, Subquery
 
 from characters.models import Character
 from combat.models import Correction, Draft, Encounter, Participant, Roll, Round, ThreadPost
+from forums.models import Forum
 from forums.prepared import prepared
+
+LATE_FIGHTS = 8
 
 
 def with_tally(characters: QuerySet[Character]) -> QuerySet[Any]:
@@ -19,21 +22,27 @@ def with_tally(characters: QuerySet[Character]) -> QuerySet[Any]:
     )
 
 
-def engagements(characters: Iterable[Character]) -> list[Participant]:
-    """The running fights that these characters are already in."""
-    return list(_running().filter(character__in=[each.pk for each in characters]))
+def fighting_now(forum: Forum) -> set[int | None]:
+    """The keys of the characters who are in a running fight."""
+    return _characters_in(forum.encounters.filter(finished=False))
+
+
+def lately_fought(forum: Forum) -> set[int | None]:
+    return _characters_in(forum.encounters.order_by("-moved_at")[:LATE_FIGHTS])
+
+
+def _characters_in(fights: QuerySet[Encounter]) -> set[int | None]:
+    present = Participant.objects.filter(encounter__in=fights.values("pk"))
+    return set(present.values_list("character", flat=True))
 
 
 @prepared
 def engagements_elsewhere(encounter: int) -> QuerySet[Participant]:
     """The other running fights of this fight's characters."""
     present = Participant.objects.filter(encounter=encounter).values("character")
-    return _running().filter(character__in=present).exclude(encounter=encounter)
-
-
-def _running() -> QuerySet[Participant]:
     return (
-        Participant.objects.filter(encounter__finished=False)
+        Participant.objects.filter(encounter__finished=False, character__in=present)
+        .exclude(encounter=encounter)
         .select_related("character", "encounter")
         .only("character__name", "encounter__public_id", "encounter__title")
     )

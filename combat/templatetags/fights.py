@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django import template
@@ -38,3 +39,8 @@ def _latest_fights(character: int) -> QuerySet[Participant, Any]:
     fields = ("result", "encounter__public_id", "encounter__title")
     fought = Participant.objects.filter(character=character).order_by("-pk")
     return fought.values_list(*fields, named=True)[:LATEST]
+
+
+@register.filter
+def character_names(participants: Iterable[Participant]) -> str:
+    return ", ".join(dict.fromkeys(each.character.name for each in participants if each.character))

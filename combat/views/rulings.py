@@ -9,7 +9,8 @@ from django.views.decorators.http import require_http_methods
 from combat.display.log import shown_rolls
 from combat.drafting.preview import RoundPreview
 from combat.forms.corrections import ReplacementForm
-from combat.forms.new_fight import MADE_UP, FighterRow, Roster
+from combat.forms.fighter_row import FighterRow
+from combat.forms.roster import MADE_UP, Roster
 from combat.forms.rulings import RULINGS, EndingForm
 from combat.models import Encounter
 from combat.narration.phrases import side_names

@@ -141,6 +141,7 @@
     if (!form || form.getAttribute("action") !== sent.action) return;
     const values = new Map();
     for (const [name, value] of sent.values) values.set(name, [...(values.get(name) ?? []), value]);
+    form.dispatchEvent(new CustomEvent("restoring", { detail: values }));
     for (const field of kept(form)) {
       const own = values.get(field.name) ?? [];
       if (isBox(field)) field.checked = own.includes(field.value);

@@ -37,6 +37,8 @@
     else target.querySelectorAll(".picker").forEach(show);
   });
 
+  document.addEventListener("ticked", ({ target }) => show(target));
+
   document.addEventListener("click", ({ target }) => {
     const picker = target.closest(".picker");
     if (picker && target.matches("[data-more]")) {

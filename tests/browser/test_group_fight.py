@@ -17,11 +17,10 @@ def test_two_against_three_with_an_early_round_corrected(phone, sign_in, server_
     sign_in(phone, gm)
 
     phone.goto(f"/f/{forum.public_id}/fights/new/")
-    phone.locator("[name=row2-side]").select_option("1")
-    phone.locator("[name=add]").tap()
-    phone.locator("[name=row3-who]").select_option(label="Волк")
-    phone.locator("[name=row3-count]").fill("3")
-    phone.locator("[name=row3-side]").select_option("2")
+    phone.get_by_role("checkbox", name="Ясень").tap()
+    phone.get_by_role("radio", name="Сторона 2").tap()
+    for _copy in range(3):
+        phone.get_by_role("checkbox", name="Волк").tap()
     phone.get_by_role("button", name="Начать бой").tap()
     expect(phone.locator(".fighter legend")).to_have_text(
         ["Берёза", "Ясень", "Волк 1", "Волк 2", "Волк 3"]

@@ -79,9 +79,10 @@ def test_a_fight_keeps_the_sheets_and_house_rules_it_began_with(gm):
 def test_the_gm_is_warned_while_a_character_is_in_two_running_fights(forum, gm_client):
     ash, birch, cedar = (CharacterFactory(forum=forum, name=name) for name in ("Ash", "B", "C"))
     first = GmPage(gm_client, make_fight_of_characters(forum, ash, birch))
-    warning = "Ash is also in another running fight"
+    warning = "Also in another fight: Ash"
     assert warning not in first.page.text
-    assert warning in text_of(gm_client.get(reverse("combat:new", args=[forum.public_id])))
+    new_fight = gm_client.get(reverse("combat:new", args=[forum.public_id]))
+    assert new_fight.text.count("<small>in a fight</small>") == 2
     second = GmPage(gm_client, make_fight_of_characters(forum, ash, cedar))
     assert warning in second.page.text
     first.submit("end")

@@ -187,7 +187,7 @@ def test_a_formula_that_fails_for_a_sheet_is_a_problem_and_breaks_no_page(clan, 
     open_every_page(gm_client, clan)
     assert available_characters(clan) == []
     beast = clan.beast_set.get().public_id
-    pair = {"row1-who": beast, "row2-who": beast, "row2-side": "2"}
+    pair = {"row": [1, 2], "row1-who": beast, "row2-who": beast, "row2-side": "2"}
     new_fight = page(gm_client, "combat:new", clan).refused(button="start", **pair)
     assert "“12 / agility” cannot be worked out" in new_fight.text
     editing = page(gm_client, "characters:edit", alder)
