@@ -73,7 +73,14 @@ class SheetHolder(Named):
 class Beast(SheetHolder):
     """A template in the bestiary, from which a fight takes as many copies as it needs."""
 
+    class Aim(models.TextChoices):
+        BY_GM = "", pgettext_lazy("picks a target", "as I say")
+        RANDOM = "random", pgettext_lazy("picks a target", "at random")
+        WEAKEST = "weakest", pgettext_lazy("picks a target", "the weakest")
+        REVENGE = "revenge", pgettext_lazy("picks a target", "whoever hit it last")
+
     hidden = models.BooleanField(default=False)
+    aim = models.CharField(max_length=8, choices=Aim, blank=True)  # how it picks its targets
 
     class Meta:
         ordering = ("name_key",)

@@ -8,7 +8,7 @@ from django.core.validators import URLValidator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from characters.models import MAX_URL, SheetHolder
+from characters.models import MAX_URL, Beast, SheetHolder
 from characters.sheets.portraits import reencoded
 from characters.sheets.reading import Sheets
 from characters.sheets.sheet_form import SheetForm, sheet_form
@@ -85,9 +85,15 @@ class HolderForm(SheetForm, Versioned):
 
 
 class BeastForm(HolderForm):
-    stored = ("name", "description", "hidden")
+    stored = ("name", "description", "aim", "hidden")
     for_monster = True
 
+    aim = forms.ChoiceField(
+        label=gettext_lazy("Picks its target"),
+        choices=Beast.Aim,
+        required=False,
+        help_text=gettext_lazy("Against several enemies. You can change it in any round."),
+    )
     hidden = forms.BooleanField(
         label=gettext_lazy("Hide its stats from players"),
         required=False,

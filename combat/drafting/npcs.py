@@ -6,8 +6,8 @@ from typing import Any
 
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext_lazy
 
+from characters.models import Beast
 from combat.drafting.questions import FighterQuestions, Options, prefix_of
 from combat.models import Draft, Encounter
 from combat.rules.state import AnyState, BaseFighter
@@ -15,12 +15,7 @@ from combat.rules.state import AnyState, BaseFighter
 AIM = "npc_aim"
 UNSEEN = "npc_unseen"
 STANDING = frozenset({AIM, UNSEEN})
-RULES: Options = {
-    "": pgettext_lazy("picks a target", "as I say"),
-    "random": pgettext_lazy("picks a target", "at random"),
-    "weakest": pgettext_lazy("picks a target", "the weakest"),
-    "revenge": pgettext_lazy("picks a target", "whoever hit it last"),
-}
+RULES: Options = dict(Beast.Aim.choices)
 PAIR = 2
 GRUDGE_ROUNDS = 12
 
@@ -59,10 +54,10 @@ class Npcs:
         if not (rule := self.rules.get(fighter.id)):
             return ""
         enemies = self.state.enemies_of(fighter)
-        if rule == "revenge":
+        if rule == Beast.Aim.REVENGE:
             able = {each.id for each in enemies}
             return next((by for by, hit in self._hits if hit == fighter.id and by in able), "")
-        if rule == "weakest" and (known := self._known_life(enemies)):
+        if rule == Beast.Aim.WEAKEST and (known := self._known_life(enemies)):
             least = min(known.values())
             enemies = [each for each in enemies if known.get(each.id) == least]
         return min(self._lot(fighter, question, each) for each in enemies)[1]
@@ -71,7 +66,7 @@ class Npcs:
         """The fields that an undo gives back, so that no target is picked a second time."""
         kept = {
             f"{prefix_of(each)}-{question}": answer
-            for each in sorted(self.ids)
+            for each in self.state.by_id
             for question in sorted(STANDING)
             if (answer := self._answer(each, question))
         }

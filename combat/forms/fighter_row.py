@@ -71,7 +71,6 @@ class FighterRow(forms.Form):
             return [Entrant(sheet, side, self.character)]
         if sheet_kept := self.roster.guests.get(self.cleaned_data["who"]):
             return [Entrant(sheet_kept, side)]
-        beast = fighters.beast_fighter(
-            self.roster.beasts[self.cleaned_data["who"]], self.roster.rules
-        )
-        return [Entrant(beast, side)] * (self.cleaned_data["count"] or 1)
+        beast = self.roster.beasts[self.cleaned_data["who"]]
+        sheet = fighters.beast_fighter(beast, self.roster.rules)
+        return [Entrant(sheet, side, aim=beast.aim)] * (self.cleaned_data["count"] or 1)

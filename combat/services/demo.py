@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from characters.models import Character
-from characters.sheets.fighters import character_fighter
+from characters.models import Beast, Character
+from characters.sheets.fighters import beast_fighter, character_fighter
 from combat.drafting.preview import RoundPreview
 from combat.models import Encounter
 from combat.services.drafts import draft_of
@@ -15,13 +15,21 @@ from forums.models import Forum
 
 
 def populate(forum: Forum, characters: Sequence[Character]) -> None:
-    """One fight that is over, and one that is under way."""
+    """One fight that is over, one that is under way, and a pack that is about to attack."""
+    _ambush(forum, characters[:2])
     with locked(_fight(forum, characters[:2])) as finished:
         fight_roll_out(preview=RoundPreview(finished, draft_of(finished)))
         round_mark_posted(encounter=finished, rounds=finished.log, url="")
     with locked(_fight(forum, characters[2:4])) as running:
         # No demo character can fall to a single round.
         round_roll_and_resolve(preview=RoundPreview(running, draft_of(running)))
+
+
+def _ambush(forum: Forum, characters: Sequence[Character]) -> None:
+    if beast := forum.beast_set.first():
+        pack = [Entrant(beast_fighter(beast), "2", aim=Beast.Aim.RANDOM)] * 3
+        party = [Entrant(character_fighter(each), "1", each) for each in characters]
+        encounter_create(forum=forum, entrants=[*party, *pack])
 
 
 def _fight(forum: Forum, characters: Sequence[Character]) -> Encounter:

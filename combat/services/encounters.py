@@ -9,7 +9,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from combat.models import Encounter
+from combat.drafting.npcs import AIM
+from combat.drafting.questions import prefix_of
+from combat.models import Draft, Encounter
 from combat.narration.phrases import default_title
 from combat.rules.fingerprint import chained
 from combat.rules.orders import FORMAT, RULES_VERSION
@@ -30,6 +32,7 @@ class Entrant:
     sheet: Json
     side: str
     character: Character | None = None
+    aim: str = ""  # the rule by which it picks its targets, until the GM changes it
 
 
 def setup_of(forum: Forum, entrants: Sequence[Entrant], terms: Mapping[str, bool]) -> Json:
@@ -66,7 +69,15 @@ def encounter_create(
         for sheet, entrant in zip(setup["fighters"], entrants, strict=True)
     }
     participants_enrol(encounter=encounter, sheets=setup["fighters"], characters=characters)
+    if aims := aims_of(setup["fighters"], entrants):
+        Draft.objects.create(encounter=encounter, number=1, values=aims)
     return encounter
+
+
+def aims_of(sheets: Sequence[Json], entrants: Sequence[Entrant]) -> dict[str, str]:
+    """As fields of the round in which these fighters enter."""
+    entering = zip(sheets, entrants, strict=True)
+    return {f"{prefix_of(sheet['id'])}-{AIM}": each.aim for sheet, each in entering if each.aim}
 
 
 def encounter_open(*, forum: Forum, setup: Json, title: str, **details: str) -> Encounter:

@@ -10,7 +10,7 @@ from combat.models import Draft, Encounter
 from combat.rules.dice import NoDice
 from combat.rules.fingerprint import chained
 from combat.services.drafts import draft_save
-from combat.services.encounters import Entrant, labelled
+from combat.services.encounters import Entrant, aims_of, labelled
 from combat.services.locking import encounter_advance
 from combat.services.participants import participants_enrol, participants_update
 from forums.errors import Refusal
@@ -34,6 +34,7 @@ def fighters_join(*, encounter: Encounter, draft: Draft, entrants: Sequence[Entr
     ids |= {*encounter.rolls.order_by().values_list("fighter", flat=True).distinct()}
     sheets = labelled(entrants, ids=ids, names=names)
     draft.joins = [*draft.joins, *sheets]
+    draft.values |= aims_of(sheets, entrants)
     _check(encounter, draft)
     draft_save(draft=draft)
     characters = {

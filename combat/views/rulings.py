@@ -119,10 +119,14 @@ def replace_roll(request: SignedInRequest, fight_id: str, number: int) -> HttpRe
         roll_replace(encounter=fresh, roll=roll, **form.cleaned_data)
 
     [shown] = shown_rolls(encounter, [roll], for_gm=True)
+    labels = {}
+    if roll.round <= encounter.round_count + (not encounter.finished):
+        fields = RoundPreview(encounter, draft_of(encounter, roll.round)).die_fields
+        labels = {field.die: field.label for field in fields if field.blow}
     details = {
         "round": roll.round,
         "name": shown.name,
-        "purpose": shown.die.purpose,
+        "purpose": labels.get(roll.die, shown.die.purpose),
         "sides": roll.sides,
         "face": roll.face,
     }

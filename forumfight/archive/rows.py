@@ -114,6 +114,7 @@ class HolderRow(NamedRow):
 @dataclass(frozen=True, kw_only=True)
 class BeastRow(HolderRow):
     hidden: bool
+    aim: Literal["", "random", "weakest", "revenge"] = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,6 +6,7 @@ from tests.browser.conftest import PHONE
 from tests.browser.fighting import fits
 from tests.browser.slow import all_saved
 from tests.combat.drafting.crowds import SYSTEMS, bear_hunt
+from tests.combat.gm_page import SURE_HIT, dice
 from tests.factories.forums import UserFactory
 
 PACK = ("Серый", "Ветролапка", "Камыш", "Онива", "Рюга", "Пепельный Хвост")
@@ -77,3 +78,14 @@ def test_a_row_opens_with_no_script(open_page, sign_in):
     phone.locator("#commit").tap()
     expect(phone.locator("#offer-result")).to_be_visible()
     assert gm_page.encounter.log.get().record["actions"]["f7"]["target"] == "f3"
+
+
+def test_two_faces_typed_over_a_full_row_go_to_two_dice(phone, sign_in):
+    sign_in(phone, gm := UserFactory())
+    gm_page = bear_hunt("duel", PACK[:1], gm=gm)
+    gm_page.type(SURE_HIT)
+    phone.goto(gm_page.path)
+    phone.locator("#die-f1-reaction-0").tap()
+    phone.keyboard.type("53")
+    all_saved(phone)
+    assert gm_page.reload().fields.items() >= dice(f1_reaction=5, f1_agility=3).items()

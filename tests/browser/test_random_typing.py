@@ -12,10 +12,11 @@ from combat.rules.recorded import dice_of
 from combat.services.drafts import draft_from_round
 from tests.browser.fighting import PAUSE_MS
 from tests.browser.slow import PATIENCE_MS, WATCH, Line, tap, type_keys, wait_until
-from tests.factories.combat import make_fight
+from tests.factories.combat import PAIRS, make_fight
 from tests.factories.forums import ForumFactory
 
 SYSTEMS = ("duel", "wolves", "shinobi")
+CROWDED = 4  # every fourth seed is two against two, whose form has rows
 ROUNDS, MOST_TRIES = 2, 12
 CHOICES = {
     "duel": {"f2-do": ["attack", "defend"], "f1-strength": ["", "1", "2"]},
@@ -32,7 +33,7 @@ REFUSALS = "#round :is(#refusal, .alert-danger):visible"
 
 
 def pytest_generate_tests(metafunc):
-    metafunc.parametrize("seed", range(metafunc.config.getoption("runs") or len(SYSTEMS)))
+    metafunc.parametrize("seed", range(metafunc.config.getoption("runs") or len(SYSTEMS) + 1))
 
 
 class Gm:
@@ -66,8 +67,14 @@ class Gm:
         dice = [die for die in self.page.evaluate(DICE) if die["name"] not in self.rolled]
         return [die for die in dice if bool(die["value"]) != empty]
 
+    def open_row(self, name):
+        for row in self.page.locator(f".is-row:has([name={name}]) > details:not([open])").all():
+            tap(self.page, f"#{row.get_attribute('id')} > summary")
+
     def enter(self, die, face, *, aim=True):
         if aim:
+            if self.page.locator(f".folds-dice #{die['name']}").count():
+                self.open_row(die["name"])
             self.page.evaluate("document.activeElement.blur()")
             tap(self.page, f"#{die['name']}")
             self.page.keyboard.press("Control+A")
@@ -97,6 +104,7 @@ class Gm:
     def declare(self):
         name, answers = self.chance.choice([*CHOICES[self.fight.forum.system].items()])
         field = self.page.locator(f"[name={name}]")
+        self.open_row(name)
         for _change in range(self.chance.randint(1, 2) if field.count() else 0):
             answer = self.meant[name] = self.chance.choice(answers)
             self.story.append(f"{name}={answer}")
@@ -118,6 +126,7 @@ class Gm:
         steady = ("die-f1-agility-0", "die-f2-agility-0", "die-f1-attack-0", "die-f1-age-0")
         for die in [each for each in self.dice(empty=True) if each["name"] in steady]:
             self.rolled.add(die["name"])
+            self.open_row(die["name"])
             tap(self.page, f"[value='roll:{die['name']}']")
             self.page.wait_for_timeout(self.key_ms)
 
@@ -186,7 +195,10 @@ class Gm:
 
 def test_the_round_is_resolved_on_what_the_screen_showed(phone, sign_in, gm, server_faces, seed):
     sign_in(phone, gm)
-    fight = make_fight(ForumFactory(owner=gm, system=SYSTEMS[seed % len(SYSTEMS)], language="ru"))
+    system = SYSTEMS[seed % len(SYSTEMS)]
+    sheets = [sheet | {"side": str(side)} for side, sheet in enumerate(PAIRS[system])]
+    sheets *= 1 if (seed + 1) % CROWDED else 2
+    fight = make_fight(ForumFactory(owner=gm, system=system, language="ru"), *sheets)
     phone.add_init_script(WATCH)
     phone.goto(fight.gm_url)
     player = Gm(phone, fight, random.Random(seed))

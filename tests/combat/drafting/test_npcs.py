@@ -2,13 +2,19 @@
 
 import pytest
 from django.test import Client
+from django.urls import reverse
 
+from combat.drafting.preview import RoundPreview
 from combat.models import Encounter
+from combat.services.drafts import draft_of
+from combat.services.encounters import Entrant, encounter_create
 from combat.services.players import player_link_issue
+from combat.services.rounds import round_roll_and_resolve
 from tests.combat.drafting.crowds import PLAYERS, SYSTEMS, bear_hunt
 from tests.combat.gm_page import Page, Tab, dice
 from tests.combat.helpers import replayed
 from tests.combat.systems.custom.files import everything
+from tests.factories.characters import BeastFactory
 
 pytestmark = pytest.mark.django_db
 
@@ -189,3 +195,21 @@ def test_a_correction_rolls_the_unseen_dice_that_it_lacks():
     gm_page.correct(1, {"f3-target": "f4"})
     assert len(gm_page.encounter.log.get().record["dice"]["f4"]["age"]) == 3
     assert gm_page.encounter.roll_count == 9
+
+
+def test_a_beast_brings_its_rule_from_the_bestiary():
+    gm_page = bear_hunt("duel")
+    beast = BeastFactory(forum=gm_page.encounter.forum, name="Lynx")
+    address = reverse("characters:beast", args=[beast.public_id])
+    gm_page.client.post(address, Page(gm_page.client.get(address)).fields | {"aim": "weakest"})
+    row = {"row1-who": beast.public_id, "row1-side": "2", "start": ""}
+    assert gm_page.submit("join", **row).fields["f5-npc_aim"] == "weakest"
+
+
+def test_a_rule_that_a_fight_began_with_outlasts_an_undo_while_it_has_one_enemy():
+    forum = bear_hunt("duel").encounter.forum
+    pair = [Entrant({"name": "Ash"}, "1"), Entrant({"name": "Lynx"}, "2", aim="random")]
+    fight = encounter_create(forum=forum, entrants=pair)
+    round_roll_and_resolve(preview=RoundPreview(fight, draft_of(fight)))
+    assert draft_of(fight).values["f2-npc_aim"] == "random"
+    assert draft_of(fight, 1).values["f2-npc_aim"] == "random"

@@ -38,3 +38,9 @@ def test_a_tie_gives_the_later_dice_to_other_blows():
         "agility 2 (against Ash)",
         "agility (against Birch)",
     ]
+
+
+def test_the_page_that_replaces_a_roll_names_the_opponent():
+    gm_page = bear_hunt("wolves")
+    gm_page.press("roll:die-f4-age-1")
+    assert "Bear, age (against Birch):" in gm_page.get("replace_roll", 1).text

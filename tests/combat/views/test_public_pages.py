@@ -104,10 +104,10 @@ def test_a_fights_pages_take_as_many_queries_for_a_long_log_as_for_a_short_one(g
     assert [queries(gm_page.client, url) for url in urls] == few
 
 
-def test_the_demo_is_added_once_with_a_finished_and_a_running_fight_in_each_system(db, client):
+def test_the_demo_is_added_once_with_finished_and_running_fights_in_each_system(db, client):
     assert "with the password" in install_demo()
     assert "already here" in install_demo()
     fights = [forum.encounters.order_by("finished") for forum in Forum.objects.all()]
-    assert [[each.finished for each in pair] for pair in fights] == [[False, True]] * 3
+    assert [[each.finished for each in own] for own in fights] == [[False, False, True]] * 3
     for encounter in Encounter.objects.all():
         assert encounter.title in text_of(client.get(encounter.get_absolute_url()))
