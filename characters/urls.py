@@ -1,6 +1,16 @@
 from django.urls import include, path
 
-from characters.views import applying, catalogue, editing, public, reviewing, roster, tables
+from characters.views import (
+    applying,
+    catalogue,
+    editing,
+    fields,
+    grants,
+    public,
+    reviewing,
+    roster,
+    tables,
+)
 
 app_name = "characters"
 
@@ -10,6 +20,13 @@ forum_urls = [
     path("characters/everyone/<slug:step>/", editing.grow_everyone, name="grow_everyone"),
     path("characters/table/", tables.table, name="table"),
     path("characters/table/<slug:what>.<slug:extension>", tables.download, name="download"),
+    path("characters/give/", grants.give, name="give"),
+    path("characters/grants/", grants.journal, name="grants"),
+    path("characters/grants/<int:number>/", grants.grant, name="grant"),
+    path("settings/fields/", fields.fields, name="fields"),
+    path("settings/fields/new/<slug:field_kind>/", fields.field_new, name="new_field"),
+    path("settings/fields/<slug:field_key>/", fields.field_edit, name="field"),
+    path("settings/rewards/", fields.rewards, name="rewards"),
     path("apply/", applying.apply, name="apply"),
     path("applications/", reviewing.queue, name="applications"),
     path("catalogue/", catalogue.catalogue, name="catalogue"),

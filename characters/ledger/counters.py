@@ -19,6 +19,10 @@ class Counter:
     public: bool = True
     in_build: BuildCounter | None = None
 
+    @property
+    def outcome_box(self) -> str:
+        return self.in_build.outcome_box if self.in_build else ""
+
 
 def counters_of(forum: Forum, *, with_removed: bool = False) -> dict[str, Counter]:
     """By key, named in the active language."""

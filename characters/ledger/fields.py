@@ -9,10 +9,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from django.utils.translation import pgettext_lazy
 from pydantic import Field
 
 from forums.limits import MAX_REMARK
 from forums.models import Forum
+from forums.phrases import Phrase
 from forums.records import Json, Name, Record, Remark, load
 from forums.tokens import new_public_id
 
@@ -24,6 +26,11 @@ MAX_TEXT = MAX_REMARK
 Kind = Literal["text", "choice", "counter"]
 Key = Annotated[str, Field(pattern="^x[0-9a-z]{1,12}$")]
 Value = str | int
+KINDS: dict[Kind, Phrase] = {
+    "text": pgettext_lazy("field", "Text"),
+    "choice": pgettext_lazy("field", "Choice"),
+    "counter": pgettext_lazy("field", "Counter"),
+}
 
 
 def new_key() -> str:
@@ -47,6 +54,10 @@ class ExtraField(Record):
     options: Annotated[tuple[Option, ...], Field(max_length=MAX_OPTIONS)] = ()
     may_be_negative: bool = False
     removed: bool = False  # Shown nowhere, but the sheets keep its values.
+
+    @property
+    def kind_name(self) -> Phrase:
+        return KINDS[self.kind]
 
     @property
     def blank(self) -> Value:

@@ -11,7 +11,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from characters.ledger.counters import Counter, counters_of
-from characters.ledger.fields import MAX_COUNT, stored_fields, with_values
+from characters.ledger.fields import MAX_COUNT, ExtraField, stored_fields, with_values
 from characters.ledger.history import extra_changed
 from characters.models import Character, Grant, GrantLine
 from characters.sheets.history import differences_until_today
@@ -22,6 +22,7 @@ from characters.systems.values import SheetData
 from forums.errors import Refusal, refusals_at
 from forums.limits import MAX_NAME, MAX_REMARK
 from forums.models import Forum
+from forums.records import Json
 from forums.text import one_line
 
 # What is done when a counter would pass its bounds, or a sheet would break its system's rules.
@@ -55,6 +56,13 @@ def grant_make(
         raise Refusal(_("This counter has been removed from the sheets."))
     done = _Granting(forum, counters, "trim" if trim else "refuse", author, reason).store(wanted)
     return grant_record(forum=forum, amounts=done, cause=cause, author=author, reason=reason)
+
+
+def counted_in(fields: Iterable[ExtraField], character: Character, extras: Json) -> list[Amount]:
+    """What it would give and take to set the character's counters to those in `extras`."""
+    keys = (field.key for field in fields if field.kind == "counter")
+    amounts = {key: extras.get(key, 0) - character.extras.get(key, 0) for key in keys}
+    return [Amount(character, key, amount) for key, amount in amounts.items() if amount]
 
 
 def grant_record(

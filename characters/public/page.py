@@ -9,7 +9,8 @@ from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
 from django.utils.translation import get_language
 
-from characters.ledger.fields import fields_of
+from characters.ledger.counters import counters_of
+from characters.ledger.fields import Extra, extras_shown, fields_of
 from characters.models import Change, Character
 from characters.public.posts import sheet_post, signature
 from characters.sheets.history import changes_by_time
@@ -96,6 +97,15 @@ class SheetPage:
         return self._sheets.summary(self._dossier)
 
     @cached_property
+    def extras(self) -> list[Extra]:
+        seen = fields_of(self._character.forum, for_gm=self.for_gm)
+        return extras_shown(seen, self._character.extras)
+
+    @property
+    def has_counters(self) -> bool:
+        return bool(counters_of(self._character.forum))
+
+    @cached_property
     def post(self) -> tuple[Published, ...]:
         return sheet_post(self._sheets, self._character, self._dossier, self.url)
 
@@ -148,6 +158,6 @@ class SheetPage:
 
 
 def _values(row: Model) -> list[object]:
-    """Without a forum's definition, which is long, and for which its system's stamp stands."""
+    """Without a forum's long texts. Its system's stamp stands for its definition."""
     names = (field.attname for field in row._meta.concrete_fields)
-    return [getattr(row, name) for name in names if name != "definition"]
+    return [getattr(row, name) for name in names if name not in {"definition", "rules_text"}]

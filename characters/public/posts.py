@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from characters.ledger.fields import extras_shown, fields_of
 from characters.models import Character
 from characters.sheets.reading import Sheets, Shelf
 from characters.systems.values import Figure, SheetData
@@ -42,6 +43,8 @@ def sheet_post(
         if summary.standing.label:
             head.append(_labelled(_("Condition"), summary.standing.label))
         head += map(_figure, summary.figures)
+        extras = extras_shown(fields_of(sheets.forum, for_gm=False), character.extras)
+        head += (_labelled(extra.label, extra.text) for extra in extras)
         sections = [tuple(head), *(tuple(_shelf(shelf)) for shelf in summary.shelves)]
         if character.description:
             lines = character.description.splitlines()
@@ -53,7 +56,7 @@ def sheet_post(
 
 
 def _labelled(label: str, value: str) -> Line:
-    return Line((Bold((Words(f"{label}:"),)), Words(" "), UserText(value)))
+    return Line((Bold((UserText(f"{label}:"),)), Words(" "), UserText(value)))
 
 
 def _figure(figure: Figure) -> Line:

@@ -7,12 +7,16 @@ from typing import Any
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
+from characters.ledger.counters import Counter
+from characters.ledger.grants import Amount
+from characters.ledger.rewards import rewarded_counters
 from characters.models import Character
 from characters.sheets.history import differences_until_today
 from characters.sheets.reading import Sheets
 from characters.sheets.services import character_change
+from characters.systems.fields import WholeField
 from characters.systems.forms import AftermathForm
-from characters.systems.values import Outcome, Receipt, SheetData
+from characters.systems.values import Outcome, Receipt, SheetData, signed
 from forums.records import Json, dump, load
 
 __all__ = ["Aftermath", "Outcome", "aftermath_apply", "aftermath_form", "aftermath_revert"]
@@ -21,14 +25,35 @@ __all__ = ["Aftermath", "Outcome", "aftermath_apply", "aftermath_form", "afterma
 class Aftermath(AftermathForm):
     """Mixed in before a system's own form by `aftermath_form`."""
 
-    def __init__(self, *args: Any, character: Character, **options: Any) -> None:
+    def __init__(self, *args: Any, character: Character, result: str, **options: Any) -> None:
         self.character = character
         self.sheets = Sheets(character.forum)
         super().__init__(*args, sheet_data=self.sheets.read(character), **options)
+        self.rewarded: dict[str, Counter] = {}
+        for counter, reward in rewarded_counters(character.forum) if result else ():
+            self._propose(counter, reward.of(result))
+
+    def _propose(self, counter: Counter, amount: int) -> None:
+        if box := counter.outcome_box:
+            if box in self.fields:
+                self.fields[box].initial = bool(amount)
+            return
+        earns = not self.character.is_npc and self.outcome.status != "dead"
+        name = f"reward-{counter.key}"
+        self.fields[name] = WholeField(label=counter.name, initial=amount if earns else 0)
+        self.rewarded[name] = counter
+
+    def rewards(self) -> list[Amount]:
+        chosen = {counter.key: self.choice(name) for name, counter in self.rewarded.items()}
+        return [Amount(self.character, key, amount) for key, amount in chosen.items() if amount]
 
     def changes(self) -> list[str]:
         after = self.sheet_data.with_build(self.left(self.sheet_data))
-        return differences_until_today(self.sheets, self.sheet_data, after)
+        return differences_until_today(self.sheets, self.sheet_data, after) + [
+            f"{counter.name} {signed(amount)}"
+            for name, counter in self.rewarded.items()
+            if (amount := self.choice(name))
+        ]
 
 
 @lru_cache(maxsize=64)
@@ -37,10 +62,15 @@ def _combined(own: type[AftermathForm]) -> type[Aftermath]:
 
 
 def aftermath_form(
-    character: Character, outcome: Outcome, data: Any = None, prefix: str | None = None
+    character: Character,
+    outcome: Outcome,
+    data: Any = None,
+    prefix: str | None = None,
+    result: str = "",
 ) -> Aftermath:
+    """Given the `result`, a key of `rewards.RESULTS`, it also proposes the forum's rewards."""
     form = _combined(Sheets(character.forum).system.aftermath)
-    return form(data, prefix=prefix, character=character, outcome=outcome)
+    return form(data, prefix=prefix, character=character, outcome=outcome, result=result)
 
 
 def aftermath_apply(

@@ -8,6 +8,7 @@ from django.core.validators import URLValidator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from characters.ledger.sheet_form import ExtrasForm
 from characters.models import MAX_URL, Beast, SheetHolder
 from characters.sheets.portraits import reencoded
 from characters.sheets.reading import Sheets
@@ -101,7 +102,7 @@ class BeastForm(HolderForm):
     )
 
 
-class PersonaForm(HolderForm):
+class PersonaForm(ExtrasForm, HolderForm):
     player_name = LineField(label=gettext_lazy("Player"), required=False)
     profile_url = forms.URLField(
         label=gettext_lazy("Link to the forum profile"),
@@ -128,7 +129,7 @@ class PersonaForm(HolderForm):
         details = super().details()
         if self.cleaned_data["portrait"] or self.cleaned_data.get("remove_portrait"):
             details["portrait"] = self.cleaned_data["portrait"]
-        return details
+        return details | {"extras": self.extras()}
 
     @property
     def about_fields(self) -> list[forms.BoundField]:
@@ -204,6 +205,7 @@ F = TypeVar("F", bound=HolderForm)
 def holder_form(shared: type[F], holder: SheetHolder, data: Any = None, files: Any = None) -> F:
     sheets = Sheets(holder.forum)
     initial = {name: getattr(holder, name) for name in (*shared.stored, "version")}
+    initial["extras"] = getattr(holder, "extras", {})
     form: F = sheet_form(shared, sheets)(
         data,
         files or None,

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 from typing import Any
 
+from characters.ledger.fields import ExtraField, fields_of
 from characters.models import Entry, SheetHolder
 from characters.systems import sheet_system
 from characters.systems.kinds import EntryKind
@@ -63,6 +65,10 @@ class Sheets:
         self.kinds = {kind.key: kind for kind in self.system.kinds}
         self.rules = forum.rules
         self.today = forum.today()
+
+    @cached_property
+    def extra_fields(self) -> list[ExtraField]:
+        return fields_of(self.forum)
 
     def load(self, build: Json) -> Any:
         return load(self.system.build or self.system.sheet, build)

@@ -10,7 +10,9 @@ from django.db import transaction
 from django.db.models import Count, ProtectedError, Sum
 from django.utils.translation import gettext as _
 
-from characters.models import Change, Character, Entry, Named, SheetHolder
+from characters.ledger.grants import counted_in, grant_record
+from characters.ledger.history import extra_changed
+from characters.models import Change, Character, Entry, Grant, Named, SheetHolder
 from characters.sheets.history import change_worded, changes_by_time, differences_until_today, line
 from characters.sheets.locking import forum_lock as forum_lock
 from characters.sheets.portraits import portrait_replace
@@ -130,17 +132,45 @@ def character_change(
     namesakes = Character.objects.filter(forum=character.forum).exclude(pk=character.pk)
     if "name" in new and namesakes.called(new["name"]).exists():
         raise Refusal(name_taken(new["name"]))
-    Change.objects.bulk_create(changes_by_time(sheets, character, before))
+    author = user.get_username()
+    history = edit_history(sheets, character, revised, new, author, reason, headline)
+    counted = counted_in(sheets.extra_fields, character, new.get("extras", character.extras))
     holder_store(character, after, new, before)
+    Change.objects.bulk_create(history)
+    grant_record(
+        forum=character.forum, amounts=counted, cause=Grant.Cause.EDIT, author=author, reason=reason
+    )
+    return True
+
+
+def edit_history(
+    sheets: Sheets,
+    character: Character,
+    revised: SheetData[Any],
+    new: Details,
+    author: str,
+    reason: str,
+    headline: Callable[[], str] = str,
+) -> list[Change]:
+    """The unsaved lines for an edit that is not stored yet. `new` has the details that change."""
+    before, old = sheets.read(character), {name: getattr(character, name) for name in new}
+    is_changed = before.build != sheets.sheet_data(revised.build, revised.entries).build
 
     def words() -> list[str]:
         lines = [*_detail_lines(old, new), *_lines(sheets, before, revised, headline)]
-        return lines or ([_("The sheet is corrected")] if before.build != after.build else [])
+        return lines or ([_("The sheet is corrected")] if is_changed else [])
 
-    change_record(character, words, user, reason)
+    history = changes_by_time(sheets, character, before)
+    history += change_worded(character, words, author=author, reason=reason)
+    for field in sheets.extra_fields if "extras" in new else ():
+        was, now = field.value_in(old["extras"]), field.value_in(new["extras"])
+        if was != now:
+            history += extra_changed(character, field, was, now, author=author, reason=reason)
     if "notes" in new:
-        change_record(character, lambda: [_("The GMs' notes are changed")], user, private=True)
-    return True
+        history += change_worded(
+            character, lambda: [_("The GMs' notes are changed")], author=author, private=True
+        )
+    return history
 
 
 def _lines(

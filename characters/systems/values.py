@@ -8,7 +8,7 @@ from typing import Any, Generic, Literal, TypeVar
 from characters.models import Entry
 from characters.rules.pools import PoolChange
 from characters.rules.vocabulary import Vocabulary
-from forums.records import Json, Record
+from forums.records import Count, Json, Record
 
 B = TypeVar("B")
 
@@ -88,6 +88,7 @@ class Receipt(Record):
     after: Json
     outcome: Outcome | None = None
     pools: dict[str, PoolChange] = field(default_factory=dict)
+    grant: Count = 0  # the number of the one that holds the fight's rewards
 
     @property
     def was_fatal(self) -> bool:

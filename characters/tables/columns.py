@@ -12,6 +12,8 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from characters.ledger.fields import ExtraField
+from characters.ledger.sheet_form import extra_form_field
 from characters.models import Entry
 from characters.sheets.forms import CharacterForm
 from characters.sheets.reading import Sheets
@@ -47,6 +49,7 @@ class Column:
     choice_by_word: Mapping[str, str] = field(default_factory=dict)
     from_catalogue: bool = False
     keeps_asides: bool = False  # The brackets in a name that a GM gave are part of it.
+    is_extra: bool = False
 
     @cached_property
     def label_words(self) -> frozenset[str]:
@@ -127,6 +130,33 @@ class Column:
 
 
 def columns_of(sheets: Sheets, catalogue: Sequence[Entry]) -> list[Column]:
+    columns = sheet_columns(sheets, catalogue)
+    taken = {word for column in columns for word in column.label_words}
+    return columns + [_extra_column(extra, taken) for extra in sheets.extra_fields]
+
+
+def _extra_column(extra: ExtraField, taken: set[str]) -> Column:
+    label: Phrase = extra.name
+    keys = frozenset({search_key(extra.name)})
+    if keys & taken:  # A later version of the forum's system has a stat of that name.
+        label = format_lazy(gettext_lazy("{label} as a field"), label=label)
+        keys = word_keys(label)
+    choices = {option.key: option.name for option in extra.options}
+    by_word = {search_key(name): key for key, name in choices.items()}
+    return Column(
+        extra.key,
+        label,
+        extra_form_field(extra),
+        keys,
+        choices,
+        by_word,
+        keeps_asides=True,
+        is_extra=True,
+    )
+
+
+def sheet_columns(sheets: Sheets, catalogue: Sequence[Entry]) -> list[Column]:
+    """Those that every forum with this system has."""
     form = sheet_form(CharacterForm, sheets)
     synonyms, rare = words.SYNONYMS | dict(form.synonyms), sheets.system.rare
     own = [name for name in sheets.system.fields if name not in rare]

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from characters.ledger.fields import extras_shown, fields_of
 from characters.models import Character, Entry
 from characters.sheets.forms import CharacterForm
 from characters.sheets.reading import Sheets
@@ -35,6 +36,7 @@ def table_rows(forum: Forum, characters: QuerySet[Character]) -> Iterator[list[C
         sheet_data = sheets.sheet_data(sheets.load(character.build), held[character.pk])
         values = {name: getattr(character, name) for name in CharacterForm.stored}
         values |= sheets.system.form_values(dump(sheet_data.build))
+        values |= {field.key: field.value_in(character.extras) for field in sheets.extra_fields}
         if character.hidden and not character.is_npc:
             values["is_npc"] = _("no")  # Left blank, it would be taken for an NPC.
         for kind in sheets.kinds:
@@ -49,8 +51,10 @@ def table_parts(forum: Forum) -> list[slice]:
     """The stretches of `exported` that each make a file small enough to import."""
     held = _entries_held(forum, list(forum.entry_set.all()))
     parts, start, size = [], 0, HEADER_BYTES
-    rows = exported(forum).values_list("pk", "build", *CharacterForm.stored)
-    for place, (pk, *stored) in enumerate(rows.iterator(FETCHED_AT_ONCE)):
+    fields = fields_of(forum)
+    rows = exported(forum).values_list("pk", "extras", "build", *CharacterForm.stored)
+    for place, (pk, extras, *stored) in enumerate(rows.iterator(FETCHED_AT_ONCE)):
+        stored += (extra.text for extra in extras_shown(fields, extras))
         text = "\n".join([*map(str, stored), *(entry.name for entry in held[pk])])
         weight = SHEET_BYTES + len(text.encode()) + text.count('"')
         if size + weight > MAX_TABLE_BYTES or place - start == MAX_TABLE_ROWS:

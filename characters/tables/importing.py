@@ -45,6 +45,9 @@ class TableReader:
         self.rows = RowReader(forum)
         self.columns = self.rows.columns
         self.by_word = {word: column for column in reversed(self.columns) for word in column.words}
+        # What a forum has named itself goes before our synonyms, and keeps its brackets.
+        self.extra = {word: each for each in self.columns if each.is_extra for word in each.words}
+        self.by_word |= self.extra
         self.taken = names_taken(forum)
 
     def grid(self, saved: bytes) -> Grid:
@@ -61,7 +64,10 @@ class TableReader:
         return best, place
 
     def _known(self, header: Line) -> list[Column | None]:
-        return [self.by_word.get(word_key(cell)) for cell in header.cells]
+        return [
+            self.extra.get(search_key(cell)) or self.by_word.get(word_key(cell))
+            for cell in header.cells
+        ]
 
     def table(self, grid: Grid) -> Table:
         width, place = self._header(grid)

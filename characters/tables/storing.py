@@ -54,7 +54,7 @@ def table_import(*, forum: Forum, grid: Grid, user: AbstractBaseUser) -> Table:
 
 
 def _rules(forum: Forum) -> object:
-    return forum.house_rules, forum.system_version
+    return forum.house_rules, forum.system_version, forum.extra_fields
 
 
 def _versions(catalogue: list[Entry]) -> dict[int, int]:

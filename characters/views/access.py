@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
+from characters.ledger.fields import fields_of
 from characters.models import Character, Named
 from forums.accounts.access import is_gm
 from forums.prepared import prepared
@@ -21,7 +22,7 @@ def managed(request: HttpRequest, model: type[N], public_id: str) -> N:
 
 
 def visible_character(request: HttpRequest, character_id: str) -> tuple[Character, bool]:
-    """The character, without its notes unless a GM is asking, and whether one is."""
+    """The character, without its secrets unless a GM is asking, and whether one is."""
     if not (found := _characters(character_id)):
         raise Http404
     [character] = found
@@ -29,6 +30,8 @@ def visible_character(request: HttpRequest, character_id: str) -> tuple[Characte
         return character, True
     if character.hidden:
         raise Http404
+    seen = {field.key for field in fields_of(character.forum, for_gm=False)}
+    character.extras = {key: value for key, value in character.extras.items() if key in seen}
     character.notes = ""
     return character, False
 

@@ -11,6 +11,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_http_methods, require_safe
 
 from characters.applications.services import application_amend, application_submit
+from characters.ledger.fields import extras_shown
 from characters.models import Application
 from characters.sheets.forms import ApplicationForm, Upload
 from characters.sheets.reading import Sheets
@@ -115,11 +116,13 @@ def _amend(
 def status(request: HttpRequest, token: str) -> HttpResponse:
     application = _application(token)
     sheets = Sheets(application.forum)
+    seen = (field for field in sheets.extra_fields if field.public or field.applicant_fills)
     context = {
         "forum": application.forum,
         "is_gm": is_gm(request, application.forum),
         "application": application,
         "summary": sheets.summary(sheets.read(application)),
+        "extras": extras_shown(seen, application.extras),
         "token": token,
         "link": absolute_url(request, request.path),
     }

@@ -5,6 +5,9 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from characters.ledger.counters import counters_of
+from characters.ledger.fields import Extra, extras_shown, fields_of
+from characters.ledger.filters import RosterFilter
 from characters.models import Application, Character
 from characters.sheets.reading import Sheets
 from characters.systems.values import Figure, Standing
@@ -14,6 +17,7 @@ from forums.limits import MAX_NAME
 from forums.text import one_line
 
 CHARACTERS_A_PAGE = 36
+EXTRAS_A_CARD = 6
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,7 @@ class Row:
     tagline: str
     standing: Standing
     stats: list[Figure]
+    extras: list[Extra]
 
 
 @require_safe
@@ -41,7 +46,8 @@ def roster(request: HtmxRequest, forum_id: str) -> HttpResponse:
         everyone = everyone.public()
     # A search from the roster looks in the archive too, and lists those found there last.
     shelf = everyone if query and not in_archive else everyone.filter(archived=in_archive)
-    found = shelf.matching(query).order_by("archived", "name_key", "pk")
+    filters = RosterFilter(fields_of(forum, for_gm=for_gm), request.GET)
+    found = filters.ordered(filters.searched(filters.narrowed(shelf), query))
     found = found.defer("notes", "description")
     page = Paginator(found.prefetch_related("entries"), CHARACTERS_A_PAGE).get_page(
         request.GET.get("page")
@@ -53,7 +59,9 @@ def roster(request: HtmxRequest, forum_id: str) -> HttpResponse:
         "query": query,
         "in_archive": in_archive,
         "page": page,
-        "rows": [_row(sheets, character) for character in page],
+        "rows": [_row(sheets, character, filters) for character in page],
+        "filters": filters,
+        "can_give": for_gm and bool(counters_of(forum)),
     }
     if request.htmx:
         return render(request, "characters/roster.html#found", context)
@@ -65,7 +73,9 @@ def roster(request: HtmxRequest, forum_id: str) -> HttpResponse:
     return render(request, "characters/roster.html", context)
 
 
-def _row(sheets: Sheets, character: Character) -> Row:
+def _row(sheets: Sheets, character: Character, filters: RosterFilter) -> Row:
+    # The counter that the roster is ordered by is always among those shown.
+    fields = sorted(filters.fields, key=lambda field: field.key != filters.order)
     sheet_data, system = sheets.read(character), sheets.system
     return Row(
         name=character.name,
@@ -78,4 +88,5 @@ def _row(sheets: Sheets, character: Character) -> Row:
         tagline=system.tagline(sheet_data),
         standing=system.standing(sheet_data),
         stats=[figure for figure in system.figures(sheet_data) if figure.group == "stat"],
+        extras=extras_shown(fields, character.extras)[:EXTRAS_A_CARD],
     )

@@ -81,6 +81,13 @@ class Encounter(PublicModel):
     def get_absolute_url(self) -> str:
         return address("combat:fight", self.public_id)
 
+    @property
+    def grant_number(self) -> int:
+        """That of the grant with the fight's rewards, or 0."""
+        return max(
+            (receipt.get("grant", 0) for _fighter, receipt in self.aftermath or ()), default=0
+        )
+
     @cached_property
     def gm_url(self) -> str:
         return address("combat:gm_page", self.public_id)

@@ -9,7 +9,8 @@ from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from characters.models import Character
+from characters.ledger.grants import grant_make, grant_reverse
+from characters.models import Character, Grant
 from characters.sheets.aftermath import (
     Aftermath,
     Outcome,
@@ -21,6 +22,7 @@ from characters.sheets.services import forum_lock
 from combat.drafting.questions import prefix_of
 from combat.models import Encounter, Participant
 from combat.rules.state import AnyState, BaseFighter
+from combat.services.participants import result_in
 from forums.errors import Refusal
 from forums.records import Json
 
@@ -30,7 +32,11 @@ def aftermath_forms(encounter: Encounter, data: Mapping[str, Any] | None) -> dic
     fighters = encounter.current.by_id
     return {
         fighter: aftermath_form(
-            character, _outcome(encounter, fighters[fighter]), data, prefix_of(fighter)
+            character,
+            _outcome(encounter, fighters[fighter]),
+            data,
+            prefix_of(fighter),
+            result_in(encounter.current, fighter),
         )
         for fighter, character in _characters(encounter).items()
         if fighter in fighters
@@ -64,7 +70,11 @@ def aftermath_outdated_by(encounter: Encounter, state: AnyState) -> bool:
         return False
     saved = _characters(encounter)
     applied, corrected = (
-        {each.id: _outcome(encounter, each) for each in version.fighters if each.id in saved}
+        {
+            each.id: (_outcome(encounter, each), result_in(version, each.id))
+            for each in version.fighters
+            if each.id in saved
+        }
         for version in (encounter.current, state)
     )
     newcomers = state.by_id.keys() - encounter.current.by_id.keys()
@@ -90,6 +100,16 @@ def aftermath_enact(
         ]
         for fighter, form in forms.items()
     ]
+    if grant := grant_make(
+        forum=encounter.forum,
+        amounts=[amount for form in forms.values() for amount in form.rewards()],
+        cause=Grant.Cause.FIGHT,
+        author=user.get_username(),
+        reason=reason,
+        trim=True,
+    ):
+        for _fighter, receipt in encounter.aftermath:
+            receipt["grant"] = grant.number
     encounter.save(update_fields=["aftermath"])
 
 
@@ -101,6 +121,8 @@ def aftermath_take_back(*, encounter: Encounter, user: AbstractBaseUser) -> None
     with translation.override(encounter.forum.language):
         reason = _("The fight “%(title)s” was reopened") % {"title": encounter.title}
     forum_lock(encounter.forum)
+    for grant in encounter.forum.grants.filter(number=encounter.grant_number):
+        grant_reverse(grant=grant, author=user.get_username(), reason=reason)
     characters, others = _characters(encounter), _other_receipts(encounter)
     for fighter, receipt in encounter.aftermath:
         if character := characters.get(fighter):

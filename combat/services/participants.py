@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from characters.models import Character
 from combat.models import Encounter, Participant
+from combat.rules.state import AnyState
 from combat.services.locking import encounter_announce
 from forums.records import Json
 
@@ -36,7 +37,7 @@ def participants_update(*, encounter: Encounter) -> None:
         present.update(sheet["id"] for joins in drafts for sheet in joins)
     changed = []
     for each in encounter.cast:
-        facts = each.fighter not in present, _result(encounter, each.fighter)
+        facts = each.fighter not in present, result_in(encounter.current, each.fighter)
         if facts != (each.absent, each.result):
             each.absent, each.result = facts
             changed.append(each)
@@ -44,8 +45,7 @@ def participants_update(*, encounter: Encounter) -> None:
         Participant.everyone.bulk_update(changed, ["absent", "result"])
 
 
-def _result(encounter: Encounter, fighter: str) -> str:
-    state = encounter.current
+def result_in(state: AnyState, fighter: str) -> str:
     if not state.is_over or fighter not in state.by_id:
         return ""
     if state.winner is None:

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_http_methods
 
 from combat.services.aftermath import aftermath_enact, aftermath_forms
 from combat.views.lookup import gm_context, locked_for, managed_encounter
-from forums.errors import Refusal
+from forums.errors import Refusal, Stale
 from forums.http import SignedInRequest, posted
 
 
@@ -25,6 +25,8 @@ def aftermath(request: SignedInRequest, fight_id: str) -> HttpResponse:
                 aftermath_enact(encounter=fresh, forms=forms, user=request.user)
         except Refusal as refusal:
             messages.error(request, str(refusal))
+            if isinstance(refusal, Stale):  # The rewards on that page may be another winner's.
+                return redirect(request.path)
         else:
             messages.success(request, _("The outcome is on the sheets."))
             return redirect(encounter.gm_url)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from characters.ledger.fields import MAX_FIELDS, ExtraField, stored_fields
+from characters.ledger.rewards import rewards_of
 from forumfight.archive.sheet_checks import impossible
 from forums.errors import refusals_at
 from forums.models import Forum
@@ -12,6 +13,8 @@ from forums.records import Json
 def checked_extra_fields(forum: Forum) -> dict[str, ExtraField]:
     with refusals_at("extra_fields"):
         fields = stored_fields(forum)
+    with refusals_at("rewards"):
+        rewards_of(forum)
     by_key = {field.key: field for field in fields}
     if not len(by_key) == len(fields) <= MAX_FIELDS:
         raise impossible("extra_fields", [field.key for field in fields])

@@ -129,6 +129,7 @@ APPLICATIONS, INVITATIONS = "characters_application", "forums_invitation"
 FIGHTS, DRAFTS, ROUNDS = "combat_encounter", "combat_draft", "combat_round"
 LINKS, CORRECTING = "combat_playerlink", GM_PAGE + "correct/<number>/"
 RULING, POST_URL = {"amount": "1", "reason": "Обвал"}, {"post_url": "forum.example.org/p1"}
+GIFT = {"to": lambda world: world.ids["character_id"], "amount-xf1": "2", "reason": "Клад"}
 
 SAVES = [
     Save("sign-in/", USERS, {"username": _owners_name, "password": PASSWORD}, who="visitor"),
@@ -190,6 +191,12 @@ SAVES = [
     Save("bestiary/<beast_id>/", "characters_beast", {"description": "Иначе"}),
     Save("bestiary/<beast_id>/delete/", "characters_beast", page="bestiary/<beast_id>/"),
     Save(FORUM + "characters/table/", SHEETS, after={"pasted": "Имя\tВозраст\nПробный\t3"}),
+    Save(FORUM + "characters/give/", "characters_grant", GIFT, "give"),
+    Save(FORUM + "characters/grants/<number>/", "characters_grant"),
+    Save(FORUM + "settings/fields/", "forums_forum", button="raise"),
+    Save(FORUM + "settings/fields/new/<field_kind>/", "forums_forum", {"name": "Масть"}),
+    Save(FORUM + "settings/fields/<field_key>/", "forums_forum", {"more": "Восток"}),
+    Save(FORUM + "settings/rewards/", "forums_forum", {"won-xf1": "3"}),
     Save(CHARACTER + "link/", LINKS, button="issue", shows_link=True),
     Save(CHARACTER + "link/", LINKS, button="revoke"),
     Save(FORUM + "fights/new/", FIGHTS, button="start"),

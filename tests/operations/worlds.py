@@ -54,7 +54,7 @@ class World:
     def path(self, route, *, with_token=True, **instead):
         values = self.ids | {"number": 1, "corrected": 1, "seen": 0, "prefix": "f1", "step": "age"}
         values |= {"what": "characters", "extension": "csv", "uid": values.get("uid", "0" * 10)}
-        values |= {"key": "clash", "system": "duel"}
+        values |= {"key": "clash", "system": "duel", "field_kind": "text", "field_key": "xf0"}
         values["kind"] = "change" if "rulings" in route else "move"
         if route.startswith("k/"):
             values["token"] = self.tokens[route.split("/")[1]] if with_token else "b" * 28

@@ -9,6 +9,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from characters.ledger.rewards import Reward, rewards_set
 from combat.models import Encounter, Participant
 from combat.rules.fingerprint import shown
 from combat.rules.recorded import dice_of
@@ -18,13 +19,14 @@ from tests.combat.gm_page import GmPage, Page
 from tests.combat.helpers import replayed
 from tests.combat.systems.custom.files import everything
 from tests.conftest import client_of
-from tests.factories.characters import CharacterFactory
+from tests.factories.characters import CharacterFactory, extra_field
 from tests.factories.combat import make_fight_of_characters
 from tests.factories.forums import ForumFactory, UserFactory
 from tests.operations.archives import exported, rows_of
 
 PACES = ("in_turn", "together", "one_by_one")  # each stands for a defined system
 HIDDEN_POOL = "breath"  # of theirs
+FAME = {"won": 5, "lost": 1, "drawn": 2}
 
 
 class Table:
@@ -32,6 +34,8 @@ class Table:
         self.gm = UserFactory()
         rules = {"definition": everything(system)} if system in PACES else {"system": system}
         self.forum = ForumFactory(owner=self.gm, post_style={"layout": "detailed"}, **rules)
+        self.fame = extra_field(self.forum, "Fame")
+        rewards_set(forum=self.forum, rewards={self.fame.key: Reward(**FAME)})
         self.characters = [
             CharacterFactory(forum=self.forum, name=name, hidden=hidden, is_npc=hidden)
             for name, hidden in (
@@ -119,6 +123,16 @@ class Table:
         assert [number for number, *_rest in rolls] == list(range(1, fight.roll_count + 1))
         assert rolls[: len(self.rolls)] == self.rolls
         self.rolls = rolls
+
+    def check_rewards(self):
+        """A sheet has the reward for the fight as it stands now, once, or else none at all."""
+        fight, due = self.fight, {}
+        for each in fight.participants.all() if fight.aftermath is not None else ():
+            fighter = fight.current.by_id.get(each.fighter)
+            if each.character and fighter and fighter.status != "dead":
+                due[each.character] = 0 if each.character.is_npc else FAME[each.result]
+        for character in self.forum.character_set.all():
+            assert self.fame.value_in(character.extras) == due.get(character, 0)
 
     def check_hidden(self):
         fight, hidden = self.fight, self.hidden

@@ -368,6 +368,7 @@ class LongFight(RuleBasedStateMachine):
         self.table.check_file()
         self.table.check_hidden()
         self.table.check_participants()
+        self.table.check_rewards()
         self.table.check_copy()
         self.table.check_thread()
         self.table.check_archive()
