@@ -29,6 +29,7 @@ forum_urls = [
     path("settings/rewards/", fields.rewards, name="rewards"),
     path("apply/", applying.apply, name="apply"),
     path("applications/", reviewing.queue, name="applications"),
+    path("rules/catalogue/", public.browse, name="browse"),
     path("catalogue/", catalogue.catalogue, name="catalogue"),
     path("catalogue/new/<slug:kind>/", catalogue.entry_new, name="new_entry"),
     path("catalogue/bestiary/new/", catalogue.beast_new, name="new_beast"),

@@ -70,7 +70,7 @@ class FieldForm(forms.Form):
                 help_text=use if count else "",
             )
         if field.options:
-            self.fields["more"].label = _("More options")
+            self.fields["more"].label = _("Add options")
 
     @property
     def option_fields(self) -> list[forms.BoundField]:

@@ -202,14 +202,19 @@ class ReviewForm(PersonaForm):
 F = TypeVar("F", bound=HolderForm)
 
 
+def holder_initial(shared: type[HolderForm], holder: SheetHolder) -> dict[str, Any]:
+    return {name: getattr(holder, name) for name in (*shared.stored, "version")} | {
+        "extras": getattr(holder, "extras", {}),
+        "has_portrait": bool(getattr(holder, "portrait", None)),
+    }
+
+
 def holder_form(shared: type[F], holder: SheetHolder, data: Any = None, files: Any = None) -> F:
     sheets = Sheets(holder.forum)
-    initial = {name: getattr(holder, name) for name in (*shared.stored, "version")}
-    initial["extras"] = getattr(holder, "extras", {})
     form: F = sheet_form(shared, sheets)(
         data,
         files or None,
-        initial=initial | {"has_portrait": bool(getattr(holder, "portrait", None))},
+        initial=holder_initial(shared, holder),
         sheets=sheets,
         start=sheets.read(holder),
         audience=shared.audience_meant,

@@ -1,14 +1,19 @@
 """From a grid of cells to a verdict on every row."""
 
 import re
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from characters.models import Character
 from characters.sheets.services import name_taken
 from characters.tables.columns import Column
 from characters.tables.files import Grid, Line, readings
+from characters.tables.new_fields import Unknown
 from characters.tables.rows import Filled, Row, RowReader
+from characters.tables.updating import update_of
 from characters.tables.words import TOTALS, word_key
 from forums.errors import Refusal
 from forums.limits import MAX_TABLE_LINES, MAX_TABLE_ROWS
@@ -32,16 +37,31 @@ class Table:
         return [row for row in self.rows if not row.problems]
 
     @property
+    def added(self) -> list[Row]:
+        return [row for row in self.good if not row.character]
+
+    @property
+    def updated(self) -> list[Row]:
+        return [row for row in self.good if row.update]
+
+    @property
+    def unchanged(self) -> list[Row]:
+        return [row for row in self.good if row.character and not row.update]
+
+    @property
     def bad(self) -> list[Row]:
         return [row for row in self.rows if row.problems]
 
     @property
     def guessed(self) -> list[Row]:
-        return [row for row in self.good if row.warnings]
+        return [row for row in self.good if row.warnings and (row.update or not row.character)]
 
 
 class TableReader:
-    def __init__(self, forum: Forum) -> None:
+    """Given an `updater`, who signs the histories, a known name updates its sheet."""
+
+    def __init__(self, forum: Forum, *, updater: str = "") -> None:
+        self.forum, self.updater = forum, updater
         self.rows = RowReader(forum)
         self.columns = self.rows.columns
         self.by_word = {word: column for column in reversed(self.columns) for word in column.words}
@@ -69,7 +89,8 @@ class TableReader:
             for cell in header.cells
         ]
 
-    def table(self, grid: Grid) -> Table:
+    def _body(self, grid: Grid) -> tuple[Line, list[Line]]:
+        """The header, and the lines under it."""
         width, place = self._header(grid)
         if not width:
             raise Refusal(
@@ -89,9 +110,46 @@ class TableReader:
             raise Refusal(
                 _("Import at most %(limit)s characters at once.") % {"limit": MAX_TABLE_ROWS}
             )
+        return header, lines
+
+    def unknown(self, grid: Grid) -> list[Unknown]:
+        """Without those that share a header, which could not be told apart."""
+        header, lines = self._body(grid)
+        titles = Counter(map(search_key, header.cells))
+        return [
+            Unknown.of(
+                place, title, (cell for line in lines for cell in line.cells[place : place + 1])
+            )
+            for place, (title, column) in enumerate(
+                zip(header.cells, self._known(header), strict=True)
+            )
+            if not column and titles[search_key(title)] == 1
+        ]
+
+    def namesakes(self, grid: Grid) -> set[str]:
+        """The table's names that the forum already has, as search keys."""
+        header, lines = self._body(grid)
+        place, column = next(
+            (place, column)
+            for place, column in enumerate(self._known(header))
+            if column and column.name == "name"
+        )
+        cells = (cell for line in lines for cell in line.cells[place : place + 1])
+        return self.taken & {search_key(column.read(cell, [])) for cell in cells}
+
+    def _existing(self, grid: Grid) -> dict[str, Character]:
+        """A name that two old sheets share updates neither."""
+        found = self.forum.character_set.filter(name_key__in=self.namesakes(grid))
+        characters = list(found.prefetch_related("entries"))
+        counts = Counter(character.name_key for character in characters)
+        return {each.name_key: each for each in characters if counts[each.name_key] == 1}
+
+    def table(self, grid: Grid) -> Table:
+        header, lines = self._body(grid)
+        known, existing = self._known(header), self._existing(grid) if self.updater else {}
         rows, first_seen = [], dict[str, int]()
         for line in lines:
-            rows.append(row := self._row(line, header.cells, known))
+            rows.append(row := self._row(line, header.cells, known, existing))
             if not row.problems:
                 earlier = first_seen.setdefault(search_key(row.name), row.number)
                 if earlier != row.number:
@@ -104,7 +162,13 @@ class TableReader:
         good = [line for line, row in zip(lines, rows, strict=True) if not row.problems]
         return Table(rows, ignored, Grid([header, *good], grid.doubtful_encoding))
 
-    def _row(self, line: Line, header: list[str], known: list[Column | None]) -> Row:
+    def _row(
+        self,
+        line: Line,
+        header: list[str],
+        known: list[Column | None],
+        existing: Mapping[str, Character],
+    ) -> Row:
         texts = line.cells + [""] * len(header)
         cells = [
             Filled(column, title, text)
@@ -128,6 +192,12 @@ class TableReader:
             row.problems.append(_("Only one cell is filled, so this is no sheet."))
         elif word_key(name.text) in TOTALS:
             row.problems.append(_("This looks like a row of totals."))
+        elif character := existing.get(search_key(row.name)):
+            row.character = character
+            self.rows.fill(row, cells)
+            if row.sheet_data:
+                sheets = self.rows.sheets
+                row.update = update_of(sheets, character, row.sheet_data, row.details, self.updater)
         else:
             if search_key(row.name) in self.taken:
                 row.problems.append(name_taken(row.name))

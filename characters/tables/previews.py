@@ -7,8 +7,10 @@ from django.core import signing
 from django.utils.translation import gettext as _
 
 from characters.tables.files import Grid, Line
+from characters.tables.plans import Plan
 from forums.errors import Refusal
 from forums.models import Forum
+from forums.records import dump, load
 
 
 class Utf8Json:
@@ -22,15 +24,30 @@ class Utf8Json:
 
 
 def sealed(forum: Forum, grid: Grid) -> str:
-    return signing.dumps(grid.lines, salt=_salt(forum), serializer=Utf8Json, compress=True)
+    return _signed(grid.lines, _salt(forum))
 
 
 def unsealed(forum: Forum, previewed: str) -> Grid:
+    return Grid([Line(*line) for line in _read(previewed, _salt(forum))])
+
+
+def sealed_plan(forum: Forum, plan: Plan) -> str:
+    return _signed(dump(plan), f"{_salt(forum)} plan")
+
+
+def unsealed_plan(forum: Forum, planned: str) -> Plan:
+    return load(Plan, _read(planned, f"{_salt(forum)} plan")) if planned else Plan()
+
+
+def _signed(data: object, salt: str) -> str:
+    return signing.dumps(data, salt=salt, serializer=Utf8Json, compress=True)
+
+
+def _read(signed: str, salt: str) -> Any:
     try:
-        lines = signing.loads(previewed, salt=_salt(forum), serializer=Utf8Json)
+        return signing.loads(signed, salt=salt, serializer=Utf8Json)
     except signing.BadSignature as error:
         raise Refusal(_("The preview was damaged on its way. Choose the file again.")) from error
-    return Grid([Line(*line) for line in lines])
 
 
 def _salt(forum: Forum) -> str:

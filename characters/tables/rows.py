@@ -6,15 +6,18 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from characters.models import Entry
-from characters.sheets.forms import CharacterForm
+from characters.ledger.fields import Extra, extras_shown
+from characters.models import Character, Entry
+from characters.sheets.forms import CharacterForm, holder_initial
 from characters.sheets.reading import Sheets
 from characters.sheets.services import Details
 from characters.sheets.sheet_form import sheet_form
+from characters.systems.fields import TextField
 from characters.systems.values import Figure, SheetData, Standing
 from characters.tables.columns import UNASKED, Column, columns_of, whole_number
 from characters.tables.figures import figure_columns, tokens
-from characters.tables.words import NO
+from characters.tables.updating import Update
+from characters.tables.words import BLANK, NO
 from forums.errors import Refusal
 from forums.models import Forum
 from forums.text import search_key
@@ -29,7 +32,10 @@ class Row:
     details: Details = field(default_factory=dict)
     sheet_data: SheetData[Any] | None = None
     figures: list[Figure] = field(default_factory=list)
+    extras: list[Extra] = field(default_factory=list)
     standing: Standing = field(default_factory=Standing)
+    character: Character | None = None  # the one that it updates
+    update: Update | None = None
 
     @property
     def entries(self) -> tuple[Entry, ...]:
@@ -58,21 +64,34 @@ class RowReader:
         self.figures = figure_columns(self.sheets, self.blank, self.columns)
 
     def fill(self, row: Row, cells: list[Filled]) -> None:
+        character = row.character
+        if character:
+            cells = [cell for cell in cells if _is_news(cell)]
         shown = self._as_on_the_page(cells)
         data = self._read(row, [cell for cell in cells if cell not in shown])
+        if character:
+            data = self._over_stored(data, character)
         if shown and not row.problems:
-            data |= self._read_figures(row, shown, self._form(data).draft or self.blank)
+            data |= self._read_figures(row, shown, self._form(data, character).draft or self.blank)
         if row.problems:
             return
-        form = self._form(data)
+        form = self._form(data, character)
         if not form.is_valid():
             row.problems += _problems(form)
         elif self.common:
             row.problems += self.sheets.problems(form.sheet_data, self.common)
         if not row.problems:
             row.details, row.sheet_data = form.details() | _not_an_npc(cells), form.sheet_data
+            row.extras = extras_shown(self.sheets.extra_fields, form.extras())
             row.figures = self.sheets.system.figures(form.sheet_data)
             row.standing = self.sheets.system.standing(form.sheet_data)
+
+    def _over_stored(self, data: dict[str, Any], character: Character) -> dict[str, Any]:
+        """What the character's form would send with just these fields changed."""
+        stored = {each.name: each.value() for each in self._form(None, character)}
+        texts = (each.name for each in self.columns if isinstance(each.form_field, TextField))
+        dashes = {name for name in texts if data.get(name) in BLANK - {stored[name]}}
+        return stored | data | dict.fromkeys(dashes, "")
 
     def _as_on_the_page(self, cells: list[Filled]) -> list[Filled]:
         by_name = {cell.column.name: cell for cell in cells}
@@ -128,18 +147,27 @@ class RowReader:
             raise Refusal(_("Leave this cell as it was exported, or clear it."))
         return self.sheets.sheet_data(self.sheets.load(kept), ())
 
-    def _form(self, data: dict[str, Any]) -> CharacterForm:
-        picks = (data.get(kind) or [] for kind in self.sheets.kinds)
+    def _form(self, data: dict[str, Any] | None, character: Character | None) -> CharacterForm:
+        typed = data or {}
+        start = self.sheets.read(character) if character else typed.get(UNASKED, self.blank)
+        picks = (typed.get(kind) or [] for kind in self.sheets.kinds)
         picked = [key for pick in picks for key in ([pick] if isinstance(pick, str) else pick)]
         form: CharacterForm = sheet_form(CharacterForm, self.sheets)(
             data,
             sheets=self.sheets,
-            start=data.get(UNASKED, self.blank),
+            start=start,
+            initial=holder_initial(CharacterForm, character) if character else None,
             audience="gm",
-            catalogue=[self.catalogue[key] for key in picked],  # All of it would cost on every row.
+            # All of the catalogue would cost on every row.
+            catalogue=[*start.entries, *(self.catalogue[key] for key in picked)],
         )
         form.is_valid()
         return form
+
+
+def _is_news(cell: Filled) -> bool:
+    """To a sheet that exists. It keeps its name's spelling, and what no form asks."""
+    return bool(cell.text) and cell.column.name not in {"name", UNASKED}
 
 
 def _not_an_npc(cells: list[Filled]) -> dict[str, bool]:

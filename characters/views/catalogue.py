@@ -18,6 +18,7 @@ from characters.catalogue.services import (
     entry_save,
 )
 from characters.models import Application, Beast, Character, Entry
+from characters.public.catalogue import secret_entries
 from characters.sheets.forms import BeastForm, ReasonForm
 from characters.sheets.reading import Sheets
 from characters.systems.kinds import EntryForm
@@ -43,6 +44,7 @@ def catalogue(request: SignedInRequest, forum_id: str) -> HttpResponse:
         "forum": forum,
         "is_gm": True,
         "shelves": sheets.shelves(forum.entry_set.all()),
+        "secrets": set(secret_entries(forum).values_list("pk", flat=True)),
         "beasts": [(beast, sheets.summary(sheets.read(beast))) for beast in beasts],
     }
     return render(request, "characters/catalogue.html", context)

@@ -1,4 +1,4 @@
-"""A character's page, history, portrait and card."""
+"""A character's page, history, portrait and card, and the catalogue as players see it."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -7,9 +7,12 @@ from django.views.decorators.http import require_safe
 
 from characters.models import Application, Character, Persona
 from characters.public.card import card_of, card_png
+from characters.public.catalogue import public_beasts, public_entries
 from characters.public.page import Profile, SheetPage
 from characters.sheets.portraits import picture_bytes
+from characters.sheets.reading import Sheets
 from characters.views.access import visible_character
+from forums.accounts import access
 from forums.http import absolute_url
 from forums.models import Forum
 
@@ -43,6 +46,22 @@ def history(request: HttpRequest, character_id: str) -> HttpResponse:
         "page": page,
     }
     return render(request, "characters/history.html", context)
+
+
+@require_safe
+def browse(request: HttpRequest, forum_id: str) -> HttpResponse:
+    forum = access.public_forum(forum_id)
+    if not forum.catalogue_open:
+        raise Http404
+    sheets, beasts = Sheets(forum), public_beasts(forum).prefetch_related("entries")
+    context = {
+        "forum": forum,
+        "is_gm": access.is_gm(request, forum),
+        "shelves": [shelf for shelf in sheets.shelves(public_entries(forum)) if shelf.items],
+        # Without their descriptions, which no fight shows and which may be the GM's notes.
+        "beasts": [(beast.name, sheets.summary(sheets.read(beast))) for beast in beasts],
+    }
+    return render(request, "characters/browse.html", context)
 
 
 @require_safe

@@ -1,5 +1,6 @@
 """Characters from a table, and back into one."""
 
+from dataclasses import replace
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -14,8 +15,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from characters.tables.exporting import exported, table_parts, table_rows
+from characters.tables.files import Grid
 from characters.tables.importing import Table, TableReader
-from characters.tables.previews import sealed, unsealed
+from characters.tables.new_fields import nameable
+from characters.tables.plans import Plan, PlanForm
+from characters.tables.previews import sealed, sealed_plan, unsealed, unsealed_plan
 from characters.tables.storing import table_import
 from characters.tables.writing import write_csv, write_xlsx
 from forums.accounts.access import managed_forum
@@ -59,22 +63,65 @@ def table(request: SignedInRequest, forum_id: str) -> HttpResponse:
     context: dict[str, Any] = {"forum": forum, "is_gm": True, "form": form}
     try:
         if "previewed" in request.POST:
-            grid = unsealed(forum, request.POST["previewed"])
-            with saving_slowly(request) as save:
-                _tell(request, table_import(forum=forum, grid=grid, user=request.user))
-                return save.done(forum)
-        if form.is_valid():
-            context["table"] = checked = reader.table(reader.grid(form.saved()))
-            context["previewed"] = sealed(forum, checked.accepted)
+            accepted = unsealed(forum, request.POST["previewed"])
+            shown = unsealed_plan(forum, request.POST.get("plan", ""))
+            grid = accepted
+            if skipped := request.POST.get("skipped"):
+                grid = Grid(sorted([*accepted.lines, *unsealed(forum, skipped).lines]))
+            # Answers that differ from those previewed are shown before they are acted on.
+            if "preview" not in request.POST and (
+                not skipped or _questions(request, reader, grid).plan().choices == shown.choices
+            ):
+                with saving_slowly(request) as save:
+                    stored = table_import(forum=forum, grid=accepted, user=request.user, plan=shown)
+                    _tell(request, stored)
+                    return save.done(forum)
+            context |= _preview(request, reader, grid)
+        elif form.is_valid():
+            context |= _preview(request, reader, reader.grid(form.saved()))
     except Refusal as refusal:
         form.add_error(None, str(refusal))
     context |= {"columns": reader.columns, "parts": table_parts(forum)}
     return render(request, "characters/table.html", context)
 
 
+def _questions(request: SignedInRequest, reader: TableReader, grid: Grid) -> PlanForm:
+    columns = nameable(reader.forum, reader.unknown(grid))
+    return PlanForm(request.POST, columns=columns, has_namesakes=bool(reader.namesakes(grid)))
+
+
+def _preview(request: SignedInRequest, reader: TableReader, grid: Grid) -> dict[str, Any]:
+    forum, questions = reader.forum, _questions(request, reader, grid)
+    plan = questions.plan()
+    try:
+        planned = plan.applied_to(forum)
+    except Refusal as refusal:
+        questions.add_error(None, str(refusal))
+        plan, planned = replace(plan, fields=()), forum
+    if plan != Plan():
+        reader = TableReader(planned, updater=request.user.get_username() if plan.updates else "")
+    checked = reader.table(grid)
+    updated = (row.character for row in checked.updated if row.character)
+    plan = replace(plan, versions={each.public_id: each.version for each in updated})
+    accepted = {line.number for line in checked.accepted.lines}
+    skipped = Grid([line for line in grid.lines if line.number not in accepted])
+    return {
+        "table": checked,
+        "questions": questions,
+        "new_fields": plan.fields,
+        "previewed": sealed(forum, checked.accepted),
+        "plan": sealed_plan(forum, plan),
+        # Another answer may make these lines good.
+        "skipped": sealed(forum, skipped) if questions.fields else "",
+    }
+
+
 def _tell(request: SignedInRequest, imported: Table) -> None:
     """The preview had these rows as good, so whatever is skipped now needs saying."""
-    if count := len(imported.good):
+    if count := len(imported.updated):
+        changed = ngettext("%(count)s sheet changed.", "%(count)s sheets changed.", count)
+        messages.success(request, changed % {"count": count})
+    if count := len(imported.added):
         added = ngettext("%(count)s character added.", "%(count)s characters added.", count)
         messages.success(request, added % {"count": count})
     if count := len(imported.bad):

@@ -74,6 +74,7 @@ class ForumRow(Record):
     extra_fields: list[Json] = field(default_factory=list)
     rewards: Json = field(default_factory=dict)
     rules_text: Text = ""
+    catalogue_open: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

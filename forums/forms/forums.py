@@ -93,6 +93,7 @@ class ForumSettingsForm(ForumForm):
         fields = [
             *ForumForm.Meta.fields,
             *("description", "url", "listed", "applications_open", "hide_declarations"),
+            "catalogue_open",
             "system_shared",
         ]
         widgets = {"description": forms.Textarea({"rows": 2})}
@@ -101,6 +102,7 @@ class ForumSettingsForm(ForumForm):
             "description": _("Optional. A line or two for the front page."),
             "listed": _("Either way, anyone who has a link can read the public pages."),
             "applications_open": _("Players fill in their own sheets, and you approve them."),
+            "catalogue_open": _("Without hidden NPCs, and without what only they have."),
             "hide_declarations": _("Players do not see what their opponents have chosen."),
             "system_shared": _(
                 "While the forum is on the front page, anyone can download its combat system or "

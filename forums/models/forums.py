@@ -61,6 +61,7 @@ class Forum(PublicModel):
     listed = models.BooleanField(_("Show on the front page"), default=True)
     system_shared = models.BooleanField(_("Let others copy our rules"), default=False)
     applications_open = models.BooleanField(_("Accept character applications"), default=True)
+    catalogue_open = models.BooleanField(_("Let players browse the catalogue"), default=True)
     hide_declarations = models.BooleanField(_("Hide declarations until all are in"), default=True)
     # Former GMs, who may have kept players' links. Emptied once somebody has decided on those.
     departed = models.JSONField(default=list, blank=True, editable=False)

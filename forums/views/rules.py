@@ -13,6 +13,8 @@ from django.views.decorators.http import require_safe
 from forums.accounts.access import is_gm, public_forum
 from forums.http import absolute_url
 from forums.markup.posts import Published, publish
+from forums.markup.preview import preview
+from forums.markup.prose import mended
 from forums.markup.tree import (
     Block,
     Bold,
@@ -22,6 +24,7 @@ from forums.markup.tree import (
     Line,
     Link,
     Post,
+    Prose,
     Table,
     UserText,
     Words,
@@ -50,6 +53,7 @@ def rules(request: HttpRequest, forum_id: str) -> HttpResponse:
     context = {
         "forum": forum,
         "is_gm": is_gm(request, forum),
+        "own_text": preview(mended(forum.rules_text, forum.style).source, forum.style),
         "chapters": chapters,
         "has_rulings": _has_rulings(chapters),
         "settings": house_rules_of(forum),
@@ -82,6 +86,8 @@ def rules_post(forum: Forum, url: str) -> tuple[Published, ...]:
             legend = _("Italics mark a ruling: our reading where the system's author left a gap.")
             opening.append(Line((Italic((Words(legend),)),)))
         sections: list[Post] = [tuple(opening)]
+        if forum.rules_text:
+            sections.append((Prose(forum.rules_text),))
         if settings := house_rules_of(forum):
             lines = (
                 Line((Words(f"• {each.label}: "), Bold((Words(each.value),)))) for each in settings

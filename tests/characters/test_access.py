@@ -9,9 +9,10 @@ from tests.factories.characters import (
     BeastFactory,
     CharacterFactory,
     EntryFactory,
+    extra_field,
 )
 
-PUBLIC = {"roster", "apply", "detail", "history", "card", "portrait"}
+PUBLIC = {"roster", "apply", "detail", "history", "card", "portrait", "browse"}
 BY_PRIVATE_LINK = {"application", "amend", "application_portrait"}
 
 
@@ -33,6 +34,9 @@ def arguments(pack):
         "entry_id": EntryFactory(forum=pack).public_id,
         "beast_id": BeastFactory(forum=pack).public_id,
         "step": "age",
+        "field_kind": "text",
+        "field_key": extra_field(pack, "Coins").key,
+        "number": 1,
         "kind": "move",
         "what": "characters",
         "extension": "csv",

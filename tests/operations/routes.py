@@ -42,6 +42,8 @@ ROUTES = {
     "k/player/<token>/<fight_id>/": (BOTH, LINK_HOLDER),
     FORUM + "rules/": (GET, ANYONE),
     FORUM + "rules/rules.json": (GET, NONE_OF_THEM),  # until the forum shares its system
+    FORUM + "rules/catalogue/": (GET, ANYONE),
+    FORUM + "rules/text/": (BOTH, GMS),
     FORUM + "characters/": (GET, ANYONE),
     FORUM + "fights/": (GET, ANYONE),
     FORUM + "standings/": (GET, ANYONE),

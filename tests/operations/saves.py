@@ -156,6 +156,7 @@ SAVES = [
     Save(FORUM + "settings/", "forums_forum", {"description": "Иначе"}),
     Save(FORUM + "settings/delete/", "forums_forum", {"name": lambda world: world.forum.name}),
     Save(FORUM + "system/publish/", "forums_systemversion", given=_a_draft_of_rules),
+    Save(FORUM + "rules/text/", "forums_forum", {"text": "Иначе"}),
     Save(FORUM + "posts/", "forums_forum", {"layout": "table"}),
     Save(FORUM + "posts/test/", "forums_forum", {"features": "bold"}),
     Save(TEAM, INVITATIONS, shows_link=True),

@@ -353,7 +353,7 @@ class LongFight(RuleBasedStateMachine):
     @precondition(lambda machine: not running(machine))
     @rule()
     def apply_the_outcome(self):
-        self.submit("aftermath")
+        self.submit("aftermath", apply="")
 
     @precondition(has_rounds)
     @rule(take_back=st.booleans())
