@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 import characters.demo
 import combat.services.demo
+from characters.demo.ledger import keep_a_ledger
 from forums.models import Forum, User
 from forums.services.team import forum_create
 from forums.systems import all_systems
@@ -36,6 +37,8 @@ def install_demo() -> str:
                 time_zone="Europe/Moscow",
             )
             forum_create(forum=forum, owner=user)
-            combat.services.demo.populate(forum, characters.demo.populate(forum, user))
+            cast = characters.demo.populate(forum, user)
+            keep_a_ledger(forum, cast, user)
+            combat.services.demo.populate(forum, cast)
     sign_in = {"nickname": NICKNAME, "password": password}
     return _("To try the demo, sign in as “%(nickname)s” with the password %(password)s") % sign_in

@@ -1,23 +1,36 @@
 """The GM's forms: a field, giving and taking, and the rewards."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
+from django.utils.translation import gettext_lazy, ngettext, pgettext, pgettext_lazy
 
 from characters.ledger.counters import counters_of
-from characters.ledger.fields import MAX_COUNT, MAX_OPTIONS, ExtraField, Option, Value, new_key
+from characters.ledger.fields import (
+    MAX_COUNT,
+    MAX_OPTIONS,
+    ExtraField,
+    Option,
+    Value,
+    extras_shown,
+    fields_of,
+    new_key,
+)
 from characters.ledger.grants import Amount
 from characters.ledger.rewards import RESULTS, Reward, rewards_of, usual_reward
 from characters.ledger.services import values_held
+from characters.picker import CharactersField
 from characters.systems.fields import LineField, TextField, WholeField
 from forums.limits import MAX_NAME, MAX_REMARK
 from forums.models import Forum
 from forums.text import one_line, search_key
 
 MAX_RECEIVERS = 300
+NOTED_COUNTERS = 2  # under each portrait
 
 
 class FieldForm(forms.Form):
@@ -124,16 +137,17 @@ class GiveForm(forms.Form):
         help_text=gettext_lazy("It heads the post, and stands in each character's history."),
     )
 
-    def __init__(self, data: Any = None, *, forum: Forum, **options: Any) -> None:
-        super().__init__(data, **options)
-        everyone = forum.character_set.defer("description", "notes", "build")
-        self.characters = {each.public_id: each for each in everyone}
-        self.fields["to"] = forms.MultipleChoiceField(
-            choices=[(key, each.name) for key, each in self.characters.items()],
-            error_messages={
-                "required": _("Choose at least one character."),
-                "invalid_choice": _("One of these characters has been deleted. Send it again."),
-            },
+    def __init__(self, data: Any = None, *, forum: Forum, chosen: Sequence[str]) -> None:
+        super().__init__(data, initial={"to": chosen})
+        offered = forum.character_set.filter(Q(archived=False) | Q(public_id__in=chosen))
+        noted = [field for field in fields_of(forum) if field.kind == "counter"][:NOTED_COUNTERS]
+        self.fields["to"] = CharactersField(
+            offered.defer("description", "notes", "build"),
+            label=pgettext("giving", "To whom"),
+            offers_all=True,
+            note=lambda character: " · ".join(
+                f"{extra.label} {extra.text}" for extra in extras_shown(noted, character.extras)
+            ),
         )
         self.counters = {f"amount-{key}": each for key, each in counters_of(forum).items()}
         for name, counter in self.counters.items():
@@ -156,14 +170,14 @@ class GiveForm(forms.Form):
         if any(name not in self.counters for name in typed):
             self.add_error(None, _("This counter has been removed from the sheets."))
         elif not any(self.cleaned_data.get(name, True) for name in self.counters):
-            self.add_error(None, _("Say how much."))
+            self.add_error(None, _("Type how much to give or take."))
 
     def amounts(self) -> list[Amount]:
         """Under “Take” a number is taken whatever its sign, as phones' keypads often lack one."""
         typed = {each.key: self.cleaned_data[name] for name, each in self.counters.items()}
         return [
-            Amount(self.characters[key], counter, -abs(amount) if "take" in self.data else amount)
-            for key in dict.fromkeys(self.cleaned_data["to"])
+            Amount(character, counter, -abs(amount) if "take" in self.data else amount)
+            for character in self.cleaned_data["to"]
             for counter, amount in typed.items()
         ]
 

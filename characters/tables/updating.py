@@ -40,8 +40,11 @@ def update_of(
 ) -> Update | None:
     """None if the sheet is like that already."""
     before = sheets.read(character)
-    new = {name: value for name, value in details.items() if value != getattr(character, name)}
     same_entries = set(before.entries) == set(after.entries)
+    asked = sheets.system.form_values
+    if asked(dump(after.build)) == asked(dump(before.build)) and same_entries:
+        after = before  # The form spells out defaults that the stored build may leave unsaid.
+    new = {name: value for name, value in details.items() if value != getattr(character, name)}
     if not new and same_entries and before.build == after.build:
         return None
     history = edit_history(sheets, character, after, new, author, import_reason(sheets.forum))

@@ -32,11 +32,12 @@ GRANTS_A_PAGE = 20
 @login_required
 def give(request: SignedInRequest, forum_id: str) -> HttpResponse:
     forum = managed_forum(request, forum_id)
-    chosen, group = request.GET.getlist("to"), RosterFilter(fields_of(forum), request.GET)
+    chosen = [one_line(public_id) for public_id in request.GET.getlist("to")]
+    group = RosterFilter(fields_of(forum), request.GET)
     if group.picked:
         found = group.narrowed(Character.objects.filter(forum=forum).active())
         chosen += found.values_list("public_id", flat=True)
-    form = GiveForm(posted(request), forum=forum, initial={"to": chosen})
+    form = GiveForm(posted(request), forum=forum, chosen=chosen)
     if form.is_valid():
         try:
             with saving(request, forum) as save:

@@ -36,7 +36,7 @@ def arguments(pack):
         "step": "age",
         "field_kind": "text",
         "field_key": extra_field(pack, "Coins").key,
-        "number": 1,
+        "number": pack.grants.create(number=1, cause="gm").number,
         "kind": "move",
         "what": "characters",
         "extension": "csv",

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from django.utils import timezone, translation
+from django.utils import timezone
 
 from characters.ledger.counters import counters_of
 from characters.ledger.grants import Amount, grant_make, grant_reverse
@@ -11,12 +11,6 @@ from tests.factories.characters import CharacterFactory, extra_field
 from tests.factories.forums import ForumFactory
 
 pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture(autouse=True)
-def _in_english():
-    with translation.override("en"):
-        yield
 
 
 def give(*amounts, cause="gm", **options):
