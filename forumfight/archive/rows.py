@@ -198,7 +198,7 @@ class FightRow(Record):
     round_count: Count
     finished: bool
     roll_count: Annotated[int, Field(ge=0, le=1_000_000)]
-    aftermath: Annotated[list[tuple[Name, dict[str, Json]]], Field(max_length=MAX_FIGHTERS)] | None
+    aftermath: Annotated[list[tuple[Name, Json]], Field(max_length=MAX_FIGHTERS)] | None
     version: Counter
     revision: Counter
     created_at: Moment

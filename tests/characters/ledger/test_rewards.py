@@ -1,9 +1,13 @@
+import io
+
 import pytest
 
+from forumfight.archive.importing import forum_import
 from tests.characters.ledger.pages import fresh, tab
 from tests.combat.gm_page import GmPage
 from tests.factories.characters import CharacterFactory, extra_field
 from tests.factories.combat import make_fight_of_characters
+from tests.operations.archives import exported
 from tests.tabs import Tab
 
 
@@ -79,3 +83,10 @@ def test_a_shinobis_level_is_the_systems_own_box(gm_client, village):
     tab(gm_client, "rewards", village).send(**{"lost-sheet:level": ""})
     outcome_of(ended(gm_client, village, *pair)).send(button="apply")
     assert [fresh(each).build.get("level", 0) for each in pair] == [1, 0]
+
+
+def test_a_copy_of_the_forum_can_still_take_its_rewards_back(gm, gm_client, forum, fame, pair):
+    outcome_of(ended(gm_client, forum, *pair)).send(button="apply")
+    copy = forum_import(file=io.BytesIO(exported(forum)), owner=gm, as_copy=True).forum
+    GmPage(gm_client, copy.encounters.get()).undo()
+    assert (held(copy.character_set.all()), held(pair)) == ([0, 0], [5, 1])
