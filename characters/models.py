@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 from django.db import models
@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import get_language, pgettext_lazy
 
 from characters.sheets.portraits import portrait_discard
+from forums import names
 from forums.addresses import address
 from forums.limits import MAX_NAME, MAX_REMARK
 from forums.models import Forum, PublicModel
@@ -61,6 +62,15 @@ class Entry(Named):
 class SheetHolder(Named):
     """Anything with a sheet: the system's own `build`, and the catalogue entries that it has."""
 
+    class Gender(models.TextChoices):
+        UNKNOWN = "", pgettext_lazy("gender", "not given")
+        MASCULINE = "m", pgettext_lazy("gender", "he")
+        FEMININE = "f", pgettext_lazy("gender", "she")
+        NEUTER = "n", pgettext_lazy("gender", "it")
+
+    gender = models.CharField(max_length=1, choices=Gender, blank=True)
+    short_name = models.CharField(max_length=MAX_NAME, blank=True)
+    name_cases = models.JSONField(default=dict, blank=True)  # as `Name.corrected`
     build = models.JSONField(default=dict, blank=True)
     entries = models.ManyToManyField(Entry, blank=True, related_name="%(class)s_set")
     # Rises with every change, so that a form drawn before one is not saved over it.
@@ -68,6 +78,11 @@ class SheetHolder(Named):
 
     class Meta:
         abstract = True
+
+    @property
+    def naming(self) -> names.Name:
+        gender = cast(names.Gender, self.gender)
+        return names.Name(self.name, gender, self.short_name, self.name_cases)
 
 
 class Beast(SheetHolder):

@@ -39,6 +39,7 @@ class Posts:
             forum_name=encounter.forum.name,
             link=absolute_url(request, encounter.get_absolute_url()),
             veiled=encounter.hidden,
+            names=encounter.names,
             deadline=_deadline(encounter),
         )
 

@@ -19,6 +19,7 @@ from combat.systems.base import FightSystem
 from forums.addresses import address
 from forums.limits import MAX_REMARK
 from forums.models import Forum, PublicModel
+from forums.names import Names
 from forums.systems import CUSTOM, GameSystem, house_rule_changes, system_of
 
 if TYPE_CHECKING:
@@ -172,8 +173,17 @@ class Encounter(PublicModel):
         return cast_of(self.pk) if self.pk else []
 
     def forget_cast(self) -> None:
-        for name in ("cast", "states", "hidden"):
+        for name in ("cast", "states", "hidden", "names"):
             vars(self).pop(name, None)
+
+    @cached_property
+    def names(self) -> Names:
+        """Those of the fighters that more is known of than their spelling."""
+        labels = {sheet["id"]: sheet["name"] for sheet in self.setup["fighters"]}
+        labels |= {each.fighter: each.sheet["name"] for each in self.cast if each.sheet}
+        cast = (each for each in self.cast if each.fighter in labels)
+        named = ((each.fighter, each.name(labels[each.fighter])) for each in cast)
+        return Names(tuple((key, name) for key, name in named if name.is_known or name.short))
 
     @property
     def characters(self) -> dict[str, Character]:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from django.db import models
@@ -5,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from forums.limits import MAX_NAME
 from forums.models import PublicModel
+from forums.names import Name
 from forums.prepared import prepared
 
 
@@ -38,6 +40,8 @@ class Participant(PublicModel):
     )
     # A newcomer's, as the fight file holds it. The other sheets are in the fight's setup.
     sheet = models.JSONField(null=True, blank=True)
+    # Its `Name` on entering. Not in the sheet, where it would be part of the fingerprint.
+    naming = models.JSONField(null=True, blank=True)
     result = models.CharField(max_length=8, choices=Result, blank=True)
     # Neither in the log nor joining in the present round: withdrawn, or only in a correction.
     absent = models.BooleanField(default=False)
@@ -58,6 +62,14 @@ class Participant(PublicModel):
 
     def __str__(self) -> str:
         return f"{self.fighter} in {self.encounter}"
+
+    def name(self, label: str) -> Name:
+        """`label` is what the fight calls it, which a later rename of the character leaves."""
+        character = self.character
+        if character and character.name in (label, label.rpartition(" ")[0]):
+            return character.naming.as_called(label)
+        name = Name(**self.naming).as_called(label) if self.naming else Name(label)
+        return replace(name, gender=character.naming.gender) if character else name
 
     @property
     def has_secret(self) -> bool:

@@ -34,6 +34,7 @@ from forums.markup.tree import (
     inlines,
     joined,
 )
+from forums.names import NO_NAMES, Names
 from forums.phrases import gettext as _
 
 # More outcomes than this are a list, not a headline.
@@ -51,6 +52,7 @@ class PostBuilder:
     forum_name: str = ""
     link: str = ""  # to the fight's public page
     veiled: Veil = False
+    names: Names = NO_NAMES
     # The present round's number, and its deadline in words.
     deadline: tuple[int, str] | None = None
 
@@ -169,7 +171,9 @@ class PostBuilder:
 
     def narrator(self, state: AnyState) -> BaseNarrator[Any]:
         detailed = self.style.layout == "detailed"
-        return self.narrator_type(state, veiled=self.veiled, detailed=detailed)
+        narrator = self.narrator_type(state, veiled=self.veiled, detailed=detailed)
+        narrator.names = self.names
+        return narrator
 
     def _introduction(self, start: AnyState) -> Post:
         narrator = self.narrator(start)

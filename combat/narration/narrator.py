@@ -10,6 +10,7 @@ from combat.rules import events
 from combat.rules.events import Bonus, Event, Throw
 from combat.rules.state import FighterT, LastingEffect, State
 from forums.markup.tree import Filling, Inlines, Words, fill, joined
+from forums.names import NO_NAMES, Name, Names
 from forums.phrases import Phrase
 from forums.phrases import gettext as _
 
@@ -25,6 +26,9 @@ class BaseNarrator(ABC, Generic[FighterT]):
     # Explained only where there is room, because every round has them.
     ROUTINE_CAUSES: ClassVar[frozenset[str]] = frozenset()
     PIPS: ClassVar[bool] = False  # draw the pools as wound pips, not as bars
+
+    # Set after the narrator is made, since a system may have an `__init__` of its own.
+    names: Names = NO_NAMES
 
     def __init__(self, state: State[FighterT], *, veiled: Veil, detailed: bool = False) -> None:
         self.state = state
@@ -160,6 +164,9 @@ class BaseNarrator(ABC, Generic[FighterT]):
 
     def name(self, fighter: str) -> str:
         return self.state.by_id[fighter].name
+
+    def who(self, fighter: str) -> Name:
+        return self.names.of(fighter, self.name(fighter))
 
     def say(self, template: str, fighter: str, /, **fillings: Filling) -> Inlines:
         return fill(template, name=self.name(fighter), **fillings)

@@ -26,11 +26,12 @@ from combat.models import (
     ThreadPost,
 )
 from combat.rules.recorded import Origin, ServerRoll
+from forums import names
 from forums.errors import Refusal
 from forums.limits import MAX_FIGHTERS, MAX_NAME, MAX_POST_LENGTH, MAX_ROUNDS, MAX_SYSTEM_VERSIONS
 from forums.models import Forum, SystemDraft, SystemVersion
 from forums.phrases import gettext as _
-from forums.records import Count, Json, Label, Moment, Name, Record, Remark
+from forums.records import Count, Json, Label, Moment, Name, Record, Remark, dump, load
 from forums.tokens import PUBLIC_ID_LENGTH
 
 
@@ -41,6 +42,10 @@ def _web_address(url: str) -> str:
     except ValidationError:
         raise Refusal(_("“%(found)s” is not a web address") % {"found": url[:MAX_NAME]}) from None
     return url
+
+
+def _naming(stored: Json) -> Json:
+    return dump(load(names.Name, stored), brief=True)
 
 
 PublicId = Annotated[str, Field(pattern=f"^[0-9A-Za-z]{{{PUBLIC_ID_LENGTH}}}$")]
@@ -110,6 +115,9 @@ class HolderRow(NamedRow):
     build: Json
     entries: list[PublicId]
     version: Counter
+    gender: names.Gender = ""
+    short_name: Label = ""
+    name_cases: names.Corrections = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -214,6 +222,7 @@ class ParticipantRow(Record):
     character: PublicId | None
     result: Literal["", "won", "lost", "drawn"]
     sheet: Json | None = None
+    naming: Annotated[Json, AfterValidator(_naming)] | None = None
     absent: bool = False
     entered_hidden: bool = False
     revealed: bool = False

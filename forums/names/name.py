@@ -1,0 +1,82 @@
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from forums.names.grammar import CASES, Case, Gender
+from forums.names.phrases import declined
+from forums.records import Json, Label, Record, Remark, dump
+
+Corrections = Mapping[Label, Mapping[Case, Remark]]
+_NUMBERED = re.compile(r"(.+) (\d+)")
+
+
+@dataclass(frozen=True)
+class Name(Record):
+    full: Label
+    gender: Gender = ""
+    short: Label = ""
+    # The forms that differ from the proposed ones, under the spelling that they were given for.
+    # So those of a former name are never used.
+    corrected: Corrections = field(default_factory=dict, hash=False)
+
+    @property
+    def is_known(self) -> bool:
+        """Whether a sentence may put the name in a case, or agree with it."""
+        return bool(self.gender)
+
+    def form(self, case: Case = "nom", *, short: bool = False) -> str:
+        """A name that is not known stays in the nominative."""
+        text = (short and self.short) or self.full
+        if case == "nom" or not self.gender:
+            return text
+        own = self.corrected.get(text, {}).get(case)
+        return own or declined(text, self.gender)[CASES.index(case)]
+
+    def pick(self, masculine: str, feminine: str, neuter: str | None = None) -> str | None:
+        """The word that agrees with the name, or None if there is none."""
+        return {"m": masculine, "f": feminine, "n": neuter}.get(self.gender)
+
+    def spelt_out(self) -> "Name":
+        corrected = {
+            self.form(short=short): {case: self.form(case, short=short) for case in CASES}
+            for short in (False, True)
+        }
+        return replace(self, corrected=corrected if self.gender else {})
+
+    def as_called(self, label: str) -> "Name":
+        """The name of a fighter who entered under `label`, perhaps as one of several: Wolf 2."""
+        if label == self.full:
+            return self
+        numbered = _NUMBERED.fullmatch(label)
+        if not numbered or numbered[1] != self.full:
+            return Name(label, self.gender)
+        tail = f" {numbered[2]}"
+        corrected = {
+            text + tail: {case: form + tail for case, form in forms.items()}
+            for text, forms in self.corrected.items()
+        }
+        return replace(
+            self, full=label, short=self.short and self.short + tail, corrected=corrected
+        )
+
+
+@dataclass(frozen=True)
+class Names:
+    """A fight's names by fighter. It can be hashed, so that it can be part of a cache's key."""
+
+    known: tuple[tuple[str, Name], ...] = ()
+
+    def of(self, fighter: str, label: str) -> Name:
+        """`label` is the spelling, for a fighter of whom nothing else is known."""
+        return next((name for key, name in self.known if key == fighter), None) or Name(label)
+
+    def to_json(self) -> Json:
+        """With every form spelt out, so that no later correction or rule can change one."""
+        return {fighter: dump(name.spelt_out(), brief=True) for fighter, name in self.known}
+
+    @classmethod
+    def from_json(cls, stored: Json) -> "Names":
+        return cls(tuple((fighter, Name(**name)) for fighter, name in stored.items()))
+
+
+NO_NAMES = Names()
