@@ -39,6 +39,11 @@ Count = Annotated[int, Field(ge=0, le=MAX_NUMBER)]
 Moment = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 
 
+def unless(usual: object) -> Any:
+    """Marks a field that is never written while it holds this, so older files stay as they were."""
+    return Field(exclude_if=lambda value: value == usual)
+
+
 class Record:
     """Base of the dataclasses that are stored as JSON. A misspelt key is refused, not ignored."""
 

@@ -33,6 +33,7 @@ class HouseRule:
     choices: tuple[tuple[Any, Phrase], ...] = ()
     minimum: int = 0
     maximum: int = 100
+    between_fights: bool = False  # then it changes no fight's odds
 
     def worded(self, house_rules: object) -> str:
         value = getattr(house_rules, self.name)

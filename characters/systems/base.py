@@ -10,7 +10,7 @@ from django.forms import Field
 from django.utils.translation import gettext_lazy
 
 from characters.rules.fighter import BaseSheet
-from characters.rules.pools import PoolChange
+from characters.rules.pools import LastingPool, PoolChange
 from characters.rules.vocabulary import Vocabulary
 from characters.systems.counters import BuildCounter
 from characters.systems.forms import AftermathForm, BuildForm, GrowthForm
@@ -126,6 +126,14 @@ class SheetSystem(Generic[B]):
     def carried(self, before: SheetData[B], after: SheetData[B]) -> B:
         """The build of `after`, with its pools moved so that new maximums change no condition."""
         return after.build
+
+    def lasting_pools(self, sheet_data: SheetData[B]) -> list[LastingPool]:
+        """The pools that a living character carries from one fight to the next."""
+        return []
+
+    def with_pool(self, sheet_data: SheetData[B], key: str, number: int) -> B:
+        """The build with one of `lasting_pools` at that number, which is within its bounds."""
+        raise NotImplementedError
 
     def pool_changes(
         self, before: SheetData[B], after: SheetData[B], others: Sequence[Receipt]

@@ -50,6 +50,11 @@ class GrowthForm(forms.Form):
     whole_forum: ClassVar[Phrase] = ""  # its title when it is done to everyone, if it can be
 
     @classmethod
+    def is_offered(cls, rules: Any) -> bool:
+        """Whether a forum with these house rules has the step at all."""
+        return True
+
+    @classmethod
     def suits(cls, sheet_data: SheetData[Any]) -> bool:
         return True
 

@@ -67,7 +67,7 @@ def roster(request: HtmxRequest, forum_id: str) -> HttpResponse:
         return render(request, "characters/roster.html#found", context)
     context["has_archive"] = everyone.filter(archived=True).exists()
     if for_gm:
-        steps = sheets.system.growth
+        steps = (step for step in sheets.system.growth if step.is_offered(sheets.rules))
         context["growth"] = [(step.key, step.whole_forum) for step in steps if step.whole_forum]
         context["waiting"] = forum.application_set.filter(status=Application.Status.WAITING).count()
     return render(request, "characters/roster.html", context)

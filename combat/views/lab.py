@@ -32,7 +32,7 @@ def lab(request: HtmxRequest, forum_id: str) -> HttpResponse:
         raise Http404
     form = STUDY_FORMS[kind](forum, forum.game_system.odds.lab, request.GET)
     tries_rules = any(key.startswith(f"{HouseRulesForm.prefix}-") for key in request.GET)
-    rules = HouseRulesForm(forum, request.GET if tries_rules else None)
+    rules = HouseRulesForm(forum, request.GET if tries_rules else None, on_trial=True)
     tactic = TacticForm(form.lab, request.GET)
     context = {
         "forum": forum,

@@ -138,13 +138,16 @@ class HouseRulesForm(forms.Form):
 
     prefix = "rule"
 
-    def __init__(self, forum: Forum, data: Any = None) -> None:
+    def __init__(self, forum: Forum, data: Any = None, *, on_trial: bool = False) -> None:
         self.book = forum.rulebook
         self.defaults = dump(self.book.defaults)
         self.stored: Json = forum.house_rules
         super().__init__(data, initial=self.defaults | self.stored)
         for rule in self.book.house_rules:
-            self.fields[rule.name] = _house_rule_field(rule, self.defaults[rule.name])
+            # The lab tries only what changes a fight, and a page from before a rule lacks it.
+            is_absent = on_trial or (self.is_bound and self.add_prefix(rule.name) not in data)
+            if not (rule.between_fights and is_absent):
+                self.fields[rule.name] = _house_rule_field(rule, self.defaults[rule.name])
 
     def clean(self) -> None:
         if not self.errors:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
+from characters.rules.pools import LastingPool
 from characters.systems.base import SheetSystem
 from characters.systems.kinds import EntryKind
 from characters.systems.values import Figure, SheetData, Standing
@@ -22,7 +23,7 @@ from combat.systems.custom.forms import (
 from combat.systems.custom.growth import counters_of, growth_of
 from combat.systems.custom.rules.build import Build, carried_pools, scene_of, sheet_of
 from combat.systems.custom.rules.definition import Choice, Stat
-from combat.systems.custom.rules.lasting import carried
+from combat.systems.custom.rules.lasting import Lasting, carried
 from combat.systems.custom.rules.legality import breaches_of, points_of, unearned_options
 from combat.systems.custom.rules.ruleset import Ruleset
 from combat.systems.custom.rules.sheet import Sheet
@@ -100,6 +101,26 @@ class DefinedSheets(SheetSystem[Build]):
 
     def carried(self, before: SheetData[Build], after: SheetData[Build]) -> Build:
         return carried(before.build, ruleset_behind(before), after.build, self.ruleset)
+
+    def lasting_pools(self, sheet_data: SheetData[Build]) -> list[LastingPool]:
+        try:
+            lasting = Lasting(sheet_data.build, self.ruleset)
+        except Refusal:
+            return []
+        return [
+            LastingPool(
+                key=pool.identity,
+                name=pool.name,
+                now=lasting.now.left[pool.key],
+                rested=lasting.rested.left[pool.key],
+                least=lasting.now.minimum[pool.key],
+                most=lasting.now.maximum[pool.key],
+            )
+            for pool in lasting.pools
+        ]
+
+    def with_pool(self, sheet_data: SheetData[Build], key: str, number: int) -> Build:
+        return Lasting(sheet_data.build, self.ruleset).with_left({key: number})
 
 
 def sheets_of(ruleset: Ruleset) -> DefinedSheets:

@@ -7,7 +7,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from characters.systems.forms import GrowthForm
+from characters.systems.harm import BaseHeal, BaseHurt, HarmAftermath
 from characters.systems.values import SheetData
+from combat.systems.duel.derived import HEALTH
 from combat.systems.duel.rules.build import MAX_BUDGET, Build
 from forums.errors import Refusal
 
@@ -33,3 +35,15 @@ class GrantPoints(GrowthForm):
                 % {"limit": MAX_BUDGET}
             )
         return replace(sheet_data.build, budget=budget)
+
+
+class Heal(BaseHeal):
+    pool = HEALTH
+
+
+class Hurt(BaseHurt):
+    pool = HEALTH
+
+
+class DuelAftermath(HarmAftermath):
+    pool = HEALTH

@@ -2,6 +2,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from characters.systems.common_rules import EVERY_FIGHT, moves_chapter, ruling
+from characters.systems.harm import house_rule
 from combat.systems.duel.rules.sheet import HouseRules
 from forums.systems import Chapter, HouseRule, Rule, Rulebook
 
@@ -38,6 +39,7 @@ HOUSE_RULES = (
         _("Whether a strong fighter has to defend to halve the damage."),
         choices=(("always", _("In every round")), ("defending", _("Only while defending"))),
     ),
+    house_rule(_("Lost health after a fight")),
 )
 
 CARRIED = {
@@ -57,6 +59,14 @@ BLOCK = {
 BLOCK_ROUNDING = {
     "down": _("Blocked damage is rounded down: 5 becomes 2."),
     "up": _("Blocked damage is rounded up: 5 becomes 3."),
+}
+
+AFTER_FIGHT = {
+    "healed": _("Every fight begins at full health."),
+    "lasting": _(
+        "Lost health stays lost after a fight, until the GM heals it. Whoever went down cannot "
+        "fight until then."
+    ),
 }
 
 SHEET = Chapter(
@@ -173,6 +183,7 @@ def _strike(rules: HouseRules) -> Chapter:
             ruling(
                 _("All the strikes of a round land together, so two fighters can fell each other.")
             ),
+            ruling(AFTER_FIGHT[rules.after_fight]),
         ),
     )
 

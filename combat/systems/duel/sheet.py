@@ -1,5 +1,7 @@
 """Sheets for the duel: allocated points, traits and weapons."""
 
+from dataclasses import replace
+
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -7,13 +9,14 @@ from django.utils.translation import gettext_lazy
 from characters.systems.base import SheetSystem
 from characters.systems.counters import attribute_counter
 from characters.systems.moves import MoveKind
-from characters.systems.values import Figure, SheetData
+from characters.systems.values import Figure, SheetData, Standing
+from combat.systems.duel.derived import HEALTH, unhurt
 from combat.systems.duel.forms import DuelForm
-from combat.systems.duel.growth import GrantPoints
+from combat.systems.duel.growth import DuelAftermath, GrantPoints, Heal, Hurt
 from combat.systems.duel.kinds import TraitKind, WeaponKind
 from combat.systems.duel.rules import sheet as duel
 from combat.systems.duel.rules.build import MAX_BUDGET, Build
-from combat.systems.duel.rules.sheet import STATS, Sheet, Trait
+from combat.systems.duel.rules.sheet import STATS, Sheet
 
 
 class DuelSheets(SheetSystem[Build]):
@@ -21,19 +24,19 @@ class DuelSheets(SheetSystem[Build]):
     build = Build
     form = DuelForm
     kinds = (TraitKind(), WeaponKind(), MoveKind(Sheet))
-    growth = (GrantPoints,)
+    growth = (Heal, GrantPoints, Hurt)
     counters = (attribute_counter("budget", gettext_lazy("Points granted"), most=MAX_BUDGET),)
+    aftermath = DuelAftermath
+    carried = staticmethod(HEALTH.carried)
+    lasting_pools = staticmethod(HEALTH.lasting_pools)
+    with_pool = staticmethod(HEALTH.with_pool)
+    pool_changes = staticmethod(HEALTH.pool_changes)
+    taken_back = staticmethod(HEALTH.taken_back)
     wishes_help = gettext_lazy("More points, a trait, a weapon or a move: only the GM grants them.")
 
     def fighter(self, sheet_data: SheetData[Build]) -> Sheet:
-        build = sheet_data.build
-        entries = sheet_data.entries_of("trait", "weapon")
-        return Sheet(
-            strength=build.strength,
-            agility=build.agility,
-            reaction=build.reaction,
-            traits=tuple(Trait(name=entry.name, **entry.numbers) for entry in entries),
-        )
+        sheet, harm = unhurt(sheet_data), HEALTH.taken(sheet_data)
+        return replace(sheet, harm=harm) if harm else sheet
 
     def problems(self, sheet_data: SheetData[Build]) -> list[str]:
         build = sheet_data.build
@@ -52,9 +55,14 @@ class DuelSheets(SheetSystem[Build]):
     def tagline(self, sheet_data: SheetData[Build]) -> str:
         return ", ".join(weapon.name for weapon in sheet_data.entries_of("weapon"))
 
+    def standing(self, sheet_data: SheetData[Build]) -> Standing:
+        if HEALTH.has_felled(sheet_data):
+            return Standing(_("cannot fight until healed"), can_fight=False)
+        return Standing(_("injured") if HEALTH.taken(sheet_data) else "")
+
     def figures(self, sheet_data: SheetData[Build]) -> list[Figure]:
         sheet, build = self.derived(sheet_data), sheet_data.build
-        strength = sheet.standing["strength"]
+        strength, left = sheet.standing["strength"], sheet.max_health - sheet.harm
         health = _("%(base)s + %(each)s × strength %(strength)s") % {
             "base": duel.BASE_HEALTH,
             "each": duel.HEALTH_PER_STRENGTH,
@@ -68,9 +76,10 @@ class DuelSheets(SheetSystem[Build]):
             *(_stat(sheet, stat) for stat in STATS),
             Figure(
                 _("Health"),
-                str(sheet.max_health),
+                f"{left}/{sheet.max_health}" if sheet.harm else str(sheet.max_health),
                 health + _from_traits(sheet, "health"),
                 "derived",
+                bar=(left, sheet.max_health) if sheet.harm else None,
             ),
             Figure(_("Damage"), str(max(1, strength + sheet.extra_damage)), damage, "derived"),
             *_perks(sheet),

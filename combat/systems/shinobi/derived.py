@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from characters.rules.pools import LastingPool
 from characters.systems.values import SheetData
 from combat.systems.shinobi.rules.build import Build, Pools, with_pools
+from combat.systems.shinobi.rules.pools import Pool
 from combat.systems.shinobi.rules.sheet import Condition, Grades, Sheet
 
 
@@ -45,3 +47,24 @@ def carried(before: SheetData[Build], after: SheetData[Build]) -> Build:
 
 def condition(sheet_data: SheetData[Build]) -> Condition:
     return "dead" if sheet_data.build.dead else pools(sheet_data).condition
+
+
+def lasting_pools(sheet_data: SheetData[Build]) -> list[LastingPool]:
+    if condition(sheet_data) == "dead":
+        return []
+    return [
+        LastingPool(
+            key=key,
+            name=Sheet.POOLS[key],
+            now=pool.left,
+            rested=pool.maximum,
+            least=-pool.maximum,
+            most=pool.maximum,
+        )
+        for key, pool in pools(sheet_data).by_name.items()
+    ]
+
+
+def with_pool(sheet_data: SheetData[Build], key: str, number: int) -> Build:
+    now = pools(sheet_data)
+    return with_pools(sheet_data.build, now, {key: Pool(number, now.by_name[key].maximum)})

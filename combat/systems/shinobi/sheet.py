@@ -8,7 +8,14 @@ from characters.systems.base import SheetSystem
 from characters.systems.counters import attribute_counter
 from characters.systems.values import Figure, SheetData, Standing, signed
 from combat.systems.shinobi.aftermath import ShinobiAftermath, pool_changes, taken_back
-from combat.systems.shinobi.derived import carried, condition, draft, pools
+from combat.systems.shinobi.derived import (
+    carried,
+    condition,
+    draft,
+    lasting_pools,
+    pools,
+    with_pool,
+)
 from combat.systems.shinobi.forms import NATURES, ShinobiForm
 from combat.systems.shinobi.growth import LevelUp, Rest, Sleep
 from combat.systems.shinobi.kinds import ClanKind, TechniqueKind
@@ -37,6 +44,8 @@ class ShinobiSheets(SheetSystem[Build]):
     )
     aftermath = ShinobiAftermath
     carried = staticmethod(carried)
+    lasting_pools = staticmethod(lasting_pools)
+    with_pool = staticmethod(with_pool)
     pool_changes = staticmethod(pool_changes)
     taken_back = staticmethod(taken_back)
     wishes_help = gettext_lazy(

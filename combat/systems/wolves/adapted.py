@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from characters.systems.adapting import Adapted
 from characters.systems.values import SheetData
 from combat.systems.wolves.rules.build import Build
+from combat.systems.wolves.wounds import WOUNDS
 
 
 def _values(sheet_data: SheetData[Build]) -> dict[str, int | str]:
@@ -14,6 +15,7 @@ def _values(sheet_data: SheetData[Build]) -> dict[str, int | str]:
         "wound limit": build.wounds,
         "combat experience": build.current_experience.replace("_", " "),
         "wiles": build.current_cunning.replace("_", " "),
+        **({"wounds": taken} if (taken := WOUNDS.taken(sheet_data)) else {}),
     }
 
 

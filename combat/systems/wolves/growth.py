@@ -1,4 +1,4 @@
-"""What happens to wolves: titles, age, death and rising."""
+"""What happens to wolves: titles, age, wounds, death and rising."""
 
 from dataclasses import replace
 
@@ -8,9 +8,11 @@ from django.utils.translation import gettext_lazy
 
 from characters.systems.fields import DayField, PickField, WholeField
 from characters.systems.forms import GrowthForm
+from characters.systems.harm import BaseHeal, BaseHurt
 from characters.systems.values import SheetData
 from combat.systems.wolves.rules.build import RANK_BY_OFFICE, TITLES, Build, aged, risen
 from combat.systems.wolves.words import EXPERIENCE, OFFICES, RANKS
+from combat.systems.wolves.wounds import WOUNDS
 from forums.errors import Refusal
 
 
@@ -77,6 +79,14 @@ class GrowOlder(WhileAlive):
 
     def grown(self, sheet_data: SheetData[Build]) -> Build:
         return aged(sheet_data.build, 12 * self.cleaned_data["years"] + self.cleaned_data["months"])
+
+
+class Heal(BaseHeal):
+    pool = WOUNDS
+
+
+class Hurt(BaseHurt):
+    pool = WOUNDS
 
 
 class Die(WhileAlive):

@@ -2,6 +2,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from characters.systems.common_rules import EVERY_FIGHT, moves_chapter, ruling
+from characters.systems.harm import house_rule
 from combat.systems.wolves.rules.sheet import HouseRules
 from forums.systems import Chapter, HouseRule, Rule, Rulebook
 
@@ -18,11 +19,19 @@ HOUSE_RULES = (
         _("Which victims of the undead roll the d4."),
         choices=(("death", _("Only the slain")), ("defeat", _("Also those left unconscious"))),
     ),
+    house_rule(_("Wounds after a fight")),
 )
 
 TIE = {
     "nothing": _("On equal sums nobody is wounded."),
     "both": _("On equal sums each takes a wound."),
+}
+AFTER_FIGHT = {
+    "healed": _("Every fight begins with no wounds and all three dice."),
+    "lasting": _(
+        "Wounds stay after a fight, until the GM heals them. A wolf begins the next one without "
+        "the smallest die for each wound that costs one, and at the last wound cannot fight at all."
+    ),
 }
 RISING = {
     "death": _(
@@ -132,6 +141,7 @@ def _fight(rules: HouseRules) -> Chapter:
                     "and the winner may show mercy."
                 )
             ),
+            ruling(AFTER_FIGHT[rules.after_fight]),
         ),
     )
 

@@ -10,19 +10,24 @@ from characters.systems.base import SheetSystem
 from characters.systems.values import Figure, SheetData, Standing
 from combat.systems.wolves.aftermath import WolfAftermath, taken_back
 from combat.systems.wolves.forms import WolfForm
-from combat.systems.wolves.growth import Die, GrantTitle, GrowOlder, Rise
+from combat.systems.wolves.growth import Die, GrantTitle, GrowOlder, Heal, Hurt, Rise
 from combat.systems.wolves.rules import build as wolves
 from combat.systems.wolves.rules.build import TITLES, Build
-from combat.systems.wolves.rules.sheet import BARRED_TO_UNDEAD, Sheet
+from combat.systems.wolves.rules.sheet import BARRED_TO_UNDEAD, DICE, Sheet
 from combat.systems.wolves.words import OFFICES, RANKS, age_in_words
+from combat.systems.wolves.wounds import WOUNDS
 
 
 class WolfSheets(SheetSystem[Build]):
     sheet = Sheet
     build = Build
     form = WolfForm
-    growth = (GrantTitle, GrowOlder, Die, Rise)
+    growth = (Heal, GrantTitle, GrowOlder, Hurt, Die, Rise)
     aftermath = WolfAftermath
+    carried = staticmethod(WOUNDS.carried)
+    lasting_pools = staticmethod(WOUNDS.lasting_pools)
+    with_pool = staticmethod(WOUNDS.with_pool)
+    pool_changes = staticmethod(WOUNDS.pool_changes)
     taken_back = staticmethod(taken_back)
     wishes_help = gettext_lazy("A title, a gamma's office or another beast: only the GM sets them.")
 
@@ -35,6 +40,7 @@ class WolfSheets(SheetSystem[Build]):
             undead=build.undead,
             wounds=build.wounds,
             lose_dice_at=build.lose_dice_at,
+            harm=WOUNDS.taken(sheet_data),
         )
 
     def problems(self, sheet_data: SheetData[Build]) -> list[str]:
@@ -69,6 +75,7 @@ class WolfSheets(SheetSystem[Build]):
             Figure(_("Cunning"), str(RANKS[sheet.cunning]), group="stat", die=dice["cunning"]),
             Figure(pgettext("the dice that a wolf throws", "Roll"), roll, span, "derived"),
             Figure(_("Wounds"), str(sheet.wound_limit), _wounds_explained(sheet), "derived"),
+            *_open_wounds(sheet),
             *_marks(sheet),
             *_titles(build),
         ]
@@ -85,7 +92,11 @@ class WolfSheets(SheetSystem[Build]):
             states.append(_("rises as undead on %(day)s") % {"day": _day(build.rises_on)})
         elif build.rising:
             states.append(_("will rise as undead"))
-        return Standing(", ".join(states), can_fight=not build.dead)
+        if felled := WOUNDS.has_felled(sheet_data):
+            states.append(_("cannot fight until healed"))
+        elif WOUNDS.taken(sheet_data):
+            states.append(_("injured"))
+        return Standing(", ".join(states), can_fight=not (build.dead or felled))
 
     def turning_days(self, build: Build) -> list[date]:
         return wolves.turning_days(build)
@@ -102,6 +113,21 @@ def _wounds_explained(sheet: Sheet) -> str:
     if sheet.undead:
         return _("%(wounds)s when alive, less 20%%") % {"wounds": sheet.wounds}
     return _("out of the fight at the last one")
+
+
+def _open_wounds(sheet: Sheet) -> list[Figure]:
+    if not sheet.harm:
+        return []
+    lost = ", ".join(f"{DICE[die]} d{sheet.dice[die]}" for die in sheet.dice_lost_to_harm)
+    return [
+        Figure(
+            _("Unhealed wounds"),
+            str(sheet.harm),
+            _("fights without: %(dice)s") % {"dice": lost} if lost else "",
+            "derived",
+            bar=(sheet.wound_limit - sheet.harm, sheet.wound_limit),
+        )
+    ]
 
 
 def _marks(sheet: Sheet) -> list[Figure]:

@@ -19,6 +19,9 @@ class DuelLab(SystemLab):
             if sum(points) == step
         ]
 
+    def rested(self, sheet: Json) -> Json:
+        return {key: value for key, value in sheet.items() if key != "harm"}
+
     def upgrades(self, sheet: Json) -> list[Contender]:
         return [
             Contender(f"{name.capitalize()} +1", sheet | {stat: sheet.get(stat, 0) + 1})

@@ -1,10 +1,11 @@
 """A duellist between fights: the points granted, and where they went."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from pydantic import Field
 
+from characters.rules.harm import Harm
 from combat.systems.duel.rules.sheet import MAX_ALLOCATED, STATS, Allocated
 from forums.records import Record
 
@@ -18,6 +19,7 @@ class Build(Record):
     strength: Allocated = 0
     agility: Allocated = 0
     reaction: Allocated = 0
+    harm: Harm = field(default_factory=Harm)
 
     @property
     def spent(self) -> int:

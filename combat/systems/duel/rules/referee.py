@@ -33,7 +33,7 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
     def enter(self, sheet: Sheet) -> Fighter:
         return Fighter(
             sheet=sheet,
-            health=sheet.max_health,
+            health=sheet.max_health - sheet.harm,
             max_health=sheet.max_health,
             first_strike=sheet.has_first_strike,
         )

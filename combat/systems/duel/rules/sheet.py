@@ -8,8 +8,11 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from characters.rules.fighter import BaseSheet
+from characters.rules.harm import AfterFight
+from forums.errors import Refusal
 from forums.phrases import Phrase, gettext_lazy
-from forums.records import Label, Record, Whole
+from forums.phrases import gettext as _
+from forums.records import Count, Label, Record, Whole, unless
 
 Stat = Literal["strength", "agility", "reaction"]
 STATS: Mapping[Stat, Phrase] = {
@@ -32,6 +35,7 @@ class HouseRules(Record):
     combo_break: Literal["miss", "any"] = "miss"
     block_rounding: Literal["down", "up"] = "down"
     block: Literal["always", "defending"] = "always"
+    after_fight: AfterFight = "healed"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +65,13 @@ class Sheet(BaseSheet):
     agility: Allocated = 0
     reaction: Allocated = 0
     traits: Annotated[tuple[Trait, ...], Field(max_length=100)] = ()
+    harm: Annotated[Count, unless(0)] = 0  # the health that is lost at the start of the fight
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.harm and self.harm > self.max_health:
+            cause = _("The harm of %(harm)s is above the limit of %(limit)s.")
+            raise Refusal(cause % {"harm": self.harm, "limit": self.max_health})
 
     @cached_property
     def standing(self) -> Mapping[Stat, int]:

@@ -51,6 +51,9 @@ class WolvesLab(SystemLab):
             for age, cunning in dice
         ]
 
+    def rested(self, sheet: Json) -> Json:
+        return {key: value for key, value in sheet.items() if key != "harm"}
+
     def upgrades(self, sheet: Json) -> list[Contender]:
         wolf = load(Sheet, sheet)
         found = {}

@@ -1,11 +1,12 @@
 """A wolf between fights: its age, its titles, and whether it lives."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from characters.rules.harm import Harm
 from combat.systems.wolves.rules.sheet import (
     BARRED_TO_UNDEAD,
     CUNNING_RANKS,
@@ -54,6 +55,7 @@ class Build(Record):
     rises_on: Day | None = None
     wounds: Wounds = WOLF_WOUNDS
     lose_dice_at: tuple[Wounds, Wounds] | None = None
+    harm: Harm = field(default_factory=Harm)
     kept: tuple[Kept, ...] = ()
 
     def kept_of(self, fight: str) -> Kept | None:
@@ -108,6 +110,7 @@ def risen(build: Build) -> Build:
         dead=False,
         rising=False,
         rises_on=None,
+        harm=replace(build.harm, taken=0),
     )
 
 

@@ -27,7 +27,13 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
     resolver_type = RoundResolver
 
     def enter(self, sheet: Sheet) -> Fighter:
-        return Fighter(sheet=sheet, wound_limit=sheet.wound_limit)
+        return Fighter(
+            sheet=sheet,
+            wounds=sheet.harm,
+            wound_limit=sheet.wound_limit,
+            lost_dice=sheet.dice_lost_to_harm,
+            beaten="unconscious" if sheet.harm == sheet.wound_limit else None,
+        )
 
     def largest_face(self, fighter: Fighter, purpose: str) -> int:
         sides = {"horror": HORROR_DIE, "rise": RISE_DIE}

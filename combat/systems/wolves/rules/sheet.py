@@ -9,10 +9,11 @@ from typing import Annotated, ClassVar, Literal, get_args
 from pydantic import Field
 
 from characters.rules.fighter import BaseSheet
+from characters.rules.harm import AfterFight
 from forums.errors import Refusal
 from forums.phrases import Phrase, gettext_lazy, pgettext_lazy
 from forums.phrases import gettext as _
-from forums.records import Record
+from forums.records import Count, Record, unless
 
 DieName = Literal["age", "experience", "cunning"]
 Experience = Literal["omega", "patrol", "warrior", "skilled_fighter", "champion"]
@@ -36,10 +37,15 @@ MARK_SHARES = (Fraction(2, 5), Fraction(4, 5))
 Wounds = Annotated[int, Field(ge=1, le=MAX_WOUNDS)]
 
 
+def wound_limit(when_alive: int, *, undead: bool) -> int:
+    return round(when_alive * UNDEAD_SHARE) if undead else when_alive
+
+
 @dataclass(frozen=True, kw_only=True)
 class HouseRules(Record):
     tie: Literal["nothing", "both"] = "nothing"
     rise_on: Literal["death", "defeat"] = "death"
+    after_fight: AfterFight = "healed"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +62,7 @@ class Sheet(BaseSheet):
     undead: bool = False
     wounds: Wounds = WOLF_WOUNDS  # the limit when alive
     lose_dice_at: tuple[Wounds, Wounds] | None = None
+    harm: Annotated[Count, unless(0)] = 0  # the wounds that are there at the start of the fight
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -63,6 +70,9 @@ class Sheet(BaseSheet):
             raise Refusal(_("The undead cannot be a skilled fighter or a champion."))
         if self.lose_dice_at and self.lose_dice_at[0] > self.lose_dice_at[1]:
             raise Refusal(_("The second die cannot be lost before the first."))
+        if self.harm > self.wound_limit:
+            cause = _("The harm of %(harm)s is above the limit of %(limit)s.")
+            raise Refusal(cause % {"harm": self.harm, "limit": self.wound_limit})
 
     @property
     def dice(self) -> dict[DieName, int]:
@@ -75,7 +85,7 @@ class Sheet(BaseSheet):
 
     @property
     def wound_limit(self) -> int:
-        return round(self.wounds * UNDEAD_SHARE) if self.undead else self.wounds
+        return wound_limit(self.wounds, undead=self.undead)
 
     @property
     def marks(self) -> tuple[int, ...]:
@@ -84,3 +94,9 @@ class Sheet(BaseSheet):
             return ()
         marks = self.lose_dice_at or [math.ceil(self.wounds * share) for share in MARK_SHARES]
         return tuple(mark for mark in marks if mark < self.wounds)
+
+    @property
+    def dice_lost_to_harm(self) -> tuple[DieName, ...]:
+        """The smallest, one for each mark that the old wounds have reached."""
+        owed = sum(mark <= self.harm for mark in self.marks) if self.harm else 0
+        return tuple(sorted(self.dice, key=self.dice.__getitem__)[:owed]) if owed else ()

@@ -12,6 +12,7 @@ CARRIED = "lost_checks + 3 * poised"
 
 def system(rules: Json) -> Json:
     is_capped = rules["carried_bonus"] == "stat"
+    lasting: Json = {"carries": True} if rules["after_fight"] == "lasting" else {}
     definition: Json = {
         "format": 1,
         "name": "Our duel",
@@ -36,7 +37,7 @@ def system(rules: Json) -> Json:
             {"name": "extra damage"},
         ],
         "pools": [
-            {"name": "health", "max": "max(1; 10 + 2 * strength + extra_health)"},
+            {"name": "health", "max": "max(1; 10 + 2 * strength + extra_health)"} | lasting,
             {"name": "lost checks", "max": "3", "start": "0"},
             {"name": "streak", "max": "3", "start": "0"},
         ],

@@ -20,6 +20,7 @@ SUM = (
 
 
 def system(rules: Json) -> Json:
+    lasting: Json = {"carries": True} if rules["after_fight"] == "lasting" else {}
     return {
         "format": 1,
         "name": "Our wolves",
@@ -39,7 +40,7 @@ def system(rules: Json) -> Json:
             {"name": "largest die", "formula": f"max({'; '.join(DICE)})"},
             {"name": "middle die", "formula": f"{' + '.join(DICE)} - smallest_die - largest_die"},
         ],
-        "pools": [{"name": "wounds", "max": "wound_limit", "start": "0"}],
+        "pools": [{"name": "wounds", "max": "wound_limit", "start": "0"} | lasting],
         "pace": "together",
         "out": [{"when": "wounds >= wound_limit", "as": "beaten"}],
         "actions": [{"name": "exchange", "mutual": True, "steps": _exchange(rules)}],
