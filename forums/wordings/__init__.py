@@ -1,0 +1,1 @@
+"""Sentences with placeholders, which a GM can rewrite: “{actor} bites {target}: {result}”."""
