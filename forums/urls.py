@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from forums.views import forums, post_style, rules, rules_text, team
+from forums.views import forums, pastimes, post_style, rules, rules_text, team
 
 app_name = "forums"
 
@@ -16,6 +16,7 @@ urlpatterns = [
     path("forums/new/", forums.create, name="new"),
     path("f/<slug:forum_id>/rules/", rules.rules, name="rules"),
     path("f/<slug:forum_id>/rules/text/", rules_text.edit, name="rules_text"),
+    path("f/<slug:forum_id>/between/", pastimes.pastimes, name="pastimes"),
     path("f/<slug:forum_id>/settings/", forums.edit, name="settings"),
     path("f/<slug:forum_id>/settings/delete/", forums.delete, name="delete"),
     path("f/<slug:forum_id>/posts/", post_style.post_style, name="post_style"),

@@ -95,6 +95,10 @@ class Forum(PublicModel):
         return self.has_defined_system and self.listed and self.system_shared
 
     @property
+    def has_counters(self) -> bool:
+        return any(f["kind"] == "counter" and not f.get("removed") for f in self.extra_fields)
+
+    @property
     def rulebook(self) -> systems.Rulebook:
         return self.game_system.rulebook
 

@@ -3,6 +3,7 @@ import re
 import pytest
 from django.urls import reverse
 
+from characters.ledger.services import field_add
 from forums.models import Forum
 from forums.records import dump
 from forums.systems import rulebook, system_keys
@@ -98,13 +99,28 @@ def test_the_front_page_lists_public_forums_and_ones_own(client, gm, gm_client):
 
 
 def test_every_tab_that_a_person_is_shown_opens_for_them(client, gm_client, forum):
-    for person, count in ((client, 4), (gm_client, 10)):
+    for person, count in ((client, 4), (gm_client, 11)):
         page = person.get(forum.get_absolute_url()).text
         tabs = set(re.findall(r'href="([^"]+)"', page.split('class="tabs"')[1].split("</nav>")[0]))
 
         assert len(tabs) == count
         for tab in tabs:
             assert f'href="{tab}" aria-current="page"' in person.get(tab).text
+
+
+def test_what_is_done_between_fights_takes_a_tab_only_once_it_is_used(client, gm_client, forum):
+    journal, home = reverse("characters:grants", args=[forum.public_id]), forum.get_absolute_url()
+
+    def tabs_of(person):
+        return person.get(home).text.split('class="tabs"')[1].split("</nav>")[0]
+
+    assert journal not in tabs_of(gm_client)
+    assert journal in gm_client.get(reverse("forums:pastimes", args=[forum.public_id])).text
+
+    field_add(forum=forum, name="Coins", kind="counter")
+
+    assert journal in tabs_of(gm_client)
+    assert journal not in tabs_of(client)
 
 
 @pytest.mark.django_db

@@ -192,7 +192,7 @@ SAVES = [
     Save("bestiary/<beast_id>/", "characters_beast", {"description": "Иначе"}),
     Save("bestiary/<beast_id>/delete/", "characters_beast", page="bestiary/<beast_id>/"),
     Save(FORUM + "characters/table/", SHEETS, after={"pasted": "Имя\tВозраст\nПробный\t3"}),
-    Save(FORUM + "characters/give/", "characters_grant", GIFT, "give"),
+    Save(FORUM + "characters/grants/new/", "characters_grant", GIFT, "give"),
     Save(FORUM + "characters/grants/<number>/", "characters_grant"),
     Save(FORUM + "settings/fields/", "forums_forum", button="raise"),
     Save(FORUM + "settings/fields/new/<field_kind>/", "forums_forum", {"name": "Масть"}),

@@ -1,0 +1,31 @@
+"""What a forum may do between fights. Each takes a tab only once the forum uses it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.utils.translation import gettext_lazy as _
+
+from forums.models import Forum
+from forums.phrases import Phrase
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pastime:
+    route: str  # It takes the forum's id.
+    name: Phrase
+    about: Phrase
+    is_used: Callable[[Forum], bool]  # Every page asks, so it makes no query.
+
+
+PASTIMES = (
+    Pastime(
+        route="characters:grants",
+        name=_("Given and taken"),
+        about=_("Experience, coins and prey on the sheets. Give or take for many at once."),
+        is_used=lambda forum: forum.has_counters,
+    ),
+)
+
+
+def routes_used(forum: Forum) -> tuple[str, ...]:
+    return tuple(pastime.route for pastime in PASTIMES if pastime.is_used(forum))
