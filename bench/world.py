@@ -167,10 +167,11 @@ def big_server() -> tuple[BaseDatabaseWrapper, Stage]:
             fight_end(encounter=model, winner=None, reason="")
         fights = Encounter.objects.bulk_create(_copy_of_fight(model) for _ in range(OLD_FIGHTS))
         players = cycle(extras)
+        cast = model.participants.values("fighter", "result", "name", "name_key", "side")
         Participant.objects.bulk_create(
-            Participant(encounter=fight, fighter=fighter, character=next(players), result="drawn")
+            Participant(encounter=fight, character=next(players), **listed)
             for fight in fights
-            for fighter in model.current.by_id
+            for listed in cast
         )
         for table in (Round, Roll):
             _copy_rows(table, model)

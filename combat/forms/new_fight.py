@@ -56,7 +56,8 @@ class NewFightForm(forms.Form):
         self.model = forum.encounters.filter(public_id=like).first() if like else None
         recalled, missing = roster.recall(self.model) if self.model else (_first_rows(roster), [])
         self.missing = [] if data else missing
-        self.onto = data["onto"] if data and data.get("onto") in SIDES else "1"
+        onto = str(data.get("onto")) if data else ""
+        self.onto = onto if onto in SIDES else "1"
         typed = {name: data.get(name, "") for name in data} if data else {}
         rows = _sent_rows(data, roster, self.onto) if data else dict(enumerate(recalled, start=1))
         self.rows = {

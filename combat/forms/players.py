@@ -55,6 +55,11 @@ class DeclarationForm(forms.Form):
         return [control for control in self.controls if control.place == "folded"]
 
     @property
+    def asks_deed(self) -> bool:
+        """Where nothing has to be chosen, the page says what happens, and folds nothing away."""
+        return any(control.kind != "flag" for control in self.open)
+
+    @property
     def fold_matters(self) -> bool:
         return any(control.value != control.default for control in self.folded)
 

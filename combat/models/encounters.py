@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 class Encounter(PublicModel):
     forum = models.ForeignKey(Forum, models.CASCADE, related_name="encounters")
     title = models.CharField(pgettext_lazy("fight", "Title"), max_length=MAX_REMARK)
+    title_key = models.TextField(blank=True, editable=False)
     thread_url = models.URLField(_("Link to the thread"), max_length=500, blank=True)
     dice_thread_url = models.URLField(_("Link to the dice thread"), max_length=500, blank=True)
     notes = models.TextField(_("Notes that only GMs see"), max_length=20_000, blank=True)
@@ -69,6 +70,8 @@ class Encounter(PublicModel):
         indexes = [
             models.Index(fields=["forum", "finished", "-moved_at"]),
             models.Index(fields=["forum", "-moved_at"]),
+            # A search reads this alone, and not the rows with their sheets and rules.
+            models.Index(fields=["forum", "title_key"], name="fight_by_title"),
             models.Index(
                 fields=["forum", "moved_at"],
                 condition=models.Q(finished=False),

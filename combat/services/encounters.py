@@ -12,6 +12,7 @@ from characters.models import Character
 from combat.drafting.npcs import AIM
 from combat.drafting.questions import prefix_of
 from combat.models import Draft, Encounter
+from combat.models.listing import title_key
 from combat.narration.phrases import default_title
 from combat.rules.fingerprint import chained
 from combat.rules.orders import FORMAT, RULES_VERSION
@@ -83,6 +84,7 @@ def aims_of(sheets: Sequence[Json], entrants: Sequence[Entrant]) -> dict[str, st
 def encounter_open(*, forum: Forum, setup: Json, title: str, **details: str) -> Encounter:
     encounter = Encounter(forum=forum, setup=setup, **details)
     encounter.title = title or default_title(encounter.start)
+    encounter.title_key = title_key(encounter.title)
     encounter.state = encounter.states.dump(encounter.start)
     encounter.fingerprint = chained("", setup)
     encounter.finished = encounter.start.is_over
@@ -96,7 +98,8 @@ def encounter_describe(*, encounter: Encounter, details: Mapping[str, object]) -
         fighters_reveal(encounter=encounter, fighters=revealed)
     for name, value in stored.items():
         setattr(encounter, name, value)
-    encounter.save(update_fields=list(stored))
+    encounter.title_key = title_key(encounter.title)
+    encounter.save(update_fields=[*stored, "title_key"])
     encounter_announce(encounter=encounter)
 
 

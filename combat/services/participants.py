@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from characters.models import Character
 from combat.models import Encounter, Participant
+from combat.models.listing import LISTED, list_participant
 from combat.rules.state import AnyState
 from combat.services.locking import encounter_announce
 from forums.records import Json
@@ -14,7 +15,7 @@ def participants_enrol(
 ) -> None:
     """A newcomer is absent until `participants_update` finds them in the fight."""
     starters = {sheet["id"] for sheet in encounter.setup["fighters"]}
-    Participant.everyone.bulk_create(
+    cast = [
         Participant(
             encounter=encounter,
             fighter=sheet["id"],
@@ -24,7 +25,10 @@ def participants_enrol(
             entered_hidden=bool(sheet.get("hidden")),
         )
         for sheet in sheets
-    )
+    ]
+    for each in cast:
+        list_participant(each, encounter)
+    Participant.everyone.bulk_create(cast)
     encounter.forget_cast()
 
 
@@ -37,12 +41,14 @@ def participants_update(*, encounter: Encounter) -> None:
         present.update(sheet["id"] for joins in drafts for sheet in joins)
     changed = []
     for each in encounter.cast:
-        facts = each.fighter not in present, result_in(encounter.current, each.fighter)
-        if facts != (each.absent, each.result):
+        facts = each.fighter not in present, result_in(state, each.fighter)
+        is_listed_wrongly = bool(each.name) != (each.fighter in state.by_id)
+        if facts != (each.absent, each.result) or is_listed_wrongly:
             each.absent, each.result = facts
+            list_participant(each, encounter)
             changed.append(each)
     if changed:
-        Participant.everyone.bulk_update(changed, ["absent", "result"])
+        Participant.everyone.bulk_update(changed, ["absent", "result", *LISTED])
 
 
 def result_in(state: AnyState, fighter: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
+from characters.models import Character
 from combat.drafting.dice import key_of
 from combat.drafting.preview import RoundPreview
 from combat.models import Draft, Encounter
@@ -20,6 +21,8 @@ from forums.records import Json
 def fighters_join(*, encounter: Encounter, draft: Draft, entrants: Sequence[Entrant]) -> None:
     joining = {sheet["id"] for sheet in draft.joins}
     for entrant in entrants:
+        if entrant.character:
+            _hold(entrant.character)
         for each in encounter.cast:
             if entrant.character and each.character_id == entrant.character.pk:
                 if not each.absent or each.fighter in joining:
@@ -43,6 +46,12 @@ def fighters_join(*, encounter: Encounter, draft: Draft, entrants: Sequence[Entr
     participants_enrol(encounter=encounter, sheets=sheets, characters=characters)
     participants_update(encounter=encounter)
     encounter_advance(encounter=encounter)
+
+
+def _hold(character: Character) -> None:
+    """The fight's lock does not keep a character from being deleted before the commit."""
+    if not Character.objects.select_for_update(no_key=True).filter(pk=character.pk).exists():
+        raise Refusal(_("%(name)s has just been deleted.") % {"name": character.name})
 
 
 def _leave_other_drafts(encounter: Encounter, draft: Draft, fighter: str) -> None:

@@ -3,11 +3,14 @@ from typing import Any
 
 from django import template
 from django.db.models import QuerySet
+from django.utils import translation
+from django.utils.translation import gettext as _
 
 from characters.models import Character
 from combat.display.synonyms import unknown_names
 from combat.models import Participant
 from combat.models.selectors import with_tally
+from forums.markup import literal
 from forums.models import Forum
 from forums.prepared import prepared
 
@@ -44,3 +47,18 @@ def _latest_fights(character: int) -> QuerySet[Participant, Any]:
 @register.filter
 def character_names(participants: Iterable[Participant]) -> str:
     return ", ".join(dict.fromkeys(each.character.name for each in participants if each.character))
+
+
+@register.simple_tag
+def link_message(forum: Forum, character: Character, link: str) -> str:
+    """What the GM sends with a player's link, in the forum's language."""
+    with translation.override(forum.language):
+        words = _(
+            "Hello! Here is your private link for fights. Your character: %(name)s.\n%(link)s\n"
+            "Open it when it is your move, and choose what to do. You need no account, and the "
+            "dice can be rolled for you. Write your post in the thread as usual.\n"
+            "It serves for every fight. Keep it to yourself: whoever has it can move for you."
+        )
+    escaping = forum.style.escaping
+    name = literal.defused(literal.user_text(character.name, escaping), escaping)
+    return words % {"name": name, "link": link}

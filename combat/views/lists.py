@@ -3,8 +3,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from combat.display.fight_list import STATES, fights_found, with_fighters
 from combat.models.selectors import with_tally
 from forums.accounts.access import is_gm, public_forum
+from forums.text import one_line
 
 A_PAGE = 30
 
@@ -12,11 +14,18 @@ A_PAGE = 30
 @require_safe
 def fights(request: HttpRequest, forum_id: str) -> HttpResponse:
     forum = public_forum(forum_id)
-    listed = forum.encounters.order_by("finished", "-moved_at").values(
-        "public_id", "title", "finished", "round_count", "moved_at"
-    )
-    page = Paginator(listed, A_PAGE).get_page(request.GET.get("page"))
-    context = {"forum": forum, "is_gm": is_gm(request, forum), "page_obj": page}
+    query, state = one_line(request.GET.get("q", "")), request.GET.get("state", "")
+    found = fights_found(forum, query=query, state=state)
+    page = Paginator(found, A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "forum": forum,
+        "is_gm": is_gm(request, forum),
+        "page_obj": page,
+        "fights": with_fighters(list(page)),
+        "has_fights": bool(page) or forum.encounters.exists(),
+        "query": query,
+        "state": state if state in STATES else "",
+    }
     return render(request, "combat/list.html", context)
 
 

@@ -33,6 +33,7 @@ from combat.models import (
     Round,
     ThreadPost,
 )
+from combat.models.listing import list_participant, list_participants, title_key
 from combat.models.upgrading import fight_upgrade_steps
 from forumfight.archive import rows
 from forumfight.archive.checking import check_archive
@@ -126,6 +127,7 @@ class Builder:
         for key, revealed in self.revealed.items() if version == 1 else ():
             fight = Encounter.objects.get(pk=key)
             yield from fight_upgrade_steps(fight, Participant.everyone, revealed=revealed)
+            list_participants(fight, Participant.everyone)
             yield
 
     def give_address(self, model: type[PublicModel], key: int, address: str) -> None:
@@ -177,11 +179,14 @@ class Builder:
                 self.batch.append(GrantLine(grant_id=self.grant, **values))
             case rows.FightRow():
                 del values["revealed"]
+                values["title_key"] = title_key(row.title)
                 self.encounter, self.corrections = Encounter(forum=self.forum, **values), [None]
                 self.revealed[self._save(self.encounter)] = row.revealed
             case rows.ParticipantRow():
                 values["character_id"] = self.characters[values.pop("character")]
-                self._save(Participant(encounter=self.encounter, **values))
+                participant = Participant(encounter=self.encounter, **values)
+                list_participant(participant, self.encounter)
+                self._save(participant)
             case rows.CorrectionRow():
                 self.corrections.append(self._save(Correction(encounter=self.encounter, **values)))
             case rows.RollRow():

@@ -25,7 +25,8 @@
 
   function tell(picker) {
     const status = picker.querySelector(".picker-status");
-    const count = picker.querySelectorAll(":checked").length;
+    // Where a tile stands for several copies, the page does its own counting.
+    const count = picker.querySelector("[data-repeats]") ? 0 : picker.querySelectorAll(":checked").length;
     const isEmpty = !picker.querySelector(".picker-group:not([hidden])");
     status.textContent = isEmpty ? status.dataset.nobody : count ? `${status.dataset.chosen} ${count}` : "";
   }

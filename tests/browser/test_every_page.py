@@ -27,12 +27,29 @@ SMALL_TARGETS = """
   })
   .map(each => each.outerHTML.slice(0, 120))
 """
+# Each dropdown is set to its widest option, and must have the lines that this needs.
+CLIPPED_OPTIONS = """
+[...document.querySelectorAll('select:has(option)')].filter(each => each.checkVisibility())
+  .flatMap(each => {
+    const style = getComputedStyle(each), pen = document.createElement('canvas').getContext('2d');
+    const px = name => parseFloat(style[name]), width = ({ text }) => pen.measureText(text).width;
+    pen.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
+    const chosen = each.selectedIndex;
+    const [widest] = [...each.options].sort((one, other) => width(other) - width(one));
+    widest.selected = true;
+    const room = each.clientWidth - px('paddingLeft') - px('paddingRight') + 1;
+    const lines = (each.clientHeight - px('paddingTop') - px('paddingBottom')) / px('lineHeight');
+    each.selectedIndex = chosen;
+    return width(widest) > room * Math.round(lines) ? [`${each.name}: ${widest.text}`] : [];
+  })
+"""
 
 
 def faults_of(page):
     expect(page.locator(".htmx-request")).to_have_count(0, timeout=30_000)
     page.evaluate("document.querySelectorAll('details:not(.menu)').forEach(d => d.open = true)")
     faults = [f"too small: {target}" for target in page.evaluate(SMALL_TARGETS)]
+    faults += [f"clipped: {option}" for option in page.evaluate(CLIPPED_OPTIONS)]
     if page.evaluate("document.documentElement.scrollWidth") > 360:
         faults.append("scrolls sideways")
     # Only the colours differ in the dark.
