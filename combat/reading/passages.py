@@ -41,7 +41,7 @@ _MARKER = re.compile(
     re.I,
 )
 _BRACKETS = re.compile(
-    r"\(\((?P<double>(?:[^()\n]++|\([^()\n]*+\)|\)(?!\)))++)(?:\)\)|\Z)"
+    r"\(\((?P<double>(?>(?:[^()\n]++|\([^()\n]*+\)|\)(?!\)))+))(?:\)\)|\Z)"
     r"|\((?P<round>[^()\n]{1,400})\)|\{(?P<curly>[^{}\n]{1,400})\}"
     r"|\[(?!/|\*|(?:dice|roll|img|quote|hr|list|video|audio)\b)(?P<square>[^\[\]\n=]{1,400})\]",
     re.I,

@@ -30,7 +30,7 @@ MAX_VALUES = 2_500_000
 LONG_FILE = 2_000_000
 LONG_FIGHT = 5_000
 NOT_SETUP = frozenset({"rounds", "spare_rolls", "about"})
-_ESCAPED_NUL = re.compile(r"(?<!\\)(?:\\\\)*+\\u0000")
+_ESCAPED_NUL = re.compile(r"(?<!\\)(?>(?:\\\\)*)\\u0000")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -52,7 +52,8 @@ _EDITED = re.compile(
 # A mask replaces the author's profile in one post, so that one account can play several parts.
 _MASK = re.compile(
     r"\[(?P<tag>nick?|sta(?:tus)?|ava|icon|sgn|sign|lz|info|fld[0-9])\]"
-    r"(?P<text>(?:[^\[]|\[(?!/?(?P=tag)\]|dice=|nick?\]|sta|ava|icon|sgn|sign|lz|info|fld)){0,2000}+)"
+    r"(?P<text>(?>(?:[^\[]|\["
+    r"(?!/?(?P=tag)\]|dice=|nick?\]|sta|ava|icon|sgn|sign|lz|info|fld)){0,2000}))"
     r"\[/(?P=tag)\]",
     re.I,
 )

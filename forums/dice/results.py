@@ -17,7 +17,7 @@ from forums.limits import MAX_SIDES
 from forums.phrases import gettext as _
 
 NUMBER = r"[0-9]{1,6}+(?![0-9]|[dкдвlr][0-9%])"
-BRACKET = r"[(\[] ?[0-9]{1,300}+(?:(?: ?[,+;] ?| и | and | )[0-9]{1,6}+){0,200}+ ?[)\]]"
+BRACKET = r"[(\[] ?[0-9]{1,300}+(?>(?:(?: ?[,+;] ?| и | and | )[0-9]{1,6}+){0,200}) ?[)\]]"
 _ITEM = rf"(?:{BRACKET}|{NUMBER})"
 _JOINT = (
     r"(?:, an? |,? (?:и|and|et|потом|затем|then) (?:an? )?| ?[-+,;] ?| плюс | plus | "
@@ -28,7 +28,7 @@ _TOTAL = (
     rf"(?: ?(?:=>|⇒|→|->|=) ?|[,.;]?\s?\(?{_TOTAL_WORD} ?[:=—]? ?)(?P<total>-?{NUMBER})"
     r"(?:\)(?![0-9]))?"
 )
-RESULT = re.compile(rf"(?P<body>-?{_ITEM}(?:{_JOINT}{_ITEM}){{0,200}}+)(?:{_TOTAL})?", re.I)
+RESULT = re.compile(rf"(?P<body>-?{_ITEM}(?>(?:{_JOINT}{_ITEM}){{0,200}}))(?:{_TOTAL})?", re.I)
 _PIECE = re.compile(r"(?P<sign>[-+]|плюс|plus)? ?(?:[(\[](?P<group>[^)\]]*)[)\]]|(?P<n>[0-9]+))")
 _MOST_READINGS = 40
 

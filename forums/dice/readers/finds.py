@@ -20,7 +20,7 @@ DIE = (
 _MINUS_AS_DASH = r"—(?= ?[0-9]{1,6} ?(?:=>|[=⇒:]) ?[(\[]?[0-9])"
 EXPRESSION = (
     rf"(?:[0-9]{{1,6}}(?: ?\+ ?|-)){{0,5}}{DIE}"
-    rf"(?: ?(?:[-+]|{_MINUS_AS_DASH}) ?(?:{DIE}|[0-9]{{1,6}}+(?![0-9]))){{0,20}}+"
+    rf"(?>(?: ?(?:[-+]|{_MINUS_AS_DASH}) ?(?:{DIE}|[0-9]{{1,6}}+(?![0-9]))){{0,20}})"
 )
 # Keeping, exploding, multiplying or a named modifier: the total no longer tells the faces.
 SPECIAL_RULE = re.compile(

@@ -14,7 +14,7 @@ from forums.phrases import gettext as _
 # A tag holds each face multiplied by its forum's key.
 USUAL_KEYS = (1936, 1193)
 
-_TAG = re.compile(r"\[dice=((?:[0-9]{1,12}-){1,200}+)([^\]\n]{0,400}+)\]", re.I)
+_TAG = re.compile(r"\[dice=((?>(?:[0-9]{1,12}-){1,200}))([^\]\n]{0,400}+)\]", re.I)
 _PAGE = re.compile(
     r"(?:игрок (?:кинул|бросил)(?:а|\(а\))? (?P<dice>[0-9]{0,4}d[0-9]{1,4})"
     r"|количество кубиков ?: ?(?P<count>[0-9]{1,4})[,.]?\s{0,2}"

@@ -26,19 +26,19 @@ _REQUEST = re.compile(
     rf"|\[roll[0-9]{{1,3}}\]|\[roll {DIE}[^\[\]\n]{{0,50}}\]",
     re.I,
 )
-_STRUCK = re.compile(r"^[^\n~]*+(?:~(?!~)[^\n~]*+)*+~~.*", re.M)
-_LIST = rf"{NUMBER}(?:, ?{NUMBER}){{0,200}}+"
+_STRUCK = re.compile(r"^[^\n~]*+(?>(?:~(?!~)[^\n~]*+)*)~~.*", re.M)
+_LIST = rf"{NUMBER}(?>(?:, ?{NUMBER}){{0,200}})"
 
 _TERM = rf"(?:{DIE} ?{BRACKET}|{BRACKET} ?{DIE}|{NUMBER})(?: ?\[[^\W\d][\w ]{{0,30}}\])?"
 _AVRAE = re.compile(
     rf"(?<![\w(])(?=(?:[0-9]{{1,6}} [-+] )?{DIE} \()"
-    rf"(?P<terms>{_TERM}(?: ?[-+] ?{_TERM}){{0,20}}+)(?! ?[-+*/] ?[0-9d(])"
+    rf"(?P<terms>{_TERM}(?>(?: ?[-+] ?{_TERM}){{0,20}}))(?! ?[-+*/] ?[0-9d(])"
     rf"(?:(?: ?= ?|\stotal: ?)(?P<total>-?{NUMBER}))?",
     re.I,
 )
 _ROLLEM = re.compile(
     rf"(?:'(?P<label>[^'\n]{{0,100}})', ?)?(?<![\w.])(?P<total>-?{NUMBER}) ?[⟵←] ?"
-    rf"(?P<terms>{_TERM}(?: ?[-+] ?{_TERM}){{0,20}}+)",
+    rf"(?P<terms>{_TERM}(?>(?: ?[-+] ?{_TERM}){{0,20}}))",
     re.I,
 )
 _DETAILS = rf"(?: ?\[{DIE}={_LIST}\])"
@@ -58,7 +58,7 @@ _RPOL = re.compile(
 _XENFORO = re.compile(
     r"\bthrew (?:(?P<count>[0-9]{1,3}) |an? )?(?P<sides>[0-9]{1,4})-faced (?:dice|die)\.?"
     r"(?:\s{0,2}(?:for|reason):(?P<label>[^\n\0]{0,200}?))?\s{0,2}total: ?(?P<total>[0-9]{1,6})"
-    r"(?P<faces>(?:\s{1,2}[0-9]{1,8}(?: [0-9]{1,8}){0,200}+$){0,200}+)",
+    r"(?P<faces>(?>(?:\s{1,2}[0-9]{1,8}(?>(?: [0-9]{1,8}){0,200})$){0,200}))",
     re.I | re.M,
 )
 _FORUMOTION = re.compile(

@@ -31,7 +31,7 @@ _RANGED = [
 _HAS_RANGE = re.compile(r"[0-9](?: ?[-—] ?|\.\.| \w{1,3} )[0-9]")
 _PICTURE = rf"[{PIPS}](?: ?\(?[0-9]{{1,2}}\b\)?)?"
 _PICTURES = re.compile(
-    rf"(?P<faces>{_PICTURE}(?: ?[+,]? ?{_PICTURE}){{0,99}}+)"
+    rf"(?P<faces>{_PICTURE}(?>(?: ?[+,]? ?{_PICTURE}){{0,99}}))"
     r"(?P<modifier> ?[-+] ?[0-9]{1,4})?(?: ?= ?(?P<total>-?[0-9]{1,4}))?"
 )
 _ANNOUNCED = re.compile(r"(?::|\b(?:roll|dice|выпал|брос|куб|кида|кинул)\w{0,5}\W{0,4}) ?\Z", re.I)

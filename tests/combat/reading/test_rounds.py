@@ -30,7 +30,7 @@ def test_the_listing_has_declarations_dice_and_questions(read_round, encoding):
     posts = '[quote="Гром-Кузнец"]офф: атакую, +1 в силу\r\n[dice=9680-1:6:0:Реакция][/quote]'
     assert read_round(ROUNDS["fights"]["trio"], posts, encoding=encoding).splitlines() == [
         "Гром-Кузнец: attack, strength +1",
-        "Гром-Кузнец: reaction — 5",
+        "Гром-Кузнец: reaction (against Алый Журавль) — 5",
         "? Гром-Кузнец: “Target”: who is meant? (атакую, +1 в силу)",
     ]
 
