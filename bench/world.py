@@ -167,7 +167,7 @@ def big_server() -> tuple[BaseDatabaseWrapper, Stage]:
             fight_end(encounter=model, winner=None, reason="")
         fights = Encounter.objects.bulk_create(_copy_of_fight(model) for _ in range(OLD_FIGHTS))
         players = cycle(extras)
-        cast = model.participants.values("fighter", "result", "name", "name_key", "side")
+        cast = model.participants.values("fighter", "result", "label", "label_key", "side")
         Participant.objects.bulk_create(
             Participant(encounter=fight, character=next(players), **listed)
             for fight in fights

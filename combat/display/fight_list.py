@@ -35,7 +35,7 @@ def fights_found(forum: Forum, *, query: str, state: str) -> QuerySet[Any]:
         found = found.filter(finished__in=[STATES[state]])
     for word in search_key(query).split()[:MOST_WORDS]:
         titled = forum.encounters.filter(title_key__contains=word).values("pk")
-        named = Participant.objects.filter(encounter__forum=forum, name_key__contains=word)
+        named = Participant.objects.filter(encounter__forum=forum, label_key__contains=word)
         found = found.filter(Q(pk__in=titled) | Q(pk__in=named.values("encounter")))
     return found.order_by("finished", "-moved_at").values(
         "pk", "public_id", "title", "finished", "round_count", "moved_at"
@@ -46,8 +46,8 @@ def with_fighters(fights: Sequence[dict[str, Any]]) -> list[ListedFight]:
     sides: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     winners = defaultdict(list)
     listed = Participant.objects.filter(encounter__in=[each["pk"] for each in fights])
-    read = listed.exclude(name="").order_by("pk").values_list("encounter", "side", "name", "result")
-    for fight, side, name, result in read:
+    read = listed.exclude(label="").order_by("pk")
+    for fight, side, name, result in read.values_list("encounter", "side", "label", "result"):
         sides[fight][side].append(name)
         if result == Participant.Result.WON:
             winners[fight].append(name)

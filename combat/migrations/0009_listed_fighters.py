@@ -15,12 +15,12 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name='participant',
-            name='name',
+            name='label',
             field=models.TextField(blank=True, editable=False),
         ),
         migrations.AddField(
             model_name='participant',
-            name='name_key',
+            name='label_key',
             field=models.TextField(blank=True, editable=False),
         ),
         migrations.AddField(

@@ -8,7 +8,7 @@ from typing import Any
 from forums.text import search_key
 
 MAX_TITLE_KEY = 600  # Folding can lengthen a title, and PostgreSQL indexes only so much.
-LISTED = ("name", "name_key", "side")
+LISTED = ("label", "label_key", "side")
 
 
 def title_key(title: str) -> str:
@@ -17,7 +17,7 @@ def title_key(title: str) -> str:
 
 def list_participant(participant: Any, encounter: Any) -> None:
     """Blank for one who is not in the log: players are shown nothing of a draft."""
-    participant.name = participant.name_key = participant.side = ""
+    participant.label = participant.label_key = participant.side = ""
     fighter = participant.fighter
     for stored in encounter.state["fighters"]:
         sheet = stored["sheet"]
@@ -25,8 +25,8 @@ def list_participant(participant: Any, encounter: Any) -> None:
             starters = (each for each in encounter.setup["fighters"] if each["id"] == fighter)
             sheet = participant.sheet or next(starters, None)
         if isinstance(sheet, dict) and sheet["id"] == fighter:
-            participant.name = sheet.get("name") or fighter
-            participant.name_key = search_key(participant.name)
+            participant.label = sheet.get("name") or fighter
+            participant.label_key = search_key(participant.label)
             participant.side = sheet.get("side") or fighter
 
 

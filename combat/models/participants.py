@@ -43,8 +43,8 @@ class Participant(PublicModel):
     # Its `Name` on entering. Not in the sheet, where it would be part of the fingerprint.
     naming = models.JSONField(null=True, blank=True)
     # For the list of fights. Blank until the fighter is in the log.
-    name = models.TextField(blank=True, editable=False)
-    name_key = models.TextField(blank=True, editable=False)
+    label = models.TextField(blank=True, editable=False)
+    label_key = models.TextField(blank=True, editable=False)
     side = models.TextField(blank=True, editable=False)
     result = models.CharField(max_length=8, choices=Result, blank=True)
     # Neither in the log nor joining in the present round: withdrawn, or only in a correction.

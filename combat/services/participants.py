@@ -42,7 +42,7 @@ def participants_update(*, encounter: Encounter) -> None:
     changed = []
     for each in encounter.cast:
         facts = each.fighter not in present, result_in(state, each.fighter)
-        is_listed_wrongly = bool(each.name) != (each.fighter in state.by_id)
+        is_listed_wrongly = bool(each.label) != (each.fighter in state.by_id)
         if facts != (each.absent, each.result) or is_listed_wrongly:
             each.absent, each.result = facts
             list_participant(each, encounter)

@@ -36,7 +36,7 @@ LEFT_OUT = {
     },
     "only of use with the links": {"forum.departed", "forum.departed_at"},
     "worked out again": {"cachedodds", "character.player_key", "encounter.title_key"}
-    | {f"participant.{name}" for name in ("name", "name_key", "side")}
+    | {f"participant.{name}" for name in ("label", "label_key", "side")}
     | {f"{named}.name_key" for named in ("entry", "beast", "character", "application")},
     "only a page open on the old server has them": {
         "receipt",
