@@ -40,6 +40,7 @@ class Posts:
             link=absolute_url(request, encounter.get_absolute_url()),
             veiled=encounter.hidden,
             names=encounter.names,
+            unplayed=encounter.unplayed,
             deadline=_deadline(encounter),
         )
 
@@ -53,7 +54,10 @@ class Posts:
         return self.published(
             lambda: [
                 self.builder.round(
-                    stored.played, words=stored.words, extra=self._odds(stored.after)
+                    stored.played,
+                    words=stored.words,
+                    extra=self._odds(stored.after),
+                    called=stored.called,
                 )
             ]
         )

@@ -25,7 +25,9 @@ class Npcs:
 
     def __init__(self, encounter: Encounter, draft: Draft, state: AnyState) -> None:
         self.encounter, self.draft, self.state = encounter, draft, state
-        self.ids = _unplayed(encounter, state) if len(state.fighters) > PAIR else frozenset()
+        self.ids = encounter.unplayed.intersection(
+            state.by_id if len(state.fighters) > PAIR else ()
+        )
         self.unseen = {each for each in self.ids if self._answer(each, UNSEEN)}
         self.rules = {
             each: rule for each in self.ids if (rule := self._answer(each, AIM)) and rule in RULES
@@ -105,12 +107,3 @@ class Npcs:
         stored = rounds.values_list("events", flat=True) if last else ()
         events = (event for each in stored for event in referee.load_events(each))
         return [hit for event in events for hit in referee.hits(event)][::-1]
-
-
-def _unplayed(encounter: Encounter, state: AnyState) -> frozenset[str]:
-    played = {
-        fighter
-        for fighter, character in encounter.characters.items()
-        if not character.is_npc or (encounter.players_act and hasattr(character, "player_link"))
-    }
-    return frozenset(state.by_id.keys() - played)

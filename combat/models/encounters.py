@@ -189,6 +189,16 @@ class Encounter(PublicModel):
         return Names(tuple((key, name) for key, name in named if name.is_known or name.short))
 
     @property
+    def unplayed(self) -> frozenset[str]:
+        """The fighters whom no player plays."""
+        played = {
+            fighter
+            for fighter, character in self.characters.items()
+            if not character.is_npc or (self.players_act and hasattr(character, "player_link"))
+        }
+        return frozenset(each.fighter for each in self.cast) - played
+
+    @property
     def characters(self) -> dict[str, Character]:
         return {each.fighter: each.character for each in self.cast if each.character}
 

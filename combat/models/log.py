@@ -41,6 +41,8 @@ class Round(models.Model):
     unused_dice = models.JSONField(default=list)
     fingerprint = models.CharField(max_length=64)
     words = models.TextField(blank=True)
+    # Whose move its post says is next, so that a name corrected later does not change the post.
+    called = models.JSONField(null=True, blank=True)
     pasted_posts = models.JSONField(default=list)
     # Pairs of a fighter and the link to the post in which their player declared.
     player_posts = models.JSONField(default=list)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from combat.narration import phrases
+from combat.narration.calls import Called, called_by, listed, whose_move
 from combat.narration.narrator import BaseNarrator, Veil, sentences, spoken
 from combat.narration.roll_orders import RollOrders
 from combat.rules.dice import Die
@@ -15,6 +16,7 @@ from combat.rules.referee import AnyReferee
 from combat.rules.state import AnyState, BaseFighter
 from forums.markup import wording
 from forums.markup.palette import side_colour
+from forums.markup.sealing import sealed
 from forums.markup.style import PostStyle
 from forums.markup.tree import (
     Bar,
@@ -53,16 +55,22 @@ class PostBuilder:
     link: str = ""  # to the fight's public page
     veiled: Veil = False
     names: Names = NO_NAMES
+    unplayed: frozenset[str] = frozenset()  # the fighters whom no player plays
     # The present round's number, and its deadline in words.
     deadline: tuple[int, str] | None = None
 
     def opening(self, start: AnyState, fingerprint: str, *, example: str = "") -> Post:
-        *call, mark = self._close(start, fingerprint)
-        post = (*self._introduction(start), *call, *_advice(example), mark)
+        call = sentences(self.narrator(start).call(), self._deadline(start))
+        ending = self._ending(start) if start.is_over else (Line(call), *_advice(example))
+        post = self._sealed(self._introduction(start), ending, fingerprint)
         return self._framed(post, start, number=1, outcome=fill(_("The fight begins.")))
 
-    def round(self, told: PlayedRound, *, words: str = "", extra: Post = ()) -> Post:
-        post = (*self._round(told, words), *extra, *self._close(told.state, told.fingerprint))
+    def round(
+        self, told: PlayedRound, *, words: str = "", extra: Post = (), called: Called | None = None
+    ) -> Post:
+        """`called` is whose move was next, as they were named when the round was resolved."""
+        ending = (*extra, *self._ending(told.state, called))
+        post = self._sealed(self._round(told, words), ending, told.fingerprint)
         return self._framed_round(post, told)
 
     def preview(self, told: PlayedRound, *, words: str = "") -> Post:
@@ -84,7 +92,8 @@ class PostBuilder:
         for told, words in rounds:
             sections.append(self._round(told, words))
             state, fingerprint = told.state, told.fingerprint
-        sections[-1] += (*extra, *self._close(state, fingerprint)) if closes else ()
+        if closes:
+            sections[-1] = self._sealed(sections[-1], (*extra, *self._ending(state)), fingerprint)
         latest = sentences(*self._outcomes(told)) if told else fill(_("The fight begins."))
         values = self._values(state, max(state.rounds, 1), phrases.verdict(state) or latest)
         header = wording.frame((), replace(self.style, footer=""), values)
@@ -107,7 +116,7 @@ class PostBuilder:
         """Who must roll what, or who must declare on their link. With `late`, a reminder."""
         number = state.rounds + 1
         rolls = [] if undeclared else self._rolls(state, needed, ahead)
-        heading = _("Round %(number)s. Who rolls what") if rolls else _("Round %(number)s.")
+        heading = _("Round %(number)s: time to roll.") if rolls else _("Round %(number)s.")
         post: list[Block] = [Heading(fill(heading, number=number))]
         awaited = self._names(state, late or undeclared)
         address = (
@@ -165,9 +174,9 @@ class PostBuilder:
             )
             post.append(Line(fill(template, rounds=joined(", ", rounds))))
         post += [Line(fill(_("This is how things stand now."))), *self._standings(state)]
-        post += self._close(state, fingerprint)
+        closed = self._sealed(tuple(post), self._ending(state), fingerprint)
         outcome = sentences(heading, phrases.verdict(state))
-        return self._framed(tuple(post), state, number=number, outcome=outcome)
+        return self._framed(closed, state, number=number, outcome=outcome)
 
     def narrator(self, state: AnyState) -> BaseNarrator[Any]:
         detailed = self.style.layout == "detailed"
@@ -227,16 +236,15 @@ class PostBuilder:
             return [Table((fill(_("Fighter")), fill(_("Condition"))), tuple(rows))]
         return [Line(joined(" — ", row)) for row in rows]
 
-    def _close(self, state: AnyState, fingerprint: str) -> Post:
+    def _ending(self, state: AnyState, called: Called | None = None) -> Post:
         if state.is_over:
-            ending: Block = Heading(phrases.verdict(state))
-        else:
-            number = fill(_("Round %(number)s."), number=state.rounds + 1)
-            prompt = self.narrator(state).call()
-            ending = Line(sentences(number, prompt, self._deadline(state)))
-        mark = fill(_("Fingerprint: %(digits)s"), digits=Words(shown(fingerprint)))
-        link = Link(self.link, fill(_("the fight's log"))) if self.link else ()
-        return ending, Line(joined(" · ", [mark, link]))
+            return (Heading(phrases.verdict(state)),)
+        if called is None:
+            called = called_by(self.narrator(state), self.unplayed)
+        return (Line(sentences(whose_move(called), self._deadline(state))),)
+
+    def _sealed(self, post: Post, ending: Post, fingerprint: str) -> Post:
+        return sealed(post, ending, self.style, digits=shown(fingerprint), link=self.link)
 
     def _deadline(self, state: AnyState) -> Inlines:
         if self.deadline is None or self.deadline[0] != state.rounds + 1:
@@ -250,7 +258,8 @@ class PostBuilder:
         return RollOrders(self.style, self.referee.purposes, names).lines(needed, ahead)
 
     def _names(self, state: AnyState, fighters: Sequence[str]) -> Inlines:
-        return joined(", ", (self._name(state, state.by_id[each]) for each in fighters))
+        names = [self._name(state, state.by_id[each]) for each in fighters]
+        return listed(names) if names else ()
 
     def _name(self, state: AnyState, fighter: BaseFighter) -> Inlines:
         name = (Bold(inlines(fighter.name)),)

@@ -43,6 +43,10 @@ class BaseNarrator(ABC, Generic[FighterT]):
         """The prompt as a post has it. A system overrides it to put a fighter's name in."""
         return (Words(self.prompt()),)
 
+    def awaited(self) -> list[str]:
+        """Who moves in the next round."""
+        return [fighter.id for fighter in self.state.fighters if fighter.able]
+
     @abstractmethod
     def sheet(self, fighter: FighterT) -> Sequence[Filling]:
         """The stats, for the opening post."""

@@ -1,15 +1,19 @@
-"""The lines of a post that say who must roll what."""
+"""The lines of a post that ask the players to roll."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from combat.narration.calls import listed
 from combat.rules.dice import Die
 from forums.dice.rollers import how_to_roll, roll_order
 from forums.markup.style import PostStyle
-from forums.markup.tree import Block, Inlines, Line, Words, fill, joined
-from forums.phrases import Phrase
+from forums.markup.tree import Block, Inlines, Line, Words, fill
+from forums.names.things import in_a_sentence
+from forums.phrases import Phrase, is_russian
 from forums.phrases import gettext as _
+
+Wanted = tuple[tuple[tuple[str, int], int], ...]  # how many dice of each purpose and size
 
 
 @dataclass(frozen=True)
@@ -19,22 +23,44 @@ class RollOrders:
     names: Mapping[str, Inlines]  # of the fighters whose dice may be told
 
     def lines(self, needed: Sequence[Die], ahead: Sequence[Die]) -> list[Block]:
-        now, later = [*self._orders(needed)], [*self._orders(ahead)]
+        now, later = self._grouped(needed), self._grouped(ahead)
         if not now and not later:
             return []
+        request = _("%(names)s, please roll %(dice)s.")
+        lines = [self._asked(request, *group) for group in (now or later).items()]
         if now and later:
-            now.append(Line(fill(_("To save a day, roll these in the same post:"))))
-        return [*now, *later, Line((Words(how_to_roll(self.style.roller, self.style.dialect)),))]
+            lines += self._ahead(later, addressed=[*now.values()])
+        lines.append((Words(how_to_roll(self.style.roller, self.style.dialect)),))
+        return [*map(Line, lines)]
 
-    def _orders(self, dice: Sequence[Die]) -> Iterator[Block]:
+    def _ahead(
+        self, groups: Mapping[Wanted, list[str]], addressed: list[list[str]]
+    ) -> Iterator[Inlines]:
+        """The names are not said twice when those just asked all have the same to add."""
+        if len(groups) == 1 and [*groups.values()] == addressed:
+            template = _("To save a day, add %(dice)s in the same post.")
+            yield self._asked(template, next(iter(groups)), addressed[0])
+            return
+        yield fill(_("To save a day, roll these in the same post:"))
+        yield from (self._asked("%(names)s — %(dice)s.", *group) for group in groups.items())
+
+    def _asked(self, template: str, wanted: Wanted, fighters: Sequence[str]) -> Inlines:
+        dice = listed(Words(self._order(*kind, count)) for kind, count in wanted)
+        if len(fighters) > 1:
+            dice = fill(_("%(dice)s each"), dice=dice)
+        return fill(template, names=listed(self.names[each] for each in fighters), dice=dice)
+
+    def _order(self, purpose: str, sides: int, count: int) -> str:
+        reason = in_a_sentence(str(self.purposes[purpose]), accusative=is_russian())
+        style = self.style
+        return roll_order(style.roller, style.dialect, count=count, sides=sides, reason=reason)
+
+    def _grouped(self, dice: Sequence[Die]) -> dict[Wanted, list[str]]:
+        """Those who roll the same dice are asked together."""
         counts: dict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
         for die in dice:
-            if die.fighter in self.names:
-                counts[die.fighter][die.purpose, die.sides] += 1
-        for fighter, groups in counts.items():
-            for (purpose, sides), count in groups.items():
-                reason = str(self.purposes[purpose]).capitalize()
-                order = roll_order(
-                    self.style.roller, self.style.dialect, count=count, sides=sides, reason=reason
-                )
-                yield Line(joined(" — ", [self.names[fighter], Words(order)]))
+            counts[die.fighter][die.purpose, die.sides] += 1
+        groups: dict[Wanted, list[str]] = defaultdict(list)
+        for fighter in filter(counts.__contains__, self.names):
+            groups[tuple(counts[fighter].items())].append(fighter)
+        return groups

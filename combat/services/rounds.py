@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from combat.drafting.preview import WORDS, RoundPreview
 from combat.models import Correction, Encounter, Round
+from combat.narration.calls import Called, called_by
 from combat.rules.fight_file import PlayedRound
 from combat.rules.referee import dump_events
 from combat.rules.state import AnyState
@@ -32,7 +33,14 @@ def round_row(encounter: Encounter, played: PlayedRound) -> Round:
         state=encounter.states.dump(played.state),
         unused_dice=[list(slot) for slot in played.unused],
         fingerprint=played.fingerprint,
+        called=_called(encounter, played.state),
     )
+
+
+def _called(encounter: Encounter, state: AnyState) -> Called:
+    narrator = encounter.system.narrator(state, veiled=False)
+    narrator.names = encounter.names
+    return [] if state.is_over else called_by(narrator, encounter.unplayed)
 
 
 def round_row_of(preview: RoundPreview) -> Round:

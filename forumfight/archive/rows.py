@@ -261,6 +261,7 @@ class RoundRow(Record):
     superseded_by: Annotated[int, Field(ge=1)] | None  # counting the fight's corrections
     declared: list[tuple[Name, bool, bool]] = field(default_factory=list)
     unrecorded: Values = field(default_factory=dict)
+    called: Annotated[list[tuple[Remark, Remark]], Field(max_length=MAX_FIGHTERS)] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

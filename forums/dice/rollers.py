@@ -6,6 +6,7 @@ A live dice tag in the GM's post would roll for the GM, so tags are shown with s
 from dataclasses import dataclass
 
 from forums.phrases import Phrase, gettext_lazy
+from forums.phrases import gettext as _
 from forums.text import one_line
 
 
@@ -13,8 +14,7 @@ from forums.text import one_line
 class Roller:
     label: Phrase
     how: Phrase
-    order: Phrase = "%(count)sd%(sides)s"
-    order_has_reason: bool = False
+    order: str = "%(count)sd%(sides)s"
 
 
 _TYPE_THE_TAG = gettext_lazy("Type the tag in your post, leaving out the spaces at the brackets.")
@@ -22,20 +22,19 @@ _TYPE_THE_TAG = gettext_lazy("Type the tag in your post, leaving out the spaces 
 ROLLERS = {
     "mybb": Roller(
         gettext_lazy("The dice button of mybb.ru, rusff and rolka"),
-        gettext_lazy("Press “Roll dice” above the reply box and answer its questions."),
-        gettext_lazy("dice %(count)s, sides %(sides)s, bonus 0, reason “%(reason)s”"),
-        order_has_reason=True,
+        gettext_lazy(
+            "Use “Roll dice” above the reply box: the number before “d” is how many dice, and "
+            "the one after it their sides. Add no bonus, and give what the roll is for as the "
+            "reason."
+        ),
     ),
     "forumotion": Roller(
         gettext_lazy("The dice of Forumotion and forum2x2"),
         gettext_lazy("Pick the die and the number of throws under the full reply form."),
-        gettext_lazy("die D%(sides)s, throws %(count)s"),
     ),
     "xenforo": Roller(
         gettext_lazy("The XenForo dice add-on"),
         gettext_lazy("Send your post, then press “Throw dice” under it."),
-        gettext_lazy("dice %(count)s, sides %(sides)s, reason “%(reason)s”"),
-        order_has_reason=True,
     ),
     "phpbb-studio": Roller(
         gettext_lazy("phpBB Studio Dice"),
@@ -85,12 +84,12 @@ def how_to_roll(roller: str, dialect: str) -> str:
 
 
 def roll_order(roller: str, dialect: str, *, count: int, sides: int, reason: str) -> str:
-    """What to enter for one group of dice."""
+    """One group of dice, as in “roll 2d6 for agility”."""
     chosen = _chosen(roller, dialect)
     # A bracket could open a tag here, and would cut short the tag that the player makes from it.
     reason = one_line(reason).translate(_NO_BRACKETS)
-    order = str(chosen.order) % {"count": count, "sides": sides, "reason": reason}
-    return order if chosen.order_has_reason or not reason else f"{reason}: {order}"
+    dice = chosen.order % {"count": count, "sides": sides}
+    return _("%(dice)s for %(reason)s") % {"dice": dice, "reason": reason} if reason else dice
 
 
 def _chosen(roller: str, dialect: str) -> Roller:

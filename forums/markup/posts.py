@@ -16,6 +16,7 @@ from forums.markup.writer import Writer
 from forums.phrases import gettext as _
 
 BETWEEN_SECTIONS = "\n\n"
+NEAR_LIMIT = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,10 @@ class Published:
     limit: int
     unit: Literal["bytes", "characters"]
     problems: tuple[str, ...]
+
+    @property
+    def is_near_limit(self) -> bool:
+        return self.length >= NEAR_LIMIT * self.limit
 
 
 class _Piece(NamedTuple):

@@ -4,6 +4,7 @@ It is written out because this app knows no fights. A test holds it to the post 
 """
 
 from forums.markup.palette import side_colour
+from forums.markup.sealing import sealed
 from forums.markup.spans import plain_text
 from forums.markup.style import PostStyle
 from forums.markup.tree import (
@@ -13,7 +14,6 @@ from forums.markup.tree import (
     Heading,
     Inlines,
     Line,
-    Link,
     Post,
     Spoiler,
     Table,
@@ -23,6 +23,7 @@ from forums.markup.tree import (
 )
 from forums.markup.wording import frame, headline
 from forums.phrases import gettext as _
+from forums.phrases import pgettext
 
 FINGERPRINT = "1a2b-3c4d-5e6f-7a8b"
 
@@ -48,16 +49,15 @@ def sample_post(style: PostStyle, forum_name: str, link: str) -> Post:
     if style.layout == "table":
         state = (Table((fill(_("Fighter")), fill(_("Condition"))), rows),)
     sums = tuple(Line(fill(line, **names)) for line in _sums(style))
-    mark = fill(_("Fingerprint: %(digits)s"), digits=FINGERPRINT)
+    both = fill(_("%(first)s and %(second)s"), **names)
+    call = fill(pgettext("several names, which are not declined", "Over to %(names)s."), names=both)
     post = (
         heading,
         *([Line(outcome)] if left_out else []),
         *state,
         *(sums if style.layout == "detailed" else [Spoiler(_("The sums"), sums)]),
-        Line(fill(_("Round 2. Declare an action and spread your two points."))),
-        Line(joined(" · ", [mark, Link(link, fill(_("the fight's log")))])),
     )
-    return frame(post, style, values)
+    return frame(sealed(post, (Line(call),), style, digits=FINGERPRINT, link=link), style, values)
 
 
 def _row(style: PostStyle, side: int, name: str, bar: Bar, state: str) -> tuple[Inlines, Inlines]:

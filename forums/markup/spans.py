@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from forums.markup import literal
 from forums.markup.dialects import Feature
+from forums.markup.palette import SPENT_COLOUR, health_colour
 from forums.markup.style import Escaping
 from forums.markup.tree import Bar, Bold, Coloured, Inlines, Italic, Link, UserText, Words
 
-BAR_CELLS = 10
+BLOCKS, STROKES = 10, 20  # in a bar. Strokes are narrow.
 
 _COLOUR = re.compile(r"#[0-9a-f]{6}")
 _STAND_INS = {"→": "->", "←": "<-", "−": "-", "×": "x", "≥": ">=", "≤": "<=", "½": "1/2"}
@@ -45,7 +46,7 @@ def spans(
             case UserText(text):
                 yield Span(literal.user_text(text, escaping), look)
             case Bar():
-                yield Span(_bar(node, "█░" if "symbols" in features else "•·"), look)
+                yield from spans(_bar(node, blocks="symbols" in features), features, escaping, look)
             case _:
                 inner = _restyled(look, node, features)
                 if not isinstance(node, Link) or not inner.url:
@@ -88,13 +89,24 @@ def _has_label(link: Link) -> bool:
     return literal.visible(plain_text(link.content)) not in {"", link.url}
 
 
-def _bar(bar: Bar, signs: str) -> str:
+def _bar(bar: Bar, *, blocks: bool) -> Inlines:
+    """Its halves differ in sign as well as in colour, which a board or a reader may lack."""
+    if bar.maximum <= 0:
+        return ()
+    cells = min(bar.maximum, BLOCKS) if blocks else STROKES
+    filled = _filled(bar, cells)
+    full, empty = "█░" if blocks else "|·"
+    halves = (
+        Coloured(health_colour(bar.value / bar.maximum), (Words(full * filled),)),
+        Coloured(SPENT_COLOUR, (Words(empty * (cells - filled)),)),
+    )
+    return halves if blocks else (Bold(halves),)
+
+
+def _filled(bar: Bar, cells: int) -> int:
     """Rounded so that it is empty only at nothing left, and full only at nothing lost."""
-    cells = min(bar.maximum, BAR_CELLS)
-    if bar.value <= 0 or cells <= 0:
-        filled = 0
-    elif bar.value >= bar.maximum:
-        filled = cells
-    else:
-        filled = max(1, min(cells - 1, round(bar.value * cells / bar.maximum)))
-    return signs[0] * filled + signs[1] * (cells - filled)
+    if bar.value <= 0:
+        return 0
+    if bar.value >= bar.maximum:
+        return cells
+    return max(1, min(cells - 1, round(bar.value * cells / bar.maximum)))

@@ -47,13 +47,14 @@ def test_it_gets_an_encounter_page_that_asks_for_its_dice(gm_client, fight):
 
 def test_it_gets_posts(gm_client, fight):
     page = send(gm_client, fight, action="resolve", **{"die-f1-shove-0": 5, "die-f2-shove-0": 6})
-    assert page.context["offers"][0].parts[0].source.splitlines()[:6] == [
+    *told, _mark, call = page.context["offers"][0].parts[0].source.splitlines()
+    assert [*told, call] == [
         "[b]Round 1. Boulder gains a step. Pebble slips.[/b]",
         "[b]Boulder[/b] — steps 3/3",
         "[b]Pebble[/b] — steps 2/3",
         '[spoiler="The sums"]Boulder: 5 + 2 (weight) = 7.',
-        "Pebble: 6.[/spoiler]",
-        "Round 2. Shove or stand.",
+        "Pebble: 6.",
+        "Over to Boulder and Pebble.",
     ]
 
 

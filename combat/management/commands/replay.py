@@ -51,7 +51,9 @@ class Command(BaseCommand):
 def _match(replay: Replay, quoted: str) -> str:
     digits = quoted_in(quoted)
     if digits is None:
-        raise CommandError(_("A fingerprint looks like 1a2b-3c4d-5e6f-7a8b."), returncode=REFUSED)
+        raise CommandError(
+            _("A verification code looks like 1a2b-3c4d-5e6f-7a8b."), returncode=REFUSED
+        )
     for number, fingerprint in enumerate(replay.fingerprints):
         if fingerprint.startswith(digits):
             if number == 0:
@@ -59,7 +61,7 @@ def _match(replay: Replay, quoted: str) -> str:
             return _("It matches round %(number)s: nothing up to there has been changed.") % {
                 "number": number
             }
-    raise CommandError(_("No round of this fight has that fingerprint."))
+    raise CommandError(_("No round of this fight has that code."))
 
 
 def _post(replay: Replay, style: PostStyle) -> str:

@@ -38,6 +38,10 @@ class Narrator(BaseNarrator[Fighter]):
         fighter = next_up(self.state)
         return self.say(_("It is %(name)s's turn."), fighter.id) if fighter else super().call()
 
+    def awaited(self) -> list[str]:
+        fighter = next_up(self.state)
+        return [fighter.id] if fighter else super().awaited()
+
     def terms(self, setup: object) -> Inlines:
         assert isinstance(setup, Setup)
         it = self.ruleset.definition

@@ -23,9 +23,8 @@ SAMPLE = """\
 [b]Рюга[/b] — здоровье 10/14, +1 к реакции на следующую попытку
 [spoiler="Подсчёт"]Реакция. Онива: 5 + 1 = 6. Рюга: 2. Бьёт Онива.
 Ловкость. Онива: 2 + 2 = 4. Рюга: 2. Попадание.
-Урон: сила 4.[/spoiler]
-Раунд 2. Заявите действие и распределите два очка.
-Отпечаток: """
+Урон: сила 4.
+[url="""
 LAYOUTS = ("compact", "detailed", "table")
 
 
@@ -53,12 +52,13 @@ def test_russian_plurals_are_right(count, damage, wounds):
 
 @pytest.mark.parametrize(
     ("layout", "tags"),
-    [("compact", {"spoiler"}), ("detailed", set()), ("table", {"spoiler", "table"})],
+    [("compact", {"spoiler"}), ("detailed", {"spoiler"}), ("table", {"spoiler", "table"})],
 )
 def test_each_layout_tells_the_same_round_in_its_own_way(open_gm_page, layout, tags):
     post = open_gm_page(post_style={"layout": layout}).resolve(HIT).posts["result"]
     assert set(re.findall(r"\[/(spoiler|table)\]", post)) == tags
     assert "health 10/14" in post
+    assert ("Онива: 5 + 1" in post.partition("[spoiler")[0]) == (layout == "detailed")
     assert "Онива: 5 + 1" in post
 
 
@@ -122,8 +122,8 @@ def test_a_name_with_tags_stays_text(open_gm_page):
 
 def test_who_must_roll_what_names_the_missing_dice_and_offers_rolling_ahead(gm_page):
     now, ahead = gm_page.type(dice(f1_reaction=5)).posts["request"].split("To save a day")
-    assert ("Онива" in now, "Рюга" in now, "Reaction" in now) == (False, True, True)
-    assert ahead.count("Agility") == 2
+    assert ("Онива" in now, "Рюга" in now, "reaction" in now) == (False, True, True)
+    assert "[b]Онива[/b] and [b]Рюга[/b] — 1d6 for agility each." in ahead
 
 
 @pytest.mark.parametrize("roller", ["", *ROLLERS])

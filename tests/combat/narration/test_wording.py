@@ -64,7 +64,7 @@ def test_a_reminder_names_each_late_player_once(gm, gm_client):
     Encounter.objects.update(players_act=True)
     assert lines(gm_page.get("reminder").posts["post"]) == [
         "[b]Раунд 1.[/b]",
-        "[b]Цапля[/b], [b]Куница[/b], напоминаем: ход за вами. "
+        "[b]Цапля[/b] и [b]Куница[/b], напоминаем: ход за вами. "
         "Заявите действие и распределите два очка. Заявку подайте по своей личной ссылке.",
     ]
 

@@ -91,7 +91,7 @@ def test_the_post_is_russian_bbcode_unless_told_otherwise(run):
 def test_the_post_of_a_waiting_fight_says_who_must_roll(run):
     waiting = fight_file("duel", clash((1, 1)) | {"dice": {"a": {"reaction": [3]}}})
     out = run(waiting, "--markup", "plain", "--language", "en")[1]
-    assert "Round 1. Who rolls what\nb — " in out
+    assert "Round 1: time to roll.\nb, please roll " in out
 
 
 def test_a_fingerprint_matches_its_round_until_anything_before_it_is_rewritten(run):
@@ -103,7 +103,7 @@ def test_a_fingerprint_matches_its_round_until_anything_before_it_is_rewritten(r
     fight["rounds"][0] = strike(6, 2)
     code, _out, err = run(fight, "--fingerprint", second)
     assert code == 1
-    assert "No round of this fight has that fingerprint" in err
+    assert "No round of this fight has that code" in err
     assert run(fight, "--fingerprint", "nonsense")[0] == 2
 
 

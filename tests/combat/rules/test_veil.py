@@ -54,7 +54,7 @@ def test_no_number_is_told_of_a_veiled_fighter(system, record, sheet):
 
 def test_a_blow_between_two_veiled_shinobi_has_no_number():
     post = post_of(play("shinobi", BRAWL), veiled=frozenset("ab"))
-    assert set(re.findall(r"\d+", post.partition("Fingerprint")[0])) == {"1", "2"}
+    assert set(re.findall(r"\d+", post.partition("Verification code")[0])) == {"1"}
     assert "a takes damage." in post
 
 

@@ -90,7 +90,7 @@ def test_a_long_fights_post_comes_in_pages_and_each_marks_its_own_rounds(gm_page
     told = [[n for n in range(1, 6) if f"Round {n}." in post] for post in posts]
     assert told == [[1, 2], [3, 4], [5]]
     assert ["Fight: " in post for post in posts] == [True, False, False]
-    assert ["Fingerprint" in post for post in posts] == [False, False, True]
+    assert ["Verification code" in post for post in posts] == [False, False, True]
 
     answer = gm_page.client.post(gm_page.url("whole"), pages[1].fields)
 

@@ -40,7 +40,7 @@ def test_a_poll_costs_one_query_until_something_happens(
 
 def test_a_fingerprint_from_an_old_post_tells_whether_its_round_still_stands(gm_page, visitor):
     def finding(post):
-        line = next(line for line in post.splitlines() if "Fingerprint" in line)
+        line = next(line for line in post.splitlines() if "Verification code" in line)
         return visitor.get("check", fingerprint=line).context["finding"]["kind"]
 
     posts = [gm_page.page.posts["opening"]]
@@ -48,8 +48,8 @@ def test_a_fingerprint_from_an_old_post_tells_whether_its_round_still_stands(gm_
     posts += [gm_page.copy() for _round in range(3)]
     gm_page.correct(2, SURE_HIT)
     assert list(map(finding, posts)) == ["opening", "current", "superseded", "superseded"]
-    assert finding("Fingerprint 0000-0000-0000-0000") == "unknown"
-    assert finding("Fingerprint") == "unreadable"
+    assert finding("Verification code 0000-0000-0000-0000") == "unknown"
+    assert finding("Verification code") == "unreadable"
 
 
 @pytest.mark.parametrize("number", [0, 2, 10**30])

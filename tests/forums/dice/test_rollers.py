@@ -10,14 +10,14 @@ from forums.dice.rollers import ROLLERS, how_to_roll, roll_order
 def test_mybb_players_are_told_what_to_enter():
     with translation.override("ru"):
         assert "«Кинуть кубики»" in how_to_roll("", "mybb-ru")
-        order = roll_order("", "mybb-ru", count=2, sides=6, reason="Атака")
-    assert order == "кубиков 2, граней 6, бонус 0, причина «Атака»"
+        order = roll_order("", "mybb-ru", count=2, sides=6, reason="атаку")
+    assert order == "2d6 на атаку"
 
 
 def test_the_forums_own_roller_comes_before_the_dialects():
-    assert roll_order("roll-tag", "mybb-ru", count=1, sides=20, reason="Bite") == (
-        "Bite: [ roll ]1d20[ /roll ]"
-    )
+    with translation.override("en"):
+        order = roll_order("roll-tag", "mybb-ru", count=1, sides=20, reason="bite")
+    assert order == "[ roll ]1d20[ /roll ] for bite"
     assert roll_order("", "plain", count=1, sides=20, reason="") == "1d20"
 
 

@@ -73,25 +73,29 @@ def test_a_bold_name_in_a_heading_does_not_nest_the_tag():
 
 
 @pytest.mark.parametrize(
-    ("value", "maximum", "bar"),
-    [
-        (10, 14, "•••••••···"),
-        (1, 500, "•·········"),
-        (499, 500, "•••••••••·"),
-        (-3, 14, "··········"),
-        (20, 14, "••••••••••"),
-        (2, 5, "••···"),
-        (0, 0, ""),
-    ],
+    ("value", "maximum", "filled"),
+    [(10, 14, 14), (1, 500, 1), (499, 500, 19), (-3, 14, 0), (20, 14, 20), (2, 5, 8)],
 )
-def test_a_bar_is_empty_only_at_nothing_and_full_only_unhurt(value, maximum, bar):
-    assert source(Line((Bar(value, maximum),))) == bar
+def test_a_bar_is_empty_only_at_nothing_and_full_only_unhurt(value, maximum, filled):
+    bar = source(Line((Bar(value, maximum),)), switched_off=("bold", "colour"))
+    assert bar == "|" * filled + "·" * (20 - filled)
+
+
+def test_a_bar_of_nothing_is_left_out():
+    assert source(Line((Bar(0, 0),))) == ""
+
+
+@pytest.mark.parametrize(("value", "colour"), [(7, "#2e9147"), (6, "#b07514"), (3, "#d9483b")])
+def test_a_bar_goes_from_green_to_red(value, colour):
+    assert source(Line((Bar(value, 10),))) == (
+        f"[b][color={colour}]{'||' * value}[/color][color=#808080]{'··' * (10 - value)}[/color][/b]"
+    )
 
 
 def test_our_own_signs_stay_inside_windows_1251_until_symbols_are_ticked():
-    sums = Line((Bar(1, 2), *fill(" 5 − 1 → 4")))
-    assert source(sums) == "•· 5 - 1 -> 4"
-    assert source(sums, switched_on=("symbols",)) == "█░ 5 − 1 → 4"
+    sums, plain = Line((Bar(1, 2), *fill(" 5 − 1 → 4"))), ("bold", "colour")
+    assert source(sums, switched_off=plain) == "||||||||||·········· 5 - 1 -> 4"
+    assert source(sums, switched_off=plain, switched_on=("symbols",)) == "█░ 5 − 1 → 4"
 
 
 @pytest.mark.parametrize(

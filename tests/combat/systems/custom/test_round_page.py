@@ -65,7 +65,7 @@ def test_one_by_one_asks_the_one_whose_turn_it_is_and_the_targets_defence(fight_
     assert asked(gm_page.type({"f1-target": "f3"}))[-1] == "f3-in1"
     assert asked(gm_page.type({"f1-do": "a1"})) == ["f1-do"]
     gm_page.press("resolve")
-    assert "Round 2. It is Elm's turn." in gm_page.copy()
+    assert "Over to Elm." in gm_page.copy()
     tiles = gm_page.page.context["fighter_statuses"]
     assert [tile.name for tile in tiles if "has the turn" in tile.notes] == ["Elm"]
 
