@@ -21,6 +21,7 @@ class Offer:
     resolved: Round | None = None
     newest: Round | None = None  # if later rounds wait to be posted too
     stamp: Hashable = None  # under which the page may keep the post
+    is_put_off: bool = False  # the next answer brings its text
 
     @cached_property
     def parts(self) -> Parts:
@@ -33,7 +34,7 @@ class Offer:
     @property
     def framing(self) -> Hashable:
         """What the page shows around the post."""
-        return self.is_folded, self.is_posted, self.newest and self.newest.name
+        return self.is_folded, self.is_put_off, self.is_posted, self.newest and self.newest.name
 
     @property
     def is_posted(self) -> bool:

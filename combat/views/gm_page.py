@@ -22,7 +22,7 @@ from combat.services.rounds import round_named
 from combat.services.steps import Reply, Step, has_come, step_conclude, step_take
 from combat.threads.asking import ask_forum
 from combat.threads.waiting import Waiting
-from combat.views.gm_page_context import form_context, page_context, paste_context, write_new_pieces
+from combat.views.gm_page_context import form_context, just_resolved, page_context, paste_context
 from combat.views.lookup import locked_for, managed_encounter, require_editable
 from combat.views.round_actions import MARKING, RESOLVING, TAKING, enter
 from combat.views.round_input import RoundInput
@@ -111,7 +111,7 @@ def _answer_step(
     }
     context["part"] = "combat/gm_page.html#fight" if is_whole else "combat/parts/workbench.html"
     if context["resolved"]:
-        write_new_pieces(context)
+        context = just_resolved(context)
     return render(request, "combat/parts/answer.html", context)
 
 

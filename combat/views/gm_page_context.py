@@ -1,6 +1,7 @@
 """What the encounter page shows."""
 
 import json
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -110,13 +111,16 @@ def page_context(request: HttpRequest, preview: RoundPreview) -> dict[str, Any]:
     }
 
 
-def write_new_pieces(context: dict[str, Any]) -> None:
-    """After a round, none of these is kept yet. Deep inside the templates they take longer."""
+def just_resolved(context: dict[str, Any]) -> dict[str, Any]:
+    """The GM waits for this answer, so the folded call for dice is left to the next one."""
     for latest in context.get("log", ())[:1]:
-        _telling = latest.telling
-    for offer in context["offers"]:
-        if offer.key == "request":
-            _parts = offer.parts
+        _telling = latest.telling  # Deep inside the templates it takes longer.
+    return context | {
+        "offers": [
+            replace(offer, is_put_off=True, stamp=offer.key) if offer.is_folded else offer
+            for offer in context["offers"]
+        ]
+    }
 
 
 def _changes_sheets(encounter: Encounter) -> bool:

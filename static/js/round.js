@@ -47,15 +47,16 @@
 
   const queue = new StepQueue(form().dataset.queue, { request, answered, failed, changed });
 
+  // Signing in again replaces the token, so it is read from the cookie at the last moment.
+  const token = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? form().elements.csrfmiddlewaretoken.value;
+
   function request(step) {
     const echoed = step.context.round === held.round ? held.fields : {};
     const fields = step.action ? step.fields : { ...echoed, ...step.fields };
     const own = { action: step.action, drawn: JSON.stringify(step.drawn) };
-    // Signing in again replaces the token, so it is read from the cookie at the last moment.
-    const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
     return {
       url: form().getAttribute("action"),
-      headers: { "HX-Request": "true", "X-CSRFToken": token ?? form().elements.csrfmiddlewaretoken.value },
+      headers: { "HX-Request": "true", "X-CSRFToken": token() },
       body: new URLSearchParams({ ...fields, ...step.context, ...own }),
     };
   }
@@ -118,6 +119,7 @@
       if (target === form()) return submitter?.value && press(submitter);
       // As it is now: by then it may stand for another round.
       const copy = Object.assign(target.cloneNode(true), { hidden: true });
+      copy.querySelector("[name=csrfmiddlewaretoken]")?.setAttribute("value", token());
       if (submitter?.name) {
         const { name, value } = submitter;
         copy.append(Object.assign(document.createElement("input"), { name, value }));
@@ -348,6 +350,7 @@
 
   const catchUp = () => queue.catchUp(context());
   addEventListener("online", catchUp);
+  document.addEventListener("toggle", ({ target }) => target.querySelector(":scope[open] > [data-put-off]") && catchUp(), true);
   addEventListener("pageshow", ({ persisted }) => persisted && catchUp());
   document.addEventListener("visibilitychange", () => (document.hidden ? queue.send() : catchUp()));
 

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.fighting import PAUSE_MS, resolve
 from tests.factories.combat import make_fight
 from tests.factories.forums import ForumFactory
 
@@ -89,3 +90,13 @@ def test_a_desktop_has_the_odds_beside_the_log(desktop, open_fight):
     expect(desktop.locator(".odds-slot > *").first).to_be_visible()
     log, odds = (desktop.locator(part).bounding_box() for part in (".log", ".odds-slot"))
     assert odds["x"] >= log["x"] + log["width"]
+
+
+def test_what_the_answer_to_a_resolve_leaves_out_is_there_when_wanted(phone, open_fight):
+    open_fight(phone)
+    resolve(phone, 1)
+    phone.get_by_text("Пост: кто что бросает").tap()
+    expect(phone.locator("#offer-later-request .post-preview")).to_contain_text("Раунд 2")
+    phone.wait_for_timeout(PAUSE_MS)
+    phone.get_by_role("button", name="Отменить").tap()
+    expect(phone.locator("#round > h2")).to_have_text("Раунд 1")

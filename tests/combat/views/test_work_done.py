@@ -42,7 +42,7 @@ def tab(gm_page):
 
 
 def test_an_edit_works_out_its_own_round_and_no_earlier_post(tab):
-    """Here and below, the one post that is written is the new call for dice."""
+    """The one post that is written is the new call for dice."""
     with counted() as work:
         tab.send(tab.step(dice(f2_reaction=1)))
     assert work == {"queries": 10, "resolves": 1, "posts": 1}
@@ -53,7 +53,8 @@ def test_rolling_and_resolving(tab):
     tab.send(tab.step(dice(f2_reaction=1, f1_agility=1)))
     with counted() as work:
         assert tab.send(tab.step({}, "roll_resolve")).context["resolved"]
-    assert work == {"queries": 20, "resolves": 2, "posts": 1}
+    # Round 1's post is still the one on offer, and the call for dice is put off.
+    assert work == {"queries": 20, "resolves": 2, "posts": 0}
 
 
 def test_the_page(gm_page, tab):
