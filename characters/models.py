@@ -182,6 +182,8 @@ class Change(models.Model):
     private = models.BooleanField(default=False)
     # The key of the extra field that it tells of. Players see it only while they see that field.
     extra_field = models.CharField(max_length=16, blank=True)
+    # See `characters.sheets.milestones`. Most lines have none.
+    milestones = models.JSONField(null=True, blank=True)
 
     class Meta:
         ordering = ("-pk",)

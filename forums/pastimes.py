@@ -17,12 +17,19 @@ class Pastime:
     is_used: Callable[[Forum], bool]  # Every page asks, so it makes no query.
 
 
-PASTIMES = (
+PASTIMES: tuple[Pastime, ...] = (
     Pastime(
         route="characters:grants",
         name=_("Given and taken"),
         about=_("Experience, coins and prey on the sheets. Give or take for many at once."),
         is_used=lambda forum: forum.has_counters,
+    ),
+    Pastime(
+        route="combat:recap",
+        name=_("Recap"),
+        about=_("One post for a week or a month: fights, rewards, titles, arrivals and deaths."),
+        # It has nothing to set up, so it comes with any of the others.
+        is_used=lambda forum: any(each.is_used(forum) for each in PASTIMES[:-1]),
     ),
 )
 

@@ -16,7 +16,6 @@ from characters.ledger.fields import (
     ExtraField,
     Option,
     Value,
-    extras_shown,
     fields_of,
     new_key,
 )
@@ -146,7 +145,9 @@ class GiveForm(forms.Form):
             label=pgettext("giving", "To whom"),
             offers_all=True,
             note=lambda character: " · ".join(
-                f"{extra.label} {extra.text}" for extra in extras_shown(noted, character.extras)
+                f"{field.name} {field.text(count)}"
+                for field in noted
+                if (count := field.value_in(character.extras))
             ),
         )
         self.counters = {f"amount-{key}": each for key, each in counters_of(forum).items()}

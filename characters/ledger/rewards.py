@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from django.utils.translation import gettext_lazy
+from django.utils.translation import pgettext_lazy
 
 from characters.ledger.counters import Counter, counters_of
 from forums.models import Forum
 from forums.records import Record, Whole, dump, load
 
 RESULTS = {
-    "won": gettext_lazy("For a win"),
-    "lost": gettext_lazy("For a loss"),
-    "drawn": gettext_lazy("For a draw"),
+    "won": pgettext_lazy("a reward for", "Win"),
+    "lost": pgettext_lazy("a reward for", "Loss"),
+    "drawn": pgettext_lazy("a reward for", "Draw"),
 }
 
 

@@ -40,7 +40,8 @@ class Aftermath(AftermathForm):
             return
         earns = not self.character.is_npc and self.outcome.status != "dead"
         name = f"reward-{counter.key}"
-        self.fields[name] = WholeField(label=counter.name, initial=amount if earns else 0)
+        label = _("Reward: %(name)s") % {"name": counter.name}
+        self.fields[name] = WholeField(label=label, initial=amount if earns else 0)
         self.rewarded[name] = counter
 
     def rewards(self) -> list[Amount]:

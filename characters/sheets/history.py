@@ -1,6 +1,6 @@
 """Putting a change to a sheet into words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import datetime, time
 from itertools import pairwise
@@ -11,6 +11,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from characters.models import Change, Character
+from characters.sheets.milestones import milestones_by_time
 from characters.sheets.reading import Sheets
 from characters.systems.values import SheetData
 from forums.limits import MAX_REMARK
@@ -32,6 +33,7 @@ def change_worded(
     author: str,
     reason: str = "",
     private: bool = False,
+    milestones: Mapping[str, int] | None = None,
 ) -> list[Change]:
     """An unsaved line of history, or none if there is nothing to say."""
     wording = in_every_language(words)
@@ -39,7 +41,14 @@ def change_worded(
         return []
     reason = one_line(reason)[:MAX_REMARK]
     return [
-        Change(character=character, author=author, reason=reason, wording=wording, private=private)
+        Change(
+            character=character,
+            author=author,
+            reason=reason,
+            wording=wording,
+            private=private,
+            milestones=milestones or None,
+        )
     ]
 
 
@@ -112,6 +121,7 @@ def changes_by_time(
             character=character,
             created=datetime.combine(after.today, time(), sheets.forum.zone),
             wording=_wording(sheets, before, after),
+            milestones=milestones_by_time(sheets, before, after) or None,
         )
         for before, after in pairwise(steps)
         if before.build != after.build

@@ -33,12 +33,13 @@ def rewrite_of(
     words: Callable[[], list[str]],
     author: str,
     reason: str,
+    milestones: Mapping[str, int] | None = None,
 ) -> Rewrite:
     build = dump(after.build, brief=True)
     if not isinstance(holder, Character):
         return Rewrite(holder, build)
     history = changes_by_time(sheets, holder, sheets.read(holder))
-    history += change_worded(holder, words, author=author, reason=reason)
+    history += change_worded(holder, words, author=author, reason=reason, milestones=milestones)
     return Rewrite(holder, build, history)
 
 

@@ -15,6 +15,7 @@ from characters.ledger.history import extra_changed
 from characters.models import Change, Character, Entry, Grant, Named, SheetHolder
 from characters.sheets.history import change_worded, changes_by_time, differences_until_today, line
 from characters.sheets.locking import forum_lock as forum_lock
+from characters.sheets.milestones import milestones_until_today
 from characters.sheets.portraits import portrait_replace
 from characters.sheets.reading import Sheets
 from characters.sheets.rewrites import Rewrite, rewrite_of, rewrites_store
@@ -161,7 +162,8 @@ def edit_history(
         return lines or ([_("The sheet is corrected")] if is_changed else [])
 
     history = changes_by_time(sheets, character, before)
-    history += change_worded(character, words, author=author, reason=reason)
+    passed = milestones_until_today(sheets, before, revised)
+    history += change_worded(character, words, author=author, reason=reason, milestones=passed)
     for field in sheets.extra_fields if "extras" in new else ():
         was, now = field.value_in(old["extras"]), field.value_in(new["extras"])
         if was != now:
@@ -267,7 +269,10 @@ def _roster_grown(sheets: Sheets, form: GrowthForm, author: str, reason: str) ->
         if problems := sheets.new_problems(before, after, common):
             raise Refusal(f"{character.name}: {problems[0]}")
         words = partial(_lines, sheets, before, revised, form.headline)
-        yield rewrite_of(sheets, character, after, words=words, author=author, reason=reason)
+        passed = milestones_until_today(sheets, before, revised)
+        yield rewrite_of(
+            sheets, character, after, words=words, author=author, reason=reason, milestones=passed
+        )
 
 
 @transaction.atomic

@@ -19,6 +19,7 @@ from characters.systems.moves import MoveKind
 from characters.systems.values import (
     B,
     Figure,
+    Life,
     Outcome,
     Receipt,
     SheetData,
@@ -114,6 +115,9 @@ class SheetSystem(Generic[B]):
 
     def standing(self, sheet_data: SheetData[B]) -> Standing:
         return Standing()
+
+    def life(self, sheet_data: SheetData[B]) -> Life:
+        return Life()
 
     def turning_days(self, build: B) -> list[date]:
         """The days on which a build changes by itself, in order."""

@@ -64,6 +64,17 @@ class Standing:
     can_fight: bool = True
 
 
+@dataclass(frozen=True, kw_only=True)
+class Life:
+    """Where a character's story stands. A change in it is news for the forum's recap."""
+
+    titles: tuple[str, ...] = ()  # in the active language
+    months: int = 0  # of age
+    dead: bool = False
+    undead: bool = False
+    out_as: str = ""  # in a system that has its own words in place of death
+
+
 @dataclass(frozen=True)
 class Outcome(Record):
     """How a fight left one fighter."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext
 
 from characters.ledger.fields import KINDS, ExtraField
 from characters.ledger.services import with_fields
@@ -51,7 +51,10 @@ class PlanForm(forms.Form):
         if not has_namesakes:
             del self.fields["update"]
         for column in columns:
-            kinds = [("", _("Leave it out")), *((kind, KINDS[kind]) for kind in column.kinds)]
+            kinds = [
+                ("", pgettext("a column", "Leave it out")),
+                *((kind, KINDS[kind]) for kind in column.kinds),
+            ]
             self.fields[f"kind-{column.place}"] = forms.ChoiceField(
                 label=column.title, choices=kinds, required=False
             )

@@ -157,6 +157,7 @@ class ChangeRow(Record):
     wording: dict[str, list[str]]
     private: bool
     extra_field: Annotated[str, Field(max_length=16)] = ""
+    milestones: dict[Remark, Annotated[int, Field(ge=-(10**12), le=10**12)]] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

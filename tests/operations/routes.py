@@ -86,6 +86,7 @@ ROUTES = {
     FORUM + "fights/new/": (BOTH, GMS),
     FORUM + "fights/import/": (BOTH, GMS),
     FORUM + "forecast/": (POST, GMS),
+    FORUM + "recap/": (GET, GMS),
     FORUM + "lab/": (GET, GMS),
     FORUM + "system/trial/": (BOTH, GMS),
     CHARACTER: (GET, ANYONE),

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from characters.rules.pools import LastingPool
 from characters.systems.base import SheetSystem
 from characters.systems.kinds import EntryKind
-from characters.systems.values import Figure, SheetData, Standing
+from characters.systems.values import Figure, Life, SheetData, Standing
 from combat.systems.custom.aftermath import CarriedAftermath, pool_changes, taken_back
 from combat.systems.custom.describing.requirements import only_if
 from combat.systems.custom.figures import figures_of
@@ -98,6 +98,17 @@ class DefinedSheets(SheetSystem[Build]):
         if word:
             return Standing(word, can_fight=False)
         return Standing(_("against the rules") if self.problems(sheet_data) else "")
+
+    def life(self, sheet_data: SheetData[Build]) -> Life:
+        """A single choice that only a GM can set, such as a rank, counts as a title."""
+        build = sheet_data.build
+        choices = self.ruleset.definition.choices
+        ranks = (choice for choice in choices if choice.gm_only and not choice.many)
+        titles = tuple(build.options(rank)[0].name for rank in ranks)
+        try:
+            return Life(titles=titles, out_as=scene_of(build, self.ruleset).actor.out_as or "")
+        except Refusal:
+            return Life(titles=titles)
 
     def carried(self, before: SheetData[Build], after: SheetData[Build]) -> Build:
         return carried(before.build, ruleset_behind(before), after.build, self.ruleset)

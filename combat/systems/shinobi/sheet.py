@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from characters.systems.base import SheetSystem
 from characters.systems.counters import attribute_counter
-from characters.systems.values import Figure, SheetData, Standing, signed
+from characters.systems.values import Figure, Life, SheetData, Standing, signed
 from combat.systems.shinobi.aftermath import ShinobiAftermath, pool_changes, taken_back
 from combat.systems.shinobi.derived import (
     carried,
@@ -99,6 +99,9 @@ class ShinobiSheets(SheetSystem[Build]):
             (clan.name for clan in sheet_data.entries_of("clan")), sheet_data.build.clan_name
         )
         return f"{level} · {clan}" if clan else level
+
+    def life(self, sheet_data: SheetData[Build]) -> Life:
+        return Life(dead=condition(sheet_data) == "dead")
 
     def standing(self, sheet_data: SheetData[Build]) -> Standing:
         return {

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
 from characters.systems.base import SheetSystem
-from characters.systems.values import Figure, SheetData, Standing
+from characters.systems.values import Figure, Life, SheetData, Standing
 from combat.systems.wolves.aftermath import WolfAftermath, taken_back
 from combat.systems.wolves.forms import WolfForm
 from combat.systems.wolves.growth import Die, GrantTitle, GrowOlder, Heal, Hurt, Rise
@@ -98,6 +98,11 @@ class WolfSheets(SheetSystem[Build]):
             states.append(_("injured"))
         return Standing(", ".join(states), can_fight=not (build.dead or felled))
 
+    def life(self, sheet_data: SheetData[Build]) -> Life:
+        build = sheet_data.build
+        titles = (*_for_good(build), *_prizes(build), *_offices(build))
+        return Life(titles=titles, months=build.age_months, dead=build.dead, undead=build.undead)
+
     def turning_days(self, build: Build) -> list[date]:
         return wolves.turning_days(build)
 
@@ -137,9 +142,12 @@ def _marks(sheet: Sheet) -> list[Figure]:
     return [Figure(_("Loses a die at wounds"), marks)] if marks else []
 
 
-def _titles(build: Build) -> list[Figure]:
-    for_good = [str(RANKS[rank]) for rank in (build.experience, build.cunning) if rank in TITLES]
-    prizes = [
+def _for_good(build: Build) -> list[str]:
+    return [str(RANKS[rank]) for rank in (build.experience, build.cunning) if rank in TITLES]
+
+
+def _prizes(build: Build) -> list[str]:
+    return [
         _("%(rank)s until %(day)s") % {"rank": RANKS[rank], "day": _day(until)}
         for rank, until in (
             (build.experience_prize, build.experience_until),
@@ -147,11 +155,17 @@ def _titles(build: Build) -> list[Figure]:
         )
         if rank and until
     ]
-    office = str(OFFICES[build.office]) if build.office else ""
+
+
+def _offices(build: Build) -> list[str]:
+    return [str(OFFICES[build.office])] if build.office else []
+
+
+def _titles(build: Build) -> list[Figure]:
     titles = [
-        Figure(_("Title for good"), ", ".join(for_good)),
-        Figure(_("Title as a prize"), ", ".join(prizes)),
-        Figure(_("Gamma's office"), office, _("a skilled fighter by office")),
+        Figure(_("Title for good"), ", ".join(_for_good(build))),
+        Figure(_("Title as a prize"), ", ".join(_prizes(build))),
+        Figure(_("Gamma's office"), ", ".join(_offices(build)), _("a skilled fighter by office")),
     ]
     return [title for title in titles if title.value]
 

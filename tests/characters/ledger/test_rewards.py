@@ -4,7 +4,7 @@ import pytest
 
 from forumfight.archive.importing import forum_import
 from tests.characters.ledger.pages import fresh, tab
-from tests.combat.gm_page import GmPage
+from tests.combat.gm_page import SURE_HIT, GmPage, dice
 from tests.factories.characters import CharacterFactory, extra_field
 from tests.factories.combat import make_fight_of_characters
 from tests.operations.archives import exported
@@ -63,6 +63,25 @@ def test_an_old_outcome_screen_does_not_reward_the_old_winner(gm_client, forum, 
     page.undo()
     page.submit("end", winner="2")
     old.send(button="apply")
+    assert held(pair) == [0, 0]
+    outcome_of(page).send(button="apply")
+    assert held(pair) == [1, 5]
+
+
+def test_a_correction_that_changes_the_winner_moves_the_rewards(gm_client, forum, fame, pair):
+    page = GmPage(gm_client, make_fight_of_characters(forum, *pair))
+    for fighter in ("f1", "f2"):
+        page.submit(
+            "ruling", "change", fighter=fighter, amount=page.left(fighter) - 1, reason="Ill"
+        )
+    page.resolve(SURE_HIT)
+    outcome_of(page).send(button="apply")
+    assert held(pair) == [5, 1]
+
+    page.correct(1, {"words": "It rained."})
+    assert held(pair) == [5, 1]
+
+    page.correct(1, dice(f1_reaction=1, f2_reaction=6, f1_agility=1, f2_agility=6))
     assert held(pair) == [0, 0]
     outcome_of(page).send(button="apply")
     assert held(pair) == [1, 5]

@@ -1,0 +1,1 @@
+"""One post of all that happened on a forum between two dates."""

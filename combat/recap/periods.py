@@ -1,0 +1,49 @@
+"""The days that a recap covers, by the forum's own clock."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta, tzinfo
+
+from django.utils.formats import date_format
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+DAY, WEEK = timedelta(days=1), timedelta(weeks=1)
+
+
+@dataclass(frozen=True)
+class Period:
+    first: date
+    last: date  # It counts whole.
+
+    def moments(self, zone: tzinfo) -> tuple[datetime, datetime]:
+        """Its first moment, and the first one after it."""
+        start, end = (datetime.combine(day, time(), zone) for day in (self.first, self.last + DAY))
+        return start, end
+
+    @property
+    def text(self) -> str:
+        if self == month_of(self.first):
+            # In Russian a month has a capital only at the head of a sentence.
+            month = date_format(self.first, "F Y")
+            return month.lower() if get_language() == "ru" else month
+        days = dict.fromkeys(f"{day:%d.%m.%Y}" for day in (self.first, self.last))
+        return " – ".join(days)
+
+
+def month_of(day: date) -> Period:
+    first = day.replace(day=1)
+    return Period(first, (first + 31 * DAY).replace(day=1) - DAY)
+
+
+def week_of(day: date) -> Period:
+    monday = day - day.weekday() * DAY
+    return Period(monday, monday + WEEK - DAY)
+
+
+def usual_periods(today: date) -> dict[str, Period]:
+    return {
+        _("This week"): week_of(today),
+        _("Last week"): week_of(today - WEEK),
+        _("This month"): month_of(today),
+        _("Last month"): month_of(today.replace(day=1) - DAY),
+    }
