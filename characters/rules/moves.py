@@ -9,9 +9,10 @@ from forums.dice.notation import parse_expression
 from forums.errors import Refusal
 from forums.limits import MAX_ROUNDS
 from forums.phrases import gettext as _
-from forums.records import Count, Label, Name, Record
+from forums.records import Count, Label, Name, Record, unless
 
 MAX_EFFECTS = 10
+MAX_TARGETS = 10
 
 Dice = Annotated[
     str,
@@ -64,3 +65,4 @@ class Move(Record):
     uses: Count | None = None  # in one fight
     harmless: bool = False  # the attack made with it deals no damage: a shove, a grapple
     attack: Attack | None = None
+    targets: Annotated[int, Field(ge=1, le=MAX_TARGETS), unless(1)] = 1  # enemies struck at once

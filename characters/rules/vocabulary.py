@@ -61,6 +61,7 @@ class Vocabulary:
     conditions: Mapping[str, Phrase] = field(default_factory=dict)  # that a GM can give by name
     has_counters: bool = False  # whether more of a pool can be worse, as with wounds
     has_sure_hits: bool = True  # whether the rules know what a hit is
+    has_further_blows: bool = False  # a boss's extra attacks, and moves that strike several
     statuses: Mapping[str, Status] = field(default_factory=dict)  # besides the common ones
     # Left empty, these three are the referee's PURPOSES and SYNONYMS, and the narrator's CAUSES.
     purposes: Mapping[str, Phrase] = field(default_factory=dict)

@@ -40,6 +40,8 @@ class SheetForm(BuildForm):
         self.base_fields = {**self.base_fields, **own}  # type: ignore[misc]
         self.own_fields, self.gm_only = tuple(own), sheets.system.gm_only
         self.rare, self.sheets, self.start = sheets.system.rare, sheets, start
+        if self.for_monster and audience == "gm":  # The bestiary is where bosses are made.
+            self.rare = tuple(name for name in self.rare if name != "extra_attacks")
         super().__init__(*args, current=dump(start.build), audience=audience, **options)
         for name in own.keys() & self.fields.keys():
             # Django trusts a help text to be HTML.

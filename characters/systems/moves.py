@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from characters.models import Entry
 from characters.rules.fighter import BaseSheet
-from characters.rules.moves import MAX_EFFECTS, Move
+from characters.rules.moves import MAX_EFFECTS, MAX_TARGETS, Move
 from characters.rules.vocabulary import Vocabulary
 from characters.systems.effects import EffectForm, describe_effect, effect_initial
 from characters.systems.fields import WholeField
@@ -28,6 +28,13 @@ class MoveForm(EntryForm):
         min_value=1,
         help_text=gettext_lazy("Leave blank for no limit."),
     )
+    targets = WholeField(
+        label=gettext_lazy("Enemies struck at once"),
+        blank=None,
+        min_value=1,
+        max_value=MAX_TARGETS,
+        help_text=gettext_lazy("Leave blank for one."),
+    )
     harmless = forms.BooleanField(
         label=gettext_lazy("The attack deals no damage, like a shove or a grapple"), required=False
     )
@@ -38,6 +45,8 @@ class MoveForm(EntryForm):
         self.fields["cost"].label = _("Cost (%(pool)s)") % {"pool": kind.cost_pool}
         if not kind.vocabulary.pools:
             del self.fields["cost"]
+        if not kind.vocabulary.has_further_blows:
+            del self.fields["targets"]
         effects = kind.move(entry).effects if entry.name else ()
         self.effects = EffectForms(
             data,
@@ -55,7 +64,8 @@ class MoveForm(EntryForm):
         return super().problems() + [str(error) for field in fields for error in field.errors]
 
     def numbers(self) -> Json:
-        numbers = {key: self.cleaned_data.get(key) for key in ("cost", "uses", "harmless")}
+        asked = ("cost", "uses", "targets", "harmless")
+        numbers = {key: self.cleaned_data.get(key) for key in asked}
         numbers["effects"] = [form.effect for form in self.effects if form.effect]
         return {key: value for key, value in numbers.items() if value}
 
@@ -82,6 +92,11 @@ class MoveKind(EntryKind):
     def describe(self, entry: Entry) -> list[str]:
         move = self.move(entry)
         lines = [_("Deals no damage")] if move.harmless else []
+        if move.targets > 1:
+            struck = ngettext(
+                "Strikes up to %(count)s enemy", "Strikes up to %(count)s enemies", move.targets
+            )
+            lines.append(struck % {"count": move.targets})
         lines += [describe_effect(effect, self.vocabulary) for effect in move.effects]
         if move.cost:
             lines.append(_("Cost: %(pool)s %(cost)s") % {"pool": self.cost_pool, "cost": move.cost})

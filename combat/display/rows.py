@@ -1,6 +1,6 @@
 """A big fight's form: each fighter is one row, which opens into their card."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +12,7 @@ from combat.display.cards import Card
 from combat.display.declared import in_words
 from combat.display.fighter_status import FighterStatus, fighter_statuses
 from combat.drafting.npcs import RULES
-from combat.drafting.questions import FighterQuestions, prefix_of
+from combat.drafting.questions import EXTRA, FighterQuestions, prefix_of
 from combat.drafting.readiness import Readiness
 from combat.models import Encounter
 from combat.narration.phrases import plain
@@ -106,12 +106,13 @@ def _tell_declaration(
         for it in ask.foregone.values()
         if it in fighters and fighters[it].side != ask.fighter.side
     ]
-    targets = dict.fromkeys(
-        it for it in (*only, *(each.value for each in aiming)) if it in fighters
-    )
+    first = (each.value for each in aiming if each.question not in EXTRA)
+    targets = Counter(dict.fromkeys((it for it in (*only, *first) if it in fighters), 1))
+    targets.update(it.value for it in aiming if it.question in EXTRA and it.value in fighters)
     words = [str(each.options[each.value]) for each in deeds]
     if targets:
-        words.append("→ " + ", ".join(fighters[each].name for each in targets))
+        named = (fighters[it].name + f" ×{blows}" * (blows > 1) for it, blows in targets.items())
+        words.append("→ " + ", ".join(named))
     rule = preview.npcs.rules.get(card.fighter)
     if rule and aiming and all(each.value == each.default for each in aiming):
         words.append(f"({RULES[rule]})")

@@ -1,6 +1,6 @@
 """What the GM leaves to the server for an NPC, round after round: its targets, and its dice."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -51,11 +51,10 @@ class Npcs:
                 hint = _("Your choice holds for this round only. By its rule: %(name)s.")
                 ask.hints.append(hint % {"name": control.options[control.default]})
 
-    def aim(self, fighter: BaseFighter, question: str) -> str:
+    def aim(self, fighter: BaseFighter, question: str, enemies: Sequence[BaseFighter]) -> str:
         """The enemy whom the fighter's rule picks, if it has a rule and that picks anyone."""
         if not (rule := self.rules.get(fighter.id)):
             return ""
-        enemies = self.state.enemies_of(fighter)
         if rule == Beast.Aim.REVENGE:
             able = {each.id for each in enemies}
             return next((by for by, hit in self._hits if hit == fighter.id and by in able), "")
@@ -91,7 +90,7 @@ class Npcs:
         drawn = [self.encounter.public_id, self.draft.number, fighter.id, question, enemy.id]
         return salted_hmac("npc target", repr(drawn), algorithm="sha256").digest(), enemy.id
 
-    def _known_life(self, enemies: list[BaseFighter]) -> dict[str, int]:
+    def _known_life(self, enemies: Sequence[BaseFighter]) -> dict[str, int]:
         """Only what everyone can see, or the choice would give a hidden number away."""
         shown = [each for each in enemies if each.id not in self.encounter.hidden and each.life[1]]
         narrator = self.encounter.system.narrator(self.state, veiled=False)

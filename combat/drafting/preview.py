@@ -219,7 +219,7 @@ class RoundPreview:
                 ask.flag(SKIPS, _("Skips this turn"), "reminder")
             else:
                 self.npcs.ask(ask)
-        return table, declared | ({"moves": table.moves} if table.moves else {})
+        return table, declared | table.shared_declarations
 
     def _answers(self) -> dict[str, str]:
         """One who skips keeps their place in the order, and their answers for the next round."""

@@ -14,9 +14,12 @@ from typing import Generic, Literal, TypeAlias
 from django.core.exceptions import ValidationError
 from django.forms import CharField, Field, IntegerField
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
-from characters.rules.moves import Move
+from characters.rules.fighter import MAX_EXTRA_ATTACKS, BaseSheet
+from characters.rules.moves import MAX_TARGETS, Move
 from combat.rules.effects import move_named, needs_target
+from combat.rules.orders import BaseOrders
 from combat.rules.state import AnyState, BaseFighter, FighterT, State
 from forums.dice.typed_rolls import check_amount, parse_typed
 from forums.errors import Refusal
@@ -30,14 +33,17 @@ Options: TypeAlias = Mapping[str, Phrase]
 # "folded" is for rare options. The GM alone is asked the last three: "gm" under the fold,
 # "reminder" where it cannot be missed, and "npc" about what is left to the server.
 Place: TypeAlias = Literal["open", "folded", "gm", "reminder", "npc"]
-# The target that a fighter picks by itself for a question, or "".
-Aim: TypeAlias = Callable[[BaseFighter, str], str]
+# The target that a fighter picks by itself for a question, from among some enemies, or "".
+Aim: TypeAlias = Callable[[BaseFighter, str, Sequence[BaseFighter]], str]
 
 ROUND = ""  # stands for a fighter in the questions about the whole round
 ORDER = "order"
 TICKED = "on"
 MOST_LISTED = 12
 SKIPS = "skips"
+NOBODY = "-"
+ALSO = tuple(f"also{number}" for number in range(2, MAX_TARGETS + 1))
+EXTRA = tuple(f"extra{number}" for number in range(1, MAX_EXTRA_ATTACKS + 1))
 # Under a question's name and this, a draft keeps whom the fighter aimed at last round.
 LAST = "_last"
 _NUMBER = IntegerField(required=False, min_value=-MAX_NUMBER, max_value=MAX_NUMBER)
@@ -267,17 +273,46 @@ class FighterQuestions(Questions, Generic[FighterT]):
         self.fighter = fighter
         self.state = state
         self.move_use: Json | None = None
+        self.extra_targets: list[str] = []
         self._aim = aim
 
     def enemy(self, name: str, label: Phrase, *, extra: Options | None = None) -> str:
         """By default an NPC's own pick, or last round's. Else a side spreads over the enemies."""
-        enemies = self.state.enemies_of(self.fighter)
+        return self._one_of(self.state.enemies_of(self.fighter), name, label, extra)
+
+    def also_struck(self, move: Move | None, *struck: str) -> None:
+        """The targets of the move just asked, besides those whom the attack has `struck`."""
+        if move is None or move.targets == 1 or self.move_use is None:
+            return
+        left = [each for each in self.state.enemies_of(self.fighter) if each.id not in struck]
+        for name in ALSO[: min(move.targets - 1, len(left))]:
+            target = self._one_of(left, name, _("Also strikes"), _nobody())
+            if target != NOBODY:
+                self.move_use.setdefault("also", []).append(target)
+                left = [each for each in left if each.id != target]
+
+    def extra_attacks(self) -> None:
+        for number, name in enumerate(EXTRA[: self.fighter.sheet.extra_attacks], start=1):
+            label = _("Extra attack %(number)s") % {"number": number}
+            enemies = self.state.enemies_of(self.fighter)
+            if (target := self._one_of(enemies, name, label, _nobody(), step=number)) != NOBODY:
+                self.extra_targets.append(target)
+
+    def _one_of(
+        self,
+        enemies: Sequence[FighterT],
+        name: str,
+        label: Phrase,
+        extra: Options | None,
+        *,
+        step: int = 0,
+    ) -> str:
         options = {**names_of(enemies), **(extra or {})}
-        picked = self._aim(self.fighter, name) if self._aim else ""
+        picked = self._aim(self.fighter, name, enemies) if self._aim else ""
         default = picked or self._values.get(f"{self.prefix}-{name}{LAST}", "")
         if default not in options or self._is_out(default):
             allies = [other.id for other in self.state.able if other.side == self.fighter.side]
-            default = enemies[allies.index(self.fighter.id) % len(enemies)].id
+            default = enemies[(allies.index(self.fighter.id) + step) % len(enemies)].id
         target = self.pick(name, label, options, default=default)
         if len(options) > 1:
             self.controls[-1].aims = True
@@ -349,6 +384,12 @@ class Questionnaire(Generic[FighterT]):
     def moves(self) -> Json:
         return {ask.fighter.id: ask.move_use for ask in self.fighters if ask.move_use}
 
+    @property
+    def shared_declarations(self) -> Json:
+        """Those that are alike in every system."""
+        extra = {ask.fighter.id: ask.extra_targets for ask in self.fighters if ask.extra_targets}
+        return {key: it for key, it in (("moves", self.moves), ("extra_attacks", extra)) if it}
+
     def _place_of(self, ask: FighterQuestions[FighterT]) -> int:
         place = self._values.get(f"{ask.prefix}-{ORDER}", "")
         return int(place) if re.fullmatch(r"[0-9]{1,4}", place) else MAX_NUMBER
@@ -359,3 +400,21 @@ def names_of(fighters: Iterable[BaseFighter]) -> dict[str, Phrase]:
         fighter.id: fighter.name if fighter.able else f"{fighter.name} ({fighter.status_name})"
         for fighter in fighters
     }
+
+
+def shared_answers(orders: BaseOrders, sheet: BaseSheet) -> Answers:
+    """The way back from `shared_declarations`."""
+    given = _filled(EXTRA[: sheet.extra_attacks], orders.extra_attacks.get(sheet.id, ()))
+    if use := orders.moves.get(sheet.id):
+        most = next((move.targets for move in sheet.moves if move.name == use.name), 1)
+        given |= {"move": use.name, "move_target": use.target}
+        given |= _filled(ALSO[: most - 1], use.also)
+    return given
+
+
+def _filled(questions: Sequence[str], targets: Sequence[str]) -> dict[str, str]:
+    return dict.fromkeys(questions, NOBODY) | dict(zip(questions, targets, strict=False))
+
+
+def _nobody() -> Options:
+    return {NOBODY: pgettext("whom a blow strikes", "nobody")}

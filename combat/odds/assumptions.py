@@ -27,7 +27,11 @@ class Assumptions:
 def assumptions(odds: AnyOdds, state: AnyState, *, is_complete: bool = True) -> Assumptions:
     plan, standard = odds.plan, odds.PAIR_PLAN if len(state.able) == 2 else odds.GROUP_PLAN
     if plan is None or plan.declared.latest is None:
-        named = plan and plan.ATTACKS_DIFFER and [plan.line(state, one) for one in state.able]
+        named = plan and [
+            plan.line(state, one)
+            for one in state.able
+            if plan.ATTACKS_DIFFER or one.sheet.extra_attacks
+        ]
         source = _("The plan is a standard one, not what the players declare.")
         return Assumptions(source, named or [], [str(standard)], is_declared=False)
     declared = plan.declared

@@ -1,8 +1,8 @@
 """From what has been declared to what each fighter is assumed to do until the fight ends."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from characters.rules.moves import Move
@@ -28,6 +28,9 @@ class Step(Generic[ActionT]):
     move: Move | None = None
     move_target: str = ""
     cost: int = 0
+    # The targets of the move's other blows, and of a boss's extra attacks. Blank is anyone.
+    also: tuple[str, ...] = ()
+    extra: tuple[str, ...] = ()
 
     @property
     def runs_out(self) -> bool:
@@ -35,6 +38,8 @@ class Step(Generic[ActionT]):
 
     @property
     def is_plain(self) -> bool:
+        if self.also or self.extra:
+            return False
         return not (self.runs_out or (self.move and (self.move.effects or self.move.harmless)))
 
 
@@ -144,6 +149,34 @@ class Plan(ABC, Generic[FighterT, OrdersT, ActionT]):
                 uses[fighter.id] = MoveUse(name=step.move.name, target=target.id if target else "")
         return uses
 
+    def with_further_blows(
+        self,
+        orders: OrdersT,
+        state: State[FighterT],
+        dice: SeededDice,
+        *,
+        first: bool,
+        aims: Callable[[str], str | None],
+    ) -> OrdersT:
+        """`aims` gives a fighter's first target. Any other who is out gives way to a random one."""
+        if not self._strikes_further(state):
+            return orders
+        moves, extra = dict(orders.moves), {}
+        for fighter in state.able:
+            own, step = fighter.id, self.step(fighter, first=first)
+            if step.extra:
+                extra[own] = tuple(dice.pick(targets(state, fighter, it)).id for it in step.extra)
+            if step.also and own in moves:
+                left = [each.id for each in state.enemies_of(fighter) if each.id != aims(own)]
+                also = [each for each in step.also if each in left]
+                while len(also) < min(len(step.also), len(left)):
+                    also.append(dice.pick([each for each in left if each not in also]))
+                moves[own] = replace(moves[own], also=tuple(also))
+        return replace(orders, moves=moves, extra_attacks=extra)
+
+    def _strikes_further(self, state: State[FighterT]) -> bool:
+        return any(fighter.sheet.has_further_blows for fighter in state.able)
+
     def summary(self, state: State[FighterT]) -> str:
         """Equal for plans that give the same odds from this state."""
         fighters = self.in_order(state.able)
@@ -152,7 +185,8 @@ class Plan(ABC, Generic[FighterT, OrdersT, ActionT]):
     def line(self, state: State[FighterT], fighter: FighterT) -> str:
         first, usual = self.step(fighter, first=True), self.step(fighter)
         now, later, spare = (
-            self.words(state, fighter, step) for step in (first, usual, self.habit(fighter).spare)
+            ", ".join([self.words(state, fighter, step), *_further_words(step)])
+            for step in (first, usual, self.habit(fighter).spare)
         )
         line = _("%(name)s: every round, %(later)s.")
         if now != later:
@@ -167,9 +201,9 @@ class Plan(ABC, Generic[FighterT, OrdersT, ActionT]):
         return line % {"name": fighter.name, "now": now, "later": later}
 
     def _habit(self, fighter: FighterT) -> Habit[ActionT]:
-        rounds = self.rounds_of(fighter)
+        rounds, at_anyone = self.rounds_of(fighter), ("",) * fighter.sheet.extra_attacks
         if not rounds:
-            step = Step(self.standard(fighter, None))
+            step = Step(self.standard(fighter, None), extra=at_anyone)
             return Habit(step, step, step, is_declared=False)
         steps = [self._step(fighter, orders, again=True) for orders in rounds]
         attacks = [step for step in steps if self._hurts(step)]
@@ -178,23 +212,30 @@ class Plan(ABC, Generic[FighterT, OrdersT, ActionT]):
         )
         if is_passive:
             usual = steps[0]
+        elif attacks:
+            usual = attacks[0]
         else:
-            usual = attacks[0] if attacks else Step(self.standard(fighter, steps[0].action))
+            usual = Step(self.standard(fighter, steps[0].action), extra=at_anyone)
         known = [step.action for step in attacks if not (step.move or step.cost)]
         first = self._step(fighter, rounds[0], again=not self.is_fresh(fighter))
-        spare = Step(self.spare(fighter, usual, known)) if usual.runs_out else usual
+        spare = usual
+        if usual.runs_out:
+            spare = Step(self.spare(fighter, usual, known), extra=usual.extra)
         return Habit(first, usual, spare, is_declared=is_passive or bool(attacks))
 
     def _step(self, fighter: FighterT, orders: OrdersT, *, again: bool) -> Step[ActionT]:
         action, use = self.action_in(orders, fighter), orders.moves.get(fighter.id)
         action = self.repeated(action) if again else action
+        extra = orders.extra_attacks.get(fighter.id, ())
         # A round that ends the fight before anyone acts has not had its moves checked.
         if use is None or all(move.name != use.name for move in fighter.sheet.moves):
-            return Step(action, cost=self.extra_cost(action))
+            return Step(action, cost=self.extra_cost(action), extra=extra)
         move = move_named(fighter, use.name)
-        return Step(action, move, use.target, move.cost + self.extra_cost(action))
+        return Step(action, move, use.target, move.cost + self.extra_cost(action), use.also, extra)
 
     def _hurts(self, step: Step[ActionT]) -> bool:
+        if step.extra:
+            return True
         return self.is_attack(step.action) and not (step.move and step.move.harmless)
 
 
@@ -218,6 +259,13 @@ def target_words(state: State[FighterT], fighter: FighterT, chosen: str | None) 
 
 def move_words(step: Step[ActionT]) -> list[str]:
     return [_("the move “%(answer)s”") % {"answer": step.move.name}] if step.move else []
+
+
+def _further_words(step: Step[ActionT]) -> list[str]:
+    counts = {_("targets: %(count)s"): len(step.also) + 1} if step.also else {}
+    if step.extra:
+        counts[_("extra attacks: %(count)s")] = len(step.extra)
+    return [words % {"count": count} for words, count in counts.items()]
 
 
 def _affords(fighter: FighterT, step: Step[ActionT]) -> bool:

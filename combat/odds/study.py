@@ -16,7 +16,7 @@ from combat.rules.referee import RefereeMaker
 from forums.records import Json
 
 # The assumed plans use none of these, so two sheets that differ only in them are one build.
-UNUSED = frozenset({"name", "hidden", "moves"})
+UNUSED = frozenset({"name", "hidden", "moves", "extra_attacks"})
 MATCH_WORK = 300
 
 

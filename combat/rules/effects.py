@@ -1,5 +1,7 @@
 """Special moves and their effects, which work alike in every system."""
 
+from collections.abc import Sequence
+
 from characters.rules.moves import Effect, Move
 from combat.rules.events import EffectBegan, EffectEnded, MoveUsed, PoolChanged, TurnLost
 from combat.rules.orders import MoveUse
@@ -39,7 +41,8 @@ def use_move(resolver: AnyRoundResolver, fighter: str, use: MoveUse) -> Move:
     if move.uses is not None:
         resolver.update(fighter, moves_used=(*resolver[fighter].moves_used, move.name))
     resolver.tell(MoveUsed(fighter=fighter, name=move.name))
-    _set_off(resolver, move, "at_once", source=fighter, target=use.target)
+    struck = [use.target, *(other for other in use.also if other != use.target)]
+    _set_off(resolver, move, "at_once", source=fighter, targets=struck)
     return move
 
 
@@ -67,7 +70,7 @@ def pay(resolver: AnyRoundResolver, fighter: str, cost: int, *, reason: str) -> 
 
 def land_hit(resolver: AnyRoundResolver, attacker: str, target: str) -> None:
     if move := resolver.moves_in_use.get(attacker):
-        _set_off(resolver, move, "on_hit", source=attacker, target=target)
+        _set_off(resolver, move, "on_hit", source=attacker, targets=[target])
 
 
 def loses_turn(resolver: AnyRoundResolver, fighter: str) -> bool:
@@ -131,12 +134,12 @@ def _is_new(resolver: AnyRoundResolver, lasting: LastingEffect) -> bool:
 
 
 def _set_off(
-    resolver: AnyRoundResolver, move: Move, when: str, *, source: str, target: str
+    resolver: AnyRoundResolver, move: Move, when: str, *, source: str, targets: Sequence[str]
 ) -> None:
     for effect in move.effects:
         if effect.when == when:
-            on = source if effect.on == "self" else target
-            apply_effect(resolver, effect, name=move.name, source=source, on=on)
+            for on in [source] if effect.on == "self" else targets:
+                apply_effect(resolver, effect, name=move.name, source=source, on=on)
 
 
 def _hurt_or_heal(

@@ -98,6 +98,7 @@ Ruling: TypeAlias = Annotated[
 class MoveUse(Record):
     name: Name
     target: Label = ""  # for the effects that come at once; a hit lands on whoever is hit
+    also: tuple[Name, ...] = ()  # the other enemies of a move that strikes several
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,6 +109,8 @@ class BaseOrders(Record):
     withdrawn_dice: tuple[tuple[Name, Name, Count], ...] = ()
     ending: Ending | None = None
     moves: Mapping[Name, MoveUse] = field(default_factory=dict)
+    # The target of each, by boss.
+    extra_attacks: Mapping[Name, tuple[Name, ...]] = field(default_factory=dict)
 
     @property
     def adjusts(self) -> bool:

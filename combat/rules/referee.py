@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, Protocol, Self, TypeAlias
 
 from characters.rules.fighter import BaseSheet
 from characters.rules.vocabulary import Vocabulary
-from combat.rules import effects
+from combat.rules import effects, further_blows
 from combat.rules.dice import DiceMissing, DiceSource, Die, Hand, Lump, Tray
 from combat.rules.events import COMMON_EVENTS, Agreed, Event, Joined
 from combat.rules.orders import FreeRoll
@@ -194,6 +194,7 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
         for fighter, use in resolver.orders.moves.items():
             with refusals_at(f"moves.{fighter}"):
                 effects.check_move(resolver, fighter, use)
+        further_blows.check(resolver)
         resolver.check()
         resolver.play()
         if not resolver.is_over:

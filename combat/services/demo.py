@@ -15,8 +15,9 @@ from forums.models import Forum
 
 
 def populate(forum: Forum, characters: Sequence[Character]) -> None:
-    """One fight that is over, one that is under way, and a pack that is about to attack."""
+    """One fight that is over, one under way, and a pack and a boss that are about to attack."""
     _ambush(forum, characters[:2])
+    _boss_fight(forum, characters[:4])
     with locked(_fight(forum, characters[:2])) as finished:
         fight_roll_out(preview=RoundPreview(finished, draft_of(finished)))
         round_mark_posted(encounter=finished, rounds=finished.log, url="")
@@ -30,6 +31,13 @@ def _ambush(forum: Forum, characters: Sequence[Character]) -> None:
         pack = [Entrant(beast_fighter(beast), "2", aim=Beast.Aim.RANDOM)] * 3
         party = [Entrant(character_fighter(each), "1", each) for each in characters]
         encounter_create(forum=forum, entrants=[*party, *pack])
+
+
+def _boss_fight(forum: Forum, characters: Sequence[Character]) -> None:
+    for boss in forum.beast_set.filter(build__has_key="extra_attacks"):
+        party = [Entrant(character_fighter(each), "1", each) for each in characters]
+        enemy = Entrant(beast_fighter(boss), "2", aim=boss.aim)
+        encounter_create(forum=forum, entrants=[*party, enemy])
 
 
 def _fight(forum: Forum, characters: Sequence[Character]) -> Encounter:

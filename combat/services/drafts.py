@@ -9,7 +9,15 @@ from django.utils.translation import gettext as _
 from combat.drafting.dice import die_key
 from combat.drafting.npcs import STANDING
 from combat.drafting.preview import MAX_WORDS, WORDS, RoundPreview
-from combat.drafting.questions import LAST, ORDER, ROUND, as_values, prefix_of
+from combat.drafting.questions import (
+    EXTRA,
+    LAST,
+    ORDER,
+    ROUND,
+    as_values,
+    prefix_of,
+    shared_answers,
+)
 from combat.models import Declaration, Draft, Encounter, Round
 from combat.rules.recorded import declarations_of, dice_of
 from forums.errors import Refusal
@@ -59,12 +67,12 @@ def draft_from_record(encounter: Encounter, number: int, record: Json) -> Draft:
     draft = Draft(encounter=encounter, number=number, touched=True)
     for name in ("joins", "rulings", "sums", "withdrawn_dice"):
         setattr(draft, name, list(record.get(name, ())))
-    fighters = [*encounter.current.by_id, *(sheet.id for sheet in orders.joins)]
+    sheets = [*(each.sheet for each in encounter.current.fighters), *orders.joins]
     if orders.ending is None:
-        for subject in (ROUND, *fighters):
+        for subject in (ROUND, *(sheet.id for sheet in sheets)):
             draft.values |= as_values(subject, encounter.system.answers(orders, subject))
-    for fighter, use in orders.moves.items():
-        draft.values |= as_values(fighter, {"move": use.name, "move_target": use.target})
+        for sheet in sheets:
+            draft.values |= as_values(sheet.id, shared_answers(orders, sheet))
     dice = dice_of(record)
     rolled = {
         (roll.fighter, roll.purpose, roll.index, roll.face, roll.origin) for roll in dice.rolls
@@ -131,7 +139,7 @@ def _carried(preview: RoundPreview) -> dict[str, str]:
     values = {name: value for name, value in answers.items() if name.endswith(LAST)}
     for name, value in answers.items():
         question = name.partition("-")[2]
-        if question in carried:
+        if question in carried or question in EXTRA:
             aims = value in preview.opening.by_id and name not in aimless and question != ORDER
             values[name + LAST * aims] = value
         elif question in STANDING and value:

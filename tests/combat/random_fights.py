@@ -116,7 +116,8 @@ class RandomFight:
             "shinobi": {"level": number(0, 12), "clan_bonus": {"agility": number(-2, 1)}},
         }
         moves = [self._move(f"{place}{self.text()}") for place in range(2)]
-        return {"name": self.text(), "moves": moves, **stats[self.system]}
+        boss = {"extra_attacks": pick([0, 0, 2])}
+        return {"name": self.text(), "moves": moves, **boss, **stats[self.system]}
 
     def _move(self, name):
         pick = self.chance.choice
@@ -134,4 +135,5 @@ class RandomFight:
             "cost": pick([0, 0, 1]),
             "uses": pick([None, 1, 2]),
             "harmless": pick([False, False, True]),
+            "targets": pick([1, 3]),
         }

@@ -67,6 +67,8 @@ class Report:
         tactic = part.lab.TACTICS.get(self.study.tactic)
         plan = str(tactic.plan if tactic else part.bind.PAIR_PLAN)
         lines = [_("The figures hold for this plan only."), _("Everyone starts rested."), plan]
+        if any(build.sheet.get("extra_attacks") for build in self.study.builds):
+            lines.append(_("Extra attacks are not counted here. A new fight's odds count them."))
         turns = [_("Each goes first in half of the fights.")] * part.lab.TAKES_TURNS
         if self.error:
             line = _("Some fights were too large to solve and were simulated, to within %(error)s.")

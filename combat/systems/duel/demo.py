@@ -28,6 +28,7 @@ def cast(today: date) -> Cast:
                 {"effects": [effect("healing", "health", "1d4+1")], "uses": 1},
             ),
             Item("move", "Подсечка", "", {"effects": [off_balance], "harmless": True}, common=True),
+            Item("move", "Мельница", "Дубина идёт по кругу.", {"targets": 3, "uses": 2}),
         ),
         characters=(
             Role(
@@ -72,6 +73,13 @@ def cast(today: date) -> Cast:
                 {"hidden": True},
             ),
             Role("Разбойник", "Смел, пока их трое.", {"strength": 1, "agility": 1, "reaction": 1}),
+            Role(
+                "Хозяин перевала",
+                "Берёт плату с каждого, и сразу.",
+                {"budget": 8, "strength": 4, "agility": 3, "reaction": 1, "extra_attacks": 1},
+                ("Крепкие кости", "Мельница"),
+                {"aim": "revenge"},
+            ),
         ),
         applicant=Role(
             "Юный Сверчок",

@@ -14,6 +14,7 @@ def unhurt(sheet_data: SheetData[Build]) -> Sheet:
         agility=build.agility,
         reaction=build.reaction,
         traits=tuple(Trait(name=entry.name, **entry.numbers) for entry in entries),
+        extra_attacks=build.extra_attacks,
     )
 
 

@@ -1,6 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy
 
+from characters.systems.bosses import extra_attacks_field
 from characters.systems.fields import WholeField, pill_field
 from characters.systems.forms import BuildForm
 from characters.systems.kinds import EntryForm
@@ -12,7 +13,8 @@ POINTS = [(points, str(points)) for points in range(MAX_ALLOCATED + 1)]
 
 
 class DuelForm(BuildForm):
-    gm_only = ("budget",)
+    rare = ("extra_attacks",)
+    gm_only = ("budget", *rare)
     not_quick = ("budget",)
     synonyms = {
         "budget": ("очки", "очков", "всего очков", "бюджет", "points"),
@@ -31,6 +33,7 @@ class DuelForm(BuildForm):
     strength = pill_field(gettext_lazy("Strength"), POINTS)
     agility = pill_field(gettext_lazy("Agility"), POINTS)
     reaction = pill_field(gettext_lazy("Reaction"), POINTS)
+    extra_attacks = extra_attacks_field()
 
     def build_from(self, values: Json) -> Json:
         if values["budget"] is None or self.audience == "quick":

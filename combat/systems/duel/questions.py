@@ -38,7 +38,11 @@ def _action(ask: FighterQuestions[Fighter]) -> Json:
         ask.refuse(str(refusal))
     if boost:
         action["boost"] = boost
-    ask.move(_("Special move"))
+    move = ask.move(_("Special move"))
+    if action["do"] == "attack":
+        ask.also_struck(move, action["target"])
+    if action["do"] != "idle":
+        ask.extra_attacks()
     if ask.flag("no_dodge", _("Does not dodge"), "folded"):
         action["no_dodge"] = True
     return action

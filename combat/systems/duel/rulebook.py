@@ -1,6 +1,7 @@
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
+from characters.systems.bosses import bosses_chapter
 from characters.systems.common_rules import EVERY_FIGHT, moves_chapter, ruling
 from characters.systems.harm import house_rule
 from combat.systems.duel.rules.sheet import HouseRules
@@ -198,9 +199,16 @@ MOVES = moves_chapter(
     _("On a lost turn you neither attack, defend nor use a move, but you still dodge."),
 )
 
+BOSSES = bosses_chapter(
+    _(
+        "An extra attack needs no reaction check, so a boss makes it even after losing one or "
+        "while defending. A move that strikes several is lost whole with its reaction check."
+    ),
+)
+
 
 def _chapters(rules: HouseRules) -> tuple[Chapter, ...]:
-    return (SHEET, _round(rules), _reaction(rules), _strike(rules), MOVES, EVERY_FIGHT)
+    return (SHEET, _round(rules), _reaction(rules), _strike(rules), MOVES, BOSSES, EVERY_FIGHT)
 
 
 rulebook = Rulebook(

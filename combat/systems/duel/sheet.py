@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from characters.systems.base import SheetSystem
+from characters.systems.bosses import boss_figures
 from characters.systems.counters import attribute_counter
 from characters.systems.moves import MoveKind
 from characters.systems.values import Figure, SheetData, Standing
@@ -83,6 +84,7 @@ class DuelSheets(SheetSystem[Build]):
             ),
             Figure(_("Damage"), str(max(1, strength + sheet.extra_damage)), damage, "derived"),
             *_perks(sheet),
+            *boss_figures(build.extra_attacks),
             Figure(_("Points allocated"), points),
         ]
 

@@ -9,6 +9,7 @@ def cast(today: date) -> Cast:
     fire = {"stat": "agility", "ranged": True, "damage": "2d4"}
     stone = {"stat": "strength", "ranged": False, "damage": "2d6+1"}
     grip = {"stat": "strength", "ranged": False, "damage": "0"}
+    wave = {"stat": "endurance", "ranged": True, "damage": "1d6"}
     return Cast(
         emblem="mask",
         items=(
@@ -48,6 +49,12 @@ def cast(today: date) -> Cast:
                 "",
                 {"attack": grip, "harmless": True, "effects": [held]},
                 common=True,
+            ),
+            Item(
+                "move",
+                "Грязевая волна",
+                "Накрывает весь берег.",
+                {"element": "water", "attack": wave, "cost": 6, "targets": 3},
             ),
         ),
         characters=(
@@ -93,6 +100,13 @@ def cast(today: date) -> Cast:
                 details={"hidden": True},
             ),
             Role("Наёмник", "Работает за рис.", {"level": 1}),
+            Role(
+                "Трёххвостая жаба",
+                "Считает болото своим.",
+                {"level": 8, "agility": -1, "endurance": 1, "extra_attacks": 1},
+                ("Грязевая волна",),
+                {"aim": "revenge"},
+            ),
         ),
         applicant=Role(
             "Бумажный Лис",

@@ -6,6 +6,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
+from characters.systems.bosses import extra_attacks_field
 from characters.systems.fields import (
     CheckPills,
     DiceField,
@@ -38,7 +39,7 @@ CLAN_BONUSES = [(bonus, signed(bonus)) for bonus in range(-2, 4)]
 
 
 class ShinobiForm(BuildForm):
-    rare = ("health", "chakra", "dead")
+    rare = ("health", "chakra", "dead", "extra_attacks")
     gm_only = ("level", *rare)
     not_quick = ("natures", "clan_name")
     synonyms = {
@@ -70,6 +71,7 @@ class ShinobiForm(BuildForm):
         label=gettext_lazy("Chakra now"), blank=None, help_text=gettext_lazy("Blank means full.")
     )
     dead = forms.BooleanField(label=gettext_lazy("Dead"), required=False)
+    extra_attacks = extra_attacks_field()
 
     def clean_natures(self) -> list[str]:
         natures = [nature for nature in NATURES if nature in self.cleaned_data["natures"]]

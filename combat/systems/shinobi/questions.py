@@ -27,9 +27,12 @@ def ask_round(table: Questionnaire[Fighter]) -> Json:
 
 
 def _turn(ask: Ask) -> Json:
+    manoeuvre = _manoeuvre(ask)
+    if manoeuvre["do"] != "nothing":
+        ask.extra_attacks()
     turn = {
         "fighter": ask.fighter.id,
-        "manoeuvre": _manoeuvre(ask),
+        "manoeuvre": manoeuvre,
         "side_action": _side_action(ask, "side", _("Side action"), {"": "—", **SIDE_ACTIONS}),
         "check": _check(ask),
         "conditional": _conditional(ask),
@@ -55,7 +58,9 @@ def _deed(ask: Ask, do: str) -> Json:
     deed: Json = {"do": do}
     if do in ATTACKS:
         deed["target"] = ask.enemy("target", _("Target"), extra=_other_targets(ask))
-        deed |= dump(_attack(ask, ask.move(_("Technique"), "open")), brief=True)
+        technique = ask.move(_("Technique"), "open")
+        ask.also_struck(technique, deed["target"])
+        deed |= dump(_attack(ask, technique), brief=True)
     else:
         ask.move(_("Technique"), "folded" if do in {"run", "nothing"} else "open")
     place: Place = "open" if do in {"prepare", "other"} else "folded"

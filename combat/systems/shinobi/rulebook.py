@@ -1,6 +1,7 @@
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
+from characters.systems.bosses import bosses_chapter
 from characters.systems.common_rules import EVERY_FIGHT, moves_chapter, ruling
 from combat.systems.shinobi.rules.sheet import HouseRules
 from forums.systems import Chapter, HouseRule, Rule, Rulebook
@@ -253,9 +254,26 @@ TECHNIQUES = moves_chapter(
     _("A lost turn takes both the manoeuvre and the side action, and ends a wait."),
 )
 
+BOSSES = bosses_chapter(
+    _(
+        "Extra attacks follow the boss's manoeuvre at once. They repeat its attack, but never all "
+        "out. After a technique with an attack of its own, or no attack, they are punches."
+    ),
+    _("These blows pass over an enemy who has already fallen."),
+)
+
 
 def _chapters(rules: HouseRules) -> tuple[Chapter, ...]:
-    return (SHEET, _numbers(rules), CONDITION, ATTACKS, _turn(rules), TECHNIQUES, EVERY_FIGHT)
+    return (
+        SHEET,
+        _numbers(rules),
+        CONDITION,
+        ATTACKS,
+        _turn(rules),
+        TECHNIQUES,
+        BOSSES,
+        EVERY_FIGHT,
+    )
 
 
 rulebook = Rulebook(

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from characters.systems.base import SheetSystem
+from characters.systems.bosses import boss_figures
 from characters.systems.counters import attribute_counter
 from characters.systems.values import Figure, Life, SheetData, Standing, signed
 from combat.systems.shinobi.aftermath import ShinobiAftermath, pool_changes, taken_back
@@ -58,6 +59,7 @@ class ShinobiSheets(SheetSystem[Build]):
             level=sheet.level,
             shifts=sheet.shifts,
             clan_bonus=sheet.clan_bonus,
+            extra_attacks=sheet_data.build.extra_attacks,
             health=left.health if left.health < left.max_health else None,
             chakra=left.chakra if left.chakra < left.max_chakra else None,
         )
@@ -91,6 +93,7 @@ class ShinobiSheets(SheetSystem[Build]):
             _pool(_("Chakra"), left.chakra, left.max_chakra, chakra),
             Figure(_("AC"), str(sheet.armour_class), armour, "derived"),
             *(detail for detail in details if detail.value),
+            *boss_figures(build.extra_attacks),
         ]
 
     def tagline(self, sheet_data: SheetData[Build]) -> str:

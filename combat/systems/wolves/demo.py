@@ -25,6 +25,7 @@ def cast(today: date) -> Cast:
             Item(
                 "move", "Прижать к земле", "", {"effects": [pinned], "harmless": True}, common=True
             ),
+            Item("move", "Размах лапы", "Достаёт всех, кто рядом.", {"targets": 3, "uses": 2}),
         ),
         characters=(
             Role(
@@ -84,6 +85,13 @@ def cast(today: date) -> Cast:
                 "Волк-одиночка",
                 "Голоден и никому не верит.",
                 {"age_months": 36, "experience": "patrol", "cunning": "trickster"},
+            ),
+            Role(
+                "Шатун",
+                "Не спит третью зиму.",
+                {"age_months": 72, "experience": "warrior", "wounds": 12, "extra_attacks": 1},
+                ("Размах лапы",),
+                {"aim": "revenge"},
             ),
         ),
         applicant=Role(

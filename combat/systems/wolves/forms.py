@@ -8,6 +8,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from characters.systems.bosses import extra_attacks_field
 from characters.systems.fields import DayField, PickField, WholeField
 from characters.systems.forms import BuildForm
 from combat.systems.wolves.rules.build import MAX_YEARS, TITLES
@@ -60,7 +61,7 @@ def _mark(label: Phrase) -> WholeField:
 class WolfForm(BuildForm):
     rare = (
         *("office", "experience_prize", "experience_until", "cunning_prize", "cunning_until"),
-        *("first_mark", "second_mark", "dead", "rising", "rises_on"),
+        *("first_mark", "second_mark", "dead", "rising", "rises_on", "extra_attacks"),
     )
     gm_only = ("wounds", *rare)
     not_quick = ("months",)
@@ -116,6 +117,7 @@ class WolfForm(BuildForm):
     dead = forms.BooleanField(label=gettext_lazy("Dead"), required=False)
     rising = forms.BooleanField(label=gettext_lazy("Will rise as undead"), required=False)
     rises_on = DayField(label=gettext_lazy("Day of rising"))
+    extra_attacks = extra_attacks_field()
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

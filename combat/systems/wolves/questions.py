@@ -4,7 +4,14 @@ from itertools import count
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
-from combat.drafting.questions import ORDER, Answers, FighterQuestions, Questionnaire, names_of
+from combat.drafting.questions import (
+    NOBODY,
+    ORDER,
+    Answers,
+    FighterQuestions,
+    Questionnaire,
+    names_of,
+)
 from combat.systems.wolves.rules.records import Fighter, Orders
 from combat.systems.wolves.rules.resolver import PAIR
 from combat.systems.wolves.rules.sheet import DICE
@@ -12,7 +19,6 @@ from forums.phrases import Phrase
 from forums.records import Json
 
 CARRIED = frozenset({"target", ORDER})
-NOBODY = "-"
 WORDING: dict[str, Phrase] = {
     "horror": gettext_lazy("uses the horror die"),
     "horror_at": gettext_lazy("aimed at %(answer)s"),
@@ -41,7 +47,10 @@ def ask_round(table: Questionnaire[Fighter]) -> Json:
         if dice := _dice_to_lose(ask, exchanges=len(own)):
             drop[ask.fighter.id] = dice
         if attacks:
-            ask.move(_("Special move"))
+            move = ask.move(_("Special move"))
+            if own:
+                ask.also_struck(move, *_gone_for(ask, own))
+            ask.extra_attacks()
     # In the order of the fight, which an undo gives back, and not of the exchanges.
     passive = {ask.fighter.id for ask in asks if ask not in attackers}
     rare = {"drop": drop, "defending": [each for each in table.state.by_id if each in passive]}
@@ -70,6 +79,14 @@ def _further_targets(ask: Ask) -> Iterator[str]:
         if not (target := ask.pick(f"target{number}", _("One more exchange"), options, "gm")):
             return
         yield target
+
+
+def _gone_for(ask: Ask, own: Sequence[Json]) -> list[str]:
+    """Those whom the wolf goes for, or else the first to go for the wolf."""
+    pairs = [exchange["between"] for exchange in own]
+    chosen = [it.value for it in ask.controls if it.question == "target" and it.value != NOBODY]
+    chosen += [second for first, second in pairs if first == ask.fighter.id]
+    return chosen or pairs[0][:1]
 
 
 def _exchange_of_horror(ask: Ask, own: Sequence[Json]) -> Json:
@@ -120,6 +137,8 @@ def answers(orders: Orders, fighter: str) -> Answers:
     if not begun:
         # Answering an attacker adds no exchange, as long as the attacker goes first.
         attackers = [each.between[0] for each in orders.exchanges if each.between[1] == fighter]
+        swept = orders.moves[fighter].also if fighter in orders.moves else ()
+        attackers.sort(key=swept.__contains__)
         return given | {"target": attackers[0] if attackers else NOBODY}
     (place, target), *further = begun
     if any(each.between == (target, fighter) for each in orders.exchanges[: place - 1]):

@@ -1,6 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from characters.systems.bosses import bosses_chapter
 from characters.systems.common_rules import EVERY_FIGHT, moves_chapter, ruling
 from characters.systems.harm import house_rule
 from combat.systems.wolves.rules.sheet import HouseRules
@@ -195,9 +196,16 @@ MOVES = moves_chapter(
     _("Healing closes wounds, but a lost die does not come back."),
 )
 
+BOSSES = bosses_chapter(
+    _(
+        "Each such blow is one more exchange, after all the usual ones. Its target only defends, "
+        "and so deals no wound even with the higher sum."
+    ),
+)
+
 
 def _chapters(rules: HouseRules) -> tuple[Chapter, ...]:
-    return (DICE, TITLES, _fight(rules), _undead(rules), MOVES, EVERY_FIGHT)
+    return (DICE, TITLES, _fight(rules), _undead(rules), MOVES, BOSSES, EVERY_FIGHT)
 
 
 rulebook = Rulebook(

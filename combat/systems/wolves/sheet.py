@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
 from characters.systems.base import SheetSystem
+from characters.systems.bosses import boss_figures
 from characters.systems.values import Figure, Life, SheetData, Standing
 from combat.systems.wolves.aftermath import WolfAftermath, taken_back
 from combat.systems.wolves.forms import WolfForm
@@ -40,6 +41,7 @@ class WolfSheets(SheetSystem[Build]):
             undead=build.undead,
             wounds=build.wounds,
             lose_dice_at=build.lose_dice_at,
+            extra_attacks=build.extra_attacks,
             harm=WOUNDS.taken(sheet_data),
         )
 
@@ -77,6 +79,7 @@ class WolfSheets(SheetSystem[Build]):
             Figure(_("Wounds"), str(sheet.wound_limit), _wounds_explained(sheet), "derived"),
             *_open_wounds(sheet),
             *_marks(sheet),
+            *boss_figures(build.extra_attacks),
             *_titles(build),
         ]
 

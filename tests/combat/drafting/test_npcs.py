@@ -53,7 +53,11 @@ def test_random_targets_vary_by_round_and_an_override_lasts_for_one():
     npcs = gm_page.type({"f4-npc_aim": "random"}).context["preview"].npcs
     picks = []
     for npcs.draft.number in range(1, 100):
-        picks.append(npcs.aim(npcs.state.by_id["f4"], "target"))
+        picks.append(
+            npcs.aim(
+                npcs.state.by_id["f4"], "target", npcs.state.enemies_of(npcs.state.by_id["f4"])
+            )
+        )
     assert set(picks) == {"f1", "f2", "f3"}
 
     other = next(each for each in ("f1", "f2", "f3") if each not in picks[:2])

@@ -31,7 +31,10 @@ class DuelPlan(Plan[Fighter, Orders, Action]):
             action = self.step(fighter, first=first).action
             target = dice.pick(targets(state, fighter, action.target)).id if action.victim else None
             actions[fighter.id] = replace(action, target=target)
-        return Orders(actions=actions, moves=self.moves(state, state.able, first=first))
+        orders = Orders(actions=actions, moves=self.moves(state, state.able, first=first))
+        return self.with_further_blows(
+            orders, state, dice, first=first, aims=lambda own: actions[own].victim
+        )
 
     def words(self, state: State[Fighter], fighter: Fighter, step: Step[Action]) -> str:
         action = step.action

@@ -1,6 +1,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
+from combat.rules import further_blows
 from combat.rules.dice import Die, numbered
 from combat.rules.events import Event
 from combat.rules.referee import BaseReferee
@@ -64,10 +65,19 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
             for fighter, action in actions.items()
             if action.victim and not orders.actions.get(action.victim, IDLE).no_dodge
         }
+        blows = [*checks.values()]
+        for fighter, action in actions.items() if orders.moves or orders.extra_attacks else ():
+            use = orders.moves.get(fighter) if action.victim else None
+            further = further_blows.swept(fighter, use, action.victim)
+            blows += [
+                (fighter, blow.target)
+                for blow in further + further_blows.extra(orders, fighter)
+                if not orders.actions.get(blow.target, IDLE).no_dodge
+            ]
         return numbered(
             [
                 (fighter, purpose, DIE, enemy)
-                for purpose, checked in (("reaction", reacting), ("agility", [*checks.values()]))
+                for purpose, checked in (("reaction", reacting), ("agility", blows))
                 for pair in checked
                 for fighter, enemy in (pair, pair[::-1])
             ]

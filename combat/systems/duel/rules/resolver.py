@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from combat.rules import effects
+from combat.rules import effects, further_blows
 from combat.rules.events import Bonus, Throw, higher, total_of
+from combat.rules.further_blows import Blow
 from combat.rules.resolver import BaseRoundResolver
 from combat.systems.duel.rules import sums
 from combat.systems.duel.rules.records import (
@@ -55,18 +56,36 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
         }
         losers = {self._react(*pair) for pair in mutual_attacks(self.actions)}
         strikes = {
-            fighter: self._strike(fighter, action.victim)
+            fighter: self._strike(Blow(fighter, action.victim))
             for fighter, action in self.actions.items()
             if action.victim and fighter not in losers
         }
         for fighter in self.actions:
             self._carry(fighter, strikes.get(fighter), lost=fighter in losers)
-        for strike in strikes.values():
+        struck = [(strike, False) for strike in strikes.values()]
+        for blow in self._further_blows(strikes):
+            strike = self._strike(blow)
+            streak = self[blow.attacker].streak
+            streak = sums.streak_after(streak, hit=strike.hit, rules=self.setup.rules)
+            self.update(blow.attacker, streak=streak)
+            struck.append((strike, blow.is_extra))
+        for strike, _is_extra in struck:
             if strike.damage:
                 self.change_pool(strike.target, "health", -strike.damage.total)
-        for strike in strikes.values():
-            if strike.hit:
+        for strike, is_extra in struck:
+            if strike.hit and not is_extra:
                 effects.land_hit(self, strike.attacker, strike.target)
+
+    def _further_blows(self, strikes: Mapping[str, Strike]) -> list[Blow]:
+        if not (self.orders.moves or self.orders.extra_attacks):
+            return []
+        blows = []
+        for fighter in self.actions:
+            if first := strikes.get(fighter):
+                blows += further_blows.swept(fighter, self.orders.moves.get(fighter), first.target)
+            if not self[fighter].in_force("lost_turn", self.round):
+                blows += further_blows.extra(self.orders, fighter)
+        return [blow for blow in blows if blow.target in self.actions]
 
     def change_pool(self, fighter: str, pool: str, amount: int, *, by: str | None = None) -> None:
         health = min(max(self[fighter].health + amount, 0), self[fighter].max_health)
@@ -134,10 +153,11 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
     def _carried(self, fighter: str) -> int:
         return sums.carried(self[fighter].losses, poised=self[fighter].poised)
 
-    def _strike(self, attacker: str, target: str) -> Strike:
+    def _strike(self, blow: Blow) -> Strike:
+        attacker, target, is_extra = blow
         sure, waived = self.hits_surely(attacker), self.actions[target].no_dodge
         hit = sure or waived or self._wins_agility(attacker, target)
-        hurts = hit and not self.is_harmless(attacker)
+        hurts = hit and (is_extra or not self.is_harmless(attacker))
         strike = Strike(
             attacker=attacker,
             target=target,

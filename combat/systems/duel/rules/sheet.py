@@ -53,6 +53,7 @@ class Trait(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Sheet(BaseSheet):
+    HAS_FURTHER_BLOWS = True
     BONUSES: ClassVar[Mapping[str, Phrase]] = {
         **{str(stat): name for stat, name in STATS.items()},
         "reaction_check": gettext_lazy("reaction check"),

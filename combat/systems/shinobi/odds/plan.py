@@ -117,7 +117,12 @@ class ShinobiPlan(Plan[Fighter, Orders, Action]):
             )
             turns.append(action.turn(fighter, dice.pick(others).id if others else None))
             acting += [fighter] * (not action.waits)
-        return Orders(turns=tuple(turns), moves=self.moves(state, acting, first=first))
+        orders = Orders(turns=tuple(turns), moves=self.moves(state, acting, first=first))
+
+        def aims(own: str) -> str | None:
+            return next(turn.manoeuvre.target for turn in turns if turn.fighter == own)
+
+        return self.with_further_blows(orders, state, dice, first=first, aims=aims)
 
     def summary(self, state: State[Fighter]) -> str:
         return f"{super().summary(state)} {self.starts_differently(state)}"

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from characters.rules.moves import Attack
-from combat.rules.orders import BaseOrders, BaseSetup
-from combat.systems.shinobi.rules.sheet import HouseRules, Sheet, Stat
+from combat.rules.orders import BaseOrders, BaseSetup, MoveUse
+from combat.systems.shinobi.rules.sheet import HouseRules, Sheet, Stat, stat_of
 from forums.errors import Refusal
 from forums.phrases import gettext as _
 from forums.records import Count, Label, Name, Record, Remark, Whole
@@ -88,3 +88,10 @@ class Orders(BaseOrders):
     joins: tuple[Sheet, ...] = ()
     turns: tuple[Turn, ...] = ()
     roll_order: bool = False
+
+
+def extra_attack(sheet: Sheet, manoeuvre: Manoeuvre, use: MoveUse | None) -> Manoeuvre:
+    """How a boss strikes again: as in its turn, unless that was no attack or a technique's own."""
+    is_technique = any(use and move.name == use.name and move.attack for move in sheet.moves)
+    attack = manoeuvre if manoeuvre.do in ATTACKS and not is_technique else sheet.usual_attack
+    return Manoeuvre(stat=stat_of(attack), ranged=attack.ranged, damage=attack.damage)

@@ -1,12 +1,21 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import ClassVar
 
+from combat.rules import further_blows
 from combat.rules.dice import Die, Unnumbered, numbered
 from combat.rules.events import Event
+from combat.rules.orders import MoveUse
 from combat.rules.referee import BaseReferee
 from combat.rules.state import State
 from combat.systems.shinobi.rules import records
-from combat.systems.shinobi.rules.orders import ATTACKS, Manoeuvre, Orders, Setup, Turn
+from combat.systems.shinobi.rules.orders import (
+    ATTACKS,
+    Manoeuvre,
+    Orders,
+    Setup,
+    Turn,
+    extra_attack,
+)
 from combat.systems.shinobi.rules.records import Fighter
 from combat.systems.shinobi.rules.resolver import RoundResolver
 from combat.systems.shinobi.rules.sheet import Sheet
@@ -74,25 +83,37 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
             and not state.by_id[turn.fighter].in_force("lost_turn", state.rounds + 1)
         ]
         order = [(turn.fighter, "order", DIE) for turn in turns if orders.roll_order]
-        return numbered([*order, *_dice_of(turns, state)])
+        return numbered([*order, *_dice_of(turns, state, orders)])
 
 
-def _dice_of(turns: Iterable[Turn], state: State[Fighter]) -> Iterator[Unnumbered]:
-    awaited = {each.id: each.wait.manoeuvre.then for each in state.able if each.wait}
+def _dice_of(turns: Iterable[Turn], state: State[Fighter], orders: Orders) -> Iterator[Unnumbered]:
+    awaited = {it.id: (it.wait.manoeuvre.then, it.wait.move) for it in state.able if it.wait}
     for turn in turns:
-        awaited[turn.fighter] = turn.manoeuvre.then
+        own, use = turn.fighter, orders.moves.get(turn.fighter)
+        awaited[own] = turn.manoeuvre.then, use
         for waiter in turn.fires_waits:
-            if manoeuvre := awaited.pop(waiter, None):
-                yield from _attack_dice(waiter, manoeuvre, state)
+            manoeuvre, move = awaited.pop(waiter, (None, None))
+            if manoeuvre:
+                yield from _manoeuvre_dice(waiter, manoeuvre, move, state)
         if turn.check:
-            for fighter in filter(None, (turn.fighter, turn.check.opponent)):
+            for fighter in filter(None, (own, turn.check.opponent)):
                 yield fighter, "check", DIE
-        yield from _attack_dice(turn.fighter, turn.manoeuvre, state)
+        yield from _manoeuvre_dice(own, turn.manoeuvre, use, state)
+        for blow in further_blows.extra(orders, own):
+            attack = extra_attack(state.by_id[own].sheet, turn.manoeuvre, use)
+            yield from _attack_dice(own, state.by_id[blow.target], attack)
 
 
-def _attack_dice(fighter: str, manoeuvre: Manoeuvre, state: State[Fighter]) -> Iterator[Unnumbered]:
-    if manoeuvre.do in ATTACKS and manoeuvre.target:
-        if state.by_id[manoeuvre.target].able:
-            yield fighter, "attack", DIE, manoeuvre.target
-        for term in parse_expression(manoeuvre.damage).dice:
-            yield from [(fighter, "damage", term.sides, manoeuvre.target)] * term.count
+def _manoeuvre_dice(
+    fighter: str, manoeuvre: Manoeuvre, use: MoveUse | None, state: State[Fighter]
+) -> Iterator[Unnumbered]:
+    if manoeuvre.do in ATTACKS and (first := manoeuvre.target):
+        for target in (first, *(it.target for it in further_blows.swept(fighter, use, first))):
+            yield from _attack_dice(fighter, state.by_id[target], manoeuvre)
+
+
+def _attack_dice(fighter: str, target: Fighter, manoeuvre: Manoeuvre) -> Iterator[Unnumbered]:
+    if target.able:
+        yield fighter, "attack", DIE, target.id
+    for term in parse_expression(manoeuvre.damage).dice:
+        yield from [(fighter, "damage", term.sides, target.id)] * term.count

@@ -1,10 +1,21 @@
 """A round of shinobi: one turn each, every turn taking effect at once."""
 
-from combat.rules import effects
+from collections.abc import Iterable
+
+from combat.rules import effects, further_blows
+from combat.rules.further_blows import Blow
 from combat.rules.orders import MoveUse
 from combat.rules.resolver import BaseRoundResolver
 from combat.systems.shinobi.rules import rolls
-from combat.systems.shinobi.rules.orders import ATTACKS, Manoeuvre, Orders, Setup, SideAction, Turn
+from combat.systems.shinobi.rules.orders import (
+    ATTACKS,
+    Manoeuvre,
+    Orders,
+    Setup,
+    SideAction,
+    Turn,
+    extra_attack,
+)
 from combat.systems.shinobi.rules.records import (
     Attacked,
     ConditionalFired,
@@ -72,6 +83,15 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
             cancels = [self._fire_conditional(other) for other in turn.fires_conditionals]
             move = self.orders.moves.get(fighter)
             self._manoeuvre(fighter, turn.manoeuvre, move, cancelled=any(cancels))
+        if blows := further_blows.extra(self.orders, fighter):
+            self.moves_in_use.pop(fighter, None)
+            sheet, move = self[fighter].sheet, self.orders.moves.get(fighter)
+            self._strike_further(blows, extra_attack(sheet, turn.manoeuvre, move))
+
+    def _strike_further(self, blows: Iterable[Blow], manoeuvre: Manoeuvre) -> None:
+        for attacker, target, _is_extra in blows:
+            if self._can_act(attacker) and self[target].able:
+                rolls.attack(self, attacker, target, manoeuvre)
 
     def _side_act(self, fighter: str, action: SideAction) -> None:
         if action.do == "posture":
@@ -84,7 +104,9 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
         self, fighter: str, manoeuvre: Manoeuvre, use: MoveUse | None, *, cancelled: bool = False
     ) -> None:
         target = manoeuvre.target if manoeuvre.do in ATTACKS else None
-        if target and (self[target].status == "dead" or self[target].left):
+        others = further_blows.swept(fighter, use, target) if target else []
+        is_gone = bool(target and (self[target].status == "dead" or self[target].left))
+        if is_gone and not any(self[blow.target].able for blow in others):
             return
         if manoeuvre.do == "wait":
             self.update(fighter, wait=Wait(manoeuvre=manoeuvre, move=use))
@@ -96,8 +118,9 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
             self.tell(Manoeuvred(fighter=fighter, manoeuvre=manoeuvre, metres=metres))
         elif cancelled:
             self.tell(Attacked(attacker=fighter, target=target, hit=False, unrolled="cancelled"))
-        elif self[target].status != "dead":  # the technique itself may have killed
+        elif not is_gone and self[target].status != "dead":  # the technique itself may have killed
             rolls.attack(self, fighter, target, manoeuvre)
+        self._strike_further(others, manoeuvre)
         cost = manoeuvre.chakra + (move.cost if move else 0)
         effects.pay(self, fighter, cost, reason=move.name if move else manoeuvre.note)
 

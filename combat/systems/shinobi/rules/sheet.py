@@ -59,6 +59,7 @@ def stat_of(attack: Attack) -> Stat | None:
 
 @dataclass(frozen=True, kw_only=True)
 class Sheet(BaseSheet):
+    HAS_FURTHER_BLOWS = True
     BONUSES: ClassVar[Mapping[str, Phrase]] = {
         **{str(stat): name for stat, name in STATS.items()},
         "attack": gettext_lazy("attack roll"),

@@ -81,12 +81,19 @@ class WolvesPlan(Plan[Fighter, Orders, Action]):
             )
             unspent.difference_update(horror)
             exchanges.append(Exchange(between=pair, horror=horror))
-        return Orders(
+        orders = Orders(
             exchanges=tuple(exchanges),
             drop={one.id: drop for one in state.able if (drop := self.drop(one, first=first))},
             moves=self.moves(state, state.able, first=first),
             defending=tuple(fighter for fighter, action in actions.items() if action.defends),
         )
+
+        def aims(own: str) -> str | None:
+            pairs = [each.between for each in exchanges]
+            met = (other for one, other in (*pairs, *(it[::-1] for it in pairs)) if one == own)
+            return next(met, None)
+
+        return self.with_further_blows(orders, state, dice, first=first, aims=aims)
 
     def may_meet(self, state: State[Fighter], first: Fighter, second: Fighter) -> bool:
         """In the coming round."""

@@ -6,8 +6,13 @@ from combat.rules.events import Event
 from combat.rules.referee import BaseReferee
 from combat.rules.state import State
 from combat.systems.wolves.rules import records
-from combat.systems.wolves.rules.records import Fighter, Orders, Setup
-from combat.systems.wolves.rules.resolver import RoundResolver, exchanges_of, wanted_dice
+from combat.systems.wolves.rules.records import Exchange, Fighter, Orders, Setup
+from combat.systems.wolves.rules.resolver import (
+    RoundResolver,
+    exchanges_of,
+    further_blows_of,
+    wanted_dice,
+)
 from combat.systems.wolves.rules.sheet import DICE, Sheet
 from combat.systems.wolves.rules.sums import HORROR_DIE, RISE_DIE
 from forums.phrases import Phrase, pgettext_lazy
@@ -46,10 +51,12 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
         return []
 
     def dice_ahead(self, state: State[Fighter], orders: Orders) -> list[Die]:
+        further = further_blows_of(orders, state.fighters, state.rounds + 1)
+        blows = [Exchange(between=(blow.attacker, blow.target)) for blow in further]
         return numbered(
             [
                 (*die, enemy)
-                for exchange in exchanges_of(orders, state.fighters)
+                for exchange in (*exchanges_of(orders, state.fighters), *blows)
                 if all(state.by_id[fighter].able for fighter in exchange.between)
                 and not all(fighter in orders.defending for fighter in exchange.between)
                 for fighter, enemy in (exchange.between, exchange.between[::-1])

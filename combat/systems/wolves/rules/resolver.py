@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from combat.rules import effects
+from combat.rules import effects, further_blows
 from combat.rules.dice import Hand
 from combat.rules.events import Throw, TurnLost, higher, total_of
+from combat.rules.further_blows import Blow
 from combat.rules.resolver import BaseRoundResolver
 from combat.systems.wolves.rules import sums
 from combat.systems.wolves.rules.records import (
@@ -31,6 +32,17 @@ def exchanges_of(orders: Orders, fighters: Iterable[Fighter]) -> tuple[Exchange,
     if len(able) > PAIR:
         raise Refusal("exchanges: " + _("With more than two fighters, say who fights whom."))
     return (Exchange(between=(able[0], able[-1])),)
+
+
+def further_blows_of(orders: Orders, fighters: Iterable[Fighter], round_number: int) -> list[Blow]:
+    """Each is one more exchange after the usual ones, in which the target only defends."""
+    blows: list[Blow] = []
+    for fighter in fighters if orders.moves or orders.extra_attacks else ():
+        own = fighter.id
+        if own not in orders.defending and not fighter.in_force("lost_turn", round_number):
+            blows += further_blows.swept(own, orders.moves.get(own), None)
+            blows += further_blows.extra(orders, own)
+    return blows
 
 
 def wanted_dice(fighter: Fighter, exchange: Exchange) -> list[tuple[str, str, int]]:
@@ -70,6 +82,9 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
                 with refusals_at(f"exchanges[{position}]"):
                     self._check_horror(exchange)
                 self._exchange(exchange)
+        for blow in further_blows_of(self.orders, self.fighters.values(), self.round):
+            if self[blow.attacker].able and self[blow.target].able:
+                self._strike(blow)
 
     def change_pool(self, fighter: str, pool: str, amount: int, *, by: str | None = None) -> None:
         before = self[fighter]
@@ -126,11 +141,31 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
             horror = tuple(fighter for fighter in active if fighter in exchange.horror)
             self._roll_exchange(Exchange(between=exchange.between, horror=horror))
 
-    def _roll_exchange(self, exchange: Exchange) -> None:
+    def _strike(self, blow: Blow) -> None:
+        attacker, target, is_extra = blow
+        if is_extra:
+            self.moves_in_use.pop(attacker, None)
+        if self.hits_surely(attacker):
+            self._wound(attacker, target, sure_hit=True)
+            return
+        ours, theirs = self._throws(Exchange(between=(attacker, target)))
+        winner = higher(ours, theirs)
+        self.tell(Exchanged(throws=(ours, theirs), winner=winner, parried=winner == target))
+        _own, fate = sums.fates(ours.total - theirs.total, (False, False), self.setup.rules)
+        if fate == "wounded":
+            self._wound(attacker, target)
+
+    def _throws(self, exchange: Exchange) -> tuple[Throw, Throw]:
         first, second = exchange.between
         casts = self.tray.read(self._hand(first, exchange), self._hand(second, exchange))
-        ours = Throw.of(first, casts[0], self.bonuses(first, "exchange"))
-        theirs = Throw.of(second, casts[1], self.bonuses(second, "exchange"))
+        return (
+            Throw.of(first, casts[0], self.bonuses(first, "exchange")),
+            Throw.of(second, casts[1], self.bonuses(second, "exchange")),
+        )
+
+    def _roll_exchange(self, exchange: Exchange) -> None:
+        first, second = exchange.between
+        ours, theirs = self._throws(exchange)
         winner = higher(ours, theirs)
         parried = winner in self.orders.defending
         self.tell(

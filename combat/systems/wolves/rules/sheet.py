@@ -50,6 +50,7 @@ class HouseRules(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Sheet(BaseSheet):
+    HAS_FURTHER_BLOWS = True
     BONUSES: ClassVar[Mapping[str, Phrase]] = {
         "exchange": pgettext_lazy("what a bonus raises", "sum of the dice"),
         "damage": gettext_lazy("wounds dealt"),
