@@ -31,12 +31,18 @@ UNASKED = "unasked"
 SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 _WHOLE = re.compile(r"([+\-−–]?[0-9]{1,9})(?:[.,]00?)?")
+_GROUPED = re.compile(r"[+\-−–]?[0-9]{1,3}(?:[.,][0-9]{3})+")
 _SERIAL = re.compile(r"([3-9][0-9]{4})(?:[.,][0-9]+)?")  # days from the epoch: 1982 to 2173
 
 
 def whole_number(cell: str) -> int | None:
     whole = _WHOLE.fullmatch(search_key(cell).replace(" ", ""))
     return int(re.sub("[−–]", "-", whole[1])) if whole else None
+
+
+def is_ambiguous_number(cell: str) -> bool:
+    """1,250 is a thousand and more to some spreadsheets, and a fraction to others."""
+    return bool(_GROUPED.fullmatch(search_key(cell)))
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,9 @@ class Column:
         if key in words.BLANK:
             return ""
         if isinstance(self.form_field, forms.IntegerField):
+            if is_ambiguous_number(cell):
+                cause = _("“%(text)s” may be thousands or a fraction. Write it in digits alone.")
+                raise Refusal(cause % {"text": cell})
             if (number := whole_number(cell)) is None:
                 raise Refusal(_("“%(text)s” is not a whole number.") % {"text": cell})
             return str(number)

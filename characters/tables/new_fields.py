@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from characters.ledger.fields import MAX_OPTIONS, ExtraField, Kind, Option, new_key, stored_fields
 from characters.ledger.services import names_on_the_sheet
-from characters.tables.columns import whole_number
+from characters.tables.columns import is_ambiguous_number, whole_number
 from characters.tables.words import BLANK
 from forums.limits import MAX_NAME
 from forums.models import Forum
@@ -45,7 +45,9 @@ class Unknown:
     def kinds(self) -> list[Kind]:
         """Those that it can become, the likeliest first."""
         distinct = self.distinct
-        numbers = sum(whole_number(cell) is not None for cell in self.cells)
+        numbers = sum(
+            whole_number(cell) is not None or is_ambiguous_number(cell) for cell in self.cells
+        )
         kinds: list[Kind] = ["text"]
         is_short = all(len(cell) <= MAX_NAME and "\n" not in cell for cell in self.cells)
         if is_short and 0 < len(distinct) <= MAX_OPTIONS:

@@ -121,3 +121,11 @@ def test_fields_stay_text_in_a_spreadsheet_and_import_back(gm, gm_client, forum,
         assert "f" not in {cell.data_type for row in rows for cell in row}
     bring_in(gm_client, other, saved)
     assert other.character_set.get().extras == extras
+
+
+@pytest.mark.parametrize("cell", ["12,000", "1.250"])
+def test_a_column_of_ambiguous_numbers_is_not_quietly_made_a_text(gm_client, forum, cell):
+    page = previewed(gm_client, forum, f"Name;Coins\nAsh;{cell}\nElm;{cell}\nOak;7", preview="all")
+    page.send()
+    assert [field.kind for field in fields_of(fresh(forum))] == ["counter"]
+    assert [shown(each) for each in forum.character_set.all()] == [{"Coins": "7"}]
