@@ -2,6 +2,7 @@ from django.conf import settings
 from django.http import HttpRequest, QueryDict
 from django_htmx.middleware import HtmxDetails
 
+from forums.markup.local_links import is_local
 from forums.models import User
 
 # Every address that is itself a secret starts so. Logs and caches leave these alone.
@@ -26,3 +27,8 @@ def posted(request: HttpRequest) -> QueryDict | None:
 def absolute_url(request: HttpRequest, path: str) -> str:
     """A link for other people: under the server's public address, where it has one."""
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def is_at_home(request: HttpRequest) -> bool:
+    """The server has no public address, and was opened on one that players cannot reach."""
+    return not settings.PUBLIC_URL and is_local(request.build_absolute_uri("/"))

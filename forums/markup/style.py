@@ -38,6 +38,8 @@ class PostStyle(Record):
     roller: Annotated[str, Field(max_length=MAX_NAME)] = ""
     dice_key: Annotated[int, Field(ge=1, le=MAX_NUMBER)] | None = None
     synonyms: Annotated[str, Field(max_length=MAX_SYNONYMS)] = ""  # for reading players' posts
+    # Whether a link may lead to a home network. It follows from the server, and is never stored.
+    local_links: bool = False
 
     def __post_init__(self) -> None:
         synonyms_in(self.synonyms)

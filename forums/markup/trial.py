@@ -76,7 +76,7 @@ def ticked(style: PostStyle, features: set[str]) -> PostStyle:
 
 
 def trial_post(dialect: str, *, link: str, image: str) -> Published:
-    stock = PostStyle(dialect=dialect)
+    stock = PostStyle(dialect=dialect, local_links=True)
     full = replace(stock, switched_on=tuple(sorted(stock.engine.add_ons)))
     trials = [
         (

@@ -7,6 +7,7 @@ from typing import Any
 
 from forums.markup import literal
 from forums.markup.dialects import Feature
+from forums.markup.local_links import has_links, is_local, without_local_links
 from forums.markup.prose import mended
 from forums.markup.spans import PLAIN, Look, Span, spans
 from forums.markup.style import PostStyle
@@ -56,6 +57,8 @@ class Writer:
                 return self.table(block, folded=folded)
             case Prose(source):
                 return mended(source, self.style, folded=folded).source
+            case Image(url) if not self.style.local_links and is_local(url):
+                return ""
             case Image(url):
                 url = literal.address(url)
                 return url and (
@@ -115,6 +118,8 @@ class Writer:
         return _line(kind, self.style, content)
 
     def inline(self, content: Inlines) -> str:
+        if not self.style.local_links and has_links(content):
+            content = without_local_links(content)
         flat = [span for span in spans(content, self.features, self.style.escaping) if span.text]
         return self.nested(flat, 0).replace("  ", " ")
 

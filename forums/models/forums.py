@@ -113,7 +113,7 @@ class Forum(PublicModel):
 
     @property
     def style(self) -> PostStyle:
-        return load(PostStyle, self.post_style)
+        return load(PostStyle, self.post_style | {"local_links": bool(settings.PUBLIC_URL)})
 
     @property
     def zone(self) -> ZoneInfo:

@@ -1,3 +1,5 @@
+from urllib.parse import urljoin
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -9,12 +11,15 @@ from django.views.decorators.http import require_http_methods
 
 from forums.accounts.access import managed_forum
 from forums.forms.post_style import PostStyleForm, TrialForm
-from forums.http import SignedInRequest, absolute_url
+from forums.http import SignedInRequest, absolute_url, is_at_home
 from forums.markup.posts import publish
 from forums.markup.sample import sample_post
 from forums.markup.trial import FEATURE_LABELS, trial_post
 from forums.saving import saving
 from forums.services.post_style import post_style_set
+
+# The test post needs some link and some picture, which does not have to load.
+EXAMPLE_SITE = "https://example.org/"
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -57,12 +62,9 @@ def trial(request: SignedInRequest, forum_id: str) -> HttpResponse:
             news = _("Saved. Posts will use only what you ticked.")
             return save.done("forums:post_style", forum_id, say=news)
 
+    site = EXAMPLE_SITE if is_at_home(request) else absolute_url(request, reverse("home"))
     # In the GM's language, not the forum's: its labels must match the boxes beside it.
-    post = trial_post(
-        style.dialect,
-        link=absolute_url(request, reverse("home")),
-        image=absolute_url(request, static("icon.svg")),
-    )
+    post = trial_post(style.dialect, link=site, image=urljoin(site, static("icon.svg")))
     context = {
         "forum": forum,
         "is_gm": True,
