@@ -9,6 +9,7 @@ urlpatterns = [
     path("health/", views.health, name="health"),
     path("session/", views.session, name="session"),
     path("guide/", guide, name="guide"),
+    path("manifest.webmanifest", views.manifest, name="manifest"),
     path("robots.txt", views.robots, name="robots"),
     path("f/<slug:forum_id>/team/links/", renew_links, name="renew_links"),
     path("", include("combat.urls")),

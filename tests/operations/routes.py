@@ -17,6 +17,7 @@ ROUTES = {
     "health/": (GET, ANYONE),
     "session/": (GET, ANYONE),
     "robots.txt": (GET, ANYONE),
+    "manifest.webmanifest": (GET, ANYONE),
     "guide/": (GET, ANYONE),
     "language/": (BOTH, ANYONE),
     "sign-in/": (BOTH, ANYONE),
