@@ -162,7 +162,7 @@ def _serving(folder: Path) -> Iterator[tuple[int, int]]:
     """The server's process id and port. It shares our key, so it knows the GMs' sessions."""
     command = [sys.executable, str(Path(__file__).parents[1] / "manage.py"), "serve", "--port=0"]
     own = {"FORUMFIGHT_DATA": str(folder), "FORUMFIGHT_SECRET_KEY": str(settings.SECRET_KEY)}
-    variables = os.environ | own | {"LC_ALL": "C", "PYTHONUTF8": "1"}
+    variables = os.environ | own | {"FORUMFIGHT_BACKUPS": "0", "LC_ALL": "C", "PYTHONUTF8": "1"}
     with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE) as process:
         try:
             for line in process.stdout or ():

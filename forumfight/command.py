@@ -1,6 +1,7 @@
 """The `forumfight` command: Django's own, with ours added."""
 
 import io
+import locale
 import os
 import sys
 
@@ -18,6 +19,7 @@ STAND_ALONE = {"replay", "odds", "read_dice", "read_round", "help", "version"}
 USAGE = """\
 usage: {program} COMMAND [options]
 
+  start         run on this computer, and open the browser
   serve         start the server (--host, --port, --demo)
   backup        save everything to one file; safe while serving
   restore       bring a backup back
@@ -41,14 +43,17 @@ def main() -> None:
     # The odds multiply small matrices, on which a pool of threads only gets in its own way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Windows gives a redirected output a code page that may lack a post's letters and signs.
-    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-        sys.stdout.reconfigure(encoding="utf-8")
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     try:
         django.setup()
         translation.activate(_terminal_language())
         if name not in STAND_ALONE and "--help" not in options:
             data_folder.prepare()
         execute_from_command_line([environment.command_name(), name, *options])
+    except KeyboardInterrupt:
+        sys.exit(130)
     except ImproperlyConfigured as wrong:
         sys.exit(f"forumfight: {wrong}")
     except DatabaseError as error:
@@ -60,5 +65,14 @@ def main() -> None:
 
 def _terminal_language() -> str:
     chosen = filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")))
-    code = next(chosen, "")[:2]
+    code = (next(chosen, "") or _windows_language())[:2]
     return code if code in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
+
+
+def _windows_language() -> str:
+    """Windows sets none of those variables."""
+    if sys.platform == "win32":
+        import ctypes
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return ""

@@ -2,9 +2,11 @@
 
 import logging
 import os
+import sqlite3
 import stat
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -15,6 +17,7 @@ logger = logging.getLogger(__name__)
 OTHER_USERS = stat.S_IRWXG | stat.S_IRWXO
 PRIVATE = ("forumfight.sqlite3*", "secret-key", "media", "backups")
 ADDRESS = "last-address"
+SERVING = "server"  # the lock that a running server holds
 
 
 def prepare() -> None:
@@ -46,6 +49,31 @@ def last_address() -> str:
         return (settings.DATA_FOLDER / ADDRESS).read_text(encoding="utf-8").strip()
     except OSError:
         return ""
+
+
+def forget_address() -> None:
+    (settings.DATA_FOLDER / ADDRESS).unlink(missing_ok=True)
+
+
+@contextmanager
+def lock(name: str) -> Iterator[bool]:
+    """Says whether this process got it. It never waits, and ends with the process at the latest.
+
+    An empty SQLite file is the standard library's one lock that works on every system.
+    """
+    with closing(sqlite3.connect(settings.DATA_FOLDER / f"{name}.lock", timeout=0)) as file:
+        try:
+            file.execute("PRAGMA journal_mode=OFF")  # So that it needs no room on the disk.
+            file.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+        yield file.in_transaction
+
+
+def is_served() -> bool:
+    with lock(SERVING) as is_free:
+        return not is_free
 
 
 def _make_private(path: Path) -> None:

@@ -37,6 +37,15 @@ def flag(name: str) -> bool:
     return value in {"1", "true", "yes", "on"}
 
 
+def backups_kept() -> int:
+    value = text("FORUMFIGHT_BACKUPS") or "7"
+    if not (value.isdecimal() and len(value) <= 4):
+        raise ImproperlyConfigured(
+            f"FORUMFIGHT_BACKUPS must be how many daily backups to keep, 0 to 9999, not {value!r}."
+        )
+    return int(value)
+
+
 def data_folder() -> Path:
     if chosen := text("FORUMFIGHT_DATA"):
         return Path(chosen).expanduser().resolve()

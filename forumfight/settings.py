@@ -32,6 +32,7 @@ PUBLIC_URL = environment.public_url()
 TRUSTED_PROXY = environment.trusted_proxy()
 OPEN_SIGN_UP = environment.flag("FORUMFIGHT_OPEN_SIGN_UP")
 PRIVATE_FORUMS = environment.private_forums()
+BACKUPS_KEPT = environment.backups_kept()
 DATABASES = {"default": environment.database(DATA_FOLDER)}
 # Lazy, so that a command which signs nothing needs no data folder.
 SECRET_KEY = SimpleLazyObject(lambda: environment.secret_key(DATA_FOLDER))

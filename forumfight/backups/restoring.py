@@ -11,6 +11,7 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from forumfight import data_folder
 from forumfight.backups import databases
 from forumfight.backups.saving import (
     DATABASE,
@@ -18,6 +19,8 @@ from forumfight.backups.saving import (
     MANIFEST,
     MEDIA,
     SECRET_KEY,
+    STAMP,
+    UNFINISHED,
     backup_path,
     backup_save,
 )
@@ -37,7 +40,7 @@ BOOKKEEPING = {
 
 def backup_restore(source: Path, *, overwrite: bool) -> Path | None:
     """Check all of the backup, then restore it. Returns where the replaced data was put."""
-    with tempfile.TemporaryDirectory(dir=settings.DATA_FOLDER, prefix=".unfinished-") as name:
+    with tempfile.TemporaryDirectory(dir=settings.DATA_FOLDER, prefix=UNFINISHED) as name:
         folder = Path(name)
         _unpack(source, folder)
         replaced = _set_present_data_aside(overwrite=overwrite)
@@ -110,9 +113,12 @@ def _holds_data() -> bool:
 
 
 def _move_damaged_sqlite_file() -> Path:
+    # Windows would not move an open file, and elsewhere the server would go on writing to it.
+    if data_folder.is_served():
+        raise Refusal(_("Forumfight is running. Stop it, and try again."))
     connection.close()
     database = Path(connection.settings_dict["NAME"])
-    folder = database.parent / "backups" / f"damaged-{timezone.now():%Y%m%d-%H%M%S}"
+    folder = database.parent / "backups" / f"damaged-{timezone.now():{STAMP}}"
     folder.mkdir(parents=True)
     for path in database.parent.glob(f"{database.name}*"):
         path.rename(folder / path.name)

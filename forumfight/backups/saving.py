@@ -16,13 +16,19 @@ from forumfight.backups import databases
 
 FORMAT = "forumfight-backup-1"
 MANIFEST, DATABASE, SECRET_KEY, MEDIA = "manifest.json", "database", "secret-key", "media"
+STAMP = "%Y%m%d-%H%M%S"
+UNFINISHED = ".unfinished-"
+
+
+def backups_folder() -> Path:
+    return settings.DATA_FOLDER / "backups"
 
 
 def backup_path(purpose: str, folder: Path | None = None) -> Path:
     """A name that sorts by time and is not taken."""
-    folder = folder or settings.DATA_FOLDER / "backups"
+    folder = folder or backups_folder()
     folder.mkdir(parents=True, exist_ok=True)
-    stem = f"{purpose}-{timezone.now():%Y%m%d-%H%M%S}"
+    stem = f"{purpose}-{timezone.now():{STAMP}}"
     path, copy = folder / f"{stem}.zip", 1
     while path.exists():
         copy += 1
@@ -38,7 +44,7 @@ def backup_save(target: Path) -> None:
         "database": connection.display_name,
         "migrations": sorted(MigrationRecorder(connection).applied_migrations()),
     }
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".unfinished-") as folder:
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=UNFINISHED) as folder:
         snapshot, draft = Path(folder, DATABASE), Path(folder, target.stem + ".part")
         databases.copy_out(snapshot)
         with draft.open("wb") as file:

@@ -45,17 +45,18 @@ class Site:
     def log(self):
         return self.folder / "server.log"
 
-    def run(self, *arguments, **variables):
+    def run(self, *arguments, typed=None, **variables):
         return subprocess.run(
             [*self.command, *arguments],
+            input=typed,
             capture_output=True,
             timeout=PATIENCE,
             **self.place(variables),
         )
 
     @contextmanager
-    def serving(self, *arguments, **variables):
-        command = [*self.command, "serve", "--port=0", *arguments]
+    def serving(self, *arguments, name="serve", **variables):
+        command = [*self.command, name, "--port=0", *arguments]
         with (
             self.log.open("a") as log,
             subprocess.Popen(
@@ -66,7 +67,9 @@ class Site:
                 printed = ""
                 while not (ready := re.search(r"running at (\S+)/", printed)):
                     line = process.stdout.readline()
-                    assert line, f"The server did not start:\n{self.log.read_text()}"
+                    assert line, (
+                        f"The server did not start:\n{self.log.read_text(encoding='utf-8')}"
+                    )
                     printed += line
                 yield Server(process, ready[1], printed)
             finally:

@@ -17,6 +17,7 @@ READERS = {
     "FORUMFIGHT_URL": lambda folder: environment.public_url(),
     "FORUMFIGHT_PROXY": lambda folder: environment.trusted_proxy(),
     "FORUMFIGHT_OPEN_SIGN_UP": lambda folder: environment.flag("FORUMFIGHT_OPEN_SIGN_UP"),
+    "FORUMFIGHT_BACKUPS": lambda folder: environment.backups_kept(),
     "FORUMFIGHT_SECRET_KEY": environment.secret_key,
     "DATABASE_URL": environment.database,
 }
@@ -32,6 +33,8 @@ READERS = {
         ("FORUMFIGHT_URL", "https://"),
         ("FORUMFIGHT_PROXY", "nginx"),
         ("FORUMFIGHT_OPEN_SIGN_UP", "maybe"),
+        ("FORUMFIGHT_BACKUPS", "-1"),
+        ("FORUMFIGHT_BACKUPS", "a week"),
         ("FORUMFIGHT_SECRET_KEY", "hunter2"),
         ("DATABASE_URL", "mysql://me:hunter2@db/fights"),
         ("DATABASE_URL", "postgres://me:hunter2#@db/fights"),

@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from waitress.server import create_server
 
 from forumfight import data_folder
+from forumfight.backups.daily import backing_up_daily
 from forumfight.backups.schema import from_the_future
 from forums.services.accounts import invitation_create, server_has_host
 
@@ -38,9 +39,12 @@ class Command(BaseCommand):
         parser.add_argument("--demo", action="store_true", help="add example forums, once")
 
     def handle(self, *, host: str, port: int, demo: bool, **options: Any) -> None:
-        listener = _listen(host, port)
+        listener = listen(host, port)
+        with data_folder.lock(data_folder.SERVING):  # Only a sign: servers may share a folder.
+            self.serve(listener, demo=demo)
+
+    def serve(self, listener: socket.socket, *, demo: bool) -> None:
         local = _local_address(listener)
-        address = settings.PUBLIC_URL or local
         with _one_start_at_a_time():
             self._migrate()
             call_command("clearsessions")
@@ -50,18 +54,31 @@ class Command(BaseCommand):
 
                 self.stdout.write(install_demo())
         self.stdout.write(_("Data folder: %(folder)s") % {"folder": settings.DATA_FOLDER})
-        if not server_has_host():
-            link = address + invitation_create(forum=None)
-            self.stdout.write(_("Create the first account: %(link)s") % {"link": link})
+        page = self.first_page(local)
         connection.close()
         data_folder.remember_address(local)
 
         server = create_server(get_wsgi_application(), sockets=[listener], **_server_options())
-        # Waitress lets running requests finish when it meets SystemExit.
-        signal.signal(signal.SIGTERM, lambda *_signal: sys.exit())
+        # Waitress lets running requests finish when it meets SystemExit. SIGBREAK is Windows' own.
+        for stop in {signal.SIGTERM, getattr(signal, "SIGBREAK", signal.SIGTERM)}:
+            signal.signal(stop, lambda *_signal: sys.exit())
         self.stdout.write(_("Forumfight is running at %(address)s/") % {"address": local})
+        self.ready(page)
         self.stdout.flush()
-        server.run()
+        with backing_up_daily():
+            server.run()
+
+    def first_page(self, local: str) -> str:
+        """The front page or, on a new server, a link for the first account, which is printed."""
+        address = settings.PUBLIC_URL or local
+        if server_has_host():
+            return f"{address}/"
+        link = address + invitation_create(forum=None)
+        self.stdout.write(_("Create the first account: %(link)s") % {"link": link})
+        return link
+
+    def ready(self, page: str) -> None:
+        """The moment at which `start` opens the browser."""
 
     def _migrate(self) -> None:
         if from_the_future(MigrationRecorder(connection).applied_migrations()):
@@ -71,7 +88,7 @@ class Command(BaseCommand):
         call_command("migrate", interactive=False, verbosity=0, stdout=self.stdout)
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     """Take the port first, so that a second copy stops before it touches the database."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
