@@ -2,8 +2,10 @@
 
 import secrets
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import translation
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 import characters.demo
@@ -39,6 +41,7 @@ def install_demo() -> str:
             forum_create(forum=forum, owner=user)
             cast = characters.demo.populate(forum, user)
             keep_a_ledger(forum, cast, user)
+            import_string(settings.DEMO_CHECKS)(forum, cast, NICKNAME)
             combat.services.demo.populate(forum, cast)
     sign_in = {"nickname": NICKNAME, "password": password}
     return _("To try the demo, sign in as “%(nickname)s” with the password %(password)s") % sign_in

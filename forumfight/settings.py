@@ -23,6 +23,9 @@ GAME_SYSTEMS = {
 DEFINED_SYSTEMS = "combat.systems.custom.system.system_defined_by"
 # Refuses an archive's draft of such a system, if the editor could not open it.
 DEFINED_DRAFTS = "combat.systems.custom.publishing.archived_drafts.check_outline"
+# The same for a forum's check, whose steps are in the language of defined systems.
+CHECK_OUTLINES = "combat.systems.custom.checks.archived.check_archived"
+DEMO_CHECKS = "combat.systems.custom.checks.demo.keep_checks"
 
 # The operator's choices
 

@@ -17,6 +17,7 @@ urlpatterns = [
     path("", include("forums.urls")),
     path("", include("characters.urls")),
     path("", include("combat.systems.custom.urls")),
+    path("", include("combat.systems.custom.checks.urls")),
     path("", include("forumfight.archive.urls")),
 ]
 

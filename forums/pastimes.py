@@ -19,6 +19,12 @@ class Pastime:
 
 PASTIMES: tuple[Pastime, ...] = (
     Pastime(
+        route="checks:list",
+        name=_("Checks"),
+        about=_("Hunts, herbs, training: rolls outside fights, with one post for everyone."),
+        is_used=lambda forum: forum.has_checks,
+    ),
+    Pastime(
         route="characters:grants",
         name=_("Given and taken"),
         about=_("Experience, coins and prey on the sheets. Give or take for many at once."),

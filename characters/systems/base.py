@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import Any, Generic
 
 from django.forms import Field
@@ -16,6 +17,7 @@ from characters.systems.counters import BuildCounter
 from characters.systems.forms import AftermathForm, BuildForm, GrowthForm
 from characters.systems.kinds import EntryKind
 from characters.systems.moves import MoveKind
+from characters.systems.numbers import SheetNumber
 from characters.systems.values import (
     B,
     Figure,
@@ -65,6 +67,16 @@ class SheetSystem(Generic[B]):
     def kinds(self) -> Sequence[EntryKind]:
         """The sections of the forum's catalogue."""
         return (MoveKind(self.vocabulary),)
+
+    @property
+    def numbers(self) -> Sequence[SheetNumber]:
+        """What checks can use. By default, the sheet's whole numbers that its form asks for."""
+        whole = {each.name for each in dataclasses.fields(self.sheet) if type(each.default) is int}
+        return [
+            SheetNumber(key=key, name=str(field.label or key).lower(), read=attrgetter(key))
+            for key, field in self.fields.items()
+            if key in whole
+        ]
 
     @cached_property
     def unasked(self) -> set[str]:

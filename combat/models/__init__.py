@@ -1,4 +1,5 @@
 from combat.models.cached_odds import CachedOdds
+from combat.models.checks import Attempt, Check, CheckEntry
 from combat.models.drafts import Draft, Sender
 from combat.models.encounters import Encounter
 from combat.models.log import Correction, Roll, Round
@@ -7,7 +8,10 @@ from combat.models.players import Declaration, PlayerLink
 from combat.models.thread_posts import ThreadPost
 
 __all__ = [
+    "Attempt",
     "CachedOdds",
+    "Check",
+    "CheckEntry",
     "Correction",
     "Declaration",
     "Draft",

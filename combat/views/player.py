@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods
 from django_htmx.http import trigger_client_event
 
 from characters.models import Character
+from combat.checks.listing import open_checks
 from combat.display.player import PlayerState, player_state, waits_for
 from combat.display.posts import Posts
 from combat.models import Encounter, Participant, PlayerLink
@@ -109,4 +110,5 @@ def _context(character: Character, token: str) -> dict[str, Any]:
         "name": character.name,
         "token": token,
         "fights": fights[:30],
+        "checks": partial(open_checks, character),  # A fragment does not ask for them.
     }

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from characters.models import Entry
 from forumfight.archive import rows
+from forumfight.archive.check_log import CheckLogCheck, check_named_check
 from forumfight.archive.fight_checks import FightCheck
 from forumfight.archive.ledger_checks import check_extras, checked_extra_fields
 from forumfight.archive.lines import Line, check_whole, read_lines
@@ -41,6 +42,7 @@ def check_archive(file: IO[bytes]) -> int:
         with refusals_at(line.place):
             check.take(line.row)
     check.close_fight()
+    check.check_log.close()
     if check.versions != check.sheets.forum.system_version:
         raise versions_out_of_order()
     return version
@@ -60,6 +62,7 @@ class ForumCheck:
         self.characters: set[str] = set()
         self.fight: FightCheck | None = None
         self.fight_place = ""
+        self.check_log = CheckLogCheck()
 
     def take(self, row: Record) -> None:
         match row, self.previous:
@@ -80,6 +83,13 @@ class ForumCheck:
                 pass
             case rows.GrantLineRow() as line, rows.GrantRow() | rows.GrantLineRow():
                 _require_known("character", line.character, self.characters)
+            case rows.CheckRow(), _:
+                check_named_check(row, self.sheets.forum)
+            case rows.CheckEntryRow(), _:
+                self.check_log.entry(row)
+            case rows.AttemptRow() as attempt, rows.CheckEntryRow() | rows.AttemptRow():
+                _require_known("character", attempt.character, self.characters)
+                self.check_log.attempt(attempt)
             case rows.FightRow(), _:
                 self.fight = FightCheck(row, self.sheets)
             case rows.DeclarationRow(), rows.DraftRow() | rows.DeclarationRow():

@@ -10,7 +10,16 @@ from django.db.models import Model, Q, QuerySet
 
 from characters.models import Change, GrantLine, Persona, SheetHolder
 from characters.sheets.portraits import picture_bytes
-from combat.models import Correction, Declaration, Draft, Participant, Roll, Round, ThreadPost
+from combat.models import (
+    Attempt,
+    Correction,
+    Declaration,
+    Draft,
+    Participant,
+    Roll,
+    Round,
+    ThreadPost,
+)
 from forumfight.archive.lines import write_lines
 from forumfight.archive.rows import KEYS, ROWS
 from forums.models import Forum, SystemDraft
@@ -62,6 +71,7 @@ def _forum_rows(forum: Forum) -> Iterator[Json]:
             character=application.character and application.character.public_id,
         )
     yield from _grant_rows(forum)
+    yield from _check_rows(forum)
     yield from _fight_rows(forum)
 
 
@@ -79,6 +89,16 @@ def _grant_rows(forum: Forum) -> Iterator[Json]:
     for grant in forum.grants.order_by("pk").iterator(ROWS_AT_ONCE):
         yield _row(grant)
         yield from (_row(line, character=addresses[line.character_id]) for line in lines.of(grant))
+
+
+def _check_rows(forum: Forum) -> Iterator[Json]:
+    yield from map(_row, forum.checks.order_by("pk").iterator(FIGHTS_AT_ONCE))
+    made = Attempt.objects.filter(entry__forum=forum).select_related("character")
+    attempts = _Children(made, "entry_id")
+    for entry in forum.check_entries.order_by("pk").iterator(ROWS_AT_ONCE):
+        yield _row(entry)
+        for attempt in attempts.of(entry):
+            yield _row(attempt, character=attempt.character and attempt.character.public_id)
 
 
 def _fight_rows(forum: Forum) -> Iterator[Json]:

@@ -24,6 +24,9 @@ from characters.models import (
     SheetHolder,
 )
 from combat.models import (
+    Attempt,
+    Check,
+    CheckEntry,
     Correction,
     Declaration,
     Draft,
@@ -104,6 +107,7 @@ class Builder:
 
     character: Character
     grant: int
+    check_entry: int
     encounter: Encounter
     draft: Draft
 
@@ -177,6 +181,13 @@ class Builder:
             case rows.GrantLineRow():
                 values["character_id"] = self.characters[values.pop("character")]
                 self.batch.append(GrantLine(grant_id=self.grant, **values))
+            case rows.CheckRow():
+                self._save(Check(forum=self.forum, **values))
+            case rows.CheckEntryRow():
+                self.check_entry = self._save(CheckEntry(forum=self.forum, **values))
+            case rows.AttemptRow():
+                values["character_id"] = self.characters[values.pop("character")]
+                self.batch.append(Attempt(entry_id=self.check_entry, **values))
             case rows.FightRow():
                 del values["revealed"]
                 values["title_key"] = title_key(row.title)

@@ -14,8 +14,12 @@ from pydantic import AfterValidator, Field
 
 from characters.ledger.fields import MAX_COUNT
 from characters.models import Application, Beast, Change, Character, Entry, Grant, GrantLine
+from combat.checks.records import MAX_WEEKLY
 from combat.forms.deadlines import LONGEST_ALLOWANCE
 from combat.models import (
+    Attempt,
+    Check,
+    CheckEntry,
     Correction,
     Declaration,
     Draft,
@@ -80,6 +84,7 @@ class ForumRow(Record):
     rewards: Json = field(default_factory=dict)
     rules_text: Text = ""
     catalogue_open: bool = False
+    keeps_checks: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -178,6 +183,42 @@ class GrantLineRow(Record):
     counter: Text
     name: Label
     amount: Annotated[int, Field(ge=-2 * MAX_COUNT, le=2 * MAX_COUNT)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckRow(Record):
+    key: PublicId
+    name: Name
+    weekly_limit: Annotated[int, Field(ge=1, le=MAX_WEEKLY)] | None
+    open_to_players: bool
+    inputs: dict[str, int | str]
+    outline: Json
+    names: list[Json]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckEntryRow(Record):
+    number: Counter
+    check_key: PublicId
+    name: Name
+    inputs: list[tuple[Label, Label]]
+    words: Text
+    author: Label
+    last_roll: Counter
+    created: Moment
+
+
+@dataclass(frozen=True, kw_only=True)
+class AttemptRow(Record):
+    character: PublicId | None
+    name: Name
+    was_hidden: bool
+    record: Json
+    pasted_posts: list[Label]
+    grant: Counter | None
+    taken_back_at: Moment | None
+    taken_back_by: Label
+    reason: Remark
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -323,6 +364,9 @@ KINDS: tuple[tuple[str, type[Model], type[Record]], ...] = (
     ("application", Application, ApplicationRow),
     ("grant", Grant, GrantRow),
     ("grantline", GrantLine, GrantLineRow),
+    ("check", Check, CheckRow),
+    ("checkentry", CheckEntry, CheckEntryRow),
+    ("attempt", Attempt, AttemptRow),
     ("encounter", Encounter, FightRow),
     ("participant", Participant, ParticipantRow),
     ("correction", Correction, CorrectionRow),

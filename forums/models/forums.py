@@ -57,6 +57,8 @@ class Forum(PublicModel):
     extra_fields = models.JSONField(default=list, blank=True, editable=False)
     rewards = models.JSONField(default=dict, blank=True, editable=False)
     rules_text = models.TextField(blank=True, editable=False)
+    # It has made or rolled a check. The tabs learn so without a query.
+    keeps_checks = models.BooleanField(default=False, editable=False)
     url = models.URLField(_("Address of the forum"), blank=True)
     listed = models.BooleanField(_("Show on the front page"), default=True)
     system_shared = models.BooleanField(_("Let others copy our rules"), default=False)
@@ -89,6 +91,11 @@ class Forum(PublicModel):
     @property
     def has_defined_system(self) -> bool:
         return self.system == systems.CUSTOM
+
+    @property
+    def has_checks(self) -> bool:
+        actions = self.definition.get("actions", ()) if self.definition else ()
+        return self.keeps_checks or any(action.get("kind") == "check" for action in actions)
 
     @property
     def shares_system(self) -> bool:

@@ -64,6 +64,7 @@ def _erase_forum(forum: Forum) -> Iterator[None]:
         yield from _erase(fight.drafts.all())
         fight.delete()
         yield
+    yield from _erase(forum.check_entries.all())
     yield from _erase(forum.application_set.all())
     yield from _erase(forum.character_set.all())
     yield from _erase(forum.beast_set.all())

@@ -54,7 +54,12 @@ VISITOR_TABS = (
     "combat:standings",
 )
 # A fight or a sheet has an address outside its forum, and belongs to its app's list.
-APP_TABS = {"combat": "combat:list", "characters": "characters:roster", "systems": "forums:rules"}
+APP_TABS = {
+    "checks": "checks:list",
+    "combat": "combat:list",
+    "characters": "characters:roster",
+    "systems": "forums:rules",
+}
 PAGE_TABS = {
     "characters:entry": "characters:catalogue",
     "characters:beast": "characters:catalogue",

@@ -12,12 +12,16 @@ from characters.sheets.fighters import beast_fighter, character_fighter
 from characters.sheets.portraits import picture_bytes
 from characters.sheets.reading import Sheets
 from characters.sheets.services import character_change, holder_store
+from combat.checks.services import attempts_take_back
 from combat.drafting.preview import RoundPreview
 from combat.services import encounters, players, preamble, rolls, rounds
 from combat.services.aftermath import aftermath_enact, aftermath_forms
 from combat.services.drafts import draft_of, draft_save, draft_type
 from combat.services.encounters import Entrant
 from combat.services.rolling_out import fight_roll_out
+from combat.systems.custom.checks.dice import CheckDice
+from combat.systems.custom.checks.ready import check_add_ready
+from combat.systems.custom.checks.services import check_roll
 from tests.factories.characters import ApplicationFactory, extra_field
 from tests.factories.combat import correct
 from tests.factories.forums import ForumFactory
@@ -86,10 +90,23 @@ def make_saga(system, owner):
     _keep_a_ledger(forum, cast)
     dice = random.Random(system)
     with mock.patch.object(rolls, "random_face", lambda sides: dice.randint(1, sides)):
+        _go_hunting(forum, cast)
         _eventful_fight(_start(forum, cast[0], cast[2], **TOUGH[system]), owner)
         _fight_to_the_end(_start(forum, cast[3], cast[2]), owner)
         _fight_on_links(_start(forum, cast[0], cast[1], **TOUGH[system]))
     return forum
+
+
+def _go_hunting(forum, cast):
+    hunt = check_add_ready(forum=forum, key="hunt")
+    hunt.weekly_limit, hunt.open_to_players = 5, True
+    hunt.save()
+    for _time in range(2):
+        dice = CheckDice(rest="server")
+        entry = check_roll(check=hunt, characters=cast[:3], dice=dice, author="gm", words="Утро")
+    attempts_take_back(entry=entry, attempts=entry.attempts.all()[:1], author="gm", reason="Спал")
+    for character in cast[:3]:
+        character.refresh_from_db()
 
 
 def _keep_a_ledger(forum, cast):

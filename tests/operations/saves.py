@@ -55,6 +55,10 @@ def _own_rules(world):
     world.ids |= {"forum_id": forum.public_id, "uid": action["uid"]}
 
 
+def _an_attempt(world):
+    return world.forum.check_entries.get(number=1).attempts.first().pk
+
+
 def _portrait(world):
     pictured = world.forum.character_set.exclude(portrait="")[0]
     return SimpleUploadedFile("me.webp", picture_bytes(pictured.portrait.name))
@@ -131,6 +135,7 @@ LINKS, CORRECTING = "combat_playerlink", GM_PAGE + "correct/<number>/"
 RULING, POST_URL = {"amount": "1", "reason": "Обвал"}, {"post_url": "forum.example.org/p1"}
 GIFT = {"to": lambda world: world.ids["character_id"], "amount-xf1": "2", "reason": "Клад"}
 
+CHECK = FORUM + "checks/<check_key>/"
 SAVES = [
     Save("sign-in/", USERS, {"username": _owners_name, "password": PASSWORD}, who="visitor"),
     Save("sign-up/", USERS, ACCOUNT, who="visitor"),
@@ -228,6 +233,17 @@ SAVES = [
     Save(CORRECTING + "review/", ROUNDS, {"reason": "Описка"}, given=_a_corrected_round),
     Save(CORRECTING + "discard/", DRAFTS, page=GM_PAGE, given=_a_corrected_round),
     Save(GM_PAGE + "notices/<correction_id>/", "combat_correction", given=_a_notice),
+    Save(FORUM + "checks/new/", "combat_check", button="ready"),
+    Save(CHECK, "combat_checkentry", {"who": lambda world: world.ids["character_id"]}, "roll"),
+    Save(CHECK + "steps/", "combat_check"),
+    Save(CHECK + "terms/", "combat_check", {"weekly_limit": 2}),
+    Save(CHECK + "delete/", "combat_check", page=CHECK + "terms/"),
+    Save(
+        FORUM + "checks/log/<number>/take-back/",
+        "combat_attempt",
+        {"reason": "Описка", "attempts": _an_attempt},
+    ),
+    Save("k/player/<token>/checks/<check_key>/", "combat_checkentry", who="visitor"),
     Save(
         "k/player/<token>/<fight_id>/",
         "combat_declaration",

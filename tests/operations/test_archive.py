@@ -32,7 +32,9 @@ LEFT_OUT = {
     "private links are secrets": {"invitation", "playerlink", "application.token_digest"},
     "a forum that has one cannot be exported": {"staging"},
     "accounts' undo, and open pages' steps": {
-        f"systemdraft.{name}" for name in ("history", "clashes", "senders")
+        f"{edited}.{name}"
+        for edited in ("systemdraft", "check")
+        for name in ("history", "clashes", "senders")
     },
     "only of use with the links": {"forum.departed", "forum.departed_at"},
     "worked out again": {"cachedodds", "character.player_key", "encounter.title_key"}
@@ -46,7 +48,7 @@ LEFT_OUT = {
 }
 NOT_KEPT = set().union(*LEFT_OUT.values())
 # A row belongs to the one above it in the file.
-PARENTS = {"forum", "encounter", "draft", "change.character", "grantline.grant"}
+PARENTS = {"forum", "encounter", "draft", "change.character", "grantline.grant", "attempt.entry"}
 
 
 def fields_of(model):

@@ -48,6 +48,7 @@ class World:
             "invitation_id": forum.invitations.get().public_id,
             "correction_id": Correction.objects.create(encounter=fight, number=1).pk,
             "stamp": character.portrait_stamp,
+            "check_key": forum.checks.get().key,
             "uidb64": user_code,
         }
 

@@ -10,6 +10,7 @@ from characters.systems.base import SheetSystem
 from characters.systems.bosses import boss_figures
 from characters.systems.counters import attribute_counter
 from characters.systems.moves import MoveKind
+from characters.systems.numbers import SheetNumber
 from characters.systems.values import Figure, SheetData, Standing
 from combat.systems.duel.derived import HEALTH, unhurt
 from combat.systems.duel.forms import DuelForm
@@ -20,10 +21,15 @@ from combat.systems.duel.rules.build import MAX_BUDGET, Build
 from combat.systems.duel.rules.sheet import STATS, Sheet
 
 
+def _number(stat: duel.Stat) -> SheetNumber:
+    return SheetNumber(key=stat, name=STATS[stat], read=lambda it: it.standing[stat], usual=2)
+
+
 class DuelSheets(SheetSystem[Build]):
     sheet = Sheet
     build = Build
     form = DuelForm
+    numbers = tuple(map(_number, STATS))
     kinds = (TraitKind(), WeaponKind(), MoveKind(Sheet))
     growth = (Heal, GrantPoints, Hurt)
     counters = (attribute_counter("budget", gettext_lazy("Points granted"), most=MAX_BUDGET),)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 from characters.systems.base import SheetSystem
 from characters.systems.bosses import boss_figures
 from characters.systems.counters import attribute_counter
+from characters.systems.numbers import SheetNumber
 from characters.systems.values import Figure, Life, SheetData, Standing, signed
 from combat.systems.shinobi.aftermath import ShinobiAftermath, pool_changes, taken_back
 from combat.systems.shinobi.derived import (
@@ -34,10 +35,15 @@ GRADES = {
 }
 
 
+def _number(stat: Stat) -> SheetNumber:
+    return SheetNumber(key=stat, name=STATS[stat], read=lambda it: it.modifier(stat), scale=10)
+
+
 class ShinobiSheets(SheetSystem[Build]):
     sheet = Sheet
     build = Build
     form = ShinobiForm
+    numbers = tuple(map(_number, STATS))
     kinds = (ClanKind(), TechniqueKind(Sheet))
     growth = (LevelUp, Rest, Sleep)
     counters = (

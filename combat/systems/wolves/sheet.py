@@ -8,21 +8,27 @@ from django.utils.translation import gettext_lazy, pgettext
 
 from characters.systems.base import SheetSystem
 from characters.systems.bosses import boss_figures
+from characters.systems.numbers import SheetNumber
 from characters.systems.values import Figure, Life, SheetData, Standing
 from combat.systems.wolves.aftermath import WolfAftermath, taken_back
 from combat.systems.wolves.forms import WolfForm
 from combat.systems.wolves.growth import Die, GrantTitle, GrowOlder, Heal, Hurt, Rise
 from combat.systems.wolves.rules import build as wolves
 from combat.systems.wolves.rules.build import TITLES, Build
-from combat.systems.wolves.rules.sheet import BARRED_TO_UNDEAD, DICE, Sheet
+from combat.systems.wolves.rules.sheet import BARRED_TO_UNDEAD, DICE, DieName, Sheet
 from combat.systems.wolves.words import OFFICES, RANKS, age_in_words
 from combat.systems.wolves.wounds import WOUNDS
+
+
+def _number(die: DieName) -> SheetNumber:
+    return SheetNumber(key=die, name=DICE[die], read=lambda it: it.dice[die], usual=3, is_die=True)
 
 
 class WolfSheets(SheetSystem[Build]):
     sheet = Sheet
     build = Build
     form = WolfForm
+    numbers = tuple(map(_number, DICE))
     growth = (Heal, GrantTitle, GrowOlder, Hurt, Die, Rise)
     aftermath = WolfAftermath
     carried = staticmethod(WOUNDS.carried)

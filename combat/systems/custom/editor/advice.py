@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from combat.systems.custom.analysis.samples import Samples, TableChances
 from combat.systems.custom.analysis.suggestions import Suggestion, suggestions
 from combat.systems.custom.analysis.warnings import warnings_of
+from combat.systems.custom.checks.wordings import slip_in
 from combat.systems.custom.describing.drafts import DraftWords
 from combat.systems.custom.editor.entries import field_for, fields_of, shown
 from combat.systems.custom.editor.exporting import Export
@@ -68,7 +69,7 @@ class Advice:
     def _remarks(self) -> list[Problem]:
         """A field with a fault or a range of damage has nothing else said of it."""
         chief: dict[tuple[str, str], Problem] = {}
-        for each in (*self._faults(), *self._subtractions()):
+        for each in (*self._faults(), *self._subtractions(), *self._wordings()):
             chief.setdefault((each.thing.uid, each.key or each.note.text), each)
         doubts = (
             self._problem("hint" if each.is_mild else "warning", each.path, each.words)
@@ -88,6 +89,11 @@ class Advice:
                     button = Button(f"dice:{thing.address}.{field.key}", dice)
                     note = Note("warning", cause % {"text": text}, (button,))
                     yield Problem(thing, field.key, note, self._place(thing, field))
+
+    def _wordings(self) -> Iterator[Problem]:
+        for row in (each for each in self.root.walk() if each.kind == "row"):
+            if slip := slip_in(row.text("text"), self.export.language):
+                yield Problem(row, "text", Note("warning", slip), self._place(row))
 
     def _place(self, thing: Thing, field: Field | None = None) -> str:
         """Steps and rows are counted as the page shows them, which is not as the file has them."""

@@ -1,6 +1,6 @@
 """What a page draws: lists of cards, each card a thing with its fields."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from django.urls import reverse
@@ -112,16 +112,19 @@ def anchor(name: str) -> str:
 class Drawing:
     """The cards of one page. It notes what their fields show, and what they suggest."""
 
+    advice_type = Advice
+    step_labels: Mapping[str, Phrase] = STEP_LABELS
+
     def __init__(self, draft: SystemDraft, user: int) -> None:
         self.forum = draft.forum
-        self.advice = Advice(draft.outline, self.forum.language)
+        self.advice = self.advice_type(draft.outline, self.forum.language)
         self.root = self.advice.root
         self.clashes = {it["field"]: it["typed"] for it in draft.clashes if it["user"] == user}
         self.drawn: dict[str, str] = {}
         self.suggestions: dict[tuple[Suggestion, ...], int] = {}
         self._suggested: dict[tuple[str, ...], int] = {}
         self._fields: dict[tuple[str, str], list[Field]] = {}
-        self._step_labels = [(step, str(label)) for step, label in STEP_LABELS.items()]
+        self._step_labels = [(step, str(label)) for step, label in self.step_labels.items()]
 
     def url_of(self, thing: Thing) -> str:
         return reverse("systems:edit_part", args=[self.forum.public_id, thing.uid])
@@ -250,8 +253,9 @@ def _blank_kinds(parent: Thing, kind: str, things: list[Thing]) -> list[str]:
     if parent.kind == "action":
         is_begun = kinds not in ([], ["roll"], ["table"])
         return [] if is_begun else [each for each in ("roll", "table") if each not in kinds]
-    is_check = any(each.text("kind") == "check" for each in parent.lineage)
-    is_offered = parent.kind != "system" and not is_check and parent.root.children("pools")
+    is_offered = (
+        parent.kind != "system" and not parent.is_in_check and parent.root.children("pools")
+    )
     return ["lose"] if is_offered and not kinds else []
 
 

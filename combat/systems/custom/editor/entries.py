@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from django.utils.translation import gettext as _
 
-from combat.systems.custom.editor.fields import FIELDS, Field
+from combat.systems.custom.editor.fields import FIELDS, WORDING, Field
 from combat.systems.custom.editor.outline import Thing
 from combat.systems.custom.editor.ranges import Span, is_otherwise, read_range, write_range
 from combat.systems.custom.rules.names import name_key
@@ -22,6 +22,8 @@ def fields_of(thing: Thing) -> list[Field]:
         fields += columns_of(thing)
     elif thing.kind == "action":
         fields += _costs(thing)
+    elif thing.kind == "row" and (thing.is_in_check or thing.text("text")):
+        fields.insert(0, WORDING)
     return fields
 
 

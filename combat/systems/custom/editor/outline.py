@@ -111,6 +111,10 @@ class Thing:
         return [elder for step in steps for elder in step.elders]
 
     @property
+    def is_in_check(self) -> bool:
+        return any(each.text("kind") == "check" for each in self.lineage)
+
+    @property
     def is_otherwise(self) -> bool:
         when = self.text("when")
         return is_otherwise(when) or ("is_last" in self.data and not when)
@@ -121,7 +125,7 @@ class Thing:
         if self.kind in {"lose", "gain", "set"}:
             return not self.text("amount").strip()
         if self.kind in {"table", "row"}:
-            own = ("on", "range", "from", "to", "when", "outcome", "is_last")
+            own = ("on", "range", "from", "to", "when", "outcome", "text", "is_last")
             inside = (each.is_blank for each in (*self.children("table"), *self.children("then")))
             return "is_new" in self.data and all(inside) and not any(map(self.data.get, own))
         if self.kind in {"apply", "remove", "out", "do"}:

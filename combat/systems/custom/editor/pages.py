@@ -29,16 +29,21 @@ def page_of(draft: SystemDraft, user: int, uid: str) -> dict[str, Any] | None:
     if uid and not part:
         return None
     own = _part(drawing, part) if part else _front(drawing)
+    own["is_changed"] = drawing.advice.file != draft.forum.definition
+    own["is_behind"] = draft.based_on != draft.forum.system_version
+    return own | form_of(drawing, draft, user, uid)
+
+
+def form_of(drawing: Drawing, draft: SystemDraft, user: int, uid: str) -> dict[str, Any]:
+    """What every page's form has. Ask for it once the cards are drawn."""
     forum, problems = draft.forum, drawing.advice.problems
     has_sheets = drawing.root.children("stats", "choices")
-    return own | {
+    return {
         "forum": forum,
         "is_gm": True,
         "problems": [_link(drawing, each, uid) for each in problems[:MOST_PROBLEMS]],
         "faults": sum(each.note.kind == "fault" for each in problems),
         "samples": drawing.advice.samples.fighters if has_sheets else [],
-        "is_changed": drawing.advice.file != forum.definition,
-        "is_behind": draft.based_on != forum.system_version,
         "can_undo": any(change["user"] == user for change in draft.history),
         "seen": draft.history[-1]["number"] if draft.history else 0,
         "unkept": drawing.clashes,  # those whose fields are not on this page

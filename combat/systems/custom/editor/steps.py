@@ -9,7 +9,7 @@ from django.http import QueryDict
 from combat.systems.custom.editor.changing import Editing, Step
 from combat.systems.custom.editor.drafts import system_draft_of
 from combat.systems.custom.editor.presses import Reply, press
-from forums.models import Forum, User
+from forums.models import Forum, SystemDraft, User
 
 MAX_SENDERS = 100
 
@@ -43,6 +43,13 @@ def _clean(text: str) -> str:
 def system_draft_step(*, forum: Forum, user: User, step: Step) -> Reply:
     """Call it with the forum's row locked. It refuses only a draft that grows too large."""
     draft = system_draft_of(forum)
+    reply = step_take(draft, step, user)
+    draft.save()
+    return reply
+
+
+def step_take(draft: SystemDraft, step: Step, user: User) -> Reply:
+    """It changes the draft, and leaves the storing to its caller."""
     last = next((each for each in draft.senders if each["key"] == step.sender), None)
     if last and step.number <= last["step"]:
         return Reply(**last["reply"]) if step.number == last["step"] else Reply()
@@ -54,5 +61,4 @@ def system_draft_step(*, forum: Forum, user: User, step: Step) -> Reply:
         heard = {"key": step.sender, "step": step.number, "reply": asdict(reply)}
         draft.senders = [*(each for each in draft.senders if each is not last), heard]
         draft.senders = draft.senders[-MAX_SENDERS:]
-    draft.save()
     return reply

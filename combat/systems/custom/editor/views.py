@@ -30,9 +30,7 @@ def edit(request: SignedInRequest, forum_id: str, uid: str = "") -> HttpResponse
             try:
                 reply = system_draft_step(forum=forum, user=request.user, step=step)
             except Refusal as refusal:
-                return HttpResponse(
-                    str(refusal), status=413, content_type="text/plain; charset=utf-8"
-                )
+                return too_large(refusal)
             is_told = step.sender or reply.is_refusal
             onward = save.done(request.path, say="" if is_told else reply.text)
             if not is_told:
@@ -44,3 +42,7 @@ def edit(request: SignedInRequest, forum_id: str, uid: str = "") -> HttpResponse
         return HttpResponseClientRedirect(front) if step.sender else redirect(front)
     template = "systems/editor/_form.html" if step.sender else "systems/editor/page.html"
     return render(request, template, page | {"reply": reply, "is_answer": bool(step.sender)})
+
+
+def too_large(refusal: Refusal) -> HttpResponse:
+    return HttpResponse(str(refusal), status=413, content_type="text/plain; charset=utf-8")

@@ -59,6 +59,7 @@ class Row(Record):
     high: Annotated[Expression | None, Field(alias="to")] = None
     when: Expression | None = None
     outcome: Label = ""
+    text: Text = ""  # how a check's post tells of it, one wording a line
     then: "Steps" = ()
 
 

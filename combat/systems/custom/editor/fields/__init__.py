@@ -2,8 +2,8 @@
 
 from combat.systems.custom.editor.fields.base import Field
 from combat.systems.custom.editor.fields.parts import PART_FIELDS
-from combat.systems.custom.editor.fields.steps import ALONE, STEP_FIELDS, STEP_LABELS
+from combat.systems.custom.editor.fields.steps import ALONE, STEP_FIELDS, STEP_LABELS, WORDING
 
-__all__ = ["ALONE", "FIELDS", "STEP_LABELS", "Field"]
+__all__ = ["ALONE", "FIELDS", "STEP_LABELS", "WORDING", "Field"]
 
 FIELDS = PART_FIELDS | STEP_FIELDS

@@ -1,9 +1,11 @@
 """The fields of steps, and of the rows of their tables."""
 
-from django.utils.translation import pgettext_lazy
+from django.utils.functional import lazy
+from django.utils.translation import get_language, pgettext, pgettext_lazy
 
 from combat.systems.custom.editor.fields.base import Field, rare
 from forums.phrases import Phrase
+from forums.wordings.placeholders import Placeholder
 
 
 def _who(target: Phrase, actor: Phrase) -> Field:
@@ -27,6 +29,11 @@ def _pool_step(kind: str, target: Phrase, actor: Phrase) -> tuple[Field, ...]:
         ),
         _ROLLED_AS,
     )
+
+
+def _wording_help() -> str:
+    text = pgettext("editor", "One wording a line: they take turns. %(name)s is the character.")
+    return text % {"name": Placeholder("actor").written(get_language())}
 
 
 _ROLLED_AS = rare(Field("rolled_as", "word", pgettext_lazy("editor", "The name of its dice roll")))
@@ -126,6 +133,10 @@ STEP_FIELDS: dict[str, tuple[Field, ...]] = {
         Field("swap", "flag", pgettext_lazy("editor", "The target does it to the actor")),
     ),
 }
+# A row has it only in a check.
+WORDING = rare(
+    Field("text", "text", pgettext_lazy("editor", "In the post"), help=lazy(_wording_help, str)())
+)
 # What "add a step" offers.
 STEP_LABELS: dict[str, Phrase] = {
     "roll": pgettext_lazy("editor", "A roll"),
