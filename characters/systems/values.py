@@ -87,6 +87,13 @@ class Outcome(Record):
     entered: Mapping[str, int] = field(default_factory=dict)
     maximums: Mapping[str, int] = field(default_factory=dict)
 
+    def survived(self) -> "Outcome":
+        """As if a deadly blow had only left the fighter unconscious."""
+        if self.status != "dead":
+            return self
+        pools = {key: max(left, -self.maximums.get(key, 0)) for key, left in self.pools.items()}
+        return replace(self, status="unconscious", pools=pools, fate={})
+
     def change(self, pool: str) -> int:
         return self.pools[pool] - self.entered[pool] if pool in self.entered else 0
 

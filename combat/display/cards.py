@@ -8,6 +8,7 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from combat.display.fighter_status import side_number
+from combat.drafting import deaths
 from combat.drafting.preview import DieField, RoundPreview
 from combat.drafting.questions import Control, Questions, prefix_of
 from combat.drafting.readiness import Readiness
@@ -144,6 +145,10 @@ def pending(preview: RoundPreview) -> list[Pending]:
     for entry in draft.replacements:
         text = _("Roll no. %(replaces)s is replaced (%(reason)s).") % entry
         listed.append(Pending("replacement", entry_key(entry), text))
+    for each, word in deaths.words_on(preview.opening, draft.values).items():
+        text = _("%(name)s: spared.") if word == deaths.SPARED else _("%(name)s: death confirmed.")
+        name = preview.opening.by_id[each].name
+        listed.append(Pending("death", prefix_of(each), text % {"name": name}))
     return listed
 
 

@@ -70,7 +70,7 @@ def ending_of(proposal: Proposal, readiness: Readiness) -> str:
     if not readiness.is_present or is_awaited or proposal.has_questions or after.has_errors:
         return ""
     if after.is_ready:
-        return "take_resolve"
+        return "" if after.doomed else "take_resolve"
     # The server does not roll for a player who has yet to post, or in place of a player's roll.
     owing = {field.die.fighter for field in after.die_fields if field.is_needed}
     is_roll_unused = any(found.chosen == LEFT_OUT for found in proposal.match.found)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from django.utils.translation import get_language, pgettext
 from django.utils.translation import gettext as _
 
+from combat.drafting import deaths
 from combat.drafting.dice import DraftDice, die_label, key_of, with_replacements
 from combat.drafting.npcs import PAIR, Npcs
 from combat.drafting.opponents import opponents, ordinals
@@ -19,6 +20,7 @@ from combat.rules.fight_file import PlayedRound
 from combat.rules.fingerprint import chained
 from combat.rules.referee import Resolution
 from combat.rules.ruling_dice import ruling_dice
+from combat.rules.state import BaseFighter
 from forums.errors import Refusal
 from forums.records import Json
 
@@ -82,6 +84,9 @@ class RoundPreview:
             ending = encounter.state["ending"]  # A correction does not undo an agreement.
         if ending is not None:
             self.declarations["ending"] = ending
+        present = [*self.before.by_id, *(sheet["id"] for sheet in draft.joins)]
+        if spared := deaths.spared_in(draft.values, present):
+            self.declarations["spared"] = spared
         self.opening = self._opening()
         self.npcs = Npcs(encounter, draft, self.opening)
         # A ruling's dice can change who is asked what. No other die can.
@@ -160,6 +165,26 @@ class RoundPreview:
     def is_ready(self) -> bool:
         return self.outcome is not None and not self.outcome.needs and not self.has_errors
 
+    @cached_property
+    def killed(self) -> list[BaseFighter]:
+        """The players' characters who die: so far only by rulings, if the round lacks dice."""
+        is_whole = self.outcome is not None and not self.outcome.needs
+        after = self.outcome.state if self.outcome and is_whole else self.opening
+        return deaths.killed(self.encounter, self.before, after)
+
+    @property
+    def doomed(self) -> list[BaseFighter]:
+        """Those of them whose death the GM has yet to confirm."""
+        return [it for it in self.killed if deaths.key_of(it.id) not in self.draft.values]
+
+    def require_deaths_confirmed(self) -> None:
+        if self.doomed:
+            cause = _(
+                "A player's character dies in this round: %(names)s. Confirm the death under the "
+                "round, or spare them."
+            )
+            raise Refusal(cause % {"names": ", ".join(each.name for each in self.doomed)})
+
     def require_sound(self) -> Resolution[Any]:
         if self.outcome is None or self.has_errors:
             raise Refusal(self.problem or _("Mend the fields marked in red first."))
@@ -197,12 +222,19 @@ class RoundPreview:
         """What was entered, and does not go into the round."""
         if "ending" in self.declarations:
             return {WORDS: "", **self.draft.values}
-        asked = [ask for ask in self.table.fighters if ask.prefix not in self.skipping]
-        return self.npcs.to_keep(asked) | {
-            name: value
-            for name, value in self.draft.values.items()
-            if name.partition("-")[0] in self.skipping
+        confirmed = {
+            deaths.key_of(each.id): deaths.DIES for each in self.killed if each not in self.doomed
         }
+        asked = [ask for ask in self.table.fighters if ask.prefix not in self.skipping]
+        return (
+            confirmed
+            | self.npcs.to_keep(asked)
+            | {
+                name: value
+                for name, value in self.draft.values.items()
+                if name.partition("-")[0] in self.skipping
+            }
+        )
 
     def _stamp(self) -> str:
         values = self.draft.values.items()

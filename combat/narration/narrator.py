@@ -106,6 +106,8 @@ class BaseNarrator(ABC, Generic[FighterT]):
                     effect=self.effect(event.fighter, lasting),
                 )
                 return ruled(told) if event.by_gm else told
+            case events.Spared():
+                return ruled(self.say(_("%(name)s survives a deadly blow."), event.fighter))
             case events.EffectEnded():
                 told = self.say(
                     _("%(name)s: the effect “%(effect)s” ends."), event.fighter, effect=event.name

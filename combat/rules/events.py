@@ -117,6 +117,11 @@ class RolledFreely(Event, key="RolledFreely"):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Spared(Event, key="Spared"):
+    fighter: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Agreed(Event, key="Agreed"):
     ending: Ending
 
@@ -130,5 +135,6 @@ COMMON_EVENTS = (
     EffectEnded,
     TurnLost,
     RolledFreely,
+    Spared,
     Agreed,
 )

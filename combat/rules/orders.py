@@ -9,7 +9,7 @@ from pydantic import Field
 from characters.rules.fighter import BaseSheet
 from characters.rules.moves import Dice, Effect
 from combat.rules.state import Ending
-from forums.limits import MAX_ROUNDS
+from forums.limits import MAX_FIGHTERS, MAX_ROUNDS
 from forums.records import Count, Label, Name, Record, Remark, Whole
 
 FORMAT = 1
@@ -109,6 +109,8 @@ class BaseOrders(Record):
     withdrawn_dice: tuple[tuple[Name, Name, Count], ...] = ()
     ending: Ending | None = None
     moves: Mapping[Name, MoveUse] = field(default_factory=dict)
+    # Those whom the GM has ruled that this round cannot kill.
+    spared: Annotated[tuple[Name, ...], Field(max_length=MAX_FIGHTERS)] = ()
     # The target of each, by boss.
     extra_attacks: Mapping[Name, tuple[Name, ...]] = field(default_factory=dict)
 

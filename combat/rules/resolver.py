@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 from characters.rules.moves import Move
 from combat.rules.dice import Cast, Hand, Tray
-from combat.rules.events import Bonus, EffectEnded, Event, PoolChanged, StatusChanged, Throw
+from combat.rules.events import Bonus, EffectEnded, Event, PoolChanged, Spared, StatusChanged, Throw
 from combat.rules.orders import BaseOrders, BaseSetup
 from combat.rules.state import Ending, FighterT, State, at_most_one_side
 from forums.dice.notation import parse_expression
@@ -105,6 +105,13 @@ class BaseRoundResolver(ABC, Generic[SetupT, FighterT, OrdersT]):
             for lasting in self[fighter].in_force("bonus", self.round)
             if lasting.effect.to == to
         ]
+
+    def spares(self, fighter: str) -> bool:
+        """Ask when a fighter is about to die. One who is spared is left unconscious."""
+        is_spared = fighter in self.orders.spared
+        if is_spared and Spared(fighter=fighter) not in self.events:
+            self.tell(Spared(fighter=fighter))
+        return is_spared
 
     def hits_surely(self, fighter: str) -> bool:
         return bool(self[fighter].in_force("sure_hit", self.round))

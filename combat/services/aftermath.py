@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -19,6 +20,7 @@ from characters.sheets.aftermath import (
     aftermath_revert,
 )
 from characters.sheets.services import forum_lock
+from combat.drafting import deaths
 from combat.drafting.questions import prefix_of
 from combat.models import Encounter, Participant
 from combat.rules.state import AnyState, BaseFighter
@@ -37,6 +39,7 @@ def aftermath_forms(encounter: Encounter, data: Mapping[str, Any] | None) -> dic
             data,
             prefix_of(fighter),
             result_in(encounter.current, fighter),
+            is_death_confirmed=partial(deaths.confirmed_in, encounter, fighter),
         )
         for fighter, character in _characters(encounter).items()
         if fighter in fighters

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
+from combat.drafting import deaths
 from combat.drafting.preview import RoundPreview
 from combat.models import Draft, Encounter, Round
 from combat.rules.dice import NoDice
@@ -90,6 +91,7 @@ def require_within_reach(encounter: Encounter, number: int) -> None:
 def correction_plan(preview: RoundPreview) -> Plan:
     number = preview.draft.number
     require_within_reach(preview.encounter, number)
+    preview.require_deaths_confirmed()
     first, *later = preview.encounter.log.filter(number__gte=number)
     redone = [Redone(first, preview.played)]
     is_put_right = preview.played.state != first.after
@@ -126,6 +128,9 @@ def _played_again(old: Round, record: Json, previous: Redone) -> PlayedRound:
             "sides": die.sides,
         }
         raise Refusal(_("It lacks a die. %(name)s: %(purpose)s, d%(sides)s.") % details)
+    for fighter in deaths.killed(old.encounter, after.state, outcome.state):
+        if old.after.by_id[fighter.id].status != "dead":
+            raise Refusal(_("%(name)s would now die in it.") % {"name": fighter.name})
     return PlayedRound.of(record, outcome, after=after.fingerprint)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from characters.models import Beast, Character
 from characters.sheets.fighters import beast_fighter, character_fighter
+from combat.drafting.deaths import SPARED
 from combat.drafting.preview import RoundPreview
 from combat.models import Encounter
 from combat.services.drafts import draft_of
@@ -19,7 +20,7 @@ def populate(forum: Forum, characters: Sequence[Character]) -> None:
     _ambush(forum, characters[:2])
     _boss_fight(forum, characters[:4])
     with locked(_fight(forum, characters[:2])) as finished:
-        fight_roll_out(preview=RoundPreview(finished, draft_of(finished)))
+        fight_roll_out(preview=RoundPreview(finished, draft_of(finished)), on_death=SPARED)
         round_mark_posted(encounter=finished, rounds=finished.log, url="")
     with locked(_fight(forum, characters[2:4])) as running:
         # No demo character can fall to a single round.

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from combat.drafting import deaths
 from combat.drafting.dice import die_key
 from combat.drafting.npcs import STANDING
 from combat.drafting.preview import MAX_WORDS, WORDS, RoundPreview
@@ -51,7 +52,7 @@ def _stored(encounter: int, number: int) -> QuerySet[Draft]:
 
 def draft_from_round(resolved: Round) -> Draft:
     draft = draft_from_record(resolved.encounter, resolved.number, resolved.record)
-    set_aside = {name.partition("-")[0] for name in resolved.unrecorded} - {"die"}
+    set_aside = {name.partition("-")[0] for name in resolved.unrecorded} - {"die", "death"}
     draft.values = {
         name: value
         for name, value in draft.values.items()
@@ -73,6 +74,7 @@ def draft_from_record(encounter: Encounter, number: int, record: Json) -> Draft:
             draft.values |= as_values(subject, encounter.system.answers(orders, subject))
         for sheet in sheets:
             draft.values |= as_values(sheet.id, shared_answers(orders, sheet))
+    draft.values |= {deaths.key_of(fighter): deaths.SPARED for fighter in orders.spared}
     dice = dice_of(record)
     rolled = {
         (roll.fighter, roll.purpose, roll.index, roll.face, roll.origin) for roll in dice.rolls

@@ -10,9 +10,12 @@ from contextlib import contextmanager
 from django.utils.translation import gettext as _
 
 from combat.drafting.preview import RoundPreview
+from combat.drafting.questions import prefix_of
 from combat.models import Encounter
+from combat.services.deaths import death_rule
 from combat.services.drafts import draft_of
 from combat.services.locking import locked
+from combat.services.rolls import dice_roll_to_resolve
 from combat.services.rounds import round_roll_and_resolve
 from forums.errors import Refusal
 from forums.turns import give_way, in_turns
@@ -22,12 +25,22 @@ ROUNDS_AT_ONCE = 200
 MOST_AT_ONCE = 2_000
 
 
-def fight_roll_out(*, preview: RoundPreview) -> None:
-    """All of it under the caller's lock."""
-    roll_out_round(preview=preview)
-    for _round in _later_rounds(preview.encounter):
-        roll_out_round(preview=RoundPreview(preview.encounter, draft_of(preview.encounter)))
-    _require_end(preview.encounter)
+def fight_roll_out(*, preview: RoundPreview, on_death: str = "") -> None:
+    """All of it under the caller's lock. `on_death` is the GM's word on any, given beforehand."""
+    encounter = preview.encounter
+    roll_out_round(preview=_with_word(preview, on_death))
+    for _round in _later_rounds(encounter):
+        roll_out_round(preview=_with_word(RoundPreview(encounter, draft_of(encounter)), on_death))
+    _require_end(encounter)
+
+
+def _with_word(preview: RoundPreview, word: str) -> RoundPreview:
+    if not word or _is_standstill(preview):
+        return preview
+    while (preview := dice_roll_to_resolve(preview=preview)).doomed:
+        death_rule(preview=preview, prefix=prefix_of(preview.doomed[0].id), word=word)
+        preview = RoundPreview(preview.encounter, preview.draft)
+    return preview
 
 
 def roll_out_round(*, preview: RoundPreview) -> None:

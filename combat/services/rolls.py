@@ -43,7 +43,7 @@ def dice_roll_to_resolve(*, preview: RoundPreview) -> RoundPreview:
         return preview
     made, outcome = _roll_through(preview, _by_server)
     rolled = preview.after_rolling(made, outcome)
-    if made and not rolled.is_ready:
+    if made and (rolled.doomed or not rolled.is_ready):
         _rolled(preview)
     return rolled
 

@@ -44,6 +44,8 @@ def _called(encounter: Encounter, state: AnyState) -> Called:
 
 
 def round_row_of(preview: RoundPreview) -> Round:
+    """Every round that a GM enters or corrects reaches the log through this."""
+    preview.require_deaths_confirmed()
     row = round_row(preview.encounter, preview.played)
     row.words, row.unrecorded = preview.words, preview.unrecorded
     row.pasted_posts = preview.draft.pasted_posts

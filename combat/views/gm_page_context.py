@@ -15,6 +15,7 @@ from combat.display.offers import offers
 from combat.display.posts import Posts
 from combat.display.proposed import ending_of, proposed
 from combat.drafting.preview import RoundPreview
+from combat.drafting.questions import prefix_of
 from combat.drafting.readiness import Readiness
 from combat.drafting.screen import layout_of
 from combat.forms.rulings import RULINGS
@@ -66,6 +67,7 @@ def form_context(
         pending=cards.pending(preview),
         round_options=preview.table.round.controls,
         round_options_set=any(control.value for control in preview.table.round.controls),
+        doomed=[(prefix_of(each.id), each.name) for each in preview.doomed],
         so_far=cards.so_far(preview),
         verdict=cards.verdict(preview),
         offers=offers(Posts(request, encounter), readiness, recent),

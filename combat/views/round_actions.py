@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from combat.display.proposed import ending_of
 from combat.display.unsaved import entries_in_words
+from combat.drafting.deaths import DIES, SPARED
 from combat.drafting.dice import typed_face
 from combat.drafting.preview import RoundPreview
 from combat.drafting.questions import prefix_of
@@ -13,6 +14,7 @@ from combat.drafting.readiness import Readiness
 from combat.models import Draft, Encounter
 from combat.services import drafts, players, rolling_out, rolls, rounds, threads
 from combat.services.corrections import correction_discard
+from combat.services.deaths import death_rule, death_withdraw
 from combat.services.pastes import paste_take
 from combat.services.preamble import preamble_withdraw
 from combat.services.steps import Reply
@@ -168,7 +170,7 @@ def _take_paste(preview: RoundPreview, given: RoundInput) -> None:
 def _act(preview: RoundPreview, given: RoundInput) -> None:
     action, subject = given.action, given.subject
     is_present = preview.draft.number > preview.encounter.round_count
-    if action in {*COMMITTING, *RESOLVING, "declare", "default", "discard"} or (
+    if action in {*COMMITTING, *RESOLVING, "declare", "default", "discard", DIES, SPARED} or (
         action == "roll" and not subject
     ):
         preview = _as_on_screen(preview, given)
@@ -184,8 +186,10 @@ def _act(preview: RoundPreview, given: RoundInput) -> None:
                 preview=preview
             )  # The rest wait until this lock is given up.
         case "review" if not is_present:
-            rolls.dice_roll_unseen(preview=preview).require_ready()
+            rolled = rolls.dice_roll_unseen(preview=preview)
+            rolled.require_ready()
             drafts.draft_save(draft=preview.draft)
+            rolled.require_deaths_confirmed()
         case "discard" if not is_present:
             correction_discard(encounter=preview.encounter, number=preview.draft.number)
         case "roll" if subject:
@@ -210,6 +214,10 @@ def _act(preview: RoundPreview, given: RoundInput) -> None:
             drafts.draft_share_order(preview=preview, leader=subject)
         case "earlier":
             drafts.draft_move_earlier(preview=preview, prefix=subject)
+        case _ if action in {DIES, SPARED}:
+            death_rule(preview=preview, prefix=subject, word=action)
+        case "withdraw" if subject.startswith("death-"):
+            death_withdraw(preview=preview, prefix=subject.removeprefix("death-"))
         case "withdraw":
             kind, _dash, key = subject.partition("-")
             preamble_withdraw(preview=preview, kind=kind, key=key)

@@ -112,6 +112,12 @@ class GmPage:
             assert self.encounter.round_count == before + 1, self.page.context["notice"]
         return self.page
 
+    def resolve_deadly(self, typed):
+        """A round in which the GM confirms any death."""
+        for prefix, _name in self.type(typed).context["doomed"]:
+            self.press(f"dies:{prefix}")
+        return self.resolve({})
+
     def submit(self, name, /, *args, **typed):
         """Fill in one of the lesser forms."""
         fields = self.get(name, *args).fields

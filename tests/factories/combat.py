@@ -1,6 +1,8 @@
 """Fights are made through the services, because their rows only make sense together."""
 
+from characters.sheets.aftermath import DIES, FATE
 from characters.sheets.fighters import character_fighter
+from combat.services.aftermath import aftermath_enact, aftermath_forms
 from combat.services.correction_plan import correction_plan
 from combat.services.corrections import correction_apply, correction_rows
 from combat.services.encounters import Entrant, encounter_create
@@ -40,3 +42,12 @@ def correct(sheet, *, reason, user):
     plan = correction_plan(sheet)
     rows = correction_rows(plan)
     correction_apply(encounter=sheet.encounter, plan=plan, rows=rows, reason=reason, user=user)
+
+
+def accept_outcome(fight, user):
+    """As it is proposed, with every fate confirmed."""
+    forms = aftermath_forms(fight, None)
+    for form in forms.values():
+        if FATE in form.fields:
+            form.fields[FATE].initial = DIES
+    aftermath_enact(encounter=fight, forms=forms, user=user)

@@ -13,9 +13,9 @@ from characters.sheets.portraits import picture_bytes
 from characters.sheets.reading import Sheets
 from characters.sheets.services import character_change, holder_store
 from combat.checks.services import attempts_take_back
+from combat.drafting.deaths import DIES
 from combat.drafting.preview import RoundPreview
 from combat.services import encounters, players, preamble, rolls, rounds
-from combat.services.aftermath import aftermath_enact, aftermath_forms
 from combat.services.drafts import draft_of, draft_save, draft_type
 from combat.services.encounters import Entrant
 from combat.services.rolling_out import fight_roll_out
@@ -23,7 +23,7 @@ from combat.systems.custom.checks.dice import CheckDice
 from combat.systems.custom.checks.ready import check_add_ready
 from combat.systems.custom.checks.services import check_roll
 from tests.factories.characters import ApplicationFactory, extra_field
-from tests.factories.combat import correct
+from tests.factories.combat import accept_outcome, correct
 from tests.factories.forums import ForumFactory
 
 THREAD = "https://forum.example.org/viewtopic.php?id=7"
@@ -187,8 +187,8 @@ def _eventful_fight(fight, owner):
 
 
 def _fight_to_the_end(fight, owner):
-    fight_roll_out(preview=_sheet(fight))
-    aftermath_enact(encounter=fight, forms=aftermath_forms(fight, None), user=owner)
+    fight_roll_out(preview=_sheet(fight), on_death=DIES)
+    accept_outcome(fight, owner)
 
 
 def _fight_on_links(fight):

@@ -10,16 +10,18 @@ from django.urls import reverse
 from django.utils import timezone
 
 from characters.ledger.rewards import Reward, rewards_set
+from characters.sheets.reading import Sheets
 from combat.models import Encounter, Participant
 from combat.rules.fingerprint import shown
 from combat.rules.recorded import dice_of
 from combat.services.players import player_link_issue
 from forumfight.archive.importing import forum_import
+from forums.models import Forum
 from tests.combat.gm_page import GmPage, Page
 from tests.combat.helpers import replayed
 from tests.combat.systems.custom.files import everything
 from tests.conftest import client_of
-from tests.factories.characters import CharacterFactory, extra_field
+from tests.factories.characters import CharacterFactory, EntryFactory, extra_field
 from tests.factories.combat import make_fight_of_characters
 from tests.factories.forums import ForumFactory, UserFactory
 from tests.operations.archives import exported, rows_of
@@ -30,7 +32,7 @@ FAME = {"won": 5, "lost": 1, "drawn": 2}
 
 
 class Table:
-    def __init__(self, system, *, with_links, begins_hidden):
+    def __init__(self, system, *, with_links, begins_hidden, with_boss=False):
         self.gm = UserFactory()
         rules = {"definition": everything(system)} if system in PACES else {"system": system}
         self.forum = ForumFactory(owner=self.gm, post_style={"layout": "detailed"}, **rules)
@@ -45,6 +47,10 @@ class Table:
                 ("Elm", True),
             )
         ]
+        if with_boss and system not in PACES:
+            EntryFactory(forum=self.forum, name="Sweep", numbers={"targets": 3}, common=True)
+            self.characters[1].build = {"extra_attacks": 2}
+            self.characters[1].save()
         fight = make_fight_of_characters(self.forum, *self.characters[:2], title="At the ford")
         Encounter.objects.filter(pk=fight.pk).update(players_act=with_links)
         self.links = {
@@ -57,6 +63,7 @@ class Table:
         self.played_by = {"f1": self.characters[0], "f2": self.characters[1]}
         self.entered_hidden = {"f2"} if begins_hidden else set()
         self.revealed, self.copied, self.rolls = set(), set(), []
+        self.may_die = set()  # the players' characters whose death the GM has ever confirmed
 
     @property
     def fight(self):
@@ -133,6 +140,18 @@ class Table:
                 due[each.character] = 0 if each.character.is_npc else FAME[each.result]
         for character in self.forum.character_set.all():
             assert self.fame.value_in(character.extras) == due.get(character, 0)
+
+    def check_lives(self):
+        """Nobody's character is dead or out unconfirmed, and no harm lasts without the rule."""
+        fighters, sheets = self.fight.current.fighters, Sheets(Forum.objects.get(pk=self.forum.pk))
+        dead = {self.played_by[each.id] for each in fighters if each.status == "dead"}
+        for character in sheets.forum.character_set.all():
+            sheet_data = sheets.read(character)
+            life = sheets.system.life(sheet_data)
+            if life.dead or life.out_as or character in dead:
+                assert character.is_npc or character in self.may_die
+            if getattr(sheets.rules, "after_fight", "") == "healed":
+                assert not sheet_data.build.harm.taken
 
     def check_hidden(self):
         fight, hidden = self.fight, self.hidden

@@ -21,10 +21,12 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from combat.drafting.deaths import DIES, SPARED
 from combat.drafting.npcs import RULES
 from combat.drafting.questions import TICKED
 from combat.models import Participant
 from combat.reading.teaching import example_line
+from forums.services.house_rules import house_rules_save
 from tests.combat.gm_page import Page, Tab
 from tests.combat.helpers import SYSTEMS
 from tests.combat.stateful.table import PACES, Table
@@ -36,6 +38,7 @@ HOUSE_RULES = {
     "wolves": {"rule-rise_on": ["1", "3"]},
     "shinobi": {"rule-all_out": ["10", "30"], "rule-growth": ["formula", "example"]},
 }
+DEADLY_POOLS = {"wolves": "-wounds", "shinobi": "-health"}
 chances = st.integers(0, 10**6).map(random.Random)
 
 
@@ -67,9 +70,16 @@ class LongFight(RuleBasedStateMachine):
         transaction.set_rollback(True)
         self.undone.__exit__(None, None, None)
 
-    @initialize(with_links=st.booleans(), begins_hidden=st.booleans(), rounds=st.integers(0, 2))
-    def begin(self, with_links, begins_hidden, rounds):
-        self.table = Table(self.system, with_links=with_links, begins_hidden=begins_hidden)
+    @initialize(
+        with_boss=st.booleans(),
+        with_links=st.booleans(),
+        begins_hidden=st.booleans(),
+        rounds=st.integers(0, 2),
+    )
+    def begin(self, with_boss, with_links, begins_hidden, rounds):
+        self.table = Table(
+            self.system, with_boss=with_boss, with_links=with_links, begins_hidden=begins_hidden
+        )
         self.gm_page = self.table.gm_page
         self.table.link_thread(self.board)
         for _round in range(rounds):
@@ -155,7 +165,9 @@ class LongFight(RuleBasedStateMachine):
         step, rounds = tab.step({}, ending or "take_paste"), self.table.fight.round_count
         for _time in range(2):
             assert tab.post(step).status_code == 200
-        assert self.table.fight.round_count == rounds + bool(ending)
+        if self.table.fight.round_count != rounds + bool(ending):
+            assert ending == "take_roll_resolve"
+            assert self.table.open().context["doomed"]
 
     @precondition(running)
     @rule(times=st.integers(1, 3))
@@ -254,6 +266,32 @@ class LongFight(RuleBasedStateMachine):
             own = [name for name in before if aim and name.partition("-")[0] in npcs]
             assert [again[name] for name in own] == [before[name] for name in own]
 
+    @precondition(lambda machine: machine.system in DEADLY_POOLS)
+    @rule(chance=chances, word=st.sampled_from([DIES, SPARED]))
+    def rule_on_a_death(self, chance, word):
+        where = self.where(chance)
+        if not self.table.open(*where).context["doomed"]:
+            blow = {"change": DEADLY_POOLS[self.system], "amount": "40", "reason": "A fall"}
+            self.submit("ruling", *where, "change", fighter="f1", **blow)
+        for fighter, _name in self.table.open(*where).context["doomed"]:
+            self.press(f"{word}:{fighter}", {}, where)
+            self.table.may_die |= {self.table.played_by[fighter]} if word == DIES else set()
+        if not where:
+            self.press("roll_resolve")
+
+    @precondition(lambda machine: machine.system in {"duel", "wolves"})
+    @rule(chance=chances, rule=st.sampled_from(["lasting", "lasting", "healed"]))
+    def let_harm_last_and_heal_it(self, chance, rule):
+        table = self.table
+        table.forum.refresh_from_db()
+        chosen = table.forum.house_rules | {"after_fight": rule}
+        house_rules_save(forum=table.forum, chosen=chosen, user=table.gm)
+        step, before = chance.choice(["heal", "hurt"]), table.fight.current
+        address = reverse("characters:grow", args=[chance.choice(table.characters).public_id, step])
+        fields = Page(self.gm_page.client.get(address)).fields | {"amount": "1"}
+        assert self.gm_page.client.post(address, fields).status_code == 302
+        assert table.fight.current == before
+
     @rule(chance=chances)
     def withdraw(self, chance):
         where = self.where(chance)
@@ -351,9 +389,12 @@ class LongFight(RuleBasedStateMachine):
         self.submit("end", winner=winner)
 
     @precondition(lambda machine: not running(machine))
-    @rule()
-    def apply_the_outcome(self):
-        self.submit("aftermath", apply="")
+    @rule(fate=st.sampled_from(["", DIES, SPARED]))
+    def apply_the_outcome(self, fate):
+        table = self.table
+        asked = table.played_by if fate else ()
+        self.submit("aftermath", apply="", **{f"{key}-fate": fate for key in asked})
+        table.may_die |= {table.played_by[key] for key in asked if fate == DIES}
 
     @precondition(has_rounds)
     @rule(take_back=st.booleans())
@@ -369,6 +410,7 @@ class LongFight(RuleBasedStateMachine):
         self.table.check_hidden()
         self.table.check_participants()
         self.table.check_rewards()
+        self.table.check_lives()
         self.table.check_copy()
         self.table.check_thread()
         self.table.check_archive()

@@ -58,7 +58,7 @@ def test_a_wolf_killed_by_an_undead_is_dead_and_due_to_rise(pair):
     gm_page, _ash, birch = pair("wolves", {"undead": True})
     gm_page.submit("ruling", "change", fighter="f2", amount="4", reason="Old wounds")
     gm_page.type(dice(f1_age=2, f1_experience=2, f1_cunning=2, f2_cunning=1))
-    gm_page.resolve(dice(f2_rise=4))
+    gm_page.resolve_deadly(dice(f2_rise=4))
     gm_page.submit("aftermath", apply="", **{"f2-rises_on": "2999-01-01"})
     birch.refresh_from_db()
     assert {"dead": True, "rises_on": "2999-01-01"}.items() <= birch.build.items()

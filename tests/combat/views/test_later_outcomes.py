@@ -50,7 +50,7 @@ class Career:
     def wound(self, gm_page, damage):
         blow = {"change": "-health" if damage > 0 else "+health", "amount": abs(damage)}
         gm_page.submit("ruling", "change", fighter="f1", reason="A blow", **blow)
-        gm_page.resolve({"f1-do": "nothing", "f2-do": "nothing"})
+        gm_page.resolve_deadly({"f1-do": "nothing", "f2-do": "nothing"})
         if not gm_page.encounter.finished:
             gm_page.submit("end", winner="2")
         return gm_page
@@ -242,7 +242,7 @@ def slain_wolf(career):
 def slay(gm_page):
     gm_page.submit("ruling", "change", fighter="f1", amount="4", reason="Old wounds")
     gm_page.type(dice(f2_age=2, f2_experience=2, f2_cunning=2, f1_cunning=1))
-    gm_page.resolve(dice(f1_rise=4))
+    gm_page.resolve_deadly(dice(f1_rise=4))
     return gm_page
 
 

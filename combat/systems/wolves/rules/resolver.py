@@ -94,7 +94,7 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
             for _mark in range(sums.dice_owed(wounds, before.sheet.marks, len(before.lost_dice))):
                 self._lose_die(fighter)
         elif not before.beaten:
-            beaten = "dead" if self.setup.lethal else "unconscious"
+            beaten = "dead" if self.setup.lethal and not self.spares(fighter) else "unconscious"
             self.update(fighter, wounds=wounds, beaten=beaten)
             if by and self[by].sheet.undead and not before.sheet.undead:
                 self._roll_to_rise(fighter)
@@ -219,7 +219,7 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
         return choices[given_up]
 
     def _roll_to_rise(self, fighter: str) -> None:
-        if self.setup.lethal or self.setup.rules.rise_on == "defeat":
+        if self[fighter].beaten == "dead" or self.setup.rules.rise_on == "defeat":
             [cast] = self.tray.read(self.die(fighter, "rise", sums.RISE_DIE))
             rises = sums.rises(cast.total)
             self.tell(RiseRolled(fighter=fighter, face=cast.total, rises=rises))

@@ -6,13 +6,12 @@ from django.urls import reverse
 
 from characters.sheets.reading import Sheets
 from combat.services import preamble
-from combat.services.aftermath import aftermath_enact, aftermath_forms
 from combat.services.drafts import draft_of
 from combat.services.rounds import fight_end
 from combat.systems.custom.publishing.services import system_publish
 from tests.combat.systems.custom.files import system
 from tests.factories.characters import CharacterFactory
-from tests.factories.combat import make_fight_of_characters
+from tests.factories.combat import accept_outcome, make_fight_of_characters
 from tests.tabs import Tab
 
 _CLAWS = system(
@@ -95,5 +94,4 @@ def wounding_fight(character, loss, pool="health"):
 
 
 def apply_outcome(fight, user):
-    fight = fresh(fight)
-    aftermath_enact(encounter=fight, forms=aftermath_forms(fight, None), user=user)
+    accept_outcome(fresh(fight), user)

@@ -2,6 +2,7 @@ import io
 
 import pytest
 
+from combat.drafting.deaths import SPARED
 from combat.drafting.preview import RoundPreview
 from combat.rules.fight_file import replay
 from combat.services.aftermath import aftermath_take_back
@@ -44,7 +45,7 @@ def test_a_forum_in_which_everything_has_happened_moves_whole(gm, gm_client, sys
         .url
     )
     running = fresh(running)
-    fight_roll_out(preview=RoundPreview(running, draft_of(running)))
+    fight_roll_out(preview=RoundPreview(running, draft_of(running)), on_death=SPARED)
     assert fresh(running).finished
     encounter_import(forum=forum, replay=replay(files[0], referees()))
     for fight in forum.encounters.filter(finished=True):
