@@ -40,3 +40,12 @@ def test_links_to_the_guides_chapters_lead_to_their_headings(gm_client, language
 
     assert f'href="#{chapter}"' in guide
     assert f'<h2 id="{chapter}">' in guide
+
+
+def test_the_hosting_pages_give_the_same_commands_and_settings():
+    def facts(name):
+        text = (ASSETS / "docs" / name).read_text(encoding="utf-8")
+        blocks = [re.sub(r" *# .*", "", each) for each in re.findall("```.*?```", text, re.S)]
+        return blocks, set(re.findall(r"FORUMFIGHT_\w+", text))
+
+    assert facts("hosting.ru.md") == facts("hosting.md")
