@@ -18,6 +18,7 @@ urlpatterns = [
     path("", include("characters.urls")),
     path("", include("combat.systems.custom.urls")),
     path("", include("combat.systems.custom.checks.urls")),
+    path("", include("combat.tournaments.urls")),
     path("", include("forumfight.archive.urls")),
 ]
 

@@ -31,6 +31,12 @@ PASTIMES: tuple[Pastime, ...] = (
         is_used=lambda forum: forum.has_counters,
     ),
     Pastime(
+        route="tournaments:list",
+        name=_("Tournaments"),
+        about=_("A knock-out or everyone against everyone, with a draw, a bracket and a prize."),
+        is_used=lambda forum: forum.has_tournaments,
+    ),
+    Pastime(
         route="combat:recap",
         name=_("Recap"),
         about=_("One post for a week or a month: fights, rewards, titles, arrivals and deaths."),

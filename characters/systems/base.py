@@ -40,6 +40,7 @@ class SheetSystem(Generic[B]):
     build: type[B] | None = None  # what is kept between fights, if that is not just the sheet
     growth: Sequence[type[GrowthForm]] = ()
     counters: Sequence[BuildCounter] = ()
+    prize_titles: Mapping[str, Phrase] = {}  # that a tournament can give for a time, by key
     aftermath: type[AftermathForm] = AftermathForm
     wishes_help: Phrase = gettext_lazy("Anything that you would like the GM to add or to know.")
 
@@ -138,6 +139,14 @@ class SheetSystem(Generic[B]):
     def as_of(self, build: B, today: date) -> B:
         """The build once the turning days up to today have passed."""
         return build
+
+    def with_title(self, sheet_data: SheetData[B], title: str, until: date) -> B:
+        """The build with one of `prize_titles`, or as it is if that would be no gain."""
+        return sheet_data.build
+
+    def without_title(self, sheet_data: SheetData[B], *, before: B, after: B) -> B:
+        """The build without what `with_title` did. It keeps what has changed since."""
+        return sheet_data.build
 
     def carried(self, before: SheetData[B], after: SheetData[B]) -> B:
         """The build of `after`, with its pools moved so that new maximums change no condition."""

@@ -22,7 +22,7 @@ class PublicFight:
         self.public_id, self.url = encounter.public_id, encounter.get_absolute_url()
         self.title, self.thread_url = encounter.title, encounter.thread_url
         self.finished, self.round_count = encounter.finished, encounter.round_count
-        self.revision = encounter.revision
+        self.revision, self.in_tournament = encounter.revision, bool(encounter.tournament_id)
 
     @property
     def ending(self) -> str:

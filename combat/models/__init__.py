@@ -6,6 +6,7 @@ from combat.models.log import Correction, Roll, Round
 from combat.models.participants import Participant
 from combat.models.players import Declaration, PlayerLink
 from combat.models.thread_posts import ThreadPost
+from combat.models.tournaments import Seat, Tournament
 
 __all__ = [
     "Attempt",
@@ -20,6 +21,8 @@ __all__ = [
     "PlayerLink",
     "Roll",
     "Round",
+    "Seat",
     "Sender",
     "ThreadPost",
+    "Tournament",
 ]

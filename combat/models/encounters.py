@@ -29,6 +29,9 @@ if TYPE_CHECKING:
 
 class Encounter(PublicModel):
     forum = models.ForeignKey(Forum, models.CASCADE, related_name="encounters")
+    tournament = models.ForeignKey(
+        "combat.Tournament", models.SET_NULL, null=True, blank=True, related_name="fights"
+    )
     title = models.CharField(pgettext_lazy("fight", "Title"), max_length=MAX_REMARK)
     title_key = models.TextField(blank=True, editable=False)
     thread_url = models.URLField(_("Link to the thread"), max_length=500, blank=True)

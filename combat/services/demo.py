@@ -2,21 +2,27 @@
 
 from collections.abc import Sequence
 
+from characters.ledger.counters import counters_of
 from characters.models import Beast, Character
 from characters.sheets.fighters import beast_fighter, character_fighter
+from characters.systems import sheet_system
 from combat.drafting.deaths import SPARED
 from combat.drafting.preview import RoundPreview
-from combat.models import Encounter
+from combat.models import Encounter, Tournament
 from combat.services.drafts import draft_of
 from combat.services.encounters import Entrant, encounter_create
 from combat.services.locking import locked
 from combat.services.rolling_out import fight_roll_out
 from combat.services.rounds import round_mark_posted, round_roll_and_resolve
+from combat.tournaments.prizes import Prize
+from combat.tournaments.rolling_out import tournament_roll_out
+from combat.tournaments.services import tournament_create, tournament_mark_posted
 from forums.models import Forum
 
 
 def populate(forum: Forum, characters: Sequence[Character]) -> None:
-    """One fight that is over, one under way, and a pack and a boss that are about to attack."""
+    """A fight that is over, one under way, a pack and a boss about to attack, and a tournament."""
+    _tournament(forum, characters[:4])
     _ambush(forum, characters[:2])
     _boss_fight(forum, characters[:4])
     with locked(_fight(forum, characters[:2])) as finished:
@@ -25,6 +31,27 @@ def populate(forum: Forum, characters: Sequence[Character]) -> None:
     with locked(_fight(forum, characters[2:4])) as running:
         # No demo character can fall to a single round.
         round_roll_and_resolve(preview=RoundPreview(running, draft_of(running)))
+
+
+def _tournament(forum: Forum, characters: Sequence[Character]) -> None:
+    """The semi-finals are played, and the final waits."""
+    counters, titles = list(counters_of(forum)), list(sheet_system(forum).prize_titles)
+    prize = Prize(
+        place=1,
+        title=titles[0] if titles else "",
+        amounts=dict.fromkeys(counters[:1], 1),
+        words="место у огня на всю зиму",
+    )
+    tournament = tournament_create(
+        forum=forum,
+        title="Зимний турнир",
+        kind=Tournament.Kind.KNOCKOUT,
+        characters=characters,
+        author=forum.memberships.get().user.get_username(),
+        prizes=[prize],
+    )
+    tournament_roll_out(tournament=tournament)
+    tournament_mark_posted(tournament=tournament)
 
 
 def _ambush(forum: Forum, characters: Sequence[Character]) -> None:

@@ -20,6 +20,7 @@ from combat.services.drafts import draft_begin, draft_delete, draft_of, drafts_s
 from combat.services.locking import encounter_advance, encounter_announce
 from combat.services.participants import participants_update
 from combat.services.rolls import dice_roll_to_resolve
+from combat.tournaments.advancing import tournament_advance
 from forums.errors import Refusal
 from forums.prepared import insert
 
@@ -162,6 +163,7 @@ def round_mark_posted(*, encounter: Encounter, rounds: QuerySet[Round], url: str
 
 def encounter_settle(*, encounter: Encounter, state: AnyState, fingerprint: str) -> None:
     """Bring the encounter into line with a log that now ends in `state`."""
+    bears_on_result = encounter.finished or state.is_over
     if state.rounds != encounter.round_count or state.is_over:
         encounter.deadline = None if state.is_over else next_deadline(encounter.round_hours)
     encounter.current = state
@@ -173,6 +175,8 @@ def encounter_settle(*, encounter: Encounter, state: AnyState, fingerprint: str)
     participants_update(encounter=encounter)
     settled = ["deadline", "state", "fingerprint", "round_count", "finished", "moved_at"]
     encounter_advance(encounter=encounter, only=settled)
+    if encounter.tournament_id and bears_on_result:
+        tournament_advance(key=encounter.tournament_id)
 
 
 def next_deadline(hours: int | None) -> datetime | None:

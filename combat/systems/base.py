@@ -44,6 +44,8 @@ class FightSystem:
     # For the reader of players' posts, which otherwise goes by the questions' labels alone.
     hints: Hints = field(default_factory=Hints)
     terms: tuple[Term, ...] = ()
+    # The terms under which nobody dies, for a tournament's fights, if the system can kill at all.
+    sparing: Mapping[str, bool] = field(default_factory=dict)
     # For classes that serve many systems. Without it, their own POOLS, PURPOSES and so on hold.
     vocabulary: Vocabulary | None = None
 

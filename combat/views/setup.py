@@ -16,6 +16,7 @@ from combat.forms.new_fight import NewFightForm
 from combat.models import Encounter
 from combat.services.encounters import encounter_create, encounter_delete, encounter_describe
 from combat.services.transfer import encounter_import
+from combat.tournaments.advancing import tournament_advance
 from combat.views.lookup import gm_context, managed_encounter
 from forums.accounts.access import managed_forum
 from forums.errors import Refusal
@@ -102,6 +103,12 @@ def delete(request: SignedInRequest, fight_id: str) -> HttpResponse:
     try:
         with saving(request, encounter) as save:
             encounter_delete(encounter=encounter)
+            if tournament := encounter.tournament:
+                tournament_advance(key=tournament.pk)
+                news = _(
+                    "The fight is deleted. If the bracket needs it, it is made from today's sheets."
+                )
+                return save.done(tournament, say=news)
             news = _("The fight is deleted.")
             return save.done("combat:list", encounter.forum.public_id, say=news)
     except Refusal as refusal:

@@ -20,12 +20,14 @@ from forumfight.archive.sheet_checks import (
     checked_forum,
     versions_out_of_order,
 )
+from forumfight.archive.tournament_checks import TournamentCheck
 from forums.errors import Refusal, refusals_at
 from forums.records import Record
 
 # These are held in memory, for later lines to name.
 MAX_ENTRIES = 10_000
 MAX_CHARACTERS = 100_000
+MAX_TOURNAMENTS = 100_000
 MAX_PARTICIPANTS = 10_000
 MAX_CORRECTIONS = 100_000
 
@@ -36,11 +38,15 @@ def check_archive(file: IO[bytes]) -> int:
     lines = read_lines(file)
     check = ForumCheck(lines)
     for line in lines:
+        if not isinstance(line.row, rows.SeatRow):
+            check.close_tournament()
+            check.tournament_place = line.place
         if isinstance(line.row, rows.FightRow):
             check.close_fight()
             check.fight_place = line.place
         with refusals_at(line.place):
             check.take(line.row)
+    check.close_tournament()
     check.close_fight()
     check.check_log.close()
     if check.versions != check.sheets.forum.system_version:
@@ -60,6 +66,9 @@ class ForumCheck:
         self.versions = 0
         self.entries: dict[str, Entry] = {}
         self.characters: set[str] = set()
+        self.tournaments: set[str] = set()
+        self.tournament: TournamentCheck | None = None
+        self.tournament_place = ""
         self.fight: FightCheck | None = None
         self.fight_place = ""
         self.check_log = CheckLogCheck()
@@ -90,13 +99,27 @@ class ForumCheck:
             case rows.AttemptRow() as attempt, rows.CheckEntryRow() | rows.AttemptRow():
                 _require_known("character", attempt.character, self.characters)
                 self.check_log.attempt(attempt)
+            case rows.TournamentRow(), _:
+                _require_room(row.public_id, self.tournaments, MAX_TOURNAMENTS)
+                self.tournaments.add(row.public_id)
+                self.tournament = TournamentCheck(row, self.sheets)
+            case rows.SeatRow(), _ if self.tournament:
+                _require_known("character", row.character, self.characters)
+                self.tournament.seat(row)
             case rows.FightRow(), _:
+                _require_known("tournament", row.tournament, self.tournaments)
                 self.fight = FightCheck(row, self.sheets)
             case rows.DeclarationRow(), rows.DraftRow() | rows.DeclarationRow():
                 pass
             case _:
                 self._part_of_fight(row)
         self.previous = row
+
+    def close_tournament(self) -> None:
+        if self.tournament:
+            with refusals_at(self.tournament_place):
+                self.tournament.close()
+        self.tournament = None
 
     def close_fight(self) -> None:
         if self.fight:

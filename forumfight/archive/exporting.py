@@ -18,6 +18,7 @@ from combat.models import (
     Participant,
     Roll,
     Round,
+    Seat,
     ThreadPost,
 )
 from forumfight.archive.lines import write_lines
@@ -72,6 +73,7 @@ def _forum_rows(forum: Forum) -> Iterator[Json]:
         )
     yield from _grant_rows(forum)
     yield from _check_rows(forum)
+    yield from _tournament_rows(forum)
     yield from _fight_rows(forum)
 
 
@@ -101,7 +103,16 @@ def _check_rows(forum: Forum) -> Iterator[Json]:
             yield _row(attempt, character=attempt.character and attempt.character.public_id)
 
 
+def _tournament_rows(forum: Forum) -> Iterator[Json]:
+    taken = Seat.objects.filter(tournament__forum=forum).select_related("character")
+    seats = _Children(taken, "tournament_id")
+    for tournament in forum.tournaments.order_by("pk").iterator(ROWS_AT_ONCE):
+        yield _row(tournament)
+        yield from (_row(seat, character=seat.character.public_id) for seat in seats.of(tournament))
+
+
 def _fight_rows(forum: Forum) -> Iterator[Json]:
+    tournaments = dict(forum.tournaments.values_list("pk", "public_id"))
     fights = forum.encounters.order_by("pk")
     own = Q(encounter__in=fights.values("pk"))
     by_number = ("encounter_id", "number")
@@ -116,7 +127,7 @@ def _fight_rows(forum: Forum) -> Iterator[Json]:
     declarations = _Children(declared, "draft_id", order=in_order)
     for encounter in fights.iterator(FIGHTS_AT_ONCE):
         encounter.cast = list(cast.of(encounter))
-        yield _row(encounter)
+        yield _row(encounter, tournament=tournaments.get(encounter.tournament_id or 0))
         for participant in encounter.cast:
             character = participant.character
             yield _row(participant, character=character and character.public_id)

@@ -34,7 +34,9 @@ from combat.models import (
     Participant,
     Roll,
     Round,
+    Seat,
     ThreadPost,
+    Tournament,
 )
 from combat.models.listing import list_participant, list_participants, title_key
 from combat.models.upgrading import fight_upgrade_steps
@@ -83,7 +85,7 @@ def forum_import(*, file: IO[bytes], owner: User, as_copy: bool = False) -> Impo
                     _require_not_here(address, owner)
                 builder.give_address(Forum, forum.pk, address)
                 forum.refresh_from_db(fields=["public_id"])
-                forum.listed = listed
+                forum.listed, forum.has_tournaments = listed, forum.tournaments.exists()
                 forum_create(forum=forum, owner=owner)
                 staged_forum_keep(forum=forum)
         except Exception:
@@ -108,6 +110,7 @@ class Builder:
     character: Character
     grant: int
     check_entry: int
+    tournament: int
     encounter: Encounter
     draft: Draft
 
@@ -118,6 +121,7 @@ class Builder:
         # From the archive's own ids to the rows that were made for them.
         self.entries: dict[str, int] = {}
         self.characters: dict[str | None, int | None] = {None: None}
+        self.tournaments: dict[str | None, int | None] = {None: None}
         self.corrections: list[int | None] = []
         self.revealed: dict[int, bool] = {}
         self.portraits: list[str] = []
@@ -188,7 +192,14 @@ class Builder:
             case rows.AttemptRow():
                 values["character_id"] = self.characters[values.pop("character")]
                 self.batch.append(Attempt(entry_id=self.check_entry, **values))
+            case rows.TournamentRow():
+                self.tournament = self._save(Tournament(forum=self.forum, **values))
+                self.tournaments[row.public_id] = self.tournament
+            case rows.SeatRow():
+                values["character_id"] = self.characters[values.pop("character")]
+                self.batch.append(Seat(tournament_id=self.tournament, **values))
             case rows.FightRow():
+                values["tournament_id"] = self.tournaments[values.pop("tournament")]
                 del values["revealed"]
                 values["title_key"] = title_key(row.title)
                 self.encounter, self.corrections = Encounter(forum=self.forum, **values), [None]

@@ -27,7 +27,9 @@ from combat.models import (
     Participant,
     Roll,
     Round,
+    Seat,
     ThreadPost,
+    Tournament,
 )
 from combat.rules.recorded import Origin, ServerRoll
 from forums import names
@@ -232,6 +234,30 @@ class ApplicationRow(PersonaRow):
 
 
 @dataclass(frozen=True, kw_only=True)
+class TournamentRow(Record):
+    public_id: PublicId
+    title: Name
+    kind: Literal["knockout", "round_robin"]
+    draw: list[Count]
+    prizes: list[Json]
+    author: Label
+    created_at: Moment
+    finished_at: Moment | None
+    called_off: Remark
+    version: Counter
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeatRow(Record):
+    character: PublicId
+    number: Count
+    slot: Count
+    withdrew_at: Moment | None
+    place: Count | None
+    award: Json | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class FightRow(Record):
     public_id: PublicId
     title: Remark
@@ -255,6 +281,7 @@ class FightRow(Record):
     moved_at: Moment
     imported_as: Label = ""
     dice_thread_url: Link = ""
+    tournament: PublicId | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -367,6 +394,8 @@ KINDS: tuple[tuple[str, type[Model], type[Record]], ...] = (
     ("check", Check, CheckRow),
     ("checkentry", CheckEntry, CheckEntryRow),
     ("attempt", Attempt, AttemptRow),
+    ("tournament", Tournament, TournamentRow),
+    ("seat", Seat, SeatRow),
     ("encounter", Encounter, FightRow),
     ("participant", Participant, ParticipantRow),
     ("correction", Correction, CorrectionRow),

@@ -59,6 +59,7 @@ class Forum(PublicModel):
     rules_text = models.TextField(blank=True, editable=False)
     # It has made or rolled a check. The tabs learn so without a query.
     keeps_checks = models.BooleanField(default=False, editable=False)
+    has_tournaments = models.BooleanField(default=False, editable=False)  # Every page's tabs ask.
     url = models.URLField(_("Address of the forum"), blank=True)
     listed = models.BooleanField(_("Show on the front page"), default=True)
     system_shared = models.BooleanField(_("Let others copy our rules"), default=False)

@@ -57,7 +57,7 @@ def staged_forum_erase(*, forum: Forum) -> None:
 
 
 def _erase_forum(forum: Forum) -> Iterator[None]:
-    # Fights go first, because they protect their characters.
+    # Fights and tournaments go first, because they protect their characters.
     for fight in forum.encounters.only("forum"):
         yield from _erase(fight.rolls.all(), ROLLS_AT_ONCE)
         yield from _erase(fight.rounds.all())
@@ -65,6 +65,7 @@ def _erase_forum(forum: Forum) -> Iterator[None]:
         fight.delete()
         yield
     yield from _erase(forum.check_entries.all())
+    yield from _erase(forum.tournaments.all())
     yield from _erase(forum.application_set.all())
     yield from _erase(forum.character_set.all())
     yield from _erase(forum.beast_set.all())

@@ -55,7 +55,9 @@ def forum_delete(*, forum: Forum) -> None:
         staging.forum_stage(forum=forum)
         staging.staged_forum_erase_soon(forum=forum)
         return
-    forum.encounters.all().delete()  # First, because a fight protects its characters.
+    # First, because they protect their characters.
+    forum.encounters.all().delete()
+    forum.tournaments.all().delete()
     forum.delete()
 
 

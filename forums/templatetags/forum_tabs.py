@@ -59,6 +59,7 @@ APP_TABS = {
     "combat": "combat:list",
     "characters": "characters:roster",
     "systems": "forums:rules",
+    "tournaments": "tournaments:list",
 }
 PAGE_TABS = {
     "characters:entry": "characters:catalogue",

@@ -97,7 +97,7 @@ def demo(transactional_db):
 def unlinked_pages(system):
     """The pages that a fresh demo has no link to."""
     running = Encounter.objects.get(forum__system=system, finished=False, round_count=1)
-    finished = Encounter.objects.get(forum__system=system, finished=True)
+    finished = Encounter.objects.get(forum__system=system, finished=True, tournament=None)
     Encounter.objects.filter(pk=running.pk).update(players_act=True)
     notice = Correction.objects.create(encounter=finished, number=1, needs_notice=True)
     return [

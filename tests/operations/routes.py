@@ -9,7 +9,7 @@ NONE_OF_THEM = set()
 
 GET, POST, BOTH = {"GET"}, {"POST"}, {"GET", "POST"}
 FORUM, CHARACTER, FIGHT = "f/<forum_id>/", "c/<character_id>/", "fights/<fight_id>/"
-GM_PAGE = FIGHT + "gm/"
+GM_PAGE, TOURNAMENT = FIGHT + "gm/", "tournaments/<tournament_id>/"
 
 # Who may POST follows who may GET, unless it is given third.
 ROUTES = {
@@ -115,6 +115,16 @@ ROUTES = {
     "catalogue/<entry_id>/delete/": (POST, GMS),
     "bestiary/<beast_id>/": (BOTH, GMS),
     "bestiary/<beast_id>/delete/": (POST, GMS),
+    FORUM + "tournaments/": (GET, ANYONE),
+    FORUM + "tournaments/new/": (BOTH, GMS),
+    TOURNAMENT: (GET, ANYONE),
+    TOURNAMENT + "edit/": (BOTH, GMS),
+    TOURNAMENT + "call-off/": (BOTH, GMS),
+    TOURNAMENT + "resume/": (POST, GMS),
+    TOURNAMENT + "roll/": (POST, GMS),
+    TOURNAMENT + "fights/": (POST, GMS),
+    TOURNAMENT + "withdraw/": (POST, GMS),
+    TOURNAMENT + "posted/": (POST, GMS),
     FIGHT: (GET, ANYONE),
     FIGHT + "poll/<seen>/": (GET, ANYONE),
     FIGHT + "rounds/<number>/": (GET, ANYONE),

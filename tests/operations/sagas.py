@@ -22,9 +22,12 @@ from combat.services.rolling_out import fight_roll_out
 from combat.systems.custom.checks.dice import CheckDice
 from combat.systems.custom.checks.ready import check_add_ready
 from combat.systems.custom.checks.services import check_roll
+from combat.tournaments import services
+from combat.tournaments.prizes import Prize
 from tests.factories.characters import ApplicationFactory, extra_field
 from tests.factories.combat import accept_outcome, correct
 from tests.factories.forums import ForumFactory
+from tests.factories.tournaments import make_tournament
 
 THREAD = "https://forum.example.org/viewtopic.php?id=7"
 HOUSE_RULES = {"duel": {"block": "always"}}
@@ -94,6 +97,7 @@ def make_saga(system, owner):
         _eventful_fight(_start(forum, cast[0], cast[2], **TOUGH[system]), owner)
         _fight_to_the_end(_start(forum, cast[3], cast[2]), owner)
         _fight_on_links(_start(forum, cast[0], cast[1], **TOUGH[system]))
+        _hold_tournaments(forum, cast)
     return forum
 
 
@@ -107,6 +111,17 @@ def _go_hunting(forum, cast):
     attempts_take_back(entry=entry, attempts=entry.attempts.all()[:1], author="gm", reason="Спал")
     for character in cast[:3]:
         character.refresh_from_db()
+
+
+def _hold_tournaments(forum, cast):
+    """One is won by a fight and a walkover, and the other called off."""
+    title = "champion" if forum.system == "wolves" else ""
+    prize = Prize(place=1, title=title, amounts={"xf1": 3}, words="Слава")
+    won = make_tournament(forum, [cast[3], cast[0], cast[1]], prizes=[prize])
+    services.seat_withdraw(tournament=won, number=won.seats.get(slot=0).number)
+    rounds.fight_end(encounter=won.fights.get(), winner="1", reason="")
+    rained = make_tournament(forum, cast[:2], kind="round_robin", by_hand=())
+    services.tournament_call_off(tournament=rained, reason="Ливень")
 
 
 def _keep_a_ledger(forum, cast):

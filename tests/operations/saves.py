@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from characters.sheets.fighters import character_fighter
+from characters.sheets.fighters import available_characters, character_fighter
 from characters.sheets.portraits import picture_bytes
 from combat.models import Correction, Declaration, Encounter, PlayerLink
 from combat.services.drafts import draft_of, draft_save, draft_type
@@ -17,8 +17,9 @@ from forums.services.accounts import invitation_create
 from forums.services.team import membership_end
 from tests.combat.systems.custom.files import definition
 from tests.factories.forums import PASSWORD, ForumFactory, MembershipFactory
+from tests.factories.tournaments import make_tournament
 from tests.operations.archives import exported
-from tests.operations.routes import CHARACTER, FIGHT, FORUM, GM_PAGE
+from tests.operations.routes import CHARACTER, FIGHT, FORUM, GM_PAGE, TOURNAMENT
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,24 @@ def _an_unplayed_fight(world):
     world.ids["fight_id"] = encounter_create(forum=world.forum, entrants=entrants).public_id
 
 
+def _two_fighters(world):
+    return [each.public_id for each in available_characters(world.forum)[:2]]
+
+
+def _a_running_tournament(world):
+    tournament = make_tournament(world.forum, available_characters(world.forum)[:2])
+    world.ids["tournament_id"] = tournament.public_id
+    return tournament
+
+
+def _a_match_without_a_fight(world):
+    _a_running_tournament(world).fights.all().delete()
+
+
+def _a_called_off_tournament(world):
+    world.forum.tournaments.update(called_off="Буря", finished_at=None)
+
+
 def _no_links_yet(world):
     PlayerLink.objects.all().delete()
     Encounter.objects.update(players_act=False)
@@ -87,7 +106,7 @@ def _no_links_yet(world):
 
 def _an_unapplied_outcome(world):
     world.ids["fight_id"] = world.forum.encounters.get(
-        finished=True, aftermath__isnull=True
+        finished=True, aftermath__isnull=True, tournament=None
     ).public_id
 
 
@@ -134,6 +153,7 @@ FIGHTS, DRAFTS, ROUNDS = "combat_encounter", "combat_draft", "combat_round"
 LINKS, CORRECTING = "combat_playerlink", GM_PAGE + "correct/<number>/"
 RULING, POST_URL = {"amount": "1", "reason": "Обвал"}, {"post_url": "forum.example.org/p1"}
 GIFT = {"to": lambda world: world.ids["character_id"], "amount-xf1": "2", "reason": "Клад"}
+TOURNAMENTS = "combat_tournament"
 
 CHECK = FORUM + "checks/<check_key>/"
 SAVES = [
@@ -205,6 +225,16 @@ SAVES = [
     Save(FORUM + "settings/rewards/", "forums_forum", {"won-xf1": "3"}),
     Save(CHARACTER + "link/", LINKS, button="issue", shows_link=True),
     Save(CHARACTER + "link/", LINKS, button="revoke"),
+    Save(FORUM + "tournaments/new/", "combat_seat", {"fighters": _two_fighters}),
+    Save(TOURNAMENT + "edit/", TOURNAMENTS, {"place1-words": "Слава"}),
+    Save(TOURNAMENT + "call-off/", TOURNAMENTS, {"reason": "Буря"}),
+    Save(TOURNAMENT + "resume/", TOURNAMENTS, page=TOURNAMENT, given=_a_called_off_tournament),
+    Save(TOURNAMENT + "roll/", ROUNDS, page=TOURNAMENT, given=_a_running_tournament),
+    Save(TOURNAMENT + "fights/", FIGHTS, page=TOURNAMENT, given=_a_match_without_a_fight),
+    Save(
+        TOURNAMENT + "withdraw/", "combat_seat", {}, "seat", TOURNAMENT, given=_a_running_tournament
+    ),
+    Save(TOURNAMENT + "posted/", ROUNDS, page=TOURNAMENT),
     Save(FORUM + "fights/new/", FIGHTS, button="start"),
     Save(FORUM + "fights/import/", FIGHTS, {"file": _fight_file}),
     Save(GM_PAGE, ROUNDS, {"action": "roll_resolve"}, given=_an_unplayed_fight),

@@ -37,7 +37,12 @@ LEFT_OUT = {
         for name in ("history", "clashes", "senders")
     },
     "only of use with the links": {"forum.departed", "forum.departed_at"},
-    "worked out again": {"cachedodds", "character.player_key", "encounter.title_key"}
+    "worked out again": {
+        "cachedodds",
+        "character.player_key",
+        "forum.has_tournaments",
+        "encounter.title_key",
+    }
     | {f"participant.{name}" for name in ("label", "label_key", "side")}
     | {f"{named}.name_key" for named in ("entry", "beast", "character", "application")},
     "only a page open on the old server has them": {
@@ -48,7 +53,8 @@ LEFT_OUT = {
 }
 NOT_KEPT = set().union(*LEFT_OUT.values())
 # A row belongs to the one above it in the file.
-PARENTS = {"forum", "encounter", "draft", "change.character", "grantline.grant", "attempt.entry"}
+PARENTS = {"forum", "encounter", "draft", "change.character"}
+PARENTS |= {"grantline.grant", "attempt.entry", "seat.tournament"}
 
 
 def fields_of(model):
@@ -93,6 +99,7 @@ def erase(forum):
     for persona in (*forum.character_set.all(), *forum.application_set.all()):
         persona.portrait.delete(save=False)
     Participant.objects.filter(encounter__forum=forum).delete()
+    forum.tournaments.all().delete()
     forum.delete()
 
 

@@ -39,6 +39,7 @@ class World:
         self.ids = {
             "forum_id": forum.public_id,
             "fight_id": fight.public_id,
+            "tournament_id": forum.tournaments.earliest("pk").public_id,
             "character_id": character.public_id,
             "idle_id": forum.character_set.get(name="Новенький").public_id,
             "application_id": application.public_id,

@@ -13,5 +13,6 @@ fights = FightSystem(
     wording=words.WORDING,
     hints=HINTS,
     idle={"do": "nothing", "side": ""},
+    sparing={"lethal": False},
     turn_order=answers.rolled_order,
 )

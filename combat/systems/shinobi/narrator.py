@@ -5,6 +5,7 @@ from combat.narration import phrases
 from combat.narration.narrator import BaseNarrator, sentences
 from combat.rules.events import Event
 from combat.systems.shinobi.rules import records
+from combat.systems.shinobi.rules.orders import Setup
 from combat.systems.shinobi.rules.records import Fighter
 from combat.systems.shinobi.rules.sheet import STATS
 from combat.systems.shinobi.words import MANOEUVRES, POSTURES, SIDE_ACTIONS
@@ -25,6 +26,10 @@ class Narrator(BaseNarrator[Fighter]):
 
     def prompt(self) -> str:
         return _("Declare a manoeuvre and a side action.")
+
+    def terms(self, setup: object) -> Inlines:
+        spares = isinstance(setup, Setup) and not setup.lethal
+        return fill(_("The fight is not to the death.")) if spares else ()
 
     def sheet(self, fighter: Fighter) -> Sequence[Filling]:
         sheet = fighter.sheet

@@ -16,4 +16,5 @@ fights = FightSystem(
     hints=HINTS,
     idle={"defends": True},
     terms=(Term("lethal", _("To the death"), default=False),),
+    sparing={"lethal": False},
 )

@@ -15,6 +15,7 @@ from combat.systems.wolves.forms import WolfForm
 from combat.systems.wolves.growth import Die, GrantTitle, GrowOlder, Heal, Hurt, Rise
 from combat.systems.wolves.rules import build as wolves
 from combat.systems.wolves.rules.build import TITLES, Build
+from combat.systems.wolves.rules.prizes import with_prize, without_prize
 from combat.systems.wolves.rules.sheet import BARRED_TO_UNDEAD, DICE, DieName, Sheet
 from combat.systems.wolves.words import OFFICES, RANKS, age_in_words
 from combat.systems.wolves.wounds import WOUNDS
@@ -30,6 +31,7 @@ class WolfSheets(SheetSystem[Build]):
     form = WolfForm
     numbers = tuple(map(_number, DICE))
     growth = (Heal, GrantTitle, GrowOlder, Hurt, Die, Rise)
+    prize_titles = {title: RANKS[title] for title in TITLES}
     aftermath = WolfAftermath
     carried = staticmethod(WOUNDS.carried)
     lasting_pools = staticmethod(WOUNDS.lasting_pools)
@@ -117,6 +119,14 @@ class WolfSheets(SheetSystem[Build]):
 
     def as_of(self, build: Build, today: date) -> Build:
         return wolves.as_of(build, today)
+
+    def with_title(self, sheet_data: SheetData[Build], title: str, until: date) -> Build:
+        is_past = until < sheet_data.today
+        return sheet_data.build if is_past else with_prize(sheet_data.build, title, until)
+
+    def without_title(self, sheet_data: SheetData[Build], *, before: Build, after: Build) -> Build:
+        restored = without_prize(sheet_data.build, before=before, after=after)
+        return wolves.as_of(restored, sheet_data.today)
 
 
 def _day(day: date) -> str:

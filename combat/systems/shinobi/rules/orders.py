@@ -19,6 +19,7 @@ AWAITED = frozenset({*ATTACKS, "prepare", "nothing"})
 class Setup(BaseSetup):
     rules: HouseRules = field(default_factory=HouseRules)
     fighters: tuple[Sheet, ...]
+    lethal: bool = True  # If not, a pool stops one short of death.
 
 
 @dataclass(frozen=True, kw_only=True)

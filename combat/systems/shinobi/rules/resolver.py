@@ -47,7 +47,7 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
 
     def change_pool(self, fighter: str, pool: str, amount: int, *, by: str | None = None) -> None:
         left, maximum = self[fighter].pools[pool]
-        if left + amount < -maximum <= left and self.spares(fighter):
+        if left + amount < -maximum <= left and (not self.setup.lethal or self.spares(fighter)):
             amount = -maximum - left
         if pool == "health":
             self.update(fighter, health=min(left + amount, maximum))

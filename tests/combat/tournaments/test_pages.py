@@ -1,0 +1,163 @@
+import html
+from datetime import timedelta
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from combat.models import Round
+from combat.tournaments.prizes import Prize
+from combat.tournaments.totals import tournaments_between
+from tests.combat.tournaments.playing import cup_of, end, fight_of, places, reopen, running, win
+from tests.factories.characters import CharacterFactory, extra_field
+from tests.tabs import Tab
+
+
+def address(name, cup):
+    return reverse(f"tournaments:{name}", args=[cup.public_id])
+
+
+def new_form(client, forum, names):
+    chosen = [CharacterFactory(forum=forum, name=name).public_id for name in names]
+    return Tab(client, address("new", forum)), chosen
+
+
+def post_of(client, cup):
+    return client.get(cup.get_absolute_url()).context["parts"][0].source
+
+
+def test_the_draw_is_shown_die_by_die(gm_client, client, forum, server_faces):
+    tab, chosen = new_form(gm_client, forum, "DCBA")
+    server_faces += [3, 1, 2]
+    tab.send(fighters=chosen)
+    cup = forum.tournaments.get()
+    assert running(cup) == ["CA", "DB"]
+    assert "d4 = 3: C\nd3 = 1: A\nd2 = 2: D\nthe last name: B" in post_of(gm_client, cup)
+    page = client.get(cup.get_absolute_url()).text
+    assert "d4 = 3" in page
+    assert address("roll", cup) not in page
+    assert address("list", forum) in page
+
+
+def test_pairs_are_set_by_hand_in_a_second_step(gm_client, forum):
+    tab, (a, b, c) = new_form(gm_client, forum, "ABC")
+    pairs = tab.refused(fighters=[a, b, c], draw="hand", title="Spring")
+    wrong = pairs.refused(slot0=b)
+    assert "B is chosen twice." in wrong.text
+    assert "A has no pair." in wrong.text
+    pairs.send(slot0=c, slot1=a, slot2="", slot3=b)
+    cup = forum.tournaments.get()
+    assert (cup.title, cup.draw, running(cup)) == ("Spring", [], ["CA"])
+
+
+@pytest.mark.parametrize(
+    ("count", "cause"), [(0, "at least two"), (1, "at least two"), (17, "at most 16")]
+)
+def test_too_few_or_too_many_are_refused(gm_client, forum, count, cause):
+    tab, chosen = new_form(gm_client, forum, map(str, range(max(count, 2))))
+    assert cause in tab.refused(fighters=chosen[:count], kind="round_robin").text
+
+
+def test_a_form_sent_again_after_back_makes_no_second_tournament(gm_client, forum):
+    tab, chosen = new_form(gm_client, forum, "ABC")
+    tab.send(fighters=chosen[:2])
+    assert "is already under way" in tab.refused(fighters=chosen).text
+
+
+def test_an_old_page_rolls_nothing(gm_client, forum):
+    cup = cup_of(forum, "ABCD")
+    tab = Tab(gm_client, cup.get_absolute_url())
+    win(cup, "AB", "CD")
+    assert "has moved on" in gm_client.get(tab.send(address("roll", cup)).url).text
+    assert running(cup) == ["AC"]
+
+
+def test_a_deleted_fight_is_made_again_from_todays_sheets(gm_client, pack):
+    cup = cup_of(pack, "AB")
+    old = cup.fights.get()
+    pack.character_set.update(build={"experience": "warrior"})
+    assert (
+        gm_client.post(reverse("combat:delete", args=[old.public_id])).url == cup.get_absolute_url()
+    )
+    assert cup.fights.get().setup["fighters"][0]["experience"] == "warrior"
+
+
+def test_a_fights_pages_lead_to_the_bracket_and_say_when_it_no_longer_counts(gm_client, forum, gm):
+    cup = cup_of(forum, "ABC")
+    win(cup, "BC", "AB")
+    pages = (final := fight_of(cup, "AB")).gm_url, final.get_absolute_url()
+    for path in pages:
+        assert cup.get_absolute_url() in (page := gm_client.get(path).text)
+        assert "does not count" not in page
+    reopen(fight_of(cup, "BC"), gm)
+    assert all("does not count" in gm_client.get(path).text for path in pages)
+
+
+def test_the_post_tells_byes_replays_and_the_prize(gm_client, pack):
+    coins, favour = extra_field(pack, "Coins"), extra_field(pack, "Favour", public=False)
+    prize = Prize(place=1, title="champion", days=7, amounts={coins.key: 5, favour.key: 1})
+    cup = cup_of(pack, "ABC", prizes=[prize])
+    end(fight_of(cup, "BC"), None)
+    post = post_of(gm_client, cup)
+    assert "First place wins: the title “Champion” for 7 days, Coins +5\n" in post
+    assert "A: goes through without a fight\nB — C: a draw, so they fight again" in post
+    win(cup, "CB", "CA")
+    post, until = post_of(gm_client, cup), f"{pack.today() + timedelta(days=7):%d.%m.%Y}"
+    assert f"First place — [b]C[/b]. The prize: the title “Champion” until {until}" in post
+    assert "B — C: [b]C[/b] wins the replay" in post
+
+
+@pytest.mark.parametrize("kind", ["knockout", "round_robin"])
+def test_names_stay_text_and_a_hidden_character_has_no_link(gm_client, client, forum, kind):
+    name = "<i>[b]x%(name)s"
+    hidden = CharacterFactory(forum=forum, name="H", hidden=True)
+    cup = cup_of(forum, [name, "H"], kind=kind, title=name, prizes=[Prize(place=1, words=name)])
+    end(cup.fights.get(), "1")
+    page = client.get(cup.get_absolute_url()).text
+    assert name not in page
+    assert html.escape(name) in page
+    assert hidden.public_id not in page
+    assert "[b]x" not in post_of(gm_client, cup)
+
+
+def test_a_prize_changed_after_the_end_is_given_anew(gm_client, forum):
+    coins = extra_field(forum, "Coins")
+    cup = cup_of(forum, "AB", prizes=[Prize(place=1, amounts={coins.key: 5})])
+    win(cup, "AB")
+    typed = {f"place1-amount-{coins.key}": "7", f"place2-amount-{coins.key}": "1"}
+    Tab(gm_client, address("edit", cup)).send(**typed)
+    assert [each.extras[coins.key] for each in forum.character_set.all()] == [7, 1]
+
+
+def test_copying_the_post_settles_only_the_fights_that_had_no_posts(gm_client, pack, server_faces):
+    cup = cup_of(pack, "ABCD")
+    Tab(gm_client, cup.get_absolute_url()).send(address("roll", cup))
+    fight_of(cup, "AB").log.filter(number=1).update(posted=True)
+    Tab(gm_client, cup.get_absolute_url()).send(address("posted", cup))
+    assert {each.encounter for each in Round.objects.filter(posted=False)} == {fight_of(cup, "AB")}
+
+
+@pytest.mark.parametrize("is_rolled", [False, True])
+def test_calling_off_erases_no_rolled_draw(gm_client, forum, is_rolled):
+    cup = cup_of(forum, "AB", **({"by_hand": ()} if is_rolled else {}))
+    Tab(gm_client, address("call_off", cup)).send(reason="Rain")
+    forum.refresh_from_db()
+    assert (forum.tournaments.exists(), forum.has_tournaments) == (is_rolled, is_rolled)
+    assert not forum.encounters.exists()
+
+
+def test_a_character_who_waits_in_a_bracket_is_archived_and_not_deleted(gm_client, forum):
+    cup = cup_of(forum, "ABC")
+    gm_client.post(reverse("characters:delete", args=[forum.character_set.first().public_id]))
+    win(cup, "BC", "AB")
+    assert places(cup)["A"] == 1
+
+
+def test_finished_tournaments_are_listed_between_two_dates(client, forum):
+    cup, began = cup_of(forum, "AB"), timezone.now()
+    cup_of(forum, "ABC")
+    win(cup, "BA")
+    [total] = tournaments_between(forum, began, timezone.now())
+    assert (total.title, total.winners, total.fighters) == (cup.title, ["B"], 2)
+    assert tournaments_between(forum, began - timedelta(days=1), began) == []
+    assert "★ B" in client.get(address("list", forum)).text
