@@ -1,5 +1,6 @@
 """A round that would kill a player's character waits for the GM's word on it."""
 
+import re
 from collections.abc import Mapping
 
 from combat.drafting.questions import prefix_of
@@ -13,6 +14,10 @@ _KEY = "death-"
 
 def key_of(fighter: str) -> str:
     return _KEY + prefix_of(fighter)
+
+
+def is_key(name: str) -> bool:
+    return bool(re.fullmatch(rf"{_KEY}(?:f[0-9]+|x[0-9a-f]{{10}})", name))
 
 
 def words_on(state: AnyState, values: Mapping[str, str]) -> dict[str, str]:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from pydantic import Field
 
 from characters.sheets.reading import Sheets
+from combat.drafting import deaths
 from combat.models.stored_states import StoredStates
 from combat.rules.fight_file import PlayedRound, replay, replay_round
 from combat.rules.packed import Packed
@@ -158,7 +159,7 @@ def _hash(roll: ServerRoll) -> int:
 
 def _require_field_names(names: Iterable[str]) -> None:
     for name in names:
-        if not FIELD_NAME.fullmatch(name):
+        if not (FIELD_NAME.fullmatch(name) or deaths.is_key(name)):
             raise impossible("values", name)
 
 
