@@ -107,7 +107,10 @@ def test_a_fights_pages_take_as_many_queries_for_a_long_log_as_for_a_short_one(g
 def test_the_demo_is_added_once_with_finished_and_running_fights_in_each_system(db, client):
     assert "with the password" in install_demo()
     assert "already here" in install_demo()
-    fights = [forum.encounters.order_by("finished") for forum in Forum.objects.all()]
-    assert [[each.finished for each in own] for own in fights] == [[False, False, True]] * 3
+    forums = Forum.objects.all()
+    fights = [forum.encounters.filter(tournament=None).order_by("finished") for forum in forums]
+    assert [[each.finished for each in own] for own in fights] == [[False] * 3 + [True]] * 3
+    finals = [forum.tournaments.get().fights.get(finished=False) for forum in forums]
+    assert all(each.title.endswith("(Зимний турнир, финал)") for each in finals)
     for encounter in Encounter.objects.all():
         assert encounter.title in text_of(client.get(encounter.get_absolute_url()))
