@@ -40,6 +40,9 @@ class GmPage:
             name: screen[name] for name in screen.keys() - {"csrfmiddlewaretoken", "form_key"}
         }
         self._send(fields, action="roll_resolve")
+        if death := re.search(r'value="(dies:[^"]+)"', self.shown.text):
+            self._send({}, action=death[1])
+            return self.resolve()
         if "data-resolved" not in self.shown.text:
             raise WrongAnswerError(f"{self.url}: the round was not resolved")
         self.resolved += 1

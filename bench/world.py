@@ -28,7 +28,8 @@ from combat.models import Encounter, Participant, Roll, Round
 from combat.services.drafts import draft_of
 from combat.services.encounters import Entrant, encounter_create
 from combat.services.locking import locked
-from combat.services.rounds import fight_end, round_roll_and_resolve
+from combat.services.rolls import dice_roll_to_resolve
+from combat.services.rounds import fight_end, round_resolve
 from forumfight import environment
 from forums.limits import MAX_NUMBER
 from forums.models import Forum, User
@@ -102,8 +103,11 @@ class Stage:
         while True:
             with locked(encounter_create(forum=self.forum, entrants=entrants)) as fight:
                 while fight.round_count < rounds and not fight.finished:
-                    round_roll_and_resolve(preview=RoundPreview(fight, draft_of(fight)))
-            if not fight.finished:
+                    preview = dice_roll_to_resolve(preview=RoundPreview(fight, draft_of(fight)))
+                    if preview.doomed:
+                        break
+                    round_resolve(preview=preview)
+            if fight.round_count == rounds and not fight.finished:
                 return fight
             fight.delete()
 
