@@ -11,6 +11,7 @@ from combat.views import (
     lab,
     links,
     lists,
+    names,
     odds,
     player,
     posts,
@@ -45,6 +46,7 @@ public_urls = [
 ]
 gm_urls = [
     path("", gm_page.gm_page, name="gm_page"),
+    path("names/", names.names, name="names"),
     path("details/", setup.details, name="details"),
     path("delete/", setup.delete, name="delete"),
     path("undo/", corrections.undo, name="undo"),

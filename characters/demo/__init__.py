@@ -11,6 +11,7 @@ from characters.sheets.reading import Sheets
 from characters.sheets.services import character_change, character_create, holder_store
 from characters.systems.values import SheetData
 from forums.models import Forum, User
+from forums.names.phrases import likely_gender
 from forums.records import Json
 from forums.tokens import new_token, token_digest
 
@@ -26,7 +27,9 @@ def populate(forum: Forum, user: User) -> list[Character]:
         return sheets.sheet_data(sheets.load(build), [entries[name] for name in role.items])
 
     def details(role: Role, **more: object) -> Json:
-        return {"name": role.name, "description": role.description, **more, **role.details}
+        named = {"name": role.name, "gender": likely_gender(role.name) or "m"}
+        named["short_name"] = cast.short_names.get(role.name, "")
+        return {**named, "description": role.description, **more, **role.details}
 
     characters = []
     for number, role in enumerate(cast.characters):

@@ -33,6 +33,7 @@ class Cast:
     characters: tuple[Role, ...]
     beasts: tuple[Role, ...]
     applicant: Role
+    short_names: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 
 from characters.ledger.sheet_form import ExtrasForm
 from characters.models import MAX_URL, Beast, SheetHolder
+from characters.naming.forms import NamingForm, has_cases, naming_initial
 from characters.sheets.portraits import reencoded
 from characters.sheets.reading import Sheets
 from characters.sheets.sheet_form import SheetForm, sheet_form
@@ -69,7 +70,7 @@ class ReasonForm(Versioned):
     )
 
 
-class HolderForm(SheetForm, Versioned):
+class HolderForm(NamingForm, SheetForm, Versioned):
     audience_meant: ClassVar[Audience] = "gm"
     stored: ClassVar[tuple[str, ...]]  # the fields that go straight to the model
     merge: Merge | None = None
@@ -78,7 +79,17 @@ class HolderForm(SheetForm, Versioned):
     description = TextField(label=gettext_lazy("Description"))
 
     def details(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in self.stored}
+        naming = self.naming()
+        named = {
+            "gender": naming.gender,
+            "short_name": naming.short,
+            "name_cases": naming.corrected,
+        }
+        return {name: self.cleaned_data[name] for name in self.stored} | named
+
+    @property
+    def has_cases(self) -> bool:
+        return has_cases(self.sheets.forum)
 
     @property
     def about_fields(self) -> list[forms.BoundField]:
@@ -204,6 +215,8 @@ F = TypeVar("F", bound=HolderForm)
 
 def holder_initial(shared: type[HolderForm], holder: SheetHolder) -> dict[str, Any]:
     return {name: getattr(holder, name) for name in (*shared.stored, "version")} | {
+        **naming_initial(holder.naming),
+        "naming": holder.naming,
         "extras": getattr(holder, "extras", {}),
         "has_portrait": bool(getattr(holder, "portrait", None)),
     }

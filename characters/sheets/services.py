@@ -186,9 +186,15 @@ def _differs(old: Any, new: Any) -> bool:
 
 
 def _detail_lines(old: Details, new: Details) -> Iterable[str]:
-    for name, label in (("name", _("Name")), ("player_name", _("Player"))):
+    labels = {"name": _("Name"), "short_name": _("Short name"), "player_name": _("Player")}
+    for name, label in labels.items():
         if name in new:
             yield line(label, old[name], new[name])
+    if "gender" in new:
+        was, now = (str(Character.Gender(each["gender"]).label) for each in (old, new))
+        yield line(_("Gender in posts"), was, now)
+    if "name_cases" in new and "name" not in new:
+        yield _("The name's cases are changed")
     when_set_and_cleared = {
         "description": (_("The description is changed"), _("The description is removed")),
         "profile_url": (_("The profile link is changed"), _("The profile link is removed")),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cache, cached_property
 from typing import Any
@@ -14,7 +14,8 @@ from django.utils.translation import gettext_lazy
 
 from characters.ledger.fields import ExtraField
 from characters.ledger.sheet_form import extra_form_field
-from characters.models import Entry
+from characters.models import Character, Entry
+from characters.naming.forms import FORMS_FIELDS, has_cases
 from characters.sheets.forms import CharacterForm
 from characters.sheets.reading import Sheets
 from characters.sheets.sheet_form import sheet_form
@@ -63,6 +64,8 @@ class Column:
 
     def read(self, cell: str, warnings: list[str]) -> Any:
         """A cell as the form expects it. A guess adds to `warnings`."""
+        if self.name == "gender" and not self.is_extra:
+            return self._gender(cell, warnings)
         if self.choices or self.from_catalogue:
             picked = self._picked(cell, warnings)
             if isinstance(self.form_field, forms.MultipleChoiceField):
@@ -91,6 +94,13 @@ class Column:
             warnings.append(self._read_as(cell, f"{day:%d.%m.%Y}"))
             return day.isoformat()
         return cell[1:] if cell.startswith("'") and is_reserved(cell) else cell
+
+    def _gender(self, cell: str, warnings: list[str]) -> str:
+        """A roster's own column of genders may hold anything, which is no reason to lose a row."""
+        gender = self._choice(cell) or ""
+        if not gender and search_key(cell) not in words.NOTHING:
+            warnings.append(self._read_as(cell, Character.Gender.UNKNOWN.label))
+        return gender
 
     def _picked(self, cell: str, warnings: list[str]) -> list[str]:
         picked = []
@@ -211,6 +221,10 @@ def sheet_columns(sheets: Sheets, catalogue: Sequence[Entry]) -> list[Column]:
         )
     first, last = ["name", "player_name", *own], [*about, *rare]
     columns = [*map(column, first), *shelves, *map(column, last)]
+    # These came later than the others, so they stand after them and give way to their names.
+    taken = {word for each in columns for word in each.words}
+    naming = ["gender", "short_name", *(FORMS_FIELDS if has_cases(sheets.forum) else ())]
+    columns += [replace(each, words=each.words - taken) for each in map(column, naming)]
     if sheets.system.unasked:
         label = gettext_lazy("Kept by the app")
         columns.append(Column(UNASKED, label, forms.CharField(), word_keys(label)))

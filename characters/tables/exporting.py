@@ -9,12 +9,14 @@ from django.utils.translation import gettext as _
 
 from characters.ledger.fields import extras_shown, fields_of
 from characters.models import Character, Entry
+from characters.naming.forms import naming_initial
 from characters.sheets.forms import CharacterForm
 from characters.sheets.reading import Sheets
 from characters.tables.columns import UNASKED, columns_of
 from characters.tables.writing import Cell
 from forums.limits import MAX_TABLE_BYTES, MAX_TABLE_ROWS
 from forums.models import Forum
+from forums.names import Name
 from forums.records import dump
 
 FETCHED_AT_ONCE = 200
@@ -35,6 +37,7 @@ def table_rows(forum: Forum, characters: QuerySet[Character]) -> Iterator[list[C
     for character in characters.iterator(FETCHED_AT_ONCE):
         sheet_data = sheets.sheet_data(sheets.load(character.build), held[character.pk])
         values = {name: getattr(character, name) for name in CharacterForm.stored}
+        values |= naming_initial(character.naming)
         values |= sheets.system.form_values(dump(sheet_data.build))
         values |= {field.key: field.value_in(character.extras) for field in sheets.extra_fields}
         if character.hidden and not character.is_npc:
@@ -52,8 +55,10 @@ def table_parts(forum: Forum) -> list[slice]:
     held = _entries_held(forum, list(forum.entry_set.all()))
     parts, start, size = [], 0, HEADER_BYTES
     fields = fields_of(forum)
-    rows = exported(forum).values_list("pk", "extras", "build", *CharacterForm.stored)
+    naming = ("name", "gender", "short_name", "name_cases")
+    rows = exported(forum).values_list("pk", "extras", *naming, "build", *CharacterForm.stored)
     for place, (pk, extras, *stored) in enumerate(rows.iterator(FETCHED_AT_ONCE)):
+        stored[: len(naming)] = naming_initial(Name(*stored[: len(naming)])).values()
         stored += (extra.text for extra in extras_shown(fields, extras))
         text = "\n".join([*map(str, stored), *(entry.name for entry in held[pk])])
         weight = SHEET_BYTES + len(text.encode()) + text.count('"')

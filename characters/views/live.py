@@ -40,6 +40,9 @@ def merged_form(
         replaces = portrait or merge.data.get("remove_portrait")
         if replaces and merge.has_news_of("portrait"):
             form.add_error(None, _("The portrait has been changed meanwhile. Look at it first."))
+        for field, spelling in (("name_forms", "name"), ("short_name_forms", "short_name")):
+            if field in merge.edited and merge.has_news_of(spelling) and merge.data.get(field):
+                form.add_error(field, _("The name has been changed meanwhile. Check these cases."))
     form.merge = merge
     return form
 
@@ -48,7 +51,8 @@ def sheet_page(
     request: HtmxRequest, template: str, form: HolderForm, **context: Any
 ) -> HttpResponse:
     if _is_live(request):
-        return render(request, "characters/_live.html", {"live": form.live()})
+        update = {"live": form.live(), "spellings": form.spellings() if form.has_cases else ()}
+        return render(request, "characters/_live_update.html", update)
     context |= {"forum": form.sheets.forum, "form": form, "merge": form.merge, "live": form.live()}
     return render(request, template, context)
 

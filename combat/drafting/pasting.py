@@ -326,7 +326,8 @@ def fighters_of(preview: RoundPreview) -> list[Fighter]:
     nicks: dict[str, list[str]] = defaultdict(list)
     for fighter, each in nick_holders(present) if present else ():
         nicks[fighter] += each.nicks
+    names = {each.id: encounter.names.of(each.id, each.name) for each in preview.opening.fighters}
     return [
-        Fighter(each.id, each.name, players.get(each.id, ""), tuple(nicks[each.id]))
-        for each in preview.opening.fighters
+        Fighter(key, name.full, players.get(key, ""), tuple(nicks[key]), name.short, name.aliases)
+        for key, name in names.items()
     ]

@@ -70,7 +70,9 @@ class FighterRow(forms.Form):
             sheet = fighters.character_fighter(self.character, self.roster.rules)
             return [Entrant(sheet, side, self.character)]
         if sheet_kept := self.roster.guests.get(self.cleaned_data["who"]):
-            return [Entrant(sheet_kept, side)]
+            naming = self.roster.guest_names[self.cleaned_data["who"]]
+            return [Entrant(sheet_kept, side, naming=naming)]
         beast = self.roster.beasts[self.cleaned_data["who"]]
         sheet = fighters.beast_fighter(beast, self.roster.rules)
-        return [Entrant(sheet, side, aim=beast.aim)] * (self.cleaned_data["count"] or 1)
+        entrant = Entrant(sheet, side, aim=beast.aim, naming=beast.naming)
+        return [entrant] * (self.cleaned_data["count"] or 1)

@@ -15,6 +15,7 @@ from combat.drafting.questions import prefix_of
 from combat.models import Encounter
 from combat.models.selectors import fighting_now, lately_fought
 from forums.models import Forum
+from forums.names import Name
 from forums.records import Json
 from forums.text import search_key
 
@@ -31,6 +32,7 @@ class Roster:
         self.beasts: dict[str, Beast] = {}
         # The sheets of those who were made up for an earlier fight.
         self.guests: dict[str, Json] = {}
+        self.guest_names: dict[str, Name] = {}
         # Saved sheets say nothing to the system that the forum has left.
         if self.forum.system == forum.system:
             available = fighters.available_characters(self.forum)
@@ -81,6 +83,7 @@ class Roster:
                 if not who and has_same_rules:
                     who = f"guest-{prefix_of(fighter.id)}"
                     self.guests[who] = sheet | {"name": fighter.name}
+                    self.guest_names[who] = fight.names.of(fighter.id, fighter.name)
             if who:
                 place = who, str(fight.start.sides.index(fighter.side) + 1)
                 copies[place] = copies.get(place, 0) + 1

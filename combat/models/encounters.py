@@ -182,14 +182,17 @@ class Encounter(PublicModel):
         for name in ("cast", "states", "hidden", "names"):
             vars(self).pop(name, None)
 
+    @property
+    def labels(self) -> dict[str, str]:
+        """How each fighter's name is spelt in this fight."""
+        sheets = (*self.setup["fighters"], *(each.sheet for each in self.cast if each.sheet))
+        return {sheet["id"]: sheet.get("name") or sheet["id"] for sheet in sheets}
+
     @cached_property
     def names(self) -> Names:
-        """Those of the fighters that more is known of than their spelling."""
-        labels = {sheet["id"]: sheet["name"] for sheet in self.setup["fighters"]}
-        labels |= {each.fighter: each.sheet["name"] for each in self.cast if each.sheet}
+        labels = self.labels
         cast = (each for each in self.cast if each.fighter in labels)
-        named = ((each.fighter, each.name(labels[each.fighter])) for each in cast)
-        return Names(tuple((key, name) for key, name in named if name.is_known or name.short))
+        return Names.among({each.fighter: each.name(labels[each.fighter]) for each in cast})
 
     @property
     def unplayed(self) -> frozenset[str]:

@@ -7,8 +7,7 @@ from dataclasses import replace
 
 from combat.reading.passages import Passage, PlayerPost, Tone, passages_of_line
 from forums.dice.cleaning import words_of
-from forums.dice.names import Names
-from forums.dice.owners import Fighter, Owners
+from forums.dice.owners import Fighter, Owners, names_of
 
 NOBODY = ""
 _HEADING = re.compile(
@@ -20,7 +19,7 @@ _NEXT_HEADING = re.compile(r"(?<=[.;!]) ")
 class Authors:
     def __init__(self, fighters: Sequence[Fighter], acting: Collection[str]) -> None:
         self._owners = Owners(fighters, is_caption=lambda text: False)
-        self._names = Names({fighter.id: fighter.name for fighter in fighters})
+        self._names = names_of(fighters)
         self._acting = set(acting)
 
     def shares(self, post: PlayerPost) -> dict[str, list[Passage]]:

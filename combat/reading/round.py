@@ -100,8 +100,14 @@ class RoundReading:
     def _terms_of(self, fighters: Collection[str]) -> dict[str, Terms]:
         state, system = self.round.state, self.round.system
         names = {fighter.id: fighter.name for fighter in state.fighters}
+        aliases = [
+            (each.id, alias)
+            for each in self.round.fighters
+            for alias in (each.short_name, *each.cases)
+            if alias
+        ]
         return {
-            fighter: Terms(questions, names, system.hints, self.round.synonyms)
+            fighter: Terms(questions, names, system.hints, self.round.synonyms, aliases)
             for fighter, questions in questions_of(system, state, fighters).items()
         }
 

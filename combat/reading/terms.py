@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any, TypeAlias
@@ -126,7 +126,7 @@ def answers_of(control: Control) -> dict[str, str]:
 
 
 class Terms:
-    """`synonyms` are a forum's own: other words for any label."""
+    """`synonyms` are a forum's own: other words for any label. `aliases` are fighters'."""
 
     def __init__(
         self,
@@ -134,6 +134,7 @@ class Terms:
         names: Mapping[str, str],
         hints: Hints,
         synonyms: Mapping[str, Sequence[str]],
+        aliases: Iterable[tuple[str, str]] = (),
     ) -> None:
         self.questions, self.hints = questions, hints
         self._synonyms = {plain_words(label): others for label, others in synonyms.items()}
@@ -142,6 +143,8 @@ class Terms:
         self._stems: set[str] = set()
         for fighter, name in names.items():
             self._add_label(Term(Role.NAME, TARGET, fighter), name)
+        for fighter, alias in aliases:
+            self._add_label(Term(Role.NAME, TARGET, fighter), alias, whole=True)
         for question, label in {ACTION: "action", TARGET: "target", MOVE: "technique"}.items():
             self._add_label(Term(Role.LABEL, question, rank=Rank.COMMON), label)
         for question, asked in questions.items():

@@ -56,7 +56,7 @@ def _tournament(forum: Forum, characters: Sequence[Character]) -> None:
 
 def _ambush(forum: Forum, characters: Sequence[Character]) -> None:
     if beast := forum.beast_set.first():
-        pack = [Entrant(beast_fighter(beast), "2", aim=Beast.Aim.RANDOM)] * 3
+        pack = [Entrant(beast_fighter(beast), "2", aim=Beast.Aim.RANDOM, naming=beast.naming)] * 3
         party = [Entrant(character_fighter(each), "1", each) for each in characters]
         encounter_create(forum=forum, entrants=[*party, *pack])
 
@@ -64,7 +64,7 @@ def _ambush(forum: Forum, characters: Sequence[Character]) -> None:
 def _boss_fight(forum: Forum, characters: Sequence[Character]) -> None:
     for boss in forum.beast_set.filter(build__has_key="extra_attacks"):
         party = [Entrant(character_fighter(each), "1", each) for each in characters]
-        enemy = Entrant(beast_fighter(boss), "2", aim=boss.aim)
+        enemy = Entrant(beast_fighter(boss), "2", aim=boss.aim, naming=boss.naming)
         encounter_create(forum=forum, entrants=[*party, enemy])
 
 

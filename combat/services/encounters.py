@@ -22,6 +22,7 @@ from combat.systems.base import referee_of
 from forums.errors import Refusal
 from forums.limits import MAX_NAME
 from forums.models import Forum
+from forums.names import Name
 from forums.records import Json, dump
 from forums.services import staging
 from forums.text import search_key
@@ -34,6 +35,7 @@ class Entrant:
     side: str
     character: Character | None = None
     aim: str = ""  # the rule by which it picks its targets, until the GM changes it
+    naming: Name | None = None  # of one who is no saved character
 
 
 def setup_of(forum: Forum, entrants: Sequence[Entrant], terms: Mapping[str, bool]) -> Json:
@@ -69,10 +71,18 @@ def encounter_create(
         sheet["id"]: entrant.character
         for sheet, entrant in zip(setup["fighters"], entrants, strict=True)
     }
-    participants_enrol(encounter=encounter, sheets=setup["fighters"], characters=characters)
+    names = names_of(setup["fighters"], entrants)
+    participants_enrol(
+        encounter=encounter, sheets=setup["fighters"], characters=characters, names=names
+    )
     if aims := aims_of(setup["fighters"], entrants):
         Draft.objects.create(encounter=encounter, number=1, values=aims)
     return encounter
+
+
+def names_of(sheets: Sequence[Json], entrants: Sequence[Entrant]) -> dict[str, Name]:
+    names = (each.character.naming if each.character else each.naming for each in entrants)
+    return {sheet["id"]: name for sheet, name in zip(sheets, names, strict=True) if name}
 
 
 def aims_of(sheets: Sequence[Json], entrants: Sequence[Entrant]) -> dict[str, str]:

@@ -7,20 +7,27 @@ from combat.models import Encounter, Participant
 from combat.models.listing import LISTED, list_participant
 from combat.rules.state import AnyState
 from combat.services.locking import encounter_announce
-from forums.records import Json
+from forums.names import Name
+from forums.records import Json, dump
 
 
 def participants_enrol(
-    *, encounter: Encounter, sheets: Sequence[Json], characters: Mapping[str, Character | None]
+    *,
+    encounter: Encounter,
+    sheets: Sequence[Json],
+    characters: Mapping[str, Character | None],
+    names: Mapping[str, Name] | None = None,
 ) -> None:
     """A newcomer is absent until `participants_update` finds them in the fight."""
     starters = {sheet["id"] for sheet in encounter.setup["fighters"]}
+    namings = {fighter: dump(name, brief=True) for fighter, name in (names or {}).items()}
     cast = [
         Participant(
             encounter=encounter,
             fighter=sheet["id"],
             character=characters.get(sheet["id"]),
             sheet=None if sheet["id"] in starters else sheet,
+            naming=namings.get(sheet["id"]),
             absent=sheet["id"] not in starters,
             entered_hidden=bool(sheet.get("hidden")),
         )
@@ -66,5 +73,15 @@ def fighters_reveal(*, encounter: Encounter, fighters: Collection[str]) -> None:
     for each in secretive:
         each.revealed = each.fighter in fighters
     Participant.everyone.bulk_update(secretive, ["revealed"])
+    encounter.forget_cast()
+    encounter_announce(encounter=encounter)
+
+
+def fighters_name(*, encounter: Encounter, names: Mapping[str, Name]) -> None:
+    """Not their spelling, which is in the fingerprint. Resolved rounds keep their words."""
+    named = [each for each in encounter.cast if each.fighter in names]
+    for each in named:
+        each.naming = dump(names[each.fighter], brief=True)
+    Participant.everyone.bulk_update(named, ["naming"])
     encounter.forget_cast()
     encounter_announce(encounter=encounter)

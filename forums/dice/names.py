@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from forums.dice.cleaning import stems_of, words_of
 
@@ -35,6 +35,15 @@ class Names:
             self._common |= {(w,) for w in words[:-1] if "-" in name or _ADJECTIVE.search(w)}
         self._common -= full_names
         self._lengths = sorted({len(alias) for alias in self._exact}, reverse=True)
+
+    def add(self, fighter: str, short_name: str, cases: Iterable[str]) -> None:
+        """A short name was chosen on purpose, so it goes before a word of another's name."""
+        if words := tuple(words_of(short_name)):
+            self._exact[words], self._declined[stems_of(short_name)] = {fighter}, {fighter}
+            self._common.discard(words)
+        for stems in filter(None, map(stems_of, cases)):
+            self._declined[stems].add(fighter)
+        self._lengths = sorted({*map(len, self._declined)}, reverse=True)
 
     def called(self, name: str) -> set[str]:
         return self._exact.get(tuple(words_of(name)), set())

@@ -32,6 +32,8 @@ class Fighter:
     name: str
     player: str = ""
     nicks: tuple[str, ...] = ()  # those that the GM has matched to this character before
+    short_name: str = ""
+    cases: tuple[str, ...] = ()  # of either name, where the GM has corrected them
 
 
 @dataclass(frozen=True)
@@ -49,13 +51,22 @@ def nick_key(author: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", key)) or key
 
 
+def names_of(fighters: Sequence[Fighter]) -> Names:
+    names = Names({fighter.id: fighter.name for fighter in fighters})
+    for fighter in fighters:
+        names.add(fighter.id, fighter.short_name, fighter.cases)
+    return names
+
+
 class Owners:
     def __init__(self, fighters: Sequence[Fighter], is_caption: Callable[[str], bool]) -> None:
         self._is_caption = is_caption
-        self._names = Names({fighter.id: fighter.name for fighter in fighters})
+        self._names = names_of(fighters)
         self._authors: dict[str, set[str]] = defaultdict(set)
         for fighter in fighters:
-            for author in filter(None, (fighter.name, fighter.player, *fighter.nicks)):
+            for author in filter(
+                None, (fighter.name, fighter.short_name, fighter.player, *fighter.nicks)
+            ):
                 self._authors[nick_key(author)].add(fighter.id)
 
     def of_each(self, rolls: Sequence[PastedRoll], waiting: set[str]) -> Iterator[Claim]:

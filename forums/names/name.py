@@ -1,10 +1,12 @@
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from forums.names.grammar import CASES, Case, Gender
 from forums.names.phrases import declined
 from forums.records import Json, Label, Record, Remark, dump
+from forums.text import search_key
 
 Corrections = Mapping[Label, Mapping[Case, Remark]]
 _NUMBERED = re.compile(r"(.+) (\d+)")
@@ -43,6 +45,12 @@ class Name(Record):
         }
         return replace(self, corrected=corrected if self.gender else {})
 
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        """What else players may write for it, which no stemmer would find."""
+        corrected = (self.corrected.get(text, {}).values() for text in (self.full, self.short))
+        return tuple(dict.fromkeys(form for forms in corrected for form in forms))
+
     def as_called(self, label: str) -> "Name":
         """The name of a fighter who entered under `label`, perhaps as one of several: Wolf 2."""
         if label == self.full:
@@ -65,6 +73,27 @@ class Names:
     """A fight's names by fighter. It can be hashed, so that it can be part of a cache's key."""
 
     known: tuple[tuple[str, Name], ...] = ()
+
+    @classmethod
+    def among(cls, names: Mapping[str, Name]) -> "Names":
+        """A short name that could mean two of the fighters is dropped."""
+        spellings = Counter(
+            key
+            for name in names.values()
+            for key in {search_key(name.full), search_key(name.short)}
+        )
+        distinct = (
+            (
+                fighter,
+                replace(name, short="")
+                if name.short and spellings[search_key(name.short)] > 1
+                else name,
+            )
+            for fighter, name in names.items()
+        )
+        return cls(
+            tuple((fighter, name) for fighter, name in distinct if name.gender or name.short)
+        )
 
     def of(self, fighter: str, label: str) -> Name:
         """`label` is the spelling, for a fighter of whom nothing else is known."""

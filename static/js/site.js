@@ -98,6 +98,16 @@
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (zone && [...zone.options].some((option) => option.value === here)) zone.value = here;
 
+  // A proposal is corrected by editing it, not by typing it all again.
+  document.addEventListener("click", ({ target }) => {
+    const button = target.closest("[data-correct]");
+    if (!button) return;
+    const field = document.querySelector(button.dataset.correct);
+    field.value = button.previousElementSibling.textContent;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+    field.focus();
+  });
+
   // "New forum" has several pages, and what was typed on one comes along to the next.
   document.addEventListener("click", ({ target }) => {
     const link = target.closest("a[data-carry]");

@@ -70,6 +70,7 @@ ROUTES = {
     FORUM + "team/invitations/<invitation_id>/revoke/": (POST, OWNER),
     FORUM + "characters/new/": (BOTH, GMS),
     FORUM + "characters/everyone/<step>/": (BOTH, GMS),
+    FORUM + "characters/genders/": (BOTH, GMS),
     FORUM + "characters/table/": (BOTH, GMS),
     FORUM + "characters/table/<what>.<extension>": (GET, GMS),
     FORUM + "between/": (GET, GMS),
@@ -134,6 +135,7 @@ ROUTES = {
     FIGHT + "fight.json": (GET, ANYONE),
     FIGHT + "odds/": (GET, GMS),  # until the GM shows them
     GM_PAGE: (BOTH, GMS),
+    GM_PAGE + "names/": (BOTH, GMS),
     GM_PAGE + "details/": (BOTH, GMS),
     GM_PAGE + "delete/": (POST, GMS),
     GM_PAGE + "undo/": (POST, GMS),

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from characters.sheets.fighters import available_characters, character_fighter
 from characters.sheets.portraits import picture_bytes
-from combat.models import Correction, Declaration, Encounter, PlayerLink
+from combat.models import Correction, Declaration, Encounter, Participant, PlayerLink
 from combat.services.drafts import draft_of, draft_save, draft_type
 from combat.services.encounters import Entrant, encounter_create
 from combat.services.transfer import fight_document
@@ -79,6 +79,10 @@ def _an_unplayed_fight(world):
     cast = world.forum.character_set.filter(hidden=False)[:2]
     entrants = [Entrant(character_fighter(each), each.name, each) for each in cast]
     world.ids["fight_id"] = encounter_create(forum=world.forum, entrants=entrants).public_id
+
+
+def _a_made_up_fighter(world):
+    Participant.objects.filter(fighter="f1").update(character=None)
 
 
 def _two_fighters(world):
@@ -193,6 +197,7 @@ SAVES = [
     Save(TEAM + "invitations/<invitation_id>/revoke/", INVITATIONS, page=TEAM),
     Save(FORUM + "characters/new/", SHEETS, WOLF | {"portrait": _portrait}),
     Save(FORUM + "characters/new/", SHEETS, WOLF, "another"),
+    Save(FORUM + "characters/genders/", SHEETS, page=FORUM + "characters/genders/?guess"),
     Save(FORUM + "characters/everyone/<step>/", SHEETS, {"months": "2"}),
     Save(CHARACTER + "edit/", SHEETS, {"notes": "Иначе", "portrait": _portrait}),
     Save(CHARACTER + "grow/<step>/", SHEETS, {"months": "2"}),
@@ -239,6 +244,7 @@ SAVES = [
     Save(FORUM + "fights/import/", FIGHTS, {"file": _fight_file}),
     Save(GM_PAGE, ROUNDS, {"action": "roll_resolve"}, given=_an_unplayed_fight),
     Save(GM_PAGE, "combat_roll", {"action": "roll"}, given=_an_unplayed_fight),
+    Save(GM_PAGE + "names/", "combat_participant", {"f1-gender": "f"}, given=_a_made_up_fighter),
     Save(GM_PAGE + "details/", FIGHTS, {"title": "Иначе"}),
     Save(GM_PAGE + "delete/", FIGHTS, page=GM_PAGE + "details/", given=_an_unplayed_fight),
     Save(GM_PAGE + "undo/", ROUNDS, page=GM_PAGE),

@@ -308,6 +308,14 @@ class LongFight(RuleBasedStateMachine):
         if self.gm_page.client.post(address, fields).status_code == 302:
             character.hidden = not character.hidden
 
+    @rule(chance=chances)
+    def name(self, chance):
+        character = chance.choice(self.table.characters)
+        address = reverse("characters:edit", args=[character.public_id])
+        naming = {"gender": chance.choice(["", "m", "f"]), "short_name": chance.choice(["", "Bo"])}
+        self.gm_page.client.post(address, Page(self.gm_page.client.get(address)).fields | naming)
+        self.submit("names")
+
     @precondition(lambda machine: machine.table.secretive)
     @rule(chance=chances)
     def reveal(self, chance):

@@ -1,0 +1,1 @@
+"""A name's gender, short form and cases, as GMs and applicants enter them."""
