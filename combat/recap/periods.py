@@ -1,4 +1,4 @@
-"""The days that a recap covers, by the forum's own clock."""
+"""The days that a recap or the standings cover, by the forum's own clock."""
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
@@ -26,6 +26,8 @@ class Period:
             # In Russian a month has a capital only at the head of a sentence.
             month = date_format(self.first, "F Y")
             return month.lower() if get_language() == "ru" else month
+        if self == season_of(self.first):
+            return _season_name(self)
         days = dict.fromkeys(f"{day:%d.%m.%Y}" for day in (self.first, self.last))
         return " – ".join(days)
 
@@ -33,6 +35,29 @@ class Period:
 def month_of(day: date) -> Period:
     first = day.replace(day=1)
     return Period(first, (first + 31 * DAY).replace(day=1) - DAY)
+
+
+def season_of(day: date) -> Period:
+    """Three months of the calendar. Winter begins on 1 December."""
+    first = month_of(day).first
+    while first.month % 3:
+        first = month_of(first - DAY).first
+    return Period(first, month_of(first + 70 * DAY).last)
+
+
+def _season_name(season: Period) -> str:
+    names = {
+        3: _("spring %(year)s"),
+        6: _("summer %(year)s"),
+        9: _("autumn %(year)s"),
+        12: _("winter %(year)s/%(next)s"),
+    }
+    return names[season.first.month] % {"year": season.first.year, "next": f"{season.last:%y}"}
+
+
+def latest_seasons(today: date) -> tuple[Period, Period]:
+    present = season_of(today)
+    return present, season_of(present.first - DAY)
 
 
 def week_of(day: date) -> Period:

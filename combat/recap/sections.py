@@ -16,8 +16,8 @@ from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 from characters.ledger.news import News, arrivals_between, news_between
 from characters.ledger.totals import totals_between
 from characters.systems.values import signed
-from combat.models import Encounter
 from combat.recap.fights import fights_ended
+from combat.tournaments.totals import tournaments_ended, with_winners
 from forums.markup.tree import Bold, Filling, Inlines, Link, fill, inlines, joined
 from forums.models import Forum
 from forums.phrases import Phrase
@@ -48,16 +48,24 @@ class Section:
 
 
 def _fights(it: Happenings) -> Iterator[Inlines]:
-    fights = fights_ended(it.forum, it.start, it.end)
+    told = tournaments_ended(it.forum, it.start, it.end)  # Each has one line for all its fights.
+    fights = fights_ended(it.forum, it.start, it.end).exclude(tournament__in=told)
     for fight in fights[:MAX_FIGHTS]:
-        yield joined(": ", [it.link(fight.title, fight.get_absolute_url()), _verdict(fight)])
+        verdict = _verdict(fighter.name for fighter in fight.current.winners)
+        yield joined(": ", [it.link(fight.title, fight.get_absolute_url()), verdict])
     if (count := fights.count() - MAX_FIGHTS) > 0:
         more = ngettext("and %(count)s more fight", "and %(count)s more fights", count)
         yield fill(more, count=count)
 
 
-def _verdict(fight: Encounter) -> Inlines:
-    winners = [Bold(inlines(fighter.name)) for fighter in fight.current.winners]
+def _tournaments(it: Happenings) -> Iterator[Inlines]:
+    for each in with_winners(tournaments_ended(it.forum, it.start, it.end).order_by("finished_at")):
+        verdict = _verdict(seat.character.name for seat in each.winners)
+        yield joined(": ", [it.link(each.title, each.get_absolute_url()), verdict])
+
+
+def _verdict(names: Iterable[str]) -> Inlines:
+    winners = [Bold(inlines(name)) for name in names]
     if not winners:
         return fill(_("draw"))
     template = _("%(names)s wins") if len(winners) == 1 else _("%(names)s win")
@@ -131,6 +139,7 @@ def _listed(names: Iterable[Filling]) -> Iterator[Inlines]:
 
 SECTIONS = {
     "fights": Section(gettext_lazy("Fights"), _fights),
+    "tournaments": Section(gettext_lazy("Tournaments"), _tournaments),
     "rewards": Section(pgettext_lazy("recap", "Rewards and spending"), _rewards),
     "titles": Section(pgettext_lazy("recap", "New titles"), _titles),
     "growth": Section(pgettext_lazy("recap", "Progress"), _growth),

@@ -4,7 +4,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from combat.display.fight_list import STATES, fights_found, with_fighters
-from combat.models.selectors import with_tally
+from combat.display.standings import ranked, standings_post, with_cups
+from combat.recap.forms import SeasonForm
+from combat.recap.periods import latest_seasons
 from forums.accounts.access import is_gm, public_forum
 from forums.text import one_line
 
@@ -32,10 +34,20 @@ def fights(request: HttpRequest, forum_id: str) -> HttpResponse:
 @require_safe
 def standings(request: HttpRequest, forum_id: str) -> HttpResponse:
     forum = public_forum(forum_id)
-    tallied = with_tally(forum.character_set.filter(hidden=False)).exclude(won=0, lost=0, drawn=0)
-    ranked = tallied.order_by("-won", "lost", "pk").values(
-        "public_id", "name", "won", "lost", "drawn"
-    )
-    page = Paginator(ranked, A_PAGE).get_page(request.GET.get("page"))
-    context = {"forum": forum, "is_gm": is_gm(request, forum), "page_obj": page}
+    form = SeasonForm(request.GET, today=forum.today())
+    period = form.period if form.is_valid() else None
+    found = [] if form.errors else ranked(forum, period)
+    page = Paginator(found, A_PAGE).get_page(request.GET.get("page"))
+    rows, may_post = with_cups(list(page), forum, period), is_gm(request, forum)
+    context = {
+        "forum": forum,
+        "is_gm": may_post,
+        "form": form,
+        "period": period,
+        "seasons": latest_seasons(forum.today()),
+        "page_obj": page,
+        "rows": rows,
+        "has_cups": any(row["cups"] for row in rows),
+        "parts": standings_post(rows, forum, period) if may_post and rows else (),
+    }
     return render(request, "combat/standings.html", context)

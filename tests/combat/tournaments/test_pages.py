@@ -3,11 +3,10 @@ from datetime import timedelta
 
 import pytest
 from django.urls import reverse
-from django.utils import timezone
 
 from combat.models import Round
 from combat.tournaments.prizes import Prize
-from combat.tournaments.totals import tournaments_between
+from tests.combat.recap.test_recap import recap
 from tests.combat.tournaments.playing import cup_of, end, fight_of, places, reopen, running, win
 from tests.factories.characters import CharacterFactory, extra_field
 from tests.tabs import Tab
@@ -153,11 +152,24 @@ def test_a_character_who_waits_in_a_bracket_is_archived_and_not_deleted(gm_clien
     assert places(cup)["A"] == 1
 
 
-def test_finished_tournaments_are_listed_between_two_dates(client, forum):
-    cup, began = cup_of(forum, "AB"), timezone.now()
-    cup_of(forum, "ABC")
-    win(cup, "BA")
-    [total] = tournaments_between(forum, began, timezone.now())
-    assert (total.title, total.winners, total.fighters) == (cup.title, ["B"], 2)
-    assert tournaments_between(forum, began - timedelta(days=1), began) == []
+def test_the_list_names_the_winner(client, forum):
+    win(cup_of(forum, "AB"), "BA")
     assert "★ B" in client.get(address("list", forum)).text
+
+
+def test_a_forum_that_only_fights_has_no_tab_for_it(gm_client, client, forum):
+    def has_tab():
+        fights = reverse("combat:list", args=[forum.public_id])
+        return [address("list", forum) in each.get(fights).text for each in (gm_client, client)]
+
+    assert has_tab() == [False, False]
+    cup_of(forum, "AB")
+    assert has_tab() == [True, True]
+
+
+def test_the_recap_tells_a_finished_tournament_in_one_line(gm_client, forum):
+    win(cup_of(forum, "ABC", title="Spring"), "BC", "BA")
+    win(cup_of(forum, "ABC", title="Summer"), "CB")
+    fights, tournaments, *_others = recap(gm_client, forum)
+    assert fights == ["Fights", "B — C (Summer, semi-final): C wins"]
+    assert tournaments == ["Tournaments", "Spring: B wins"]
