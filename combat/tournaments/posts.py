@@ -89,7 +89,7 @@ def _stage(
             line = joined(": ", [line, result])
         if match.fight:
             log = Link(absolute_url(request, match.fight.url), (Words(_("the fight")),))
-            line += (Words(" ("), log, Words(")"))
+            line += (Words(" · "), log)
         yield Line(line)
 
 

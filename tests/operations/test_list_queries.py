@@ -18,11 +18,13 @@ from tests.factories.characters import (
 )
 from tests.factories.combat import make_fight, make_fight_of_characters
 from tests.factories.forums import ForumFactory, UserFactory
+from tests.factories.tournaments import make_tournament
 
 TOUGH = {"strength": 2, "agility": 2, "reaction": 2, "traits": [{"name": "Hide", "health": 9999}]}
 OF_THE_FORUM = (
     *("characters:roster", "characters:catalogue", "characters:applications", "combat:list"),
     *("combat:standings", "combat:forum_feed", "combat:new", "forums:team", "forums:rules"),
+    "tournaments:list",
 )
 OF_THE_FIGHT = ("fight", "gm_page", "rolls", "whole", "fight_feed", "download")
 
@@ -42,6 +44,7 @@ def add_rows(forum, gm, hero, long_fight):
     hero.history.create(author="GM", reason="Grew", wording={})
     fight_end(encounter=make_fight_of_characters(forum, hero, rival), winner=None, reason="")
     make_fight_of_characters(forum, hero, rival)
+    fight_end(encounter=make_tournament(forum, [hero, rival]).fights.get(), winner="2", reason="")
     play(long_fight)
 
 

@@ -173,3 +173,9 @@ def test_the_recap_tells_a_finished_tournament_in_one_line(gm_client, forum):
     fights, tournaments, *_others = recap(gm_client, forum)
     assert fights == ["Fights", "B — C (Summer, semi-final): C wins"]
     assert tournaments == ["Tournaments", "Spring: B wins"]
+
+
+def test_a_post_from_a_home_computer_has_no_trace_of_its_links(gm_client, forum):
+    win(cup := cup_of(forum, "AB"), "BA")
+    page = gm_client.get(cup.get_absolute_url(), headers={"Host": "localhost:8000"})
+    assert "A — B: [b]B[/b] wins" in page.context["parts"][0].source.splitlines()
