@@ -105,7 +105,8 @@ class ShownTournament:
         seats = self._progress.seats.values()
         holders = [seat for seat in seats if seat.place == number and not seat.withdrew_at]
         prize, award = prizes_of(self._tournament).get(number), next(map(award_of, holders), None)
-        words = prize and prize_in_words(self._tournament.forum, prize, award and award.until)
+        until = award.until if award else None
+        words = prize and prize_in_words(self._tournament.forum, prize, until)
         shown = [self.seats[seat.number] for seat in holders]
         return Place(number, place_name(number), shown, words or "")
 

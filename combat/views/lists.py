@@ -36,8 +36,10 @@ def standings(request: HttpRequest, forum_id: str) -> HttpResponse:
     forum = public_forum(forum_id)
     form = SeasonForm(request.GET, today=forum.today())
     period = form.period if form.is_valid() else None
-    found = [] if form.errors else ranked(forum, period)
-    page = Paginator(found, A_PAGE).get_page(request.GET.get("page"))
+    found = ranked(forum, period)
+    page = Paginator(found.none() if form.errors else found, A_PAGE).get_page(
+        request.GET.get("page")
+    )
     rows, may_post = with_cups(list(page), forum, period), is_gm(request, forum)
     context = {
         "forum": forum,

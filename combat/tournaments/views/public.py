@@ -22,8 +22,8 @@ A_PAGE = 30
 @require_safe
 def tournaments(request: HttpRequest, forum_id: str) -> HttpResponse:
     forum = public_forum(forum_id)
-    marked = forum.tournaments.alias(is_running=Q(finished_at=None, called_off=""))
-    listed = with_winners(marked.order_by("-is_running", "-created_at"))
+    marked = forum.tournaments.alias(runs=Q(finished_at=None, called_off=""))
+    listed = with_winners(marked.order_by("-runs", "-created_at"))
     page = Paginator(listed, A_PAGE).get_page(request.GET.get("page"))
     context = {"forum": forum, "is_gm": is_gm(request, forum), "page_obj": page}
     return render(request, "tournaments/list.html", context)
