@@ -118,7 +118,7 @@ def _telling(stored: Round, veiled: frozenset[str]) -> Telling:
         url=stored.get_absolute_url(),
         outcome=" ".join(lines(narrator.headline)) or _("Nobody is hurt."),
         asides=[*map(plain, map(narrator.skip, played.skipped)), *lines(narrator.aside)],
-        sums=lines(narrator.sums),
+        sums=[*map(plain, narrator.all_sums(played.events))],
         handfuls=_handfuls(stored, narrator.hides),
         player_posts=[
             (narrator.name(fighter), url)

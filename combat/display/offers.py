@@ -92,5 +92,5 @@ def _preview(posts: Posts, readiness: Readiness) -> Offer:
     preview = readiness.preview
     title = _("How round %(number)s would read") % {"number": preview.draft.number}
     # It is never kept, and is written quicker here than from deep inside the templates.
-    parts = posts.preview(preview.played, preview.words)
+    parts = posts.preview(preview.told, preview.words)
     return Offer("preview", title, lambda: parts)

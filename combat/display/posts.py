@@ -14,6 +14,7 @@ from combat.display.player import declaration_of, is_secret
 from combat.drafting.readiness import Readiness
 from combat.models import Correction, Encounter, Round
 from combat.narration.builder import PostBuilder
+from combat.narration.story import last_used_in
 from combat.odds.stored_fight import closing_lines
 from combat.reading.teaching import example_line
 from combat.rules.fight_file import PlayedRound
@@ -54,7 +55,7 @@ class Posts:
         return self.published(
             lambda: [
                 self.builder.round(
-                    stored.played,
+                    self._told(stored),
                     words=stored.words,
                     extra=self._odds(stored.after),
                     called=stored.called,
@@ -121,7 +122,7 @@ class Posts:
     def whole(self, numbers: range) -> Parts:
         encounter = self.encounter
         shown = encounter.log.filter(number__gte=numbers.start, number__lt=numbers.stop)
-        rounds = ((stored.played, stored.words) for stored in shown.iterator(chunk_size=20))
+        rounds = ((self._told(stored), stored.words) for stored in shown.iterator(chunk_size=20))
         start, fingerprint = encounter.before(numbers.start)
         closes = numbers.stop > encounter.round_count
         return self.published(
@@ -153,6 +154,17 @@ class Posts:
         is_active = language == translation.get_language()
         with nullcontext() if is_active else translation.override(language):
             return publish(sections(), self.builder.style)
+
+    def _told(self, stored: Round) -> PlayedRound:
+        """As it was stored, unless it would now give a secret away or mix two languages."""
+        encounter, played, story = self.encounter, stored.played, stored.story
+        secrets = encounter.hidden.intersection(played.state.by_id)
+        if story and (
+            story["language"] != encounter.forum.language
+            or not secrets.issubset(story.get("hidden", ()))
+        ):
+            return encounter.storyteller.told(played, last_used_in(story))
+        return played
 
     def _stamp(self, *own: Hashable) -> Hashable:
         if len(self.encounter.cast) > KEPT_FIGHTERS:

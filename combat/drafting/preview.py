@@ -15,6 +15,7 @@ from combat.drafting.opponents import opponents, ordinals
 from combat.drafting.questions import ORDER, SKIPS, Questionnaire, as_values, prefix_of, skipped_in
 from combat.models import Draft, Encounter, Roll
 from combat.models.selectors import rolls_of_round
+from combat.narration.story import last_used_in
 from combat.rules.dice import Die, Slot
 from combat.rules.fight_file import PlayedRound
 from combat.rules.fingerprint import chained
@@ -203,6 +204,17 @@ class RoundPreview:
         record = self.declarations | self.dice.record(self.referee, outcome)
         played = PlayedRound.of(record, outcome, after=self.previous_fingerprint)
         return replace(played, skipped=skipped_in(played.state, self.unrecorded))
+
+    @cached_property
+    def told(self) -> PlayedRound:
+        """With its story. A correction that leaves the events alone leaves that alone too."""
+        encounter, played, number = self.encounter, self.played, self.draft.number
+        if number > encounter.round_count:
+            return encounter.storyteller.told(played, encounter.last_used)
+        *before, old = encounter.log.filter(number__in=[number - 1, number])
+        if (old.played.events, old.after) == (played.events, played.state):
+            return replace(played, story=old.story)
+        return encounter.storyteller.told(played, last_used_in(before[0].story) if before else {})
 
     @cached_property
     def shown_values(self) -> dict[str, str]:

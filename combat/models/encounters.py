@@ -12,6 +12,8 @@ from characters.models import Character
 from combat.models.memory import Memory, memory_of
 from combat.models.participants import Participant, cast_of, casts
 from combat.models.stored_states import StoredStates
+from combat.narration.forum_wordings import ForumWordings
+from combat.narration.storyteller import Storyteller
 from combat.rules.fingerprint import chained
 from combat.rules.referee import AnyReferee
 from combat.rules.state import AnyState
@@ -49,6 +51,7 @@ class Encounter(PublicModel):
     # Copied from the last round, so that no page has to read the log to know where things stand.
     state = models.JSONField()
     fingerprint = models.CharField(max_length=64)
+    last_used = models.JSONField(default=dict)  # as its story has it
     round_count = models.PositiveIntegerField(default=0)
     finished = models.BooleanField(default=False)
     roll_count = models.PositiveIntegerField(default=0)
@@ -244,6 +247,18 @@ class Encounter(PublicModel):
             return self.start, chained("", self.setup)
         previous = self.log.get(number=number - 1)
         return previous.after, previous.fingerprint
+
+    @property
+    def storyteller(self) -> Storyteller:
+        forum = self.forum
+        return self.system.storyteller(
+            forum.language,
+            plain=forum.post_style.get("plain", False),
+            own=ForumWordings.on(forum.wordings, self.setup["system"], forum.language),
+            names=self.names,
+            veiled=self.hidden,
+            seed=self.title,
+        )
 
 
 def load_casts(encounters: Collection[Encounter]) -> None:

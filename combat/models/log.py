@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from combat.drafting.questions import skipped_in
 from combat.models.encounters import Encounter
+from combat.models.fields import CompactEncoder
 from combat.rules.dice import Die
 from combat.rules.fight_file import PlayedRound
 from combat.rules.fingerprint import chained
@@ -41,6 +42,8 @@ class Round(models.Model):
     unused_dice = models.JSONField(default=list)
     fingerprint = models.CharField(max_length=64)
     words = models.TextField(blank=True)
+    # Its sentences, as a `Story`. Without them it is told in the plain style.
+    story = models.JSONField(default=dict, encoder=CompactEncoder)
     # Whose move its post says is next, so that a name corrected later does not change the post.
     called = models.JSONField(null=True, blank=True)
     pasted_posts = models.JSONField(default=list)
@@ -115,6 +118,7 @@ class Round(models.Model):
             fingerprint=self.fingerprint,
             unused=tuple(map(tuple, self.unused_dice)),
             skipped=skipped_in(self.after, self.unrecorded),
+            story=self.story,
         )
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from combat.narration import phrases
 from combat.narration.calls import Called, called_by, listed, whose_move
 from combat.narration.narrator import BaseNarrator, Veil, sentences, spoken
 from combat.narration.roll_orders import RollOrders
+from combat.narration.story import story_lines
 from combat.rules.dice import Die
 from combat.rules.events import PoolChanged
 from combat.rules.fight_file import PlayedRound
@@ -196,27 +198,35 @@ class PostBuilder:
         return tuple(post)
 
     def _round(self, told: PlayedRound, words: str) -> Post:
-        narrator, state = self.narrator(told.state), told.state
-        outcomes = self._outcomes(told)
+        narrator = self.narrator(told.state)
+        post = [*self._news(told), *(Line(narrator.skip(fighter)) for fighter in told.skipped)]
+        sums = narrator.all_sums(told.events)
+        if told.story:
+            sums += spoken(map(narrator.bookkeeping, told.events))
+        else:
+            post += map(Line, spoken(map(narrator.aside, told.events)))
+        if words.strip():
+            post.append(Prose(words))
+        post += self._standings(told.state)
+        if lines := tuple(map(Line, sums)):
+            post += lines if narrator.detailed else [Spoiler(_("The sums"), lines)]
+        return tuple(post)
+
+    def _news(self, told: PlayedRound) -> list[Block]:
+        """The headline, and whatever of the outcome is not in it. A story is only if asked for."""
+        state, outcomes = told.state, self._outcomes(told)
         most = HEADLINE_OUTCOMES if len(state.fighters) == PAIR else HEADLINE_OUTCOMES_OF_A_GROUP
-        brief = outcomes if len(outcomes) <= most else []
+        is_wanted = "{outcome}" in self.style.headline if self.style.headline else not told.story
+        brief = outcomes if is_wanted and len(outcomes) <= most else []
         headline = sentences(fill(_("Round %(number)s."), number=state.rounds), *brief)
         if self.style.headline:
             values = self._values(state, state.rounds, sentences(*brief))
             headline = wording.headline(self.style, values, headline)
-        post: list[Block] = [Heading(headline)]
-        if not brief or (self.style.headline and "{outcome}" not in self.style.headline):
-            post += map(Line, outcomes)
-        post += (Line(narrator.skip(fighter)) for fighter in told.skipped)
-        post += map(Line, spoken(map(narrator.aside, told.events)))
-        if words.strip():
-            post.append(Prose(words))
-        post += self._standings(state)
-        if sums := tuple(map(Line, spoken(map(narrator.sums, told.events)))):
-            post += sums if narrator.detailed else [Spoiler(_("The sums"), sums)]
-        return tuple(post)
+        return [Heading(headline), *map(Line, () if brief else outcomes)]
 
     def _outcomes(self, told: PlayedRound) -> list[Inlines]:
+        if told.story:
+            return story_lines(told.story, partial(self._named, told.state))
         if headlines := spoken(map(self.narrator(told.state).headline, told.events)):
             return headlines
         # A ruling or a poison is told under the headline, which must not deny it.
@@ -262,10 +272,13 @@ class PostBuilder:
         return listed(names) if names else ()
 
     def _name(self, state: AnyState, fighter: BaseFighter) -> Inlines:
-        name = (Bold(inlines(fighter.name)),)
-        if not self.style.colours:
+        return self._named(state, fighter.id, fighter.name)
+
+    def _named(self, state: AnyState, fighter: str, form: str) -> Inlines:
+        name = (Bold(inlines(form)),)
+        if not self.style.colours or fighter not in state.by_id:
             return name
-        return (Coloured(side_colour(state.sides.index(fighter.side)), name),)
+        return (Coloured(side_colour(state.sides.index(state.by_id[fighter].side)), name),)
 
     def _values(self, state: AnyState, number: int, outcome: Inlines) -> dict[str, str]:
         return {

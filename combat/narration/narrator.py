@@ -133,6 +133,17 @@ class BaseNarrator(ABC, Generic[FighterT]):
         """The event's line of arithmetic, or nothing."""
         return ()
 
+    def all_sums(self, round_events: Sequence[Event]) -> list[Inlines]:
+        """A system overrides it to add what only the whole round shows."""
+        return spoken(map(self.sums, round_events))
+
+    def bookkeeping(self, event: Event) -> Inlines:
+        """What a story leaves to the sums: costs, and the dice of effects."""
+        if not isinstance(event, events.PoolChanged) or event.by_gm or event.corrects:
+            return ()
+        is_cost = event.pool == self.state.vocabulary.cost_pool and event.amount < 0
+        return self._pool_changed(event) if is_cost or event.throw else ()
+
     def standing(self, fighter: FighterT) -> list[Filling]:
         """A fighter's line of the state, in pieces."""
         if self.hides(fighter.id):

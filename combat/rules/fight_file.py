@@ -41,6 +41,7 @@ class PlayedRound:
     fingerprint: str
     unused: tuple[Slot, ...] = ()
     skipped: tuple[str, ...] = ()  # those who missed the deadline, which no file records
+    story: Json = field(default_factory=dict)  # its sentences, which no file records either
 
     @classmethod
     def of(cls, record: Json, outcome: Resolution[Any], *, after: str) -> "PlayedRound":

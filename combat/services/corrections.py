@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from combat.models import Correction, Draft, Encounter, Round
 from combat.models.selectors import drafts_up_to
+from combat.narration.story import last_used_in
 from combat.services.adjustments import adjustments_bring_forward, adjustments_drop
 from combat.services.aftermath import aftermath_outdated_by, aftermath_take_back
 from combat.services.correction_plan import Plan, Redone
@@ -36,10 +37,9 @@ def correction_discard(*, encounter: Encounter, number: int, stamp: str = "") ->
 def correction_rows(plan: Plan) -> list[Round]:
     """The slow part of `correction_apply`, to be done before the fight is locked."""
     first, *later = plan.redone
-    rows = [
-        round_row_of(plan.preview),
-        *(_successor(plan.preview.encounter, each) for each in later),
-    ]
+    rows = [round_row_of(plan.preview)]
+    for redone in later:
+        rows.append(_successor(plan.preview.encounter, redone, after=rows[-1]))
     rows[0].player_posts, rows[0].declared = first.old.player_posts, first.old.declared
     # Both are cached, and are read again under the lock.
     _ready = plan.stranded_drafts, [each.differs for each in plan.redone]
@@ -74,12 +74,18 @@ def correction_apply(
     replaced.filter(number__in=still_true).update(posted=False)
     replaced.update(superseded_by=correction)
     Round.objects.bulk_create(rows, batch_size=100)
-    encounter_settle(encounter=encounter, state=last.state, fingerprint=last.fingerprint)
+    encounter_settle(
+        encounter=encounter, state=last.state, fingerprint=last.fingerprint, story=rows[-1].story
+    )
     return correction
 
 
-def _successor(encounter: Encounter, redone: Redone) -> Round:
+def _successor(encounter: Encounter, redone: Redone, *, after: Round) -> Round:
     row = round_row(encounter, redone.new)
+    # A round that comes out the same keeps its sentences, since its post still holds.
+    row.story = redone.old.story
+    if redone.differs:
+        row.story = encounter.storyteller.told(redone.new, last_used_in(after.story)).story
     for name in ("words", "pasted_posts", "player_posts", "declared", "unrecorded"):
         setattr(row, name, getattr(redone.old, name))
     return row

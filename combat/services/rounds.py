@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from combat.drafting.preview import WORDS, RoundPreview
 from combat.models import Correction, Encounter, Round
 from combat.narration.calls import Called, called_by
+from combat.narration.story import last_used_in
 from combat.rules.fight_file import PlayedRound
 from combat.rules.referee import dump_events
 from combat.rules.state import AnyState
@@ -23,6 +24,7 @@ from combat.services.rolls import dice_roll_to_resolve
 from combat.tournaments.advancing import tournament_advance
 from forums.errors import Refusal
 from forums.prepared import insert
+from forums.records import Json
 
 
 def round_row(encounter: Encounter, played: PlayedRound) -> Round:
@@ -34,6 +36,7 @@ def round_row(encounter: Encounter, played: PlayedRound) -> Round:
         state=encounter.states.dump(played.state),
         unused_dice=[list(slot) for slot in played.unused],
         fingerprint=played.fingerprint,
+        story=played.story,
         called=_called(encounter, played.state),
     )
 
@@ -47,7 +50,7 @@ def _called(encounter: Encounter, state: AnyState) -> Called:
 def round_row_of(preview: RoundPreview) -> Round:
     """Every round that a GM enters or corrects reaches the log through this."""
     preview.require_deaths_confirmed()
-    row = round_row(preview.encounter, preview.played)
+    row = round_row(preview.encounter, preview.told)
     row.words, row.unrecorded = preview.words, preview.unrecorded
     row.pasted_posts = preview.draft.pasted_posts
     return row
@@ -71,7 +74,12 @@ def _round_store(preview: RoundPreview) -> Round:
     if draft.pk:
         draft_delete(draft=draft)
     played = preview.played
-    encounter_settle(encounter=encounter, state=played.state, fingerprint=played.fingerprint)
+    encounter_settle(
+        encounter=encounter,
+        state=played.state,
+        fingerprint=played.fingerprint,
+        story=resolved.story,
+    )
     return resolved
 
 
@@ -86,13 +94,14 @@ def _reclaim_post(resolved: Round) -> None:
     encounter = resolved.encounter
     twins = encounter.rounds.filter(number=resolved.number, fingerprint=resolved.fingerprint)
     if twin := twins.filter(posted=True).last():
-        resolved.posted, resolved.post_url = twin.words == resolved.words, twin.post_url
+        is_same = (twin.words, twin.story) == (resolved.words, resolved.story)
+        resolved.posted, resolved.post_url = is_same, twin.post_url
         twins.update(posted=False)
         encounter.corrections.exclude(rounds__posted=True).update(needs_notice=False)
 
 
 def round_resolve(*, preview: RoundPreview) -> Round:
-    encounter, played, resolved = preview.encounter, preview.played, _round_store(preview)
+    encounter, played, resolved = preview.encounter, preview.told, _round_store(preview)
     encounter.just_resolved, resolved.played = resolved, played
     order = encounter.system.turn_order(played.events)
     encounter.just_begun = draft_begin(after=preview, order=order)
@@ -138,7 +147,8 @@ def round_undo(*, encounter: Encounter, user: AbstractBaseUser) -> list[str]:
         encounter=encounter, number=last.number, is_undo=True, needs_notice=last.posted
     )
     last.save(update_fields=["superseded_by"])
-    encounter_settle(encounter=encounter, state=state, fingerprint=fingerprint)
+    story = encounter.log.values_list("story", flat=True).last() or {}
+    encounter_settle(encounter=encounter, state=state, fingerprint=fingerprint, story=story)
     return remarks
 
 
@@ -161,19 +171,30 @@ def round_mark_posted(*, encounter: Encounter, rounds: QuerySet[Round], url: str
     encounter_announce(encounter=encounter)
 
 
-def encounter_settle(*, encounter: Encounter, state: AnyState, fingerprint: str) -> None:
-    """Bring the encounter into line with a log that now ends in `state`."""
+def encounter_settle(
+    *, encounter: Encounter, state: AnyState, fingerprint: str, story: Json
+) -> None:
+    """Bring the encounter into line with a log that now ends in `state`, told as `story`."""
     bears_on_result = encounter.finished or state.is_over
     if state.rounds != encounter.round_count or state.is_over:
         encounter.deadline = None if state.is_over else next_deadline(encounter.round_hours)
     encounter.current = state
     encounter.state = encounter.states.dump(state)
     encounter.fingerprint = fingerprint
+    encounter.last_used = last_used_in(story)
     encounter.round_count = state.rounds
     encounter.finished = state.is_over
     encounter.moved_at = timezone.now()
     participants_update(encounter=encounter)
-    settled = ["deadline", "state", "fingerprint", "round_count", "finished", "moved_at"]
+    settled = [
+        "deadline",
+        "state",
+        "fingerprint",
+        "last_used",
+        "round_count",
+        "finished",
+        "moved_at",
+    ]
     encounter_advance(encounter=encounter, only=settled)
     if encounter.tournament_id and bears_on_result:
         tournament_advance(key=encounter.tournament_id)

@@ -124,7 +124,7 @@ def encounter_import(*, forum: Forum, replay: Replay) -> Encounter:
             encounter.roll_count, encounter.fingerprint = len(rolls), fingerprint
             encounter.imported_as = encounter.extent
             encounter.save()
-            encounter_settle(encounter=encounter, state=state, fingerprint=fingerprint)
+            encounter_settle(encounter=encounter, state=state, fingerprint=fingerprint, story={})
     return encounter
 
 

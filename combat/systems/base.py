@@ -7,6 +7,8 @@ from typing import Any
 from characters.rules.vocabulary import Vocabulary
 from combat.drafting.questions import Answers, Questionnaire
 from combat.narration.narrator import BaseNarrator
+from combat.narration.storyteller import Storyteller
+from combat.narration.voice import Voice
 from combat.reading.hints import Hints
 from combat.rules.events import Event
 from combat.rules.referee import AnyReferee, RefereeMaker
@@ -28,6 +30,8 @@ class Term:
 class FightSystem:
     referee: type[AnyReferee]
     narrator: type[BaseNarrator[Any]]
+    # The lively style of posts. Without it, every round is told in the narrator's plain words.
+    voice: Voice | None = None
     # Asks the round's questions, and returns the declarations as the fight file holds them.
     ask: Callable[[Questionnaire[Any]], Json]
     # The way back: from loaded declarations and a fighter (or ROUND) to the answers given.
@@ -48,6 +52,11 @@ class FightSystem:
     sparing: Mapping[str, bool] = field(default_factory=dict)
     # For classes that serve many systems. Without it, their own POOLS, PURPOSES and so on hold.
     vocabulary: Vocabulary | None = None
+
+    def storyteller(self, language: str, *, plain: bool = False, **setting: Any) -> Storyteller:
+        """`setting` has what else a `Storyteller` may know: the forum's wordings, the names."""
+        voice = None if plain else self.voice
+        return Storyteller(voice=voice, narrator_type=self.narrator, language=language, **setting)
 
     def from_json(self, setup: Json) -> AnyReferee:
         """The referee of the fight with that setup."""

@@ -47,6 +47,11 @@ class PostStyleForm(forms.Form):
             ("table", _("Table: the fighters in rows")),
         ],
     )
+    plain = forms.BooleanField(
+        label=_("Plain wording"),
+        required=False,
+        help_text=_("The same few words for every blow. Rounds already played stay as they are."),
+    )
     bars = forms.BooleanField(label=_("Health bars"), required=False)
     colours = forms.BooleanField(label=_("A colour for each side"), required=False)
     headline = WordingField(

@@ -31,7 +31,7 @@ FINGERPRINT = "1a2b-3c4d-5e6f-7a8b"
 def sample_post(style: PostStyle, forum_name: str, link: str) -> Post:
     first, second = _("Oniwa"), _("Ryuga")
     names = {"first": first, "second": second}
-    outcome = fill(_("%(first)s hits. %(second)s takes 4 damage."), **names)
+    outcome = _outcome(style, first, second)
     values = {
         "forum": forum_name,
         "fight": _("The fight at the bridge"),
@@ -39,8 +39,9 @@ def sample_post(style: PostStyle, forum_name: str, link: str) -> Post:
         "outcome": plain_text(outcome),
         "fighters": f"{first} — {second}",
     }
-    heading = Heading(headline(style, values, fill(_("Round 1. %(outcome)s"), outcome=outcome)))
-    left_out = style.headline and "{outcome}" not in style.headline
+    left_out = "{outcome}" not in style.headline if style.headline else not style.plain
+    usual = joined(" ", [fill(_("Round %(number)s."), number=1), () if left_out else outcome])
+    heading = Heading(headline(style, values, usual))
     rows = (
         _row(style, 0, first, Bar(18, 18), _("health 18/18, streak 1 of 3")),
         _row(style, 1, second, Bar(10, 14), _("health 10/14, +1 to reaction on the next attempt")),
@@ -60,10 +61,20 @@ def sample_post(style: PostStyle, forum_name: str, link: str) -> Post:
     return frame(sealed(post, (Line(call),), style, digits=FINGERPRINT, link=link), style, values)
 
 
-def _row(style: PostStyle, side: int, name: str, bar: Bar, state: str) -> tuple[Inlines, Inlines]:
+def _outcome(style: PostStyle, first: str, second: str) -> Inlines:
+    if style.plain:
+        return fill(_("%(first)s hits. %(second)s takes 4 damage."), first=first, second=second)
+    told = _("%(first)s attacks, and %(second)s cannot cover in time: −4.")
+    return fill(told, first=_name(style, 0, first), second=_name(style, 1, second))
+
+
+def _name(style: PostStyle, side: int, name: str) -> Inlines:
     bold: Inlines = (Bold((UserText(name),)),)
-    shown = (Coloured(side_colour(side), bold),) if style.colours else bold
-    return shown, joined(" ", [bar if style.bars else (), fill(state)])
+    return (Coloured(side_colour(side), bold),) if style.colours else bold
+
+
+def _row(style: PostStyle, side: int, name: str, bar: Bar, state: str) -> tuple[Inlines, Inlines]:
+    return _name(style, side, name), joined(" ", [bar if style.bars else (), fill(state)])
 
 
 def _sums(style: PostStyle) -> list[str]:

@@ -30,6 +30,7 @@ class PostStyle(Record):
     limit: Annotated[int, Field(ge=MIN_LIMIT, le=MAX_LIMIT)] | None = None
     escaping: Escaping = "invisible"
     layout: Layout = "compact"
+    plain: bool = False  # tell new rounds in the same bare words each time
     bars: bool = False
     colours: bool = False
     header: Annotated[str, Field(max_length=MAX_FRAME)] = ""

@@ -53,6 +53,8 @@ class Forum(PublicModel):
     # Only the house rules that differ from the system's defaults.
     house_rules = models.JSONField(default=dict, blank=True)
     post_style = models.JSONField(default=dict, blank=True)
+    # Read by `combat.narration`: what the GMs have written for the outcomes of a round.
+    wordings = models.JSONField(default=dict, blank=True, editable=False)
     # Both are read by `characters.ledger`: what the forum adds to sheets, and what a fight earns.
     extra_fields = models.JSONField(default=list, blank=True, editable=False)
     rewards = models.JSONField(default=dict, blank=True, editable=False)

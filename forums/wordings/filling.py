@@ -18,14 +18,9 @@ Values: TypeAlias = Mapping[str, Name | str]
 
 # An empty value leaves a mark, and takes with it the brackets or the sign that led up to it.
 _GAP = "\0"
-_AROUND_A_GAP = re.compile(
-    r"""
-      \s* [(«“] \0 [)»”]                  # bites ()
-    | \s* [:,;—] \s* \0 (?=[.,;:!?)]|$)   # bites: .
-    | \s* \0
-    """,
-    re.VERBOSE,
-)
+_IN_BRACKETS = re.compile(r"[(«“]\0[)»”]")
+_AFTER_A_SIGN = re.compile(r"\s*[:,;—][\s\0]*\0(?=[.,;:!?)]|\s\(|$)|\s*\0")
+_FIRST_LETTER = re.compile(r"^[«“]?\w")
 _ENDS = re.compile(r"[.!?…][»”\")]?$")
 
 
@@ -70,10 +65,13 @@ def _value(placeholder: Placeholder, values: Values) -> Piece | None:
 
 def _as_sentence(pieces: list[Piece]) -> Sentence:
     """The first and the last piece are text, though they may be empty."""
-    pieces = [it._replace(text=_AROUND_A_GAP.sub("", it.text)) for it in pieces]
-    first = pieces[0].text.lstrip()
-    pieces[0] = Piece(first[:1].upper() + first[1:])
+    pieces = [it if it.person else Piece(_without_gaps(it.text)) for it in pieces]
+    pieces[0] = Piece(_FIRST_LETTER.sub(lambda found: found[0].upper(), pieces[0].text.lstrip()))
     whole = text_of(tuple(pieces)).rstrip()
     if whole and not _ENDS.search(whole):
         pieces[-1] = Piece(pieces[-1].text.rstrip() + ".")
     return tuple(piece for piece in pieces if piece.text)
+
+
+def _without_gaps(text: str) -> str:
+    return _AFTER_A_SIGN.sub("", _IN_BRACKETS.sub(_GAP, text)) if _GAP in text else text

@@ -21,7 +21,7 @@ def test_a_fight_blow_by_blow_on_a_slow_line(gm, phone, sign_in, server_faces):
     type_keys(phone, ["1", "1", "7", "Enter"], key_ms=200)
     phone.locator("#offer-result [data-copy]").tap()
     post = clipboard(phone).replace("\u2060", "")
-    assert "Цапля, атака: средняя, попадание. Куница: ОЗ -2." in post
+    assert " — средняя: ОЗ -2.\n" in post
     assert "натиск: 11 + 2 (сила) = 13; средняя; Куница — уворот: 7" in post
     assert "Ходит Куница." in post
 

@@ -6,13 +6,11 @@ from playwright.sync_api import expect
 from tests.browser.conftest import PLAIN_HTTP_HOST
 from tests.browser.fighting import PAUSE_MS, clipboard, fight_to_the_end, resolve
 from tests.browser.slow import all_saved
-from tests.combat.gm_page import MISS, GmPage
+from tests.combat.gm_page import MISS, ROUND_OF_A_HIT, GmPage
 from tests.conftest import client_of
 from tests.factories.characters import CharacterFactory
 from tests.factories.combat import make_fight
 from tests.factories.forums import ForumFactory, UserFactory
-
-HEADLINE = "[b]Раунд 1. Онива попадает. Рюга получает 4 единицы урона.[/b]"
 
 
 @pytest.fixture
@@ -59,7 +57,7 @@ def test_the_authors_example_is_four_digits_enter_and_one_tap(phone, fight, live
     phone.keyboard.type("5222")
     phone.keyboard.press("Enter")
     phone.locator("#offer-result [data-copy]").tap()
-    assert clipboard(phone).startswith(HEADLINE)
+    assert re.match(ROUND_OF_A_HIT, clipboard(phone))
 
 
 def test_an_ordinary_round_with_server_dice_takes_two_taps(phone, fight, server_faces):
@@ -68,7 +66,7 @@ def test_an_ordinary_round_with_server_dice_takes_two_taps(phone, fight, server_
     copy = phone.locator("#offer-result [data-copy]")
     expect(copy).to_be_in_viewport()
     copy.tap()
-    assert clipboard(phone).startswith(HEADLINE)
+    assert re.match(ROUND_OF_A_HIT, clipboard(phone))
 
 
 @pytest.mark.parametrize("gap_ms", [0, 300])

@@ -41,7 +41,7 @@ def test_the_first_round_is_five_screens_and_seven_taps_away(phone, system):
     expect(button("Скопировано")).to_be_visible()
 
     post = phone.evaluate("navigator.clipboard.readText()")
-    assert post.startswith("[b]Раунд 1. ")
+    assert post.startswith("[b]Раунд 1.[/b]\n")
     assert "[b]Цапля[/b] — " in post
     assert (len(screens), len(taps)) == (5, 7)
     assert not Character.objects.exists()

@@ -1,5 +1,8 @@
+import re
+
 from playwright.sync_api import expect
 
+from tests.combat.gm_page import ROUND_OF_A_HIT
 from tests.factories.combat import make_fight
 from tests.factories.forums import ForumFactory
 
@@ -23,5 +26,5 @@ def test_two_pasted_posts_become_a_copied_result_with_no_die_typed(phone, sign_i
     expect(phone.get_by_role("button", name="Скопировано")).to_be_visible()
 
     post = phone.evaluate("navigator.clipboard.readText()")
-    assert post.startswith("[b]Раунд 1. Онива попадает. Рюга получает 4 единицы урона.[/b]")
+    assert re.match(ROUND_OF_A_HIT, post)
     expect(phone.get_by_text("из поста на форуме")).to_have_count(2)

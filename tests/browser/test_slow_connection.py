@@ -122,7 +122,7 @@ def test_a_corrected_slip_is_not_what_is_resolved(phone, open_fight):
         phone.locator("#die-f1-reaction-0").fill(face)
         phone.wait_for_timeout(500)
     phone.locator("#commit").tap()
-    expect(phone.locator("#offer-result")).to_contain_text("Онива попадает")
+    expect(phone.locator("#offer-result")).to_contain_text(": -4.")
     assert fight.log.get().record["dice"]["f1"]["reaction"] == [5]
 
 

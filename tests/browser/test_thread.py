@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -35,7 +37,7 @@ def test_two_players_posts_become_a_copied_round_in_three_taps(phone, fight):
     expect(phone.get_by_role("button", name="Скопировано")).to_be_visible()
 
     post = phone.evaluate("navigator.clipboard.readText()")
-    assert post.startswith("[b]Раунд 1. Рюга уходит в оборону. Онива попадает. Рюга получает 4 ")
+    assert re.match(r"\[b\]Раунд 1\.\[/b\]\n\[b\]Рюга.*\n.*Онива.*: -4\.\n", post)
     stored = fight.log.get()
     assert [fighter for fighter, _url in stored.player_posts] == ["f1", "f2"]
 

@@ -23,6 +23,8 @@ def dice(**faces):
 HIT = dice(f1_reaction=5, f2_reaction=2, f1_agility=2, f2_agility=2)
 SURE_HIT = dice(f1_reaction=6, f2_reaction=1, f1_agility=6, f2_agility=1)
 MISS = SURE_HIT | dice(f1_agility=1, f2_agility=6)
+ROUND_OF_A_HIT = r"\[b\]Раунд 1\.\[/b\]\n.*Онива.*: -4\.\n"  # how its post begins
+PLAIN = {"plain": True}  # the post style that has one wording for each thing
 
 
 def text_of(response):

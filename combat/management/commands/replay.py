@@ -32,6 +32,11 @@ class Command(BaseCommand):
             help="of the post (Russian by default) and of messages (English by default)",
         )
         parser.add_argument(
+            "--wording",
+            choices=["lively", "plain"],
+            help="lively by default, but plain for a file of version 0.1.0",
+        )
+        parser.add_argument(
             "--fingerprint", help="say which round of the file has this fingerprint"
         )
 
@@ -45,7 +50,9 @@ class Command(BaseCommand):
             self.stdout.write(json.dumps(replay.summary(), ensure_ascii=False))
             return
         with translation.override(options["language"] or "ru"):
-            self.stdout.write(_post(replay, PostStyle(dialect=options["markup"])))
+            usual = "lively" if replay.referee.setup.rules_version > 1 else "plain"
+            is_plain = (options["wording"] or usual) == "plain"
+            self.stdout.write(_post(replay, PostStyle(dialect=options["markup"], plain=is_plain)))
 
 
 def _match(replay: Replay, quoted: str) -> str:
@@ -66,14 +73,18 @@ def _match(replay: Replay, quoted: str) -> str:
 
 def _post(replay: Replay, style: PostStyle) -> str:
     setup, about = replay.referee.setup, replay.about
+    fights = system_behind(replay.referee).fights
     builder = PostBuilder(
         referee=replay.referee,
-        narrator_type=system_behind(replay.referee).fights.narrator,
+        narrator_type=fights.narrator,
         style=style,
         title=about.title or setup.title or default_title(replay.start),
         veiled=True if about.hidden is None else frozenset(about.hidden),
     )
-    rounds = zip(replay.rounds, chain(about.words, repeat("")), strict=False)
+    storyteller = fights.storyteller(
+        translation.get_language(), plain=style.plain, veiled=builder.veiled
+    )
+    rounds = zip(storyteller.each_told(replay.rounds), chain(about.words, repeat("")), strict=False)
     sections = builder.whole(replay.start, replay.start_fingerprint, rounds)
     if replay.needs:
         sections.append(builder.request(replay.waiting_state, needed=replay.needs, ahead=()))

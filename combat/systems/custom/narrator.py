@@ -185,6 +185,10 @@ class Narrator(BaseNarrator[Fighter]):
 
     def _effects(self, facts: Sequence[Fact]) -> Inlines:
         """What it all came to for each fighter, and then who went out."""
+        return sentences(*self._by_fighter(self.changes(facts)), *self._falls(facts))
+
+    def changes(self, facts: Sequence[Fact]) -> dict[str, list[Filling]]:
+        """To each fighter's pools and conditions, as far as the reader may know."""
         amounts: Counter[tuple[str, str]] = Counter()
         marks: dict[tuple[str, str], Marked] = {}
         for fact in facts:
@@ -198,7 +202,7 @@ class Narrator(BaseNarrator[Fighter]):
                 told[fighter].append(change)
         for mark in marks.values():
             told[mark.fighter].append(self._mark(mark))
-        return sentences(*self._by_fighter(told), *self._falls(facts))
+        return told
 
     def _by_fighter(self, told: dict[str, list[Filling]]) -> Iterator[Inlines]:
         for fighter, changes in told.items():

@@ -13,7 +13,10 @@ def unhurt(sheet_data: SheetData[Build]) -> Sheet:
         strength=build.strength,
         agility=build.agility,
         reaction=build.reaction,
-        traits=tuple(Trait(name=entry.name, **entry.numbers) for entry in entries),
+        traits=tuple(
+            Trait(name=entry.name, weapon=entry.kind == "weapon", **entry.numbers)
+            for entry in entries
+        ),
         extra_attacks=build.extra_attacks,
     )
 

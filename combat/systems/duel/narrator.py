@@ -1,12 +1,12 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from combat.narration import phrases
 from combat.narration.narrator import BaseNarrator, sentences
-from combat.rules.events import Event, Throw, higher, total_of
+from combat.rules.events import Bonus, Event, Throw, higher, total_of
 from combat.systems.duel.rules import records
 from combat.systems.duel.rules.records import Fighter
-from combat.systems.duel.rules.sheet import STATS
+from combat.systems.duel.rules.sheet import STATS, Stat
 from combat.systems.duel.rules.sums import COMBO, carried
 from forums.markup.tree import Filling, Inlines, Words, fill, joined
 from forums.phrases import Phrase, gettext_lazy
@@ -74,17 +74,59 @@ class Narrator(BaseNarrator[Fighter]):
                 result = fill(_("A tie: both strike."))
                 if event.winner:
                     result = self.say(_("%(name)s strikes."), event.winner)
-                return sentences(Words(_("Reaction.")), self._check(*event.throws), result)
+                stats = self._stats("reaction", event.throws, event.raised)
+                return sentences(Words(_("Reaction.")), stats, self._check(*event.throws), result)
             case records.AgilityChecked():
                 results = {event.attack.fighter: _("A hit."), event.dodge.fighter: _("A miss.")}
                 verdict = results.get(
                     higher(event.attack, event.dodge) or "", _("A tie: roll again.")
                 )
                 check = self._check(event.attack, event.dodge)
-                return sentences(Words(_("Agility.")), check, Words(verdict))
+                stats = self._stats("agility", (event.attack, event.dodge), event.raised)
+                return sentences(Words(_("Agility.")), stats, check, Words(verdict))
             case records.Strike():
                 return sentences(self._unopposed(event), self._damage(event))
         return super().sums(event)
+
+    def all_sums(self, round_events: Sequence[Event]) -> list[Inlines]:
+        return [*super().all_sums(round_events), *self._unused_points(round_events)]
+
+    def _unused_points(self, round_events: Sequence[Event]) -> Iterator[Inlines]:
+        """Points go into a check or into damage, and the round may have had neither."""
+        used = {pair for event in round_events for pair in _stats_used(event)}
+        why = {
+            "strength": _(
+                "%(name)s: the +%(points)s to strength is unused, as no damage is dealt."
+            ),
+            "agility": _("%(name)s: the +%(points)s to agility is unused, as it is not checked."),
+            "reaction": _("%(name)s: the +%(points)s to reaction is unused, as it is not checked."),
+        }
+        for event in round_events:
+            if isinstance(event, records.Declared) and not self.hides(event.fighter):
+                for stat, points in event.action.boost.items():
+                    if points and (event.fighter, stat) not in used:
+                        yield self.say(why[stat], event.fighter, points=points)
+
+    def _stats(self, stat: Stat, throws: Sequence[Throw], raised: records.Raised) -> Inlines:
+        """Only the difference of two stats reaches the dice, so a raise may seem to vanish."""
+        if not raised:
+            return ()
+        told, totals = [], []
+        for throw, added in zip(throws, raised, strict=True):
+            parts = [Bonus("", self.state.by_id[throw.fighter].sheet.standing[stat]), *added]
+            shown = fill(_("hidden")) if self.hides(throw.fighter) else self.addition(parts)
+            told.append(self.say("%(name)s — %(sum)s", throw.fighter, sum=shown))
+            totals.append(total_of(parts))
+        edge = sum(it.amount for throw in throws for it in throw.bonuses if it.cause == "edge")
+        if any(self.hides(throw.fighter) for throw in throws):
+            template = _("%(stats)s: the difference is added in secret.")
+        elif edge < abs(totals[0] - totals[1]) and min(totals) >= 0:
+            template = _("%(stats)s: the edge stops at its limit of %(edge)s.")
+        elif edge:
+            template = _("%(stats)s: an edge of %(edge)s.")
+        else:
+            template = _("%(stats)s: level, so no edge.")
+        return fill(template, stats=joined(", ", told), edge=edge)
 
     def _boost(self, event: records.Declared) -> Inlines:
         boost = event.action.boost
@@ -119,3 +161,14 @@ class Narrator(BaseNarrator[Fighter]):
         if damage.blocked:
             told.append(fill(_("The block halves it: %(total)s."), total=damage.total))
         return sentences(*told)
+
+
+def _stats_used(event: Event) -> list[tuple[str, Stat]]:
+    match event:
+        case records.ReactionChecked():
+            return [(throw.fighter, "reaction") for throw in event.throws]
+        case records.AgilityChecked():
+            return [(throw.fighter, "agility") for throw in (event.attack, event.dodge)]
+        case records.Strike() if event.damage:
+            return [(event.attacker, "strength")]
+    return []

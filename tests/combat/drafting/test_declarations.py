@@ -1,6 +1,6 @@
 import pytest
 
-from tests.combat.gm_page import dice
+from tests.combat.gm_page import PLAIN, dice
 from tests.factories.combat import BANDIT, BLIGHT, GREY, ONIWA, REED, RYUGA
 
 GREY_LOSES = dice(f1_age=1, f1_experience=1, f1_cunning=1, f2_age=5, f2_experience=3, f2_cunning=2)
@@ -9,7 +9,7 @@ IDLE_BANDIT = {"f2-do": "nothing"}
 
 
 def test_a_wolf_chooses_the_die_to_lose(open_gm_page):
-    gm_page = open_gm_page("wolves")
+    gm_page = open_gm_page("wolves", post_style=PLAIN)
     page = gm_page.resolve(GREY_LOSES, GREY_LOSES | {"f1-drop1": "age"})
     assert "Серый loses a die: age d4." in gm_page.last_post()
     assert "die-f1-age-0" not in page.fields
@@ -17,7 +17,7 @@ def test_a_wolf_chooses_the_die_to_lose(open_gm_page):
 
 @pytest.mark.parametrize("pack", [1, 2])
 def test_a_wolfs_defence_comes_back_after_an_undo_and_is_not_carried_on(open_gm_page, pack):
-    gm_page = open_gm_page("wolves", *[BLIGHT | {"side": "pack"}] * pack, GREY)
+    gm_page = open_gm_page("wolves", *[BLIGHT | {"side": "pack"}] * pack, GREY, post_style=PLAIN)
     gm_page.press("roll_resolve", {"f1-defends": "on"})
     assert "only defends." in gm_page.last_post()
     fingerprint = gm_page.encounter.fingerprint
@@ -71,7 +71,7 @@ def order_of(page):
 
 
 def test_the_order_of_turns_that_the_gm_sets_is_kept(open_gm_page):
-    gm_page = open_gm_page("shinobi")
+    gm_page = open_gm_page("shinobi", post_style=PLAIN)
     gm_page.press("earlier:f2")
     page = gm_page.resolve(dice(f1_attack=1, f2_attack=1))
     assert "Разбойник misses. Камыш misses." in page.posts["result"]
@@ -98,7 +98,7 @@ def test_the_gm_is_reminded_of_a_wait_on_the_turn_that_could_set_it_off(open_gm_
 
 
 def test_the_gm_is_reminded_of_a_conditional_action_when_its_owner_is_attacked(open_gm_page):
-    gm_page = open_gm_page("shinobi")
+    gm_page = open_gm_page("shinobi", post_style=PLAIN)
     page = gm_page.type({"f2-if": "I swap with a tree"} | IDLE_BANDIT)
     assert [len(card.reminders) for card in page.context["cards"]] == [1, 0]
     page = gm_page.resolve({"f2-if_cancels": "on", "f2-if_chakra": "2", "f1-if_f2": "on"})
@@ -107,7 +107,7 @@ def test_the_gm_is_reminded_of_a_conditional_action_when_its_owner_is_attacked(o
 
 
 def test_a_characteristic_roll_is_made_against_an_opponent(open_gm_page):
-    gm_page = open_gm_page("shinobi")
+    gm_page = open_gm_page("shinobi", post_style=PLAIN)
     gm_page.type({"f1-do": "other", "f1-check": "strength"} | IDLE_BANDIT)
     gm_page.type({"f1-check_opponent": "f2"})
     assert (

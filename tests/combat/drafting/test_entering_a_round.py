@@ -20,7 +20,7 @@ def test_the_outcome_and_the_post_follow_the_typing_and_nothing_is_rolled(gm_pag
     half = Page(gm_page.post("", dice(f1_reaction=5, f2_reaction=2), htmx=True))
     assert "Онива strikes." in half.text
     assert "please roll" in half.posts["request"]
-    assert "Рюга takes 4 damage." in Page(gm_page.post("", HIT, htmx=True)).posts["preview"]
+    assert ": -4.\n" in Page(gm_page.post("", HIT, htmx=True)).posts["preview"]
     assert (gm_page.encounter.round_count, gm_page.encounter.roll_count) == (0, 0)
 
 

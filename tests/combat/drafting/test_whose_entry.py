@@ -26,7 +26,7 @@ def test_a_free_roll_keeps_its_face_when_the_one_before_it_is_withdrawn(gm_page)
     free_rolls(gm_page)
     gm_page.type(dice(f1_free=(6, 2)))
     assert "die-f1-free-0" not in withdraw(gm_page, 0).fields
-    assert "1d6: 2 (Fate)" in gm_page.resolve(HIT).posts["result"]
+    assert "1d6: 2 (\u2060Fate)" in gm_page.resolve(HIT).posts["result"]
     assert gm_page.undo().fields["die-f1-free-1"] == "2"
 
 
@@ -35,7 +35,7 @@ def test_a_withdrawn_rulings_server_roll_goes_to_no_other_and_stays_public(gm_pa
     free_rolls(gm_page)
     gm_page.press("roll:die-f1-free-0")
     withdraw(gm_page, 0)
-    assert "1d6: 2 (Fate)" in gm_page.press("roll_resolve", HIT).posts["result"]
+    assert "1d6: 2 (\u2060Fate)" in gm_page.press("roll_resolve", HIT).posts["result"]
     fight = gm_page.encounter
     copy = encounter_import(forum=fight.forum, replay=replay(fight_document(fight), referees()))
     assert copy.fingerprint == fight.fingerprint

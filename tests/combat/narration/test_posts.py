@@ -33,7 +33,7 @@ def russian_post(played):
 
 
 def test_a_post_is_in_its_forums_language_whatever_the_gms_screen_uses(open_gm_page):
-    page = open_gm_page(language="ru").resolve(HIT)
+    page = open_gm_page(language="ru", post_style={"plain": True}).resolve(HIT)
     assert page.posts["result"].startswith(SAMPLE)
     assert "Рюга takes 4 damage." in page.text
 
@@ -66,7 +66,7 @@ def test_the_forums_own_wording_frames_the_post_and_the_gms_words_keep_their_tag
     style = {"header": "From {forum}", "footer": "End of {round}", "headline": "Turn {round}!"}
     gm_page = open_gm_page(name="The Keep", post_style=style)
     post = gm_page.resolve(HIT | {"words": "[i]Steel rings.[/i]"}).posts["result"]
-    parts = ["From The Keep", "Turn 1!", "takes 4 damage", "[i]Steel rings.[/i]", "End of 1"]
+    parts = ["From The Keep", "Turn 1!", ": -4.", "[i]Steel rings.[/i]", "End of 1"]
     assert sorted(parts, key=post.index) == parts
 
 

@@ -4,6 +4,7 @@ import pytest
 from django.utils import translation
 from django.utils.translation import gettext
 
+from combat.models import Encounter
 from forums.markup.posts import publish
 from forums.markup.sample import FINGERPRINT, sample_post
 from forums.markup.style import PostStyle
@@ -18,6 +19,8 @@ LINK = "https://example.org/"
     "style",
     [
         {},
+        {"plain": True},
+        {"headline": "{round}: {outcome}"},
         {"layout": "detailed", "headline": "{round}: {fighters}"},
         {"layout": "table", "bars": True, "colours": True, "footer": "{forum}"},
     ],
@@ -29,6 +32,7 @@ def test_the_example_of_a_style_is_what_a_real_round_gives(open_gm_page, style, 
         [shown] = publish([example], PostStyle(**style))
     sheets = [sheet | {"name": name} for sheet, name in zip(PAIRS["duel"], names, strict=True)]
     gm_page = open_gm_page("duel", *sheets, name="Board", language=language, post_style=style)
+    Encounter.objects.update(last_used={"hit": 0})
 
     real = gm_page.resolve(HIT).posts["result"]
 

@@ -73,12 +73,12 @@ def test_a_cause_stays_inside_its_sentence(open_gm_page):
     gm_page = open_gm_page(language="ru")
     gm_page.submit("ruling", "leave", fighter="f2", how="fled", reason="Обвал.")
     post = gm_page.resolve({}).posts["result"]
-    assert lines(post)[0] == "[b]Раунд 1. Рюга бежит с поля боя (Обвал).[/b]"
+    assert lines(post)[1] == "[b]Рюга[/b] бежит с поля боя (Обвал)."
 
 
 def test_a_groups_outcomes_are_a_list_and_not_a_wall_of_bold(open_gm_page):
     sheets = [{"name": name, "side": str(at // 3)} for at, name in enumerate("АБВГДЕ")]
-    gm_page = open_gm_page("duel", *sheets, language="ru")
+    gm_page = open_gm_page("duel", *sheets, language="ru", post_style={"plain": True})
     winners = {f"f{at}_{stat}": 6 for at in (1, 2, 3) for stat in ("reaction", "agility")}
     losers = {f"f{at}_{stat}": 1 for at in (4, 5, 6) for stat in ("reaction", "agility")}
     post = gm_page.resolve(dice(**winners, **losers)).posts["result"]

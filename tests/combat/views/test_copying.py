@@ -26,7 +26,7 @@ def test_a_round_resolved_again_is_offered_though_the_next_has_a_draft(gm_page):
 
 def test_a_preview_has_no_fingerprint_and_no_copy_button(gm_page):
     page = gm_page.type(HIT)
-    assert "Рюга takes 4 damage" in page.posts["preview"]
+    assert ": -4.\n" in page.posts["preview"]
     assert "Verification code" not in page.posts["preview"]
     assert 'data-copy="#preview' not in page.text
     assert [offer.is_folded for offer in page.context["offers"]] == [False, True]

@@ -1,5 +1,7 @@
 """A player's character never dies unless the GM has said so."""
 
+import re
+
 import pytest
 from django.test import Client
 
@@ -75,7 +77,7 @@ def test_one_who_is_spared_lies_unconscious_in_the_post_the_file_and_the_sheet(p
     gm_page.press("spared:f1")
     gm_page.resolve({})
     assert status(gm_page) == "unconscious"
-    assert "survives a deadly blow" in gm_page.last_post()
+    assert re.search(r"the GM(’s ruling| rules that) \[b\]Ash", gm_page.last_post())
     file = replayed(gm_page.client.get(gm_page.url("download")).getvalue())
     assert file.state == gm_page.encounter.current
     gm_page.submit("aftermath", apply="")

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.combat.gm_page import HIT, dice
@@ -20,7 +22,7 @@ def test_a_ruling_shows_with_its_reason_in_the_log_and_the_post(gm_page, kind, f
     post = gm_page.resolve(HIT | dice(f2_free=(3, 4))).posts["result"]
     assert gm_page.left() == health
     for text in (post, gm_page.get("fight").text):
-        assert told in text.replace("\N{WORD JOINER}", "")
+        assert told in re.sub(r"\N{WORD JOINER}|\[/?b\]", "", text)
         assert "Mud" in text
 
 
@@ -60,7 +62,7 @@ def test_a_newcomer_fights_from_the_round_of_joining(gm_page):
     gm_page.submit("join", **NEWCOMER)
     assert "die-f3-agility-0" in gm_page.page.fields
     gm_page.press("roll_resolve")
-    assert "Ash joins the fight." in gm_page.last_post()
+    assert re.search(r"Ash\[/b\] (joins the fight|steps into the fray)", gm_page.last_post())
     assert gm_page.encounter.current.by_id["f3"].side == "2"
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from django.utils.translation import get_language
+
 from combat.narration.builder import PostBuilder
 from combat.odds.declared import Declared
 from combat.odds.dice import SeededDice
@@ -119,7 +121,8 @@ def sample_post(definition: Json, style: PostStyle) -> Published:
         is_hurt = _standing(played.state.fighters[1]) != _standing(trial.start.fighters[1])
         if is_hurt and not played.state.is_over:
             break
-    return publish([trial.builder(style).preview(played)], style)[0]
+    told = fights_of(trial.ruleset).storyteller(get_language(), plain=style.plain).told(played, {})
+    return publish([trial.builder(style).preview(told)], style)[0]
 
 
 def _standing(fighter: Fighter) -> object:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from combat.narration import phrases
+from combat.narration.forum_wordings import ForumWordings
 from combat.odds import cache, charts, wording
 from combat.odds.assumptions import assumptions
 from combat.odds.effort import MILLISECOND
@@ -17,10 +18,12 @@ from combat.odds.results import Chances
 from combat.odds.system import AnyOdds
 from combat.rules.fight_file import PlayedRound
 from combat.systems.custom.analysis.trial import Trial
+from combat.systems.custom.fights import fights_of
 from combat.systems.custom.rules.events import facts_of
 from forums.markup.posts import Published, publish
 from forums.models import Forum
 from forums.records import dump
+from forums.systems import CUSTOM
 
 MOST_ROUNDS = 100
 MOST_FACTS = 2_000
@@ -37,6 +40,11 @@ def post_of_trial(trial: Trial, forum: Forum, *, whole: bool) -> TrialPost:
     seed = secrets.randbits(32)
     rounds = _fight(trial, seed) if whole else trial.opening(seed)
     builder = trial.builder(forum.style, forum.name)
+    own = ForumWordings.on(forum.wordings, CUSTOM, forum.language)
+    storyteller = fights_of(trial.ruleset).storyteller(
+        forum.language, plain=forum.style.plain, own=own, seed=str(seed)
+    )
+    rounds = list(storyteller.each_told(rounds))
     with translation.override(forum.language):
         if whole:
             told = ((each, "") for each in rounds)

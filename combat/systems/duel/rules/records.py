@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
@@ -15,12 +15,19 @@ from forums.phrases import gettext as _
 from forums.records import Json, Label, Name, Record
 
 FLOATING_POINTS = 2
+# For each side of a check, what was added to the stat on its sheet. Empty if nothing was.
+Raised: TypeAlias = tuple[tuple[Bonus, ...], ...]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Setup(BaseSetup):
     rules: HouseRules = field(default_factory=HouseRules)
     fighters: tuple[Sheet, ...]
+
+    @property
+    def tells_stats(self) -> bool:
+        """Whether a check's event has the stats that its edge came from."""
+        return self.rules_version >= 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,6 +100,7 @@ class Declared(Event, key="Declared"):
 class ReactionChecked(Event, key="ReactionChecked"):
     throws: tuple[Throw, Throw]
     winner: str | None
+    raised: Raised = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,6 +113,7 @@ class StruckFirst(Event, key="StruckFirst"):
 class AgilityChecked(Event, key="AgilityChecked"):
     attack: Throw
     dodge: Throw
+    raised: Raised = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,6 +14,7 @@ from combat.systems.duel.rules.records import (
     Declared,
     Fighter,
     Orders,
+    Raised,
     ReactionChecked,
     Setup,
     Strike,
@@ -109,6 +110,15 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
     def _stat(self, fighter: str, stat: Stat) -> int:
         return max(total_of(self._stat_parts(fighter, stat)), 0)
 
+    def _raised(self, stat: Stat, *pair: str) -> Raised:
+        is_carried = stat == "reaction" and self.setup.rules.carried_bonus == "stat"
+        sides = (
+            (*self._stat_parts(it, stat)[1:], Bonus("carried", self._carried(it) * is_carried))
+            for it in pair
+        )
+        raised = tuple(tuple(part for part in parts if part.amount) for parts in sides)
+        return raised if self.setup.tells_stats and any(raised) else ()
+
     def _throws(
         self, stat: Stat, pair: tuple[str, str], edges: tuple[int, int], carries: tuple[int, int]
     ) -> tuple[Throw, Throw]:
@@ -147,7 +157,8 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
         )
         throws = self._throws("reaction", (first, second), edges, carries)
         winner = higher(*throws)
-        self.tell(ReactionChecked(throws=throws, winner=winner))
+        raised = self._raised("reaction", first, second)
+        self.tell(ReactionChecked(throws=throws, winner=winner, raised=raised))
         return opponent[winner] if winner else None
 
     def _carried(self, fighter: str) -> int:
@@ -171,11 +182,11 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
     def _wins_agility(self, attacker: str, target: str) -> bool:
         agilities = self._stat(attacker, "agility"), self._stat(target, "agility")
         edges = sums.edges(*agilities, self.setup.rules)
-        winner = None
+        winner, raised = None, self._raised("agility", attacker, target)
         while winner is None:
             attack, dodge = self._throws("agility", (attacker, target), edges, (0, 0))
-            self.tell(AgilityChecked(attack=attack, dodge=dodge))
-            winner = higher(attack, dodge)
+            self.tell(AgilityChecked(attack=attack, dodge=dodge, raised=raised))
+            winner, raised = higher(attack, dodge), ()  # A tie's second throw has the same.
         return winner == attacker
 
     def _damage(self, attacker: str, target: str) -> Damage:

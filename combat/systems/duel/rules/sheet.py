@@ -49,6 +49,7 @@ class Trait(Record):
     health: Whole = 0
     damage: Whole = 0
     first_strike: bool = False
+    weapon: bool = False  # only so that a post can name it
 
 
 @dataclass(frozen=True, kw_only=True)

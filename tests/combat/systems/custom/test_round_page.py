@@ -9,7 +9,7 @@ from django.test import Client
 from combat.display.log import entry
 from combat.models import Encounter
 from combat.services.players import player_link_issue
-from tests.combat.gm_page import GmPage, Page, dice
+from tests.combat.gm_page import PLAIN, GmPage, Page, dice
 from tests.combat.helpers import replayed
 from tests.combat.systems.custom.files import NAMES, definition, everything, system
 from tests.factories.characters import CharacterFactory
@@ -24,7 +24,7 @@ HIT = {"die-f1-hard_blow-0": "3", "die-f2-dodge-0": "1"}
 def fight_in(gm, gm_client, server_faces):
     def fight_in(rules, *sheets):
         rules = definition(rules) if isinstance(rules, str) else rules
-        forum = ForumFactory(owner=gm, definition=rules)
+        forum = ForumFactory(owner=gm, definition=rules, post_style=PLAIN)
         return GmPage(gm_client, make_fight(forum, *(sheets or (ASH, ELM))))
 
     return fight_in

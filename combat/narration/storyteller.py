@@ -1,0 +1,104 @@
+"""Choosing a wording for each beat of a round, and filling it in."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+from zlib import crc32
+
+from django.utils import translation
+
+from combat.narration import phrases
+from combat.narration.forum_wordings import ForumWordings
+from combat.narration.narrator import BaseNarrator, Veil
+from combat.narration.story import LastUsed, Part, last_used_in
+from combat.narration.teller import Beat, Passage
+from combat.narration.voice import Voice
+from combat.rules.fight_file import PlayedRound
+from forums.markup.tree import Inlines, UserText
+from forums.names import NO_NAMES, Name, Names
+from forums.records import Json
+from forums.wordings.filling import next_filled
+
+
+@dataclass(frozen=True, kw_only=True)
+class Storyteller:
+    """An outcome's wordings take turns, so none is used twice running, and nothing is random."""
+
+    voice: Voice | None  # None for the plain style, which has no story
+    narrator_type: type[BaseNarrator[Any]]
+    language: str
+    own: ForumWordings = field(default_factory=ForumWordings)
+    names: Names = NO_NAMES
+    veiled: Veil = False
+    seed: str = ""  # decides which wording a fight begins with
+
+    def told(self, played: PlayedRound, last_used: LastUsed) -> PlayedRound:
+        """The round with its story. `last_used` is that of the round before."""
+        if self.voice is None:
+            return replace(played, story={})
+        narrator = self.narrator_type(played.state, veiled=self.veiled)
+        narrator.names, used = self.names, dict(last_used)
+        with translation.override(self.language):
+            passages = self.voice.teller(narrator, played, self.language).passages()
+        story: Json = {
+            "lines": [self._line(each, narrator, used) for each in passages],
+            "language": self.language,
+            "last_used": used,
+        }
+        if hidden := [each.id for each in played.state.fighters if narrator.hides(each.id)]:
+            story["hidden"] = hidden
+        return replace(played, story=story)
+
+    def each_told(self, rounds: Iterable[PlayedRound]) -> Iterator[PlayedRound]:
+        """A fight from its first round."""
+        last_used: LastUsed = {}
+        for played in rounds:
+            told = self.told(played, last_used)
+            last_used = last_used_in(told.story)
+            yield told
+
+    def _line(
+        self, passage: Passage, narrator: BaseNarrator[Any], used: dict[str, int]
+    ) -> list[Any]:
+        line: list[Any] = []
+        for each in passage.parts:
+            parts = (
+                self._sentence(each, narrator, used)
+                if isinstance(each, Beat)
+                else _plain(each, narrator)
+            )
+            for part in (" ", *parts) if line else parts:
+                if isinstance(part, str) and line and isinstance(line[-1], str):
+                    line[-1] += part
+                else:
+                    line.append(part if isinstance(part, str) else list(part))
+        return line
+
+    def _sentence(
+        self, beat: Beat, narrator: BaseNarrator[Any], used: dict[str, int]
+    ) -> list[Part]:
+        people = {"actor": beat.actor, "target": beat.target}
+        values: dict[str, Name | str] = {**beat.values}
+        values |= {place: narrator.who(fighter) for place, fighter in people.items() if fighter}
+        for key, wordings in self._choices(beat):
+            after = used.get(key, crc32(f"{self.seed}{key}".encode()))
+            if chosen := next_filled(wordings, values, after):
+                used[key], sentence = chosen
+                return [(people[it.person], it.text) if it.person else it.text for it in sentence]
+        raise LookupError(f"{beat.outcome} has no wording for names of unknown gender")
+
+    def _choices(self, beat: Beat) -> Iterator[tuple[str, Sequence[str]]]:
+        """The GM's may all need a case that this name lacks. The stock ones never do."""
+        for named in beat.named:
+            yield self.own.key_of(named), self.own.of(named)
+        yield beat.outcome, self.own.of(beat.outcome)
+        assert self.voice
+        yield beat.outcome, self.voice.stock(self.language)[beat.outcome].wordings
+
+
+def _plain(told: Inlines, narrator: BaseNarrator[Any]) -> Iterator[Part]:
+    fighters = narrator.state.fighters
+    for node in told:
+        text = phrases.plain(node)
+        named = [it.id for it in fighters if it.name == text] if isinstance(node, UserText) else []
+        yield (named[0], narrator.who(named[0]).form(short=True)) if len(named) == 1 else text
