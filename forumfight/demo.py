@@ -12,6 +12,7 @@ import characters.demo
 import combat.services.demo
 from characters.demo.ledger import keep_a_ledger
 from forums.models import Forum, User
+from forums.services.hosting import forum_approve
 from forums.services.team import forum_create
 from forums.systems import all_systems
 
@@ -39,6 +40,7 @@ def install_demo() -> str:
                 time_zone="Europe/Moscow",
             )
             forum_create(forum=forum, owner=user)
+            forum_approve(forum=forum, approved=True)
             cast = characters.demo.populate(forum, user)
             keep_a_ledger(forum, cast, user)
             import_string(settings.DEMO_CHECKS)(forum, cast, NICKNAME)

@@ -20,6 +20,8 @@ from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 
+from forums.errors import Barred
+
 UNTYPED = {"form_key", "drawn", "nonce", "version"}
 POSTGRES_DISK_FULL = "53100"
 # The second is a new connection that finds no room for the index of the write-ahead log.
@@ -50,6 +52,10 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     text = _("The link may be cut short or out of date, or the page is for its forum's GMs only.")
     # A form's page may have been deleted while somebody was typing on it.
     return _page(request, 404, _("There is no such page"), text, keep_typed=True)
+
+
+def barred(request: HttpRequest, error: Barred) -> HttpResponse:
+    return _page(request, error.status, error.title, str(error), keep_typed=True)
 
 
 def wrong_method(request: HttpRequest) -> HttpResponse:

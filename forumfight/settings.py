@@ -74,7 +74,9 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "forumfight.middleware.DeletedMeanwhile",
+    "forumfight.gates.FairShares",
     "forums.saving.repeats.RepeatedForms",
+    "forumfight.gates.Admission",
     "forumfight.middleware.expired_sign_in",
     "forumfight.middleware.wrong_method",
 ]

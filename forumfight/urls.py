@@ -3,6 +3,7 @@ from django.urls import include, path
 from forumfight import views
 from forumfight.guide import guide
 from forumfight.renewing import renew_links
+from forumfight.trials import try_a_fight
 
 # Tried in order, so the fights' addresses, which are asked for most, come early.
 urlpatterns = [
@@ -20,6 +21,7 @@ urlpatterns = [
     path("", include("combat.systems.custom.checks.urls")),
     path("", include("combat.tournaments.urls")),
     path("", include("forumfight.archive.urls")),
+    path("try/", try_a_fight, name="try"),
 ]
 
 handler400 = "forumfight.errors.bad_request"

@@ -15,6 +15,14 @@ class Stale(Refusal):
     """The form was drawn from an older version of what it changes."""
 
 
+class Barred(Refusal):
+    """By a quota or by the host. If no form shows it, it becomes an error page."""
+
+    def __init__(self, text: str, *, title: str, status: int) -> None:
+        super().__init__(text)
+        self.title, self.status = title, status
+
+
 @contextmanager
 def refusals_at(place: str) -> Iterator[None]:
     """Put `place` in front of any refusal raised inside."""

@@ -1,5 +1,6 @@
 import gc
 import random
+from datetime import timedelta
 
 import pytest
 from django.test import Client
@@ -35,6 +36,12 @@ def _english():
     """A request leaves its language active, and the next test must not inherit it."""
     with translation.override("en"):
         yield
+
+
+@pytest.fixture(autouse=True)
+def _untimed(monkeypatch):
+    """A slow request's time is stored, which on a busy machine would add queries at random."""
+    monkeypatch.setattr("forums.quotas.work.FREE", timedelta.max)
 
 
 @pytest.fixture

@@ -23,6 +23,7 @@ from characters.systems.forms import GrowthForm
 from characters.systems.values import SheetData
 from forums.errors import Refusal, Stale
 from forums.models import Forum
+from forums.quotas.room import require_room_in
 from forums.records import dump
 
 Details = Mapping[str, Any]  # values for the model's own fields; a portrait is its bytes, or b""
@@ -92,6 +93,7 @@ def character_create(
     forum_lock(forum)
     if Character.objects.filter(forum=forum).called(details["name"]).exists():
         raise Refusal(name_taken(details["name"]))
+    require_room_in(forum, characters=1)
     character = Character(forum=forum)
     holder_store(character, sheet_data, details)
     change_record(character, lambda: [_("The sheet is created")], user, reason)

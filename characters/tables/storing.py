@@ -22,6 +22,7 @@ from characters.tables.rows import Row
 from characters.tables.updating import import_reason
 from forums.errors import Refusal
 from forums.models import Forum
+from forums.quotas.room import require_room_in
 from forums.records import dump
 from forums.text import search_key
 
@@ -59,6 +60,7 @@ def _add(forum: Forum, made: list[tuple[Row, Columns]], change: Columns) -> None
         if character["name_key"] in taken:
             row.problems.append(name_taken(row.name))
     made = [(row, character) for row, character in made if not row.problems]
+    require_room_in(forum, characters=len(made))
     _insert(Character, [character for _row, character in made])
     ids = dict(forum.character_set.values_list("public_id", "pk"))
     owners = [(row, {"character_id": ids[character["public_id"]]}) for row, character in made]

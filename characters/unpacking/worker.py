@@ -14,7 +14,7 @@ MAX_SECONDS = 30
 PLACE_WAIT_SECONDS = 1
 
 _running = threading.Lock()
-# One file is unpacked and two wait, which leaves one of the server's four threads to the pages.
+# One file is unpacked and two wait, which leaves the server's other threads to the pages.
 places = threading.BoundedSemaphore(3)
 
 

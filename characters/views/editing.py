@@ -17,6 +17,7 @@ from characters.systems.forms import GrowthForm
 from characters.views.access import managed
 from characters.views.live import merged_form, sheet_page, uploaded_portrait
 from forums.accounts.access import managed_forum
+from forums.accounts.admission import admit, admits_itself
 from forums.errors import Refusal, Stale
 from forums.http import SignedInRequest, posted
 from forums.models import Forum
@@ -46,10 +47,13 @@ def new(request: SignedInRequest, forum_id: str) -> HttpResponse:
     return sheet_page(request, "characters/edit.html", form, is_gm=True)
 
 
+@admits_itself
 @require_http_methods(["GET", "POST"])
 @login_required
 def edit(request: SignedInRequest, character_id: str) -> HttpResponse:
     character = managed(request, Character, character_id)
+    drops_portrait = character.portrait and "remove_portrait" in request.POST and not request.FILES
+    admit(request, character.forum, frees_room=bool(drops_portrait))
     portrait, missed = uploaded_portrait(request), []
     with saving(request, character.forum, character) as save:
         form = merged_form(save, CharacterForm, character, portrait)

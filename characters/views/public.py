@@ -13,13 +13,16 @@ from characters.sheets.portraits import picture_bytes
 from characters.sheets.reading import Sheets
 from characters.views.access import visible_character
 from forums.accounts import access
+from forums.accounts.admission import admit, admits_itself
 from forums.http import absolute_url
 from forums.models import Forum
 
 
+@admits_itself
 @require_safe
 def detail(request: HttpRequest, character_id: str) -> HttpResponse:
     character, is_gm = visible_character(request, character_id)
+    admit(request, character.forum)
     sheet = SheetPage(character, is_gm, absolute_url(request, request.path))
     context = {
         "forum": character.forum,
@@ -94,6 +97,6 @@ def card(request: HttpRequest, character_id: str) -> HttpResponse:
 
 
 def _noindex_if_unlisted(picture: HttpResponse, forum: Forum) -> HttpResponse:
-    if not forum.listed:
+    if not forum.is_on_front_page:
         picture["X-Robots-Tag"] = "noindex"
     return picture

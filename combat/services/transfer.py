@@ -22,6 +22,8 @@ from combat.services.participants import participants_enrol
 from combat.services.rounds import encounter_settle, round_row
 from forums.errors import Refusal
 from forums.models import Forum
+from forums.quotas.room import require_room_in
+from forums.quotas.storage import size_of
 from forums.records import Json, dump
 from forums.services.staging import staged
 from forums.systems import system_of
@@ -115,6 +117,7 @@ def encounter_import(*, forum: Forum, replay: Replay) -> Encounter:
         give_way()
         in_turns(_store_log(encounter, replay, rolls))
         give_way()
+        require_room_in(forum, size=size_of(aside))
         state = replay.state
         fingerprint = replay.rounds[-1].fingerprint if replay.rounds else replay.start_fingerprint
         with transaction.atomic():

@@ -26,6 +26,7 @@ from combat.views.gm_page_context import form_context, just_resolved, page_conte
 from combat.views.lookup import locked_for, managed_encounter, require_editable
 from combat.views.round_actions import MARKING, RESOLVING, TAKING, enter
 from combat.views.round_input import RoundInput
+from forums.accounts.admission import admit, admits_itself
 from forums.errors import Refusal
 from forums.http import SignedInRequest
 
@@ -35,11 +36,13 @@ class Copied(NamedTuple):
     name: str
 
 
+@admits_itself
 @require_http_methods(["GET", "POST"])
 @login_required
 @never_cache
 def gm_page(request: SignedInRequest, fight_id: str, number: int | None = None) -> HttpResponse:
     encounter = managed_encounter(request, fight_id, to_lock=request.method == "POST")
+    admit(request, encounter.forum)
     if request.method == "GET":
         if number is not None:
             require_editable(encounter, number)

@@ -13,6 +13,7 @@ from combat.odds import stored_fight
 from combat.rules.fingerprint import chained, quoted_in
 from combat.views.lookup import public_encounter
 from forums.accounts.access import is_gm
+from forums.accounts.admission import admit, admits_itself
 
 ROUNDS_A_PAGE = 10
 ROLLS_A_PAGE = 100
@@ -45,13 +46,14 @@ def fight(request: HttpRequest, fight_id: str) -> HttpResponse:
     return render(request, "combat/fight.html", _fight_context(request, public_encounter(fight_id)))
 
 
+@admits_itself
 @require_safe
 def poll(request: HttpRequest, fight_id: str, seen: int) -> HttpResponse:
     if Encounter.objects.filter(public_id=fight_id, revision=seen).exists():
         return HttpResponse(status=204)
-    return render(
-        request, "combat/fight.html#live", _fight_context(request, public_encounter(fight_id))
-    )
+    encounter = public_encounter(fight_id)
+    admit(request, encounter.forum)
+    return render(request, "combat/fight.html#live", _fight_context(request, encounter))
 
 
 @require_safe

@@ -1,6 +1,7 @@
 """Going through a whole archive before any of it is stored. It holds up no other writer."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from typing import IO
 
 from django.utils.translation import gettext as _
@@ -32,15 +33,22 @@ MAX_PARTICIPANTS = 10_000
 MAX_CORRECTIONS = 100_000
 
 
-def check_archive(file: IO[bytes]) -> int:
-    """It returns the archive's format."""
+@dataclass(frozen=True)
+class Checked:
+    format: int
+    characters: int
+    size: int  # of its lines, unpacked
+
+
+def check_archive(file: IO[bytes]) -> Checked:
     version = check_whole(file)
     lines = read_lines(file)
-    check = ForumCheck(lines)
+    check, size = ForumCheck(lines), 0
     for line in lines:
         if not isinstance(line.row, rows.SeatRow):
             check.close_tournament()
             check.tournament_place = line.place
+        size += line.size
         if isinstance(line.row, rows.FightRow):
             check.close_fight()
             check.fight_place = line.place
@@ -51,7 +59,7 @@ def check_archive(file: IO[bytes]) -> int:
     check.check_log.close()
     if check.versions != check.sheets.forum.system_version:
         raise versions_out_of_order()
-    return version
+    return Checked(version, len(check.characters), size)
 
 
 class ForumCheck:

@@ -45,6 +45,8 @@ from forumfight.archive.checking import check_archive
 from forumfight.archive.lines import Line, read_lines
 from forums.errors import Refusal
 from forums.models import Forum, PublicModel, SystemDraft, SystemVersion, User
+from forums.quotas.room import require_room
+from forums.quotas.storage import forum_measure
 from forums.records import Record
 from forums.services.staging import staged, staged_forum_keep
 from forums.services.team import forum_create
@@ -66,7 +68,9 @@ class Imported:
 
 def forum_import(*, file: IO[bytes], owner: User, as_copy: bool = False) -> Imported:
     """Call it outside a transaction, so that others can write while it is stored."""
-    version = check_archive(file)
+    require_room(owner, forums=1)
+    checked = check_archive(file)
+    require_room(owner, characters=checked.characters, size=checked.size)
     lines = read_lines(file)
     values = dict(vars(next(lines).row))
     address, listed = values.pop("public_id"), values.pop("listed")
@@ -76,7 +80,7 @@ def forum_import(*, file: IO[bytes], owner: User, as_copy: bool = False) -> Impo
     builder = Builder(forum)
     with staged(forum):
         try:
-            in_turns(builder.build(lines, version))
+            in_turns(builder.build(lines, checked.format))
             give_way()
             with transaction.atomic():
                 # Of two imports of one file, the second to finish finds the first one's forum.
@@ -93,6 +97,7 @@ def forum_import(*, file: IO[bytes], owner: User, as_copy: bool = False) -> Impo
                 default_storage.delete(name)
             raise
     in_turns(starmap(builder.give_address, builder.addresses))
+    forum_measure(forum=forum)
     return Imported(forum, builder.new_addresses)
 
 

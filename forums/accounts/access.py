@@ -5,6 +5,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from forums.http import SignedInRequest
 from forums.models import Forum
 
 
@@ -31,3 +32,8 @@ def is_gm(request: HttpRequest, forum: Forum) -> bool:
 def is_owner(request: HttpRequest, forum: Forum) -> bool:
     user = request.user
     return user.is_authenticated and forum.memberships.filter(user=user, is_owner=True).exists()
+
+
+def require_host(request: SignedInRequest) -> None:
+    if not request.user.is_host:
+        raise PermissionDenied(_("Only the server's host can do this."))

@@ -23,6 +23,19 @@ def allow(key: str, *, limit: int, per: timedelta) -> bool:
         )
 
 
+def add(key: str, amount: int, *, per: timedelta) -> None:
+    """Count what is known only afterwards, such as the time that a job took."""
+    now, digest = timezone.now(), token_digest(key)
+    with transaction.atomic():
+        Throttle.objects.filter(key=digest, expires__lte=now).delete()
+        Throttle.objects.get_or_create(key=digest, defaults={"expires": now + per})
+        Throttle.objects.filter(key=digest).update(count=F("count") + amount)
+
+
+def counted(key: str) -> Throttle | None:
+    return Throttle.objects.filter(key=token_digest(key), expires__gt=timezone.now()).first()
+
+
 def forget(key: str) -> None:
     Throttle.objects.filter(key=token_digest(key)).delete()
 

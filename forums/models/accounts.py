@@ -2,6 +2,7 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from forums.limits import MAX_NAME
@@ -44,6 +45,12 @@ class User(AbstractBaseUser):
     is_host = models.BooleanField(default=False)
     # Part of a password-reset link's signature, so that a new link ends the earlier one.
     resets_made = models.PositiveIntegerField(default=0, db_default=0, editable=False)
+    # By the host. The account can then only read, export and delete.
+    suspended = models.BooleanField(default=False)
+    # The figures that the host has set for this account alone, by `Quota`'s names.
+    quota = models.JSONField(default=dict, blank=True)
+    # Only a guest has it: a visitor who is trying a fight, and has no nickname or password yet.
+    trial_ends = models.DateTimeField(null=True, blank=True, db_index=True)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -52,6 +59,25 @@ class User(AbstractBaseUser):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.name_digest = self.name_digest or name_digest(self.username)
         super().save(*args, **kwargs)
+
+    @property
+    def is_guest(self) -> bool:
+        return self.trial_ends is not None
+
+    @property
+    def is_active(self) -> bool:  # type: ignore[override]
+        """Django signs out whoever is not."""
+        return self.trial_ends is None or self.trial_ends > timezone.now()
+
+
+class RecoveryCode(models.Model):
+    """Sets a new password, once. Only its digest is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="recovery_codes")
+    digest = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return f"Recovery code of {self.user}"
 
 
 class Throttle(models.Model):

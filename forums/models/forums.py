@@ -35,11 +35,22 @@ class ForumQuerySet(models.QuerySet["Forum"]):
     def run_by(self, user: "User | AnonymousUser") -> "ForumQuerySet":
         return self.filter(memberships__user=user) if user.is_authenticated else self.none()
 
+    def owned_by(self, user: User) -> "ForumQuerySet":
+        return self.filter(memberships__user=user, memberships__is_owner=True)
+
+    def on_front_page(self) -> "ForumQuerySet":
+        return self.filter(listed=True, approved=True, suspension="")
+
     def sharing_systems(self) -> "ForumQuerySet":
-        return self.filter(system=systems.CUSTOM, listed=True, system_shared=True)
+        return self.on_front_page().filter(system=systems.CUSTOM, system_shared=True)
 
 
 class Forum(PublicModel):
+    class Suspension(models.TextChoices):
+        NONE = ""
+        FORUM = "forum"
+        OWNER = "owner"  # It ends when the owner's own does.
+
     name = models.CharField(pgettext_lazy("forum", "Name"), max_length=MAX_NAME)
     description = models.CharField(_("Description"), max_length=MAX_REMARK, blank=True)
     system = models.CharField(_("Combat system"), max_length=40)
@@ -71,6 +82,15 @@ class Forum(PublicModel):
     # Former GMs, who may have kept players' links. Emptied once somebody has decided on those.
     departed = models.JSONField(default=list, blank=True, editable=False)
     departed_at = models.DateTimeField(null=True, editable=False)
+    # The front page needs both the GMs' wish, which is `listed`, and the host's leave.
+    approved = models.BooleanField(default=True, editable=False)
+    suspension = models.CharField(max_length=8, choices=Suspension, blank=True, editable=False)
+    # Its owner is a guest, and nobody else can open any of its pages.
+    private = models.BooleanField(default=False, editable=False)
+    stored_bytes = models.PositiveBigIntegerField(default=0, editable=False)
+    measured_at = models.DateTimeField(null=True, editable=False)
+    # Its owner had no room when it was measured. Only then does a write ask again.
+    was_full = models.BooleanField(default=False, editable=False)
 
     objects = ForumQuerySet.as_manager()
 
@@ -101,8 +121,12 @@ class Forum(PublicModel):
         return self.keeps_checks or any(action.get("kind") == "check" for action in actions)
 
     @property
+    def is_on_front_page(self) -> bool:
+        return self.listed and self.approved and not self.suspension
+
+    @property
     def shares_system(self) -> bool:
-        return self.has_defined_system and self.listed and self.system_shared
+        return self.has_defined_system and self.is_on_front_page and self.system_shared
 
     @property
     def has_counters(self) -> bool:

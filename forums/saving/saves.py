@@ -163,6 +163,6 @@ def _lock(row: Model) -> None:
     if row.pk is None:
         return
     try:
-        row.refresh_from_db(from_queryset=type(row)._base_manager.select_for_update(no_key=True))
+        row.refresh_from_db(from_queryset=row._meta.base_manager.select_for_update(no_key=True))
     except ObjectDoesNotExist:
         raise Http404 from None

@@ -1,17 +1,23 @@
 """Who runs a forum. Each change locks the forum, so it always has exactly one owner."""
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from forums.errors import Refusal
+from forums.errors import Barred, Refusal
 from forums.models import Forum, Membership, User
+from forums.quotas.room import require_room
 from forums.services import staging
 
 
 @transaction.atomic
 def forum_create(*, forum: Forum, owner: User) -> None:
+    _lock_account(owner)
+    require_room(owner, forums=1)
+    forum.private = owner.is_guest
+    forum.approved = owner.is_host or not (settings.OPEN_SIGN_UP or owner.is_guest)
     forum.save()
     Membership.objects.create(forum=forum, user=owner, is_owner=True)
 
@@ -19,6 +25,7 @@ def forum_create(*, forum: Forum, owner: User) -> None:
 @transaction.atomic
 def forum_hand_over(*, forum: Forum, owner: User, heir: Membership) -> None:
     _lock(forum)
+    _require_able_to_own(heir.user, forum)
     resigned = forum.memberships.filter(user=owner, is_owner=True).update(is_owner=False)
     if not resigned or not forum.memberships.filter(pk=heir.pk).update(is_owner=True):
         raise Refusal(_("The list of game masters has just changed. Look at it and try again."))
@@ -63,3 +70,23 @@ def forum_delete(*, forum: Forum) -> None:
 
 def _lock(forum: Forum) -> None:
     Forum.objects.select_for_update().get(pk=forum.pk)
+
+
+def _lock_account(user: User) -> None:
+    """Of two requests for its last free place, the second then finds it taken."""
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+
+
+def require_room_for(forum: Forum, owner: User) -> None:
+    _lock_account(owner)
+    require_room(owner, forums=1, characters=forum.character_set.count(), size=forum.stored_bytes)
+
+
+def _require_able_to_own(heir: User, forum: Forum) -> None:
+    if heir.suspended:
+        raise Refusal(_("The server's host has suspended %(name)s.") % {"name": heir})
+    try:
+        require_room_for(forum, heir)
+    except Barred as barred:
+        cause = _("%(name)s has no room for this forum.") % {"name": heir}
+        raise Refusal(f"{cause} {barred}") from barred

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from django.utils.translation import gettext as _
 
 from forums.accounts import throttle
+from forums.accounts.admission import needs_account
 from forums.errors import Refusal, refusals_at
 from forums.models import Forum, User
 from forums.threads.hosts import Url
@@ -43,6 +44,8 @@ def fetch_threads(threads: Mapping[str, Thread], *, user: User, since: datetime)
 
     A thread's key, unless it is empty, stands before a refusal that concerns it.
     """
+    if user.is_guest:  # Or anybody could make the server connect to a site, and leave no name.
+        raise needs_account()
     # The HTTP client and the parsers take memory that most servers never need.
     from forums.threads import mybb, phpbb
     from forums.threads.client import Client

@@ -5,16 +5,18 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import NON_FIELD_ERRORS, PermissionDenied
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from forums.accounts.access import require_host
+from forums.errors import Refusal
 from forums.forms.accounts import ChangePasswordForm, NewPasswordForm, ResetLinkForm, SignInForm
 from forums.http import SignedInRequest, absolute_url
-from forums.models import User
+from forums.models import ServerSettings, User
 from forums.saving import links_made, saving
 from forums.services.accounts import (
     invitation_create,
@@ -25,6 +27,7 @@ from forums.services.accounts import (
 )
 from forums.text import one_line
 from forums.tokens import token_in
+from forums.views.joining import bring_trial
 
 
 class SignIn(auth_views.LoginView):
@@ -32,11 +35,18 @@ class SignIn(auth_views.LoginView):
     template_name = "accounts/sign_in.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(open_sign_up=settings.OPEN_SIGN_UP, **kwargs)
+        server = ServerSettings.current()
+        return super().get_context_data(open_sign_up=settings.OPEN_SIGN_UP, server=server, **kwargs)
 
     def form_valid(self, form: Any) -> HttpResponse:
-        with saving(self.request) as save:
-            return save.done(self.get_success_url(), signs_in=form.get_user())
+        try:
+            with saving(self.request) as save:
+                bring_trial(self.request, form.get_user())
+                return save.done(self.get_success_url(), signs_in=form.get_user())
+        except Refusal as refusal:
+            way_out = _("To sign in without the trial, end it first in the account menu.")
+            form.add_error(None, f"{refusal} {way_out}")
+            return self.form_invalid(form)
 
     def form_invalid(self, form: Any) -> HttpResponse:
         response = super().form_invalid(form)
@@ -72,6 +82,9 @@ def _store_password(request: HttpRequest, user: User) -> HttpResponse:
     with saving(request) as save:
         user.save(update_fields=["password"])
         news = _("The password is changed, and your other devices are signed out.")
+        # Whoever knew the old password could have made them.
+        if user.recovery_codes.all().delete()[0]:
+            news += " " + _("Your recovery codes no longer work: make new ones.")
         return save.done("home", say=news, signs_in=user)
 
 
@@ -80,8 +93,7 @@ def _store_password(request: HttpRequest, user: User) -> HttpResponse:
 @never_cache
 def host(request: SignedInRequest) -> HttpResponse:
     """The links that a server with no mail hands out through its host."""
-    if not request.user.is_host:
-        raise PermissionDenied(_("Only the server's host can do this."))
+    require_host(request)
     form = ResetLinkForm(request.POST if "username" in request.POST else None)
     invitations = live_invitations().filter(forum=None)
     with saving(request) as save:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -16,6 +17,7 @@ from forums.errors import Refusal
 from forums.forms.accounts import SignUpForm
 from forums.http import posted
 from forums.models import Forum, Invitation, User
+from forums.quotas.quota import with_contact
 from forums.saving import saving
 from forums.services.accounts import (
     invitation_accept,
@@ -24,6 +26,7 @@ from forums.services.accounts import (
     user_register,
     user_unsaved,
 )
+from forums.services.leaving import trial_keep
 
 SIGN_UPS_AN_HOUR = 5
 
@@ -32,9 +35,7 @@ SIGN_UPS_AN_HOUR = 5
 @sensitive_post_parameters()
 def sign_up(request: HttpRequest) -> HttpResponse:
     if not settings.OPEN_SIGN_UP:
-        raise PermissionDenied(
-            _("Accounts here are by invitation. Ask your forum's owner for a link.")
-        )
+        raise by_invitation()
     return _new_account(request, None)
 
 
@@ -45,9 +46,26 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     found = invitation_find(token)
     if found is None:
         return render(request, "accounts/dead_link.html", status=404)
-    if found.forum and request.user.is_authenticated:
+    if found.forum and request.user.is_authenticated and not request.user.is_guest:
         return _join(request, found, found.forum, request.user)
     return _new_account(request, found)
+
+
+def by_invitation() -> PermissionDenied:
+    text = _("Accounts here are by invitation. Ask your forum's owner for a link.")
+    return PermissionDenied(with_contact(text))
+
+
+def bring_trial(request: HttpRequest, user: User) -> Forum | None:
+    """If a guest is signing in, their trial becomes this account's. Gives its newest forum."""
+    guest = request.user
+    if not (guest.is_authenticated and guest.is_guest):
+        return None
+    if not (kept := trial_keep(guest=guest, user=user)):
+        return None
+    news = _("Your trial is now a forum of your own. You can rename it in its settings.")
+    transaction.on_commit(lambda: messages.success(request, news))
+    return kept[-1]
 
 
 def _join(request: HttpRequest, found: Invitation, forum: Forum, user: User) -> HttpResponse:
@@ -75,8 +93,9 @@ def _new_account(request: HttpRequest, found: Invitation | None) -> HttpResponse
             user = user_unsaved(username=username, password=password)
             with saving(request) as save:
                 user_register(user=user, invitation=found)
-                if forum:
-                    return save.done("combat:list", forum.public_id, signs_in=user)
+                kept = bring_trial(request, user)
+                if first_seen := forum or kept:
+                    return save.done("combat:list", first_seen.public_id, signs_in=user)
                 return save.done("forums:new", signs_in=user)
         except Refusal as refusal:
             form.add_error(None, str(refusal))

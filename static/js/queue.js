@@ -7,7 +7,7 @@ class StepQueue {
   static TIMEOUT_MS = 20_000;
   static KEPT_MS = 30 * 24 * 60 * 60 * 1000;
   // The same request would fail again. After any other failure it is sent again as it is.
-  static HOPELESS = new Set([400, 404, 413, 500]);
+  static HOPELESS = new Set([400, 404, 413, 429, 500]);
 
   // `request(step)` gives an address and a body. `answered(step, response, text)` may be async.
   constructor(name, { request, answered, failed, changed }) {

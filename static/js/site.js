@@ -96,7 +96,8 @@
 
   const zone = document.querySelector("[data-guess-time-zone] [name=time_zone]");
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  if (zone && [...zone.options].some((option) => option.value === here)) zone.value = here;
+  const isOffered = zone?.type === "hidden" || [...(zone?.options ?? [])].some(({ value }) => value === here);
+  if (isOffered) zone.value = here;
 
   // A proposal is corrected by editing it, not by typing it all again.
   document.addEventListener("click", ({ target }) => {

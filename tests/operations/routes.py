@@ -25,6 +25,15 @@ ROUTES = {
     "sign-up/": (BOTH, NONE_OF_THEM),  # closed by default
     "password/": (BOTH, SIGNED_IN),
     "accounts/": (BOTH, NONE_OF_THEM),  # for the server's host
+    "host/forums/": (BOTH, NONE_OF_THEM),
+    "host/accounts/": (GET, NONE_OF_THEM),
+    "host/accounts/<number>/": (BOTH, NONE_OF_THEM),
+    "host/quotas/": (BOTH, NONE_OF_THEM),
+    "try/": (BOTH, NONE_OF_THEM),  # until sign-up is open
+    "recover/": (BOTH, ANYONE),
+    "account/": (GET, SIGNED_IN),
+    "account/codes/": (BOTH, SIGNED_IN),
+    "account/delete/": (BOTH, SIGNED_IN),
     "inbox/": (GET, SIGNED_IN),
     "forums/new/": (BOTH, SIGNED_IN),
     "forums/new/own/": (BOTH, SIGNED_IN),

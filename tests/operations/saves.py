@@ -14,6 +14,7 @@ from combat.services.encounters import Entrant, encounter_create
 from combat.services.transfer import fight_document
 from combat.systems.custom.editor.drafts import system_draft_of, system_draft_replace
 from forums.services.accounts import invitation_create
+from forums.services.recovery import recovery_codes_make
 from forums.services.team import membership_end
 from tests.combat.systems.custom.files import definition
 from tests.factories.forums import PASSWORD, ForumFactory, MembershipFactory
@@ -32,6 +33,8 @@ class Save:
     who: str = "owner"
     given: Callable | None = None  # what the world needs first
     shows_link: bool = False
+    shows_codes: bool = False
+    signs_in: bool = False  # with no password
     after: dict | None = None  # what is sent first, for the form to be drawn at all
     # Without one, a repeat may store the same things again, and wake the pages that follow a fight.
     has_receipt: bool = True
@@ -44,6 +47,14 @@ def _host(world):
     world.owner.is_host = True
     world.owner.save()
     invitation_create(forum=None)
+
+
+def _own_codes(world):
+    [world.code, *_others] = recovery_codes_make(user=world.owner)
+
+
+def _no_other_gm(world):
+    world.helper.delete()
 
 
 def _a_gm_leaves(world):
@@ -149,6 +160,8 @@ def _owners_name(world):
 NEW = "eleven black cats"
 ACCOUNT = {"username": "Новичок", "password1": NEW, "password2": NEW}
 PASSWORDS = {"new_password1": NEW, "new_password2": NEW}
+RECOVERY = {"username": _owners_name, "code": lambda world: world.code}
+HOSTED = "host/accounts/<number>/"
 WOLF = {"name": "Пробный", "age": "3"}
 TEAM, APPLICATION = FORUM + "team/", "applications/<application_id>/"
 USERS, SHEETS, VERSIONS = "forums_user", "characters_character", "forums_systemversion"
@@ -167,6 +180,15 @@ SAVES = [
     Save("accounts/", INVITATIONS, button="invite", given=_host, shows_link=True),
     Save("accounts/", INVITATIONS, button="revoke", given=_host),
     Save("accounts/", USERS, {"username": _owners_name}, given=_host, shows_link=True),
+    Save("host/forums/", "forums_forum", button="unlist", given=_host),
+    Save("host/forums/", "forums_forum", button="suspend", given=_host),
+    Save(HOSTED, USERS, {"own-forums": "50"}, given=_host),
+    Save(HOSTED, USERS, button="suspend_account", given=_host),
+    Save("host/quotas/", "forums_serversettings", {"trial-forums": "1"}, given=_host),
+    Save("try/", FIGHTS, button="system", who="passer-by", signs_in=True),
+    Save("recover/", USERS, ACCOUNT | RECOVERY, who="visitor", given=_own_codes),
+    Save("account/codes/", "forums_recoverycode", {"password": PASSWORD}, shows_codes=True),
+    Save("account/delete/", USERS, {"password": PASSWORD}, given=_no_other_gm),
     Save("k/join/<token>/", USERS, ACCOUNT, who="visitor"),
     Save("k/join/<token>/", "forums_membership", who="outsider"),
     Save("k/reset/<uidb64>/<token>/", USERS, PASSWORDS, who="visitor"),

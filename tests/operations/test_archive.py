@@ -28,7 +28,10 @@ OUR_MODELS = [
 ]
 ARCHIVED = [model for model in OUR_MODELS if model._meta.model_name in ROWS]
 LEFT_OUT = {
-    "accounts stay on their server": {"user", "membership", "throttle"},
+    "accounts stay on their server": {"user", "membership", "throttle", "recoverycode"},
+    "each host decides and measures anew": {"serversettings"}
+    | {f"forum.{name}" for name in ("approved", "suspension", "private")}
+    | {f"forum.{name}" for name in ("stored_bytes", "measured_at", "was_full")},
     "private links are secrets": {"invitation", "playerlink", "application.token_digest"},
     "a forum that has one cannot be exported": {"staging"},
     "accounts' undo, and open pages' steps": {

@@ -98,7 +98,7 @@ def test_a_second_tap_works_in_a_browser_that_dropped_the_first_answer(world, sa
     user = sender.client.session.get("_auth_user_id")
 
     sender.client.cookies = cookies
-    again = sender.send_again(signing_in=any("password" in name for name in save.typed))
+    again = sender.send_again(signing_in=save.signs_in or "password" in str(list(save.typed)))
 
     assert (again.status_code, again.url) == (302, first.url)
     assert sender.client.get(again.url).status_code == 200
@@ -112,7 +112,10 @@ def test_a_post_with_no_key_and_no_drawn_values_is_accepted_too(world, save):
     response = sender.send(without={"form_key", "drawn"})
 
     assert save.changes in sender.written
-    assert links_on(response) if save.shows_link else response.status_code == 302
+    if save.shows_codes:
+        assert response.context["codes"]
+    else:
+        assert links_on(response) if save.shows_link else response.status_code == 302
 
 
 @pytest.mark.parametrize("save", [save for save in SAVES if save.shows_link], ids=str)

@@ -58,6 +58,8 @@ class World:
         values |= {"what": "characters", "extension": "csv", "uid": values.get("uid", "0" * 10)}
         values |= {"key": "clash", "system": "duel", "field_kind": "text", "field_key": "xf0"}
         values["kind"] = "change" if "rulings" in route else "move"
+        if route.startswith("host/"):
+            values["number"] = self.helper.user_id
         if route.startswith("k/"):
             values["token"] = self.tokens[route.split("/")[1]] if with_token else "b" * 28
         return "/" + re.sub(r"<(\w+)>", lambda name: str((values | instead)[name[1]]), route)

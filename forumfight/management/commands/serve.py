@@ -18,11 +18,13 @@ from waitress.server import create_server
 from forumfight import data_folder
 from forumfight.backups.daily import backing_up_daily
 from forumfight.backups.schema import from_the_future
+from forumfight.housekeeping import keeping_house
+from forums.quotas.lanes import THREADS
 from forums.services.accounts import invitation_create, server_has_host
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
-# More threads only share the one interpreter; a few keep a slow request from blocking the rest.
-THREADS = 4
+# The threads share one interpreter, and beside a long job a page waits this long after each query.
+SWITCH_SECONDS = 0.001
 CONNECTIONS = 400
 LARGEST_REQUEST = 256 * 1024 * 1024
 START_UP_LOCK = 0xF16  # Any number, as long as every process uses the same.
@@ -65,7 +67,8 @@ class Command(BaseCommand):
         self.stdout.write(_("Forumfight is running at %(address)s/") % {"address": local})
         self.ready(page)
         self.stdout.flush()
-        with backing_up_daily():
+        sys.setswitchinterval(SWITCH_SECONDS)
+        with backing_up_daily(), keeping_house():
             server.run()
 
     def first_page(self, local: str) -> str:
