@@ -21,6 +21,7 @@ from combat.views import (
     setup,
     whole_post,
 )
+from combat.wordings import views as wordings
 
 app_name = "combat"
 
@@ -30,6 +31,8 @@ forum_urls = [
     path("fights/import/", setup.import_fight, name="import"),
     path("forecast/", odds.forecast, name="forecast"),
     path("recap/", recap.recap, name="recap"),
+    path("posts/wordings/", wordings.outcomes, name="wordings"),
+    path("posts/wordings/<slug:outcome>/", wordings.outcome, name="wording"),
     path("lab/", lab.lab, name="lab"),
     path("feed.atom", feeds.forum_feed, name="forum_feed"),
     path("standings/", lists.standings, name="standings"),

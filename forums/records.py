@@ -66,6 +66,17 @@ def load(shape: type[T], data: object, *, at: str = "") -> T:
     return loaded
 
 
+def shaped_as(shape: type[Record]) -> AfterValidator:
+    """For JSON that is stored as it comes, and may be empty."""
+
+    def checked(stored: Json) -> Json:
+        if stored:
+            load(shape, stored)
+        return stored
+
+    return AfterValidator(checked)
+
+
 def dump(record: object, *, brief: bool = False, without: set[str] | None = None) -> Json:
     """The JSON data of a record; `brief` leaves out the fields that hold their default."""
     data: Json = _adapter(type(record)).dump_python(

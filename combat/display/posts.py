@@ -14,7 +14,7 @@ from combat.display.player import declaration_of, is_secret
 from combat.drafting.readiness import Readiness
 from combat.models import Correction, Encounter, Round
 from combat.narration.builder import PostBuilder
-from combat.narration.story import last_used_in
+from combat.narration.storyteller import Storyteller
 from combat.odds.stored_fight import closing_lines
 from combat.reading.teaching import example_line
 from combat.rules.fight_file import PlayedRound
@@ -156,15 +156,11 @@ class Posts:
             return publish(sections(), self.builder.style)
 
     def _told(self, stored: Round) -> PlayedRound:
-        """As it was stored, unless it would now give a secret away or mix two languages."""
-        encounter, played, story = self.encounter, stored.played, stored.story
-        secrets = encounter.hidden.intersection(played.state.by_id)
-        if story and (
-            story["language"] != encounter.forum.language
-            or not secrets.issubset(story.get("hidden", ()))
-        ):
-            return encounter.storyteller.told(played, last_used_in(story))
-        return played
+        return self._storyteller.retold(stored.played)
+
+    @cached_property
+    def _storyteller(self) -> Storyteller:
+        return self.encounter.storyteller
 
     def _stamp(self, *own: Hashable) -> Hashable:
         if len(self.encounter.cast) > KEPT_FIGHTERS:

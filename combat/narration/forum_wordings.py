@@ -6,11 +6,13 @@ from typing import Annotated
 
 from pydantic import Field
 
+from forums.errors import Refusal
+from forums.phrases import gettext as _
 from forums.records import Json, Label, Record
 from forums.wordings.placeholders import MAX_WORDING
 
 MAX_WORDINGS = 20  # of one outcome
-# The forum's row is read for every page, so all its wordings together are limited too.
+# The forum's row is read for every page, so its wordings together are limited too.
 MAX_LETTERS = 40_000
 
 Key = Annotated[str, Field(max_length=500)]
@@ -27,6 +29,12 @@ class StoredWordings(Record):
     own: Mapping[Label, Mapping[Key, Wordings]] = field(default_factory=dict)
     # An outcome of a defined system keeps the key that it had first, whatever it is called since.
     keys: Mapping[Key, Key] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for shelf in self.own.values():
+            if sum(len(each) for wordings in shelf.values() for each in wordings) > MAX_LETTERS:
+                cause = _("A forum's wordings together are at most %(limit)s characters long.")
+                raise Refusal(cause % {"limit": MAX_LETTERS})
 
 
 def shelf_of(system: str, language: str) -> str:

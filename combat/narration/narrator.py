@@ -142,7 +142,8 @@ class BaseNarrator(ABC, Generic[FighterT]):
         if not isinstance(event, events.PoolChanged) or event.by_gm or event.corrects:
             return ()
         is_cost = event.pool == self.state.vocabulary.cost_pool and event.amount < 0
-        return self._pool_changed(event) if is_cost or event.throw else ()
+        is_rolled = event.throw and (event.throw.faces or event.throw.lumps)
+        return self._pool_changed(event) if is_cost or is_rolled else ()
 
     def standing(self, fighter: FighterT) -> list[Filling]:
         """A fighter's line of the state, in pieces."""

@@ -1,32 +1,13 @@
-"""A round's finished sentences. They are stored with it, so that its post never changes."""
+"""Reading a round's stored story."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Annotated, TypeAlias
+from collections.abc import Callable, Iterator
 
-from pydantic import Field
-
+from combat.rules.story import LastUsed
 from forums.markup.tree import Inline, Inlines, UserText, Words
-from forums.records import Count, Json, Label, Record
+from forums.records import Json
 
 MINUS = "−"
-
-Text = Annotated[str, Field(max_length=20_000)]
-# Text, or a fighter and their name as the sentence has it.
-Part: TypeAlias = Text | tuple[Label, Text]
-# For each outcome, the position of the wording that the fight used last.
-LastUsed: TypeAlias = Mapping[Text, Count]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Story(Record):
-    """The shape of `Round.story`, which is empty for a round in the plain style."""
-
-    lines: tuple[tuple[Part, ...], ...]
-    language: Label
-    last_used: LastUsed = field(default_factory=dict)
-    hidden: tuple[Label, ...] = ()  # whose numbers it kept back
 
 
 def last_used_in(story: Json) -> LastUsed:

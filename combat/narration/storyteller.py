@@ -3,21 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
-from zlib import crc32
 
 from django.utils import translation
 
 from combat.narration import phrases
 from combat.narration.forum_wordings import ForumWordings
 from combat.narration.narrator import BaseNarrator, Veil
-from combat.narration.story import LastUsed, Part, last_used_in
+from combat.narration.story import last_used_in
 from combat.narration.teller import Beat, Passage
+from combat.narration.turns import Turns
 from combat.narration.voice import Voice
 from combat.rules.fight_file import PlayedRound
+from combat.rules.story import LastUsed, Part
 from forums.markup.tree import Inlines, UserText
 from forums.names import NO_NAMES, Name, Names
 from forums.records import Json
-from forums.wordings.filling import next_filled
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,17 +37,27 @@ class Storyteller:
         if self.voice is None:
             return replace(played, story={})
         narrator = self.narrator_type(played.state, veiled=self.veiled)
-        narrator.names, used = self.names, dict(last_used)
+        narrator.names, turns = self.names, Turns(last_used, self.seed)
         with translation.override(self.language):
             passages = self.voice.teller(narrator, played, self.language).passages()
         story: Json = {
-            "lines": [self._line(each, narrator, used) for each in passages],
+            "lines": [self._line(each, narrator, turns) for each in passages],
             "language": self.language,
-            "last_used": used,
+            "last_used": turns.used,
         }
         if hidden := [each.id for each in played.state.fighters if narrator.hides(each.id)]:
             story["hidden"] = hidden
         return replace(played, story=story)
+
+    def retold(self, played: PlayedRound) -> PlayedRound:
+        """With the story that it has, unless that would now give a secret away or mix languages."""
+        if not (story := played.story):
+            return played
+        hides = self.narrator_type(played.state, veiled=self.veiled).hides
+        secrets = set(filter(hides, played.state.by_id))
+        if story["language"] == self.language and secrets.issubset(story.get("hidden", ())):
+            return played
+        return self.told(played, last_used_in(story))
 
     def each_told(self, rounds: Iterable[PlayedRound]) -> Iterator[PlayedRound]:
         """A fight from its first round."""
@@ -57,13 +67,11 @@ class Storyteller:
             last_used = last_used_in(told.story)
             yield told
 
-    def _line(
-        self, passage: Passage, narrator: BaseNarrator[Any], used: dict[str, int]
-    ) -> list[Any]:
+    def _line(self, passage: Passage, narrator: BaseNarrator[Any], turns: Turns) -> list[Any]:
         line: list[Any] = []
         for each in passage.parts:
             parts = (
-                self._sentence(each, narrator, used)
+                self._sentence(each, narrator, turns)
                 if isinstance(each, Beat)
                 else _plain(each, narrator)
             )
@@ -74,26 +82,22 @@ class Storyteller:
                     line.append(part if isinstance(part, str) else list(part))
         return line
 
-    def _sentence(
-        self, beat: Beat, narrator: BaseNarrator[Any], used: dict[str, int]
-    ) -> list[Part]:
+    def _sentence(self, beat: Beat, narrator: BaseNarrator[Any], turns: Turns) -> list[Part]:
         people = {"actor": beat.actor, "target": beat.target}
         values: dict[str, Name | str] = {**beat.values}
         values |= {place: narrator.who(fighter) for place, fighter in people.items() if fighter}
-        for key, wordings in self._choices(beat):
-            after = used.get(key, crc32(f"{self.seed}{key}".encode()))
-            if chosen := next_filled(wordings, values, after):
-                used[key], sentence = chosen
+        for key, wordings, own in self._choices(beat):
+            if sentence := turns.next(key, wordings, values | own, actor=beat.actor):
                 return [(people[it.person], it.text) if it.person else it.text for it in sentence]
         raise LookupError(f"{beat.outcome} has no wording for names of unknown gender")
 
-    def _choices(self, beat: Beat) -> Iterator[tuple[str, Sequence[str]]]:
+    def _choices(self, beat: Beat) -> Iterator[tuple[str, Sequence[str], dict[str, str]]]:
         """The GM's may all need a case that this name lacks. The stock ones never do."""
-        for named in beat.named:
-            yield self.own.key_of(named), self.own.of(named)
-        yield beat.outcome, self.own.of(beat.outcome)
+        for named, word in beat.named.items():
+            yield self.own.key_of(named), self.own.of(named), {"outcome": word}
+        yield beat.outcome, self.own.of(beat.outcome), {}
         assert self.voice
-        yield beat.outcome, self.voice.stock(self.language)[beat.outcome].wordings
+        yield beat.outcome, self.voice.stock(self.language)[beat.outcome].wordings, {}
 
 
 def _plain(told: Inlines, narrator: BaseNarrator[Any]) -> Iterator[Part]:

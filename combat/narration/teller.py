@@ -29,7 +29,8 @@ class Beat:
     actor: str = ""
     target: str = ""
     values: Mapping[str, str] = field(default_factory=dict)
-    named: Sequence[str] = ()  # keys of the forum's own outcomes, whose wordings come first
+    # The forum's own outcomes, whose wordings come first: the key and the word of each.
+    named: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -154,12 +155,24 @@ class BaseTeller(Generic[FighterT]):
         return ""
 
     def blow(
-        self, outcome: str, attacker: str, target: str, *, harm: str | None, weapon: str = ""
+        self,
+        outcome: str,
+        attacker: str,
+        target: str,
+        *,
+        harm: str | None,
+        weapon: str = "",
+        is_extra: bool | None = None,
     ) -> None:
-        """`harm` is None for a miss, and empty for a hit with no number to show."""
+        """`harm` is None for a miss, and empty for a hit with no number to show.
+
+        `is_extra` is for a system that tells a boss's blows out of their order.
+        """
         means = with_weapon(weapon, self.language) if weapon else ""
         results, others = [harm or ""], dict[str, list[str]]()
-        if move := self._move_in(attacker, target):
+        if is_extra is None:
+            is_extra = self._comes_after_the_move(attacker, target)
+        if move := None if is_extra else self._moves.get(attacker):
             means = with_move(move.name, self.language, self.move_kind())
             if harm is not None:
                 others = self._effects(move, attacker, "on_hit", target)
@@ -186,15 +199,15 @@ class BaseTeller(Generic[FighterT]):
         ]
         return bool(event.reason) and not event.by_gm and event.reason in names
 
-    def _move_in(self, attacker: str, target: str) -> Move | None:
+    def _comes_after_the_move(self, attacker: str, target: str) -> bool:
         """A boss's extra attacks come after the blows of its move, and are made without it."""
         struck = self._struck.setdefault(attacker, set())
         is_swept = target in self._swept(attacker) and target not in struck
         extra = self.played.record.get("extra_attacks", {}).get(attacker, ())
         if attacker not in self._moves or (struck and target in extra and not is_swept):
-            return None
+            return True
         struck.add(target)
-        return self._moves[attacker]
+        return False
 
     def _swept(self, user: str) -> Sequence[str]:
         """Whom the fighter's move strikes besides its target."""
@@ -281,6 +294,8 @@ class BaseTeller(Generic[FighterT]):
         sheet, rounds = self.fighters[fighter].sheet, max(effect.rounds, 1)
         if effect.changes_pool:
             change = self._pool_amount(effect.to, effect.amount, is_loss=effect.kind == "damage")
+            if rounds == 1:
+                return _("%(change)s a little later") % {"change": change}
             template = ngettext(
                 "%(change)s a round for %(count)s round",
                 "%(change)s a round for %(count)s rounds",
@@ -311,7 +326,8 @@ class BaseTeller(Generic[FighterT]):
 
     def tell_others(self, effects: Mapping[str, Sequence[str]]) -> None:
         for fighter, results in effects.items():
-            self.then(Beat("affected", fighter, values={"result": listed(results)}))
+            if (result := listed(results)) != _("no change"):
+                self.then(Beat("affected", fighter, values={"result": result}))
 
 
 def _is_offensive(move: Move) -> bool:

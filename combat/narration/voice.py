@@ -44,9 +44,8 @@ class Voice:
     def stock(self, language: str) -> Mapping[str, Outcome]:
         return _stock(self.folder, language)
 
-    def outcomes(self, language: str) -> list[Outcome]:
-        stock = self.stock(language)
-        return [*(_named(each, stock[each.like]) for each in self.named), *stock.values()]
+    def named_outcomes(self, language: str) -> list[Outcome]:
+        return [_named(each, self.stock(language)[each.like]) for each in self.named]
 
 
 @cache
@@ -74,13 +73,13 @@ def _stock(folder: Path, language: str) -> Mapping[str, Outcome]:
 
 
 def _named(named: Named, like: Outcome) -> Outcome:
-    own = {"action": named.action, "outcome": named.word, "with": ""}
+    own = {"action": named.action, "outcome": named.word}
     return Outcome(
         key=named.key,
-        group=named.action or like.title,
+        group=named.action,
         title=named.word or named.action,
         wordings=(),
-        places=like.places | {"action", "outcome"},
+        places=like.places | {place for place, value in own.items() if value},
         sample={**like.sample, **own},
         like=like.key,
     )

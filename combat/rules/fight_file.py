@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain, repeat
 from typing import Any
 
 from combat.rules.about import About, about_of
@@ -41,7 +42,7 @@ class PlayedRound:
     fingerprint: str
     unused: tuple[Slot, ...] = ()
     skipped: tuple[str, ...] = ()  # those who missed the deadline, which no file records
-    story: Json = field(default_factory=dict)  # its sentences, which no file records either
+    story: Json = field(default_factory=dict)  # its sentences, which are no part of its record
 
     @classmethod
     def of(cls, record: Json, outcome: Resolution[Any], *, after: str) -> "PlayedRound":
@@ -84,6 +85,11 @@ class Replay:
     def fingerprints(self) -> list[str]:
         """The first is the opening's, so a round's number is its index."""
         return [self.start_fingerprint, *(played.fingerprint for played in self.rounds)]
+
+    def told_rounds(self) -> Iterator[PlayedRound]:
+        """Each with its story, if the file has one."""
+        for played, story in zip(self.rounds, chain(self.about.stories, repeat({})), strict=False):
+            yield replace(played, story=story)
 
     def summary(self) -> Json:
         state = self.state

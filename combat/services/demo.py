@@ -17,11 +17,14 @@ from combat.services.rounds import round_mark_posted, round_roll_and_resolve
 from combat.tournaments.prizes import Prize
 from combat.tournaments.rolling_out import tournament_roll_out
 from combat.tournaments.services import tournament_create, tournament_mark_posted
+from combat.wordings.outcomes import outcomes_of
+from combat.wordings.services import wordings_set
 from forums.models import Forum
 
 
 def populate(forum: Forum, characters: Sequence[Character]) -> None:
     """A fight that is over, one under way, a pack and a boss about to attack, and a tournament."""
+    _own_wording(forum)
     _tournament(forum, characters[:4])
     _ambush(forum, characters[:2])
     _boss_fight(forum, characters[:4])
@@ -31,6 +34,13 @@ def populate(forum: Forum, characters: Sequence[Character]) -> None:
     with locked(_fight(forum, characters[2:4])) as running:
         # No demo character can fall to a single round.
         round_roll_and_resolve(preview=RoundPreview(running, draft_of(running)))
+
+
+def _own_wording(forum: Forum) -> None:
+    added = "Зрители ахают: {кто} атакует {чем}, и {цель} отшатывается ({итог})"
+    for entry in outcomes_of(forum):
+        if entry.key == "hit":
+            wordings_set(forum=forum, entry=entry, wordings=[*entry.wordings, added])
 
 
 def _tournament(forum: Forum, characters: Sequence[Character]) -> None:

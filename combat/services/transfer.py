@@ -87,13 +87,15 @@ def _json(value: Json) -> str:
 
 
 def fight_about(encounter: Encounter, *, for_gm: bool) -> Json:
-    """The GM's words are for the forum, which may show them to its members only."""
+    """The posts' words are for the forum, which may show them to its members only."""
     rounds = list(encounter.log.values_list("created_at", "words"))
     rolled_at = encounter.rolls.values_list("created_at", flat=True).iterator()
+    stories = tuple(encounter.log.values_list("story", flat=True)) if for_gm else ()
     about = About(
         title=encounter.title,
         words=tuple(words for _moment, words in rounds if for_gm),
         resolved_at=tuple(moment for moment, _words in rounds),
+        stories=stories if any(stories) else (),
         rolled_at=tuple(rolled_at),
         hidden=tuple(sorted(encounter.hidden)) if for_gm else (),
     )
@@ -127,13 +129,14 @@ def encounter_import(*, forum: Forum, replay: Replay) -> Encounter:
             encounter.roll_count, encounter.fingerprint = len(rolls), fingerprint
             encounter.imported_as = encounter.extent
             encounter.save()
-            encounter_settle(encounter=encounter, state=state, fingerprint=fingerprint, story={})
+            story = encounter.log.values_list("story", flat=True).last() or {}
+            encounter_settle(encounter=encounter, state=state, fingerprint=fingerprint, story=story)
     return encounter
 
 
 def _store_log(encounter: Encounter, replay: Replay, rolls: list[_FileRoll]) -> Iterator[None]:
     about, now = replay.about, timezone.now()
-    rows = (round_row(encounter, each) for each in replay.rounds)
+    rows = (round_row(encounter, each) for each in replay.told_rounds())
     told = zip(rows, _padded(about.words, ""), _padded(about.resolved_at, now), strict=False)
     for row in starmap(_dated, told):
         row.save()

@@ -32,14 +32,14 @@ from combat.models import (
     Tournament,
 )
 from combat.narration.forum_wordings import StoredWordings
-from combat.narration.story import LastUsed, Story
 from combat.rules.recorded import Origin, ServerRoll
+from combat.rules.story import LastUsed, StoredStory
 from forums import names
 from forums.errors import Refusal
 from forums.limits import MAX_FIGHTERS, MAX_NAME, MAX_POST_LENGTH, MAX_ROUNDS, MAX_SYSTEM_VERSIONS
 from forums.models import Forum, SystemDraft, SystemVersion
 from forums.phrases import gettext as _
-from forums.records import Count, Json, Label, Moment, Name, Record, Remark, dump, load
+from forums.records import Count, Json, Label, Moment, Name, Record, Remark, dump, load, shaped_as
 from forums.tokens import PUBLIC_ID_LENGTH
 
 
@@ -54,17 +54,6 @@ def _web_address(url: str) -> str:
 
 def _naming(stored: Json) -> Json:
     return dump(load(names.Name, stored), brief=True)
-
-
-def _shaped_as(shape: type[Record]) -> AfterValidator:
-    """For JSON that is stored as it comes, and may be empty."""
-
-    def checked(stored: Json) -> Json:
-        if stored:
-            load(shape, stored)
-        return stored
-
-    return AfterValidator(checked)
 
 
 PublicId = Annotated[str, Field(pattern=f"^[0-9A-Za-z]{{{PUBLIC_ID_LENGTH}}}$")]
@@ -95,7 +84,7 @@ class ForumRow(Record):
     definition: Json | None = None
     system_version: Annotated[int, Field(ge=0, le=MAX_SYSTEM_VERSIONS)] = 0
     system_shared: bool = False
-    wordings: Annotated[Json, _shaped_as(StoredWordings)] = field(default_factory=dict)
+    wordings: Annotated[Json, shaped_as(StoredWordings)] = field(default_factory=dict)
     extra_fields: list[Json] = field(default_factory=list)
     rewards: Json = field(default_factory=dict)
     rules_text: Text = ""
@@ -345,7 +334,7 @@ class RoundRow(Record):
     superseded_by: Annotated[int, Field(ge=1)] | None  # counting the fight's corrections
     declared: list[tuple[Name, bool, bool]] = field(default_factory=list)
     unrecorded: Values = field(default_factory=dict)
-    story: Annotated[Json, _shaped_as(Story)] = field(default_factory=dict)
+    story: StoredStory = field(default_factory=dict)
     called: Annotated[list[tuple[Remark, Remark]], Field(max_length=MAX_FIGHTERS)] | None = None
 
 

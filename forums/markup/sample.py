@@ -49,7 +49,8 @@ def sample_post(style: PostStyle, forum_name: str, link: str) -> Post:
     state: Post = tuple(Line(joined(" — ", row)) for row in rows)
     if style.layout == "table":
         state = (Table((fill(_("Fighter")), fill(_("Condition"))), rows),)
-    sums = tuple(Line(fill(line, **names)) for line in _sums(style))
+    cause = fill(" (%(cause)s)", cause=fill(_("edge"))) if style.layout == "detailed" else ()
+    sums = tuple(Line(fill(line, cause=cause, **names)) for line in _sums())
     both = fill(_("%(first)s and %(second)s"), **names)
     call = fill(pgettext("several names, which are not declined", "Over to %(names)s."), names=both)
     post = (
@@ -77,15 +78,15 @@ def _row(style: PostStyle, side: int, name: str, bar: Bar, state: str) -> tuple[
     return _name(style, side, name), joined(" ", [bar if style.bars else (), fill(state)])
 
 
-def _sums(style: PostStyle) -> list[str]:
-    if style.layout == "detailed":
-        checks = [
-            _("Reaction. %(first)s: 5 + 1 (edge) = 6. %(second)s: 2. %(first)s strikes."),
-            _("Agility. %(first)s: 2 + 2 (edge) = 4. %(second)s: 2. A hit."),
-        ]
-    else:
-        checks = [
-            _("Reaction. %(first)s: 5 + 1 = 6. %(second)s: 2. %(first)s strikes."),
-            _("Agility. %(first)s: 2 + 2 = 4. %(second)s: 2. A hit."),
-        ]
-    return [*checks, _("Damage: strength 4.")]
+def _sums() -> list[str]:
+    return [
+        _(
+            "Reaction 4 against 3: an edge of 1."
+            " %(first)s: 5 + 1%(cause)s = 6. %(second)s: 2. %(first)s strikes."
+        ),
+        _(
+            "Agility 4 against 2: an edge of 2."
+            " %(first)s: 2 + 2%(cause)s = 4. %(second)s: 2. A hit."
+        ),
+        _("Damage: strength 4."),
+    ]

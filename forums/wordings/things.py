@@ -61,6 +61,13 @@ def with_weapon(name: str, language: str) -> str:
     return f"with {_quoted(name, '“”')}"
 
 
+def names_a_thing(text: str) -> bool:
+    """Whether a free remark is only a listed noun, with an adjective at most: “ржавый кунай”."""
+    *before, noun = text.lower().split() or [""]
+    is_listed = noun in _INSTRUMENTAL and instrumental(text.lower()) is not None
+    return len(before) <= 1 and (is_listed or (not before and bool(_ENGLISH.fullmatch(noun))))
+
+
 def with_move(name: str, language: str, kind: str) -> str:
     """`kind` is what the system calls a move, in the instrumental: “техникой «Чидори»”."""
     if language != "ru":
@@ -74,7 +81,7 @@ def with_move(name: str, language: str, kind: str) -> str:
 
 def instrumental(name: str) -> str | None:
     """Adjectives and a listed noun are declined. What follows them stays: “Прыжком с уступа”."""
-    words, declined = name.split(), []
+    words, declined = name.split(), list[str]()
     if "," in name or "и" in words:
         return None
     for position, word in enumerate(words):

@@ -71,6 +71,8 @@ ROUTES = {
     FORUM + "system/edit/<uid>/": (BOTH, GMS),
     FORUM + "posts/": (BOTH, GMS),
     FORUM + "posts/test/": (BOTH, GMS),
+    FORUM + "posts/wordings/": (GET, GMS),
+    FORUM + "posts/wordings/<outcome>/": (BOTH, GMS),
     FORUM + "team/": (BOTH, GMS, OWNER),
     FORUM + "team/links/": (BOTH, GMS),
     FORUM + "team/leave/": (POST, GMS),

@@ -210,6 +210,7 @@ SAVES = [
     Save(FORUM + "rules/text/", "forums_forum", {"text": "Иначе"}),
     Save(FORUM + "posts/", "forums_forum", {"layout": "table"}),
     Save(FORUM + "posts/test/", "forums_forum", {"features": "bold"}),
+    Save(FORUM + "posts/wordings/<outcome>/", "forums_forum", {"wordings": "{кто} бьёт"}),
     Save(TEAM, INVITATIONS, shows_link=True),
     Save(TEAM + "links/", "combat_playerlink", given=_a_gm_leaves, shows_link=True),
     Save(TEAM + "links/", "forums_forum", button="keep", given=_a_gm_leaves),

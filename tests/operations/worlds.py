@@ -57,6 +57,7 @@ class World:
         values = self.ids | {"number": 1, "corrected": 1, "seen": 0, "prefix": "f1", "step": "age"}
         values |= {"what": "characters", "extension": "csv", "uid": values.get("uid", "0" * 10)}
         values |= {"key": "clash", "system": "duel", "field_kind": "text", "field_key": "xf0"}
+        values["outcome"] = "hit"
         values["kind"] = "change" if "rulings" in route else "move"
         if route.startswith("host/"):
             values["number"] = self.helper.user_id

@@ -1,4 +1,5 @@
 import json
+from collections.abc import Iterable
 from itertools import chain, repeat
 from typing import Any
 
@@ -10,7 +11,8 @@ from django.utils.translation import gettext as _
 from combat.management.fight_files import REFUSED, replay_file
 from combat.narration.builder import PostBuilder
 from combat.narration.phrases import default_title
-from combat.rules.fight_file import Replay
+from combat.narration.storyteller import Storyteller
+from combat.rules.fight_file import PlayedRound, Replay
 from combat.rules.fingerprint import quoted_in
 from combat.systems.base import system_behind
 from forums.markup.dialects import DEFAULT_DIALECT, DIALECTS
@@ -34,7 +36,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--wording",
             choices=["lively", "plain"],
-            help="lively by default, but plain for a file of version 0.1.0",
+            help="by default as the file has it, or else lively (plain for a file of 0.1.0)",
         )
         parser.add_argument(
             "--fingerprint", help="say which round of the file has this fingerprint"
@@ -50,9 +52,8 @@ class Command(BaseCommand):
             self.stdout.write(json.dumps(replay.summary(), ensure_ascii=False))
             return
         with translation.override(options["language"] or "ru"):
-            usual = "lively" if replay.referee.setup.rules_version > 1 else "plain"
-            is_plain = (options["wording"] or usual) == "plain"
-            self.stdout.write(_post(replay, PostStyle(dialect=options["markup"], plain=is_plain)))
+            style = PostStyle(dialect=options["markup"])
+            self.stdout.write(_post(replay, style, options["wording"]))
 
 
 def _match(replay: Replay, quoted: str) -> str:
@@ -71,7 +72,14 @@ def _match(replay: Replay, quoted: str) -> str:
     raise CommandError(_("No round of this fight has that code."))
 
 
-def _post(replay: Replay, style: PostStyle) -> str:
+def _told(replay: Replay, storyteller: Storyteller, wording: str | None) -> Iterable[PlayedRound]:
+    if wording is None and replay.about.stories:
+        return map(storyteller.retold, replay.told_rounds())
+    usual = "lively" if replay.referee.setup.rules_version > 1 else "plain"
+    return replay.rounds if (wording or usual) == "plain" else storyteller.each_told(replay.rounds)
+
+
+def _post(replay: Replay, style: PostStyle, wording: str | None) -> str:
     setup, about = replay.referee.setup, replay.about
     fights = system_behind(replay.referee).fights
     builder = PostBuilder(
@@ -82,9 +90,10 @@ def _post(replay: Replay, style: PostStyle) -> str:
         veiled=True if about.hidden is None else frozenset(about.hidden),
     )
     storyteller = fights.storyteller(
-        translation.get_language(), plain=style.plain, veiled=builder.veiled
+        translation.get_language(), veiled=builder.veiled, seed=builder.title
     )
-    rounds = zip(storyteller.each_told(replay.rounds), chain(about.words, repeat("")), strict=False)
+    told = _told(replay, storyteller, wording)
+    rounds = zip(told, chain(about.words, repeat("")), strict=False)
     sections = builder.whole(replay.start, replay.start_fingerprint, rounds)
     if replay.needs:
         sections.append(builder.request(replay.waiting_state, needed=replay.needs, ahead=()))

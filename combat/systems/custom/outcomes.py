@@ -28,11 +28,13 @@ def named_outcomes(ruleset: Ruleset) -> tuple[Named, ...]:
     return tuple(each for group in _groups(ruleset).values() for each in group)
 
 
-def renamed_outcomes(old: Ruleset, new: Ruleset) -> dict[str, str]:
-    """From new keys to old ones: a word that stands where another stood is its new name."""
-    renamed, earlier = {}, _groups(old)
+def former_keys(old: Ruleset, new: Ruleset) -> dict[str, str | None]:
+    """Of each outcome, if any. A word that stands where another stood is its new name."""
+    renamed: dict[str, str | None] = {}
+    earlier = _groups(old)
     for action, group in _groups(new).items():
         before, after = ([it.key for it in each] for each in (earlier.get(action, ()), group))
+        renamed |= {key: key if key in before else None for key in after}
         for change, start, end, since, until in SequenceMatcher(None, before, after).get_opcodes():
             gone = [key for key in before[start:end] if key not in after]
             come = [key for key in after[since:until] if key not in before]
@@ -44,7 +46,7 @@ def renamed_outcomes(old: Ruleset, new: Ruleset) -> dict[str, str]:
 def attacks_of(ruleset: Ruleset) -> frozenset[str]:
     """The keys of the actions that can do something to an enemy."""
     aimed = (it for it in ruleset.turn_actions if it.target in {"enemy", "enemies"})
-    return frozenset(it.key for it in aimed if _touches_target(it.steps, ruleset))
+    return frozenset(it.key for it in aimed if _touches("target", it.steps, ruleset))
 
 
 def _groups(ruleset: Ruleset) -> dict[str, list[Named]]:
@@ -59,14 +61,15 @@ def _groups(ruleset: Ruleset) -> dict[str, list[Named]]:
 def _of_action(action: d.Action, ruleset: Ruleset) -> Iterator[Named]:
     is_attack = action.key in attacks_of(ruleset)
     usual = "hit" if is_attack else "acts" if action.target == "self" else "aimed"
-    tables = (step for step in _reached(action.steps, ruleset) if isinstance(step, d.Table))
+    tables = (step for step, _swap in _reached(action.steps, ruleset) if isinstance(step, d.Table))
     rows = [row for table in tables for row in table.table if row.outcome]
     if not rows:
         yield Named(key_of(action.identity, ""), action.name, "", usual)
     for row in rows:
         like = usual
-        if is_attack and not _touches_target(row.then, ruleset):
+        if is_attack and not _touches("target", row.then, ruleset):
             like = "miss" if is_miss([row.outcome]) else "attack"
+            like = "backfires" if _touches("actor", row.then, ruleset) else like
         yield Named(key_of(action.identity, row.outcome), action.name, row.outcome, like)
 
 
@@ -77,16 +80,24 @@ def _distinct(outcomes: Iterator[Named]) -> list[Named]:
     return list(firsts.values())
 
 
-def _touches_target(steps: d.Steps, ruleset: Ruleset) -> bool:
-    return any(getattr(step, "who", "") == "target" for step in _reached(steps, ruleset))
+def _touches(who: str, steps: d.Steps, ruleset: Ruleset) -> bool:
+    other = {"actor": "target", "target": "actor"}[who]
+    return any(
+        getattr(step, "who", "") == (other if is_swapped else who)
+        for step, is_swapped in _reached(steps, ruleset)
+    )
 
 
-def _reached(steps: d.Steps, ruleset: Ruleset) -> Iterator[d.Step]:
-    """Those behind a `do` as well."""
-    waiting, seen = [steps], set()
+def _reached(steps: d.Steps, ruleset: Ruleset) -> Iterator[tuple[d.Step, bool]]:
+    """Those behind a `do` as well, each with whether the two have swapped places by then."""
+    waiting, seen = [(steps, False)], set()
     while waiting:
-        for step in d.every_step(waiting.pop(0)):
-            yield step
-            if isinstance(step, d.Do) and (key := word_key(step.do)) not in seen:
-                seen.add(key)
-                waiting.append(ruleset.actions[key].steps)
+        steps, is_swapped = waiting.pop(0)
+        for step in d.every_step(steps):
+            yield step, is_swapped
+            if not isinstance(step, d.Do):
+                continue
+            key, swaps = word_key(step.do), is_swapped != step.swap
+            if (key, swaps) not in seen:
+                seen.add((key, swaps))
+                waiting.append((ruleset.actions[key].steps, swaps))

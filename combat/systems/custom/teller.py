@@ -57,7 +57,7 @@ class Teller(BaseTeller[Fighter]):
         if event.is_mutual and self._is_hurt(actor, facts) and not self._is_hurt(target, facts):
             actor, target = target, actor
         outcome, results = self._outcome(event, action, actor, target, facts), self._results(facts)
-        subject = {"clash": "", "acts": actor}.get(outcome, target)
+        subject = {"clash": "", "acts": actor, "backfires": actor}.get(outcome, target)
         options = [] if self.narrator.hides(actor) or actor != event.fighter else event.options
         if outcome == "attack" and is_miss(stretch.words):
             outcome = "miss"
@@ -70,7 +70,7 @@ class Teller(BaseTeller[Fighter]):
             "with": self._means(actor, action, options),
             "result": result,
         }
-        named = [key_of(action.identity, word) for word in reversed(stretch.words or [""])]
+        named = {key_of(action.identity, word): word for word in reversed(stretch.words or [""])}
         self.add(Beat(outcome, actor, target, values, named))
         self.tell_others({fighter: [each] for fighter, each in results.items()})
         self._falls(facts)
@@ -87,7 +87,12 @@ class Teller(BaseTeller[Fighter]):
             return "last_blow"
         marked = (it.fighter for it in facts if isinstance(it, Marked) and it.kind == "applied")
         drained = (it.fighter for it in facts if isinstance(it, Changed) and it.amount < 0)
-        return "hit" if self._is_hurt(target, facts) or target in {*marked, *drained} else "attack"
+        if self._is_hurt(target, facts) or target in {*marked, *drained}:
+            return "hit"
+        # With no pool that puts a fighter out, a cost cannot be told from a wound.
+        return (
+            "backfires" if self.narrator.ruleset.life and self._is_hurt(actor, facts) else "attack"
+        )
 
     def _is_hurt(self, fighter: str, facts: Sequence[Fact]) -> bool:
         """With no pool that puts a fighter out, any change counts."""
@@ -128,7 +133,7 @@ class Teller(BaseTeller[Fighter]):
     def _falls(self, facts: Sequence[Fact]) -> None:
         for fact in facts:
             if isinstance(fact, Fell):
-                values, named = {"outcome": fact.word}, [key_of(OUT, fact.word)]
+                values, named = {"outcome": fact.word}, {key_of(OUT, fact.word): fact.word}
                 self.follow(Beat("out", fact.fighter, "", values, named), fact.fighter)
 
     def _results(self, facts: Sequence[Fact]) -> dict[str, str]:

@@ -75,7 +75,7 @@ class Narrator(BaseNarrator[Fighter]):
                 if event.winner:
                     result = self.say(_("%(name)s strikes."), event.winner)
                 stats = self._stats("reaction", event.throws, event.raised)
-                return sentences(Words(_("Reaction.")), stats, self._check(*event.throws), result)
+                return sentences(stats, self._check(*event.throws), result)
             case records.AgilityChecked():
                 results = {event.attack.fighter: _("A hit."), event.dodge.fighter: _("A miss.")}
                 verdict = results.get(
@@ -83,7 +83,7 @@ class Narrator(BaseNarrator[Fighter]):
                 )
                 check = self._check(event.attack, event.dodge)
                 stats = self._stats("agility", (event.attack, event.dodge), event.raised)
-                return sentences(Words(_("Agility.")), stats, check, Words(verdict))
+                return sentences(stats, check, Words(verdict))
             case records.Strike():
                 return sentences(self._unopposed(event), self._damage(event))
         return super().sums(event)
@@ -108,25 +108,34 @@ class Narrator(BaseNarrator[Fighter]):
                         yield self.say(why[stat], event.fighter, points=points)
 
     def _stats(self, stat: Stat, throws: Sequence[Throw], raised: records.Raised) -> Inlines:
-        """Only the difference of two stats reaches the dice, so a raise may seem to vanish."""
-        if not raised:
-            return ()
-        told, totals = [], []
-        for throw, added in zip(throws, raised, strict=True):
-            parts = [Bonus("", self.state.by_id[throw.fighter].sheet.standing[stat]), *added]
-            shown = fill(_("hidden")) if self.hides(throw.fighter) else self.addition(parts)
-            told.append(self.say("%(name)s — %(sum)s", throw.fighter, sum=shown))
-            totals.append(total_of(parts))
+        """Only the difference of two stats reaches the dice, so points may seem to vanish."""
+        name = Words(_("Reaction.") if stat == "reaction" else _("Agility."))
+        sides = {
+            throw.fighter: [Bonus("", self.state.by_id[throw.fighter].sheet.standing[stat]), *added]
+            for throw, added in zip(throws, raised, strict=False)
+        }
+        shown = {key: self._stat(parts) for key, parts in sides.items() if not self.hides(key)}
+        if not shown:
+            return (name,)
+        if len(shown) < len(sides):
+            [(fighter, own)] = shown.items()
+            secret = _("%(name)s has %(sum)s; the difference counts in secret.")
+            return sentences(name, self.say(secret, fighter, sum=own))
+        first, second = (max(total_of(parts), 0) for parts in sides.values())
         edge = sum(it.amount for throw in throws for it in throw.bonuses if it.cause == "edge")
-        if any(self.hides(throw.fighter) for throw in throws):
-            template = _("%(stats)s: the difference is added in secret.")
-        elif edge < abs(totals[0] - totals[1]) and min(totals) >= 0:
-            template = _("%(stats)s: the edge stops at its limit of %(edge)s.")
+        if edge < abs(first - second):
+            template = _("%(first)s against %(second)s: the edge stops at %(edge)s.")
         elif edge:
-            template = _("%(stats)s: an edge of %(edge)s.")
+            template = _("%(first)s against %(second)s: an edge of %(edge)s.")
         else:
-            template = _("%(stats)s: level, so no edge.")
-        return fill(template, stats=joined(", ", told), edge=edge)
+            template = _("%(first)s against %(second)s: no edge.")
+        ours, theirs = shown.values()
+        label = Words(name.text.removesuffix("."))
+        return sentences(label, fill(template, first=ours, second=theirs, edge=edge))
+
+    def _stat(self, parts: Sequence[Bonus]) -> Inlines:
+        told = self.addition(parts)
+        return fill(_("%(sum)s (counts as 0)"), sum=told) if total_of(parts) < 0 else told
 
     def _boost(self, event: records.Declared) -> Inlines:
         boost = event.action.boost

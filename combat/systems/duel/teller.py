@@ -1,5 +1,7 @@
+from itertools import islice
+
 from combat.narration.teller import BaseTeller, Beat, Passage
-from combat.rules.events import Event
+from combat.rules.events import Event, StatusChanged
 from combat.systems.duel.rules.records import AgilityChecked, Declared, Fighter, Strike
 
 # By how much the agility check is won.
@@ -10,9 +12,13 @@ class Teller(BaseTeller[Fighter]):
     def passages(self) -> list[Passage]:
         """All strike at once. Whoever falls is told to fall last, so as not to strike after it."""
         strikes = [each for each in self.ahead if isinstance(each, Strike)]
-        in_order = iter(sorted(strikes, key=lambda strike: not self.fighters[strike.target].able))
+        in_order = iter(sorted(strikes, key=self._lateness))
         self.ahead = [next(in_order) if isinstance(it, Strike) else it for it in self.ahead]
         return super().passages()
+
+    def _lateness(self, strike: Strike) -> tuple[bool, bool]:
+        falls = not self.fighters[strike.target].able
+        return falls, falls and strike.damage is not None
 
     def blow_of(self, event: Event) -> tuple[str, str] | None:
         return (event.attacker, event.target) if isinstance(event, Strike) else None
@@ -29,7 +35,8 @@ class Teller(BaseTeller[Fighter]):
                 traits = self.fighters[event.attacker].sheet.traits
                 weapon = next((trait.name for trait in traits if trait.weapon), "")
                 outcome, harm = self._outcome(event), self._harm(event)
-                self.blow(outcome, event.attacker, event.target, harm=harm, weapon=weapon)
+                pair = event.attacker, event.target
+                self.blow(outcome, *pair, harm=harm, weapon=weapon, is_extra=self._is_extra(event))
             case _:
                 super().tell(event)
 
@@ -39,6 +46,8 @@ class Teller(BaseTeller[Fighter]):
             return "parried" if margin is not None and margin >= -BARELY else "miss"
         if damage is None:
             return "harmless"
+        if not self.fighters[strike.attacker].able and self._has_fallen(strike.attacker):
+            return "parting"
         if self.fall_of(strike.target, ["down"]):
             return "last_blow"
         if not self.is_secret(strike.attacker, strike.target) and (
@@ -48,6 +57,17 @@ class Teller(BaseTeller[Fighter]):
         if margin is None or BARELY < margin < SQUARELY:
             return "hit"
         return "barely" if margin <= BARELY else "squarely"
+
+    def _has_fallen(self, fighter: str) -> bool:
+        """Whether the story has said so already."""
+        return not any(isinstance(it, StatusChanged) and it.fighter == fighter for it in self.ahead)
+
+    def _is_extra(self, strike: Strike) -> bool:
+        """A boss's extra attacks are the last of its strikes, in whatever order they are told."""
+        extra = self.played.record.get("extra_attacks", {}).get(strike.attacker, ())
+        strikes = (it for it in reversed(self.played.events) if isinstance(it, Strike))
+        own = (it for it in strikes if it.attacker == strike.attacker)
+        return any(each is strike for each in islice(own, len(extra)))
 
     def _margin(self, strike: Strike) -> int | None:
         """Of the check that decided the strike, which is the last before it."""

@@ -8,6 +8,7 @@ from combat.systems.shinobi.rules.sheet import SHURIKEN, STATS
 from forums.phrases import gettext as _
 from forums.phrases import pgettext
 from forums.records import Json, dump
+from forums.wordings.things import names_a_thing
 
 # By how much the attack roll passes the armour class, or falls short of it.
 BARELY, SQUARELY = 10, 40
@@ -37,9 +38,9 @@ class Teller(BaseTeller[Fighter]):
             case records.Manoeuvred():
                 self._manoeuvre(event)
             case records.SideActed(action=action):
-                outcome = action.posture if action.do == "posture" else SIDE_ACTIONS[action.do]
+                outcome = SIDE_ACTIONS.get(action.do) or str(action.posture)
                 values = {"detail": action.note.rstrip("."), "result": _reach(event.metres)}
-                self.add(Beat(str(outcome), event.fighter, values=values))
+                self.add(Beat(outcome, event.fighter, values=values))
             case records.Checked():
                 values = {"detail": str(STATS[event.stat])}
                 self.add(
@@ -94,19 +95,21 @@ class Teller(BaseTeller[Fighter]):
 
     def _weapon(self, attack: Attacked) -> str:
         """Only the declaration knows it. Bare hands and a weapon with no name go unsaid."""
-        thrown = dump(SHURIKEN, brief=True)
-        is_thrown = [
-            all(declared.get(key) == value for key, value in thrown.items())
-            and not declared.get("note")
-            for declared in self._declared(attack.attacker)
-            if declared.get("target") == attack.target
-        ]
-        return _("shuriken") if is_thrown and all(is_thrown) else ""
+        declared = self._declared(attack.attacker)
+        weapons = {_weapon_of(each) for each in declared if each.get("target") == attack.target}
+        return weapons.pop() if len(weapons) == 1 else ""
 
     def _declared(self, fighter: str) -> Iterator[Json]:
         for turn in self.played.record.get("turns", ()):
             if turn["fighter"] == fighter and (manoeuvre := turn.get("manoeuvre")):
                 yield manoeuvre.get("then") or manoeuvre
+
+
+def _weapon_of(declared: Json) -> str:
+    if note := declared.get("note", "").rstrip("."):
+        return note if names_a_thing(note) else ""
+    thrown = dump(SHURIKEN, brief=True)
+    return _("shuriken") if all(declared.get(key) == it for key, it in thrown.items()) else ""
 
 
 def _reach(metres: int) -> str:

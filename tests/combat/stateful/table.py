@@ -12,6 +12,7 @@ from django.utils import timezone
 from characters.ledger.rewards import Reward, rewards_set
 from characters.sheets.reading import Sheets
 from combat.models import Encounter, Participant
+from combat.narration.story import last_used_in
 from combat.rules.fingerprint import shown
 from combat.rules.recorded import dice_of
 from combat.services.players import player_link_issue
@@ -95,7 +96,13 @@ class Table:
 
     @staticmethod
     def what_it_tells(stored):
-        return stored.number, repr(stored.played.events), repr(stored.after), stored.words
+        return (
+            stored.number,
+            repr(stored.played.events),
+            repr(stored.after),
+            stored.words,
+            repr(stored.story.get("lines")),
+        )
 
     def check_file(self):
         """It replays to what the pages show, and no roll is ever missing or changed."""
@@ -106,6 +113,7 @@ class Table:
         file = replayed(answer.getvalue())
         logged = [(each.played.events, each.after, each.fingerprint) for each in fight.log]
         assert [(each.events, each.state, each.fingerprint) for each in file.rounds] == logged
+        assert fight.last_used == last_used_in(fight.log.last().story if logged else {})
         page = self.visitor.get("fight")
         assert page.context["fight"].finished == file.state.is_over
         assert [each.fingerprint for each in page.context["log"]] == [

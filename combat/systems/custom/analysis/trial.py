@@ -121,7 +121,8 @@ def sample_post(definition: Json, style: PostStyle) -> Published:
         is_hurt = _standing(played.state.fighters[1]) != _standing(trial.start.fighters[1])
         if is_hurt and not played.state.is_over:
             break
-    told = fights_of(trial.ruleset).storyteller(get_language(), plain=style.plain).told(played, {})
+    storyteller = fights_of(trial.ruleset).storyteller(get_language() or "en", plain=style.plain)
+    told = storyteller.told(played, {})
     return publish([trial.builder(style).preview(told)], style)[0]
 
 

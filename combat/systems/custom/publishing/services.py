@@ -7,7 +7,10 @@ from django.utils.translation import gettext as _
 from characters.sheets.rewrites import Rewrite, rewrite_of, rewrites_store
 from characters.sheets.services import forum_lock, sheets_version
 from combat.systems.custom.editor.drafts import system_draft_definition, system_draft_settle
+from combat.systems.custom.outcomes import former_keys
 from combat.systems.custom.publishing.impacts import impacts_of
+from combat.systems.custom.rules.reading import ruleset_of
+from combat.wordings.services import wordings_follow
 from forums.errors import Refusal
 from forums.models import Forum, SystemDraft, SystemVersion, User
 from forums.records import Json
@@ -33,7 +36,9 @@ def system_publish(*, forum: Forum, definition: Json, user: User, after: int) ->
         rewrites_store(rewrites if is_fresh else _rewrites(forum, definition, author))
         SystemDraft.objects.select_for_update().filter(forum=forum).first()
         is_draft = system_draft_definition(forum) == definition
+        former = former_keys(ruleset_of(forum.definition), ruleset_of(definition))
         version = system_version_add(forum=forum, definition=definition, author=author)
+        wordings_follow(forum=forum, outcomes=former)
         if is_draft:
             system_draft_settle(forum=forum)
         return version

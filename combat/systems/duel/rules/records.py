@@ -15,7 +15,7 @@ from forums.phrases import gettext as _
 from forums.records import Json, Label, Name, Record
 
 FLOATING_POINTS = 2
-# For each side of a check, what was added to the stat on its sheet. Empty if nothing was.
+# For each side of a check, what was added to the stat on its sheet. Empty in a fight of 0.1.0.
 Raised: TypeAlias = tuple[tuple[Bonus, ...], ...]
 
 

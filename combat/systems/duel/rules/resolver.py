@@ -117,7 +117,7 @@ class RoundResolver(BaseRoundResolver[Setup, Fighter, Orders]):
             for it in pair
         )
         raised = tuple(tuple(part for part in parts if part.amount) for parts in sides)
-        return raised if self.setup.tells_stats and any(raised) else ()
+        return raised if self.setup.tells_stats else ()
 
     def _throws(
         self, stat: Stat, pair: tuple[str, str], edges: tuple[int, int], carries: tuple[int, int]

@@ -1,0 +1,1 @@
+"""The pages on which a GM rewrites what posts say of each outcome."""
