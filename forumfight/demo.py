@@ -11,6 +11,8 @@ from django.utils.translation import gettext as _
 import characters.demo
 import combat.services.demo
 from characters.demo.ledger import keep_a_ledger
+from forumfight.look.demo import banner
+from forumfight.look.services import look_set
 from forums.models import Forum, User
 from forums.services.hosting import forum_approve
 from forums.services.team import forum_create
@@ -41,6 +43,8 @@ def install_demo() -> str:
             )
             forum_create(forum=forum, owner=user)
             forum_approve(forum=forum, approved=True)
+            if accent := demo.accent:
+                look_set(forum=forum, accent=accent, banner_part="middle", banner=banner(accent))
             cast = characters.demo.populate(forum, user)
             keep_a_ledger(forum, cast, user)
             import_string(settings.DEMO_CHECKS)(forum, cast, NICKNAME)

@@ -22,6 +22,7 @@ urlpatterns = [
     path("", include("combat.tournaments.urls")),
     path("", include("forumfight.archive.urls")),
     path("try/", try_a_fight, name="try"),
+    path("", include("forumfight.look.urls")),
 ]
 
 handler400 = "forumfight.errors.bad_request"

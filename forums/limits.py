@@ -19,6 +19,7 @@ MAX_PORTRAIT_BYTES = 5 * 1024 * 1024
 MAX_PORTRAIT_PIXELS = 25_000_000
 MAX_PORTRAIT_LENGTH = 65_535  # of the longer side; JPEG and GIF allow no more
 PORTRAIT_SIDE = 480
+BANNER_WIDTH, BANNER_HEIGHT = 1200, 400  # at most, as it is stored
 MAX_TABLE_BYTES = 2 * 1024 * 1024
 MAX_TABLE_ROWS = 2_000
 MAX_TABLE_LINES = 2_500  # filled ones, with titles and headers

@@ -43,6 +43,7 @@ class Demo:
     name: str
     description: str
     cast: Callable[[date], Cast]
+    accent: str = ""  # A forum that has one also gets a banner in it.
 
 
 def effect(kind: str, to: str = "", amount: str = "0", **rest: object) -> Json:

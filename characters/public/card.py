@@ -14,6 +14,7 @@ from characters.models import Character
 from characters.sheets.portraits import picture_bytes
 from characters.sheets.reading import Sheets
 from characters.systems.values import Figure
+from forums.colours import DARK, Shades, shades
 
 if TYPE_CHECKING:
     from PIL.ImageDraw import ImageDraw
@@ -22,7 +23,8 @@ WIDTH, HEIGHT = 640, 200
 MARGIN = 18
 COLUMNS = 3
 SMALLEST_TYPE = 12
-NIGHT, PARCHMENT, MUTED, EMBER, SUNKEN = "#241b16", "#f6ead6", "#b7a791", "#f0935a", "#42291a"
+NIGHT, PARCHMENT, MUTED = "#241b16", "#f6ead6", "#b7a791"
+OWN_SHADES = Shades(text="#f0935a", strong="#f8b184", soft="#42291a")
 FONTS = Path(__file__).parent / "fonts"
 SERIF, SANS = "PTSerif-Bold.ttf", "PTSans-Regular.ttf"
 
@@ -35,6 +37,7 @@ class Card:
     caption: str
     rows: tuple[tuple[Figure, ...], ...]
     portrait: str
+    accent: Shades = OWN_SHADES
 
     @property
     def etag(self) -> str:
@@ -51,6 +54,7 @@ def card_of(character: Character) -> Card:
         caption=" · ".join(filter(None, caption)),
         rows=(tuple(summary.stats[:COLUMNS]), tuple(summary.derived[:COLUMNS])),
         portrait=character.portrait.name or "",
+        accent=shades(accent, DARK) if (accent := character.forum.accent) else OWN_SHADES,
     )
 
 
@@ -60,38 +64,41 @@ def card_png(card: Card) -> bytes:
 
     image = Image.new("RGB", (WIDTH, HEIGHT), NIGHT)
     draw = ImageDraw.Draw(image)
-    draw.rectangle((0, 0, HEIGHT - 1, HEIGHT), SUNKEN)
+    ember = card.accent.text
+    draw.rectangle((0, 0, HEIGHT - 1, HEIGHT), card.accent.soft)
     if picture := picture_bytes(card.portrait):
         with Image.open(io.BytesIO(picture)) as portrait:
             fitted = portrait.convert("RGBA").resize((HEIGHT, HEIGHT), Image.Resampling.LANCZOS)
         image.paste(fitted, (0, 0), fitted)
     else:
-        _write(draw, card.name[:1].upper(), (HEIGHT // 2, 138), HEIGHT, SERIF, 110, EMBER, "ms")
-    draw.rectangle((HEIGHT, 0, HEIGHT + 2, HEIGHT), EMBER)
+        _write(draw, card.name[:1].upper(), (HEIGHT // 2, 138), HEIGHT, SERIF, 110, ember, "ms")
+    draw.rectangle((HEIGHT, 0, HEIGHT + 2, HEIGHT), ember)
 
     left = HEIGHT + MARGIN
     room = WIDTH - left - MARGIN
     _write(draw, card.name, (left, 42), room, SERIF, 30, PARCHMENT)
-    _write(draw, card.caption, (left, 66), room, SANS, 15, EMBER)
+    _write(draw, card.caption, (left, 66), room, SANS, 15, ember)
     column = room // COLUMNS
     for top, figures in zip((98, 152), card.rows, strict=True):
         for place, figure in enumerate(figures):
-            _figure(draw, figure, left + place * column, top, column - 8)
+            _figure(draw, card.accent, figure, left + place * column, top, column - 8)
 
     written = io.BytesIO()
     image.save(written, "PNG")
     return written.getvalue()
 
 
-def _figure(draw: "ImageDraw", figure: Figure, left: int, top: int, room: int) -> None:
+def _figure(
+    draw: "ImageDraw", accent: Shades, figure: Figure, left: int, top: int, room: int
+) -> None:
     label = f"{figure.label} · d{figure.die}" if figure.die else figure.label
     _write(draw, label, (left, top), room, SANS, 14, MUTED)
     _write(draw, figure.value, (left, top + 22), room, SERIF, 19, PARCHMENT)
     if figure.bar:
         value, maximum = figure.bar
-        draw.rectangle((left, top + 29, left + room, top + 32), SUNKEN)
+        draw.rectangle((left, top + 29, left + room, top + 32), accent.soft)
         if value > 0:
-            draw.rectangle((left, top + 29, left + room * value // maximum, top + 32), EMBER)
+            draw.rectangle((left, top + 29, left + room * value // maximum, top + 32), accent.text)
 
 
 def _write(

@@ -24,15 +24,15 @@ from forums.saving import Merge
 
 @dataclass(frozen=True)
 class Upload:
-    """A portrait that has been through the decoder."""
+    """A picture that has been through the decoder."""
 
     picture: bytes = b""
     problem: str = ""
 
     @classmethod
-    def read(cls, file: IO[bytes]) -> "Upload":
+    def read(cls, file: IO[bytes], job: str = "pictures") -> "Upload":
         try:
-            return cls(picture=reencoded(file))
+            return cls(picture=reencoded(file, job))
         except Refusal as refusal:
             return cls(problem=str(refusal))
 

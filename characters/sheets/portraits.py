@@ -15,15 +15,13 @@ from forums.errors import Refusal
 from forums.limits import MAX_PORTRAIT_BYTES, MAX_PORTRAIT_LENGTH, MAX_PORTRAIT_PIXELS
 
 
-def reencoded(upload: IO[bytes]) -> bytes:
-    """A square WebP with nothing of the original but its pixels. Call it outside any lock."""
+def reencoded(upload: IO[bytes], job: str = "pictures") -> bytes:
+    """A WebP with nothing of the original but its pixels. Call it outside any lock."""
     saved = upload.read(MAX_PORTRAIT_BYTES + 1)
     if len(saved) > MAX_PORTRAIT_BYTES:
-        raise Refusal(
-            _("A portrait is at most %(limit)s MB.") % {"limit": MAX_PORTRAIT_BYTES >> 20}
-        )
+        raise Refusal(_("A picture is at most %(limit)s MB.") % {"limit": MAX_PORTRAIT_BYTES >> 20})
     try:
-        return unpack("pictures", saved)
+        return unpack(job, saved)
     except Declined as declined:
         raise Refusal(_why(declined)) from declined
 
@@ -32,11 +30,9 @@ def _why(declined: Declined) -> str:
     match declined.cause:
         case "pixels":
             megapixels = MAX_PORTRAIT_PIXELS // 10**6
-            return _("A portrait is at most %(limit)s megapixels.") % {"limit": megapixels}
+            return _("A picture is at most %(limit)s megapixels.") % {"limit": megapixels}
         case "length":
-            return _("A portrait is at most %(limit)s pixels long.") % {
-                "limit": MAX_PORTRAIT_LENGTH
-            }
+            return _("A picture is at most %(limit)s pixels long.") % {"limit": MAX_PORTRAIT_LENGTH}
         case "kind":
             return _(
                 "A picture in this format is at most %(limit)s megapixels. "

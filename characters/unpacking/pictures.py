@@ -28,6 +28,8 @@ ORIENTATIONS = {
 }
 MODE_BY_COLOUR_SPACE = {"RGB": "RGB", "GRAY": "L", "CMYK": "CMYK"}
 
+Cut = tuple[Image.Image, Image.Transpose | None, bytes | None]  # with its turn and colour profile
+
 
 class FirstWebPFrame(WebPImageFile):
     def load_prepare(self) -> None:
@@ -37,27 +39,41 @@ class FirstWebPFrame(WebPImageFile):
 
 
 def square_webp(saved: bytes) -> bytes:
-    """An upright sRGB square, with nothing of the original but its pixels."""
     square, turn, profile = _cut(saved)
     side = min(PORTRAIT_SIDE, square.width)
-    square = _in_srgb(square.resize((side, side), Image.Resampling.LANCZOS), profile)
-    if turn is not None:
-        square = square.transpose(turn)
-    square.info.clear()
-    written = io.BytesIO()
-    square.save(written, "WEBP", quality=85)
-    return written.getvalue()
+    return webp(square.resize((side, side), Image.Resampling.LANCZOS), turn, profile, quality=85)
 
 
-def _cut(saved: bytes) -> tuple[Image.Image, Image.Transpose | None, bytes | None]:
-    """The square, its turn and its colour profile. The whole picture is freed on return."""
+def _cut(saved: bytes) -> Cut:
+    """The whole picture is freed on return."""
+    image, orientation = decoded(saved, least=PORTRAIT_SIDE)
+    turn, across, down = ORIENTATIONS[orientation]
+    side = min(image.size)
+    square = shrunk(image, (side, side), max(1, side // PORTRAIT_SIDE), across, down)
+    return square, turn, image.info.get("icc_profile")
+
+
+def decoded(saved: bytes, *, least: int) -> tuple[Image.Image, int]:
+    """The picture and its EXIF orientation. Its shorter side need not be more than `least`."""
     image = _opened(saved)
     if max(image.size) > MAX_PORTRAIT_LENGTH:
         raise Declined("length")
-    image.draft(None, (PORTRAIT_SIDE, PORTRAIT_SIDE))  # A JPEG is decoded at down to an eighth.
+    image.draft(None, (least, least))  # A JPEG is decoded at down to an eighth.
     image.load()
-    turn, across, down = ORIENTATIONS[_orientation(image)]
-    return _shrunk_square(image, across, down), turn, image.info.get("icc_profile")
+    return image, _orientation(image)
+
+
+def webp(
+    image: Image.Image, turn: Image.Transpose | None, profile: bytes | None, *, quality: int
+) -> bytes:
+    """Upright and in sRGB, with nothing of the original but its pixels."""
+    image = _in_srgb(image, profile)
+    if turn is not None:
+        image = image.transpose(turn)
+    image.info.clear()
+    written = io.BytesIO()
+    image.save(written, "WEBP", quality=quality)
+    return written.getvalue()
 
 
 def _opened(saved: bytes) -> Image.Image:
@@ -110,18 +126,19 @@ def _orientation(image: Image.Image) -> int:
     return 1
 
 
-def _shrunk_square(image: Image.Image, across: float, down: float) -> Image.Image:
-    """Shrink by a whole factor, strip by strip, so that no second full-size copy is made."""
-    factor = max(1, min(image.size) // PORTRAIT_SIDE)
-    shrunk = min(image.size) // factor
-    side = shrunk * factor
-    left, top = round((image.width - side) * across), round((image.height - side) * down)
-    square = Image.new("CMYK" if image.mode == "CMYK" else "RGBA", (shrunk, shrunk))
-    for row in range(0, shrunk, STRIP):
-        end = min(row + STRIP, shrunk)
-        strip = image.crop((left, top + row * factor, left + side, top + end * factor))
-        square.paste(_eight_bit(strip).convert(square.mode).reduce(factor), (0, row))
-    return square
+def shrunk(
+    image: Image.Image, size: tuple[int, int], factor: int, across: float, down: float
+) -> Image.Image:
+    """A part of that size, shrunk strip by strip, so that no second full-size copy is made."""
+    width, height = (side // factor for side in size)
+    left = round((image.width - width * factor) * across)
+    top = round((image.height - height * factor) * down)
+    small = Image.new("CMYK" if image.mode == "CMYK" else "RGBA", (width, height))
+    for row in range(0, height, STRIP):
+        end = min(row + STRIP, height)
+        strip = image.crop((left, top + row * factor, left + width * factor, top + end * factor))
+        small.paste(_eight_bit(strip).convert(small.mode).reduce(factor), (0, row))
+    return small
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:

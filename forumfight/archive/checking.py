@@ -13,7 +13,7 @@ from forumfight.archive.fight_checks import FightCheck
 from forumfight.archive.ledger_checks import check_extras, checked_extra_fields
 from forumfight.archive.lines import Line, check_whole, read_lines
 from forumfight.archive.sheet_checks import (
-    check_portrait,
+    check_picture,
     check_sheet,
     check_system_draft,
     check_version,
@@ -139,7 +139,7 @@ class ForumCheck:
             _require_known("entries", public_id, self.entries)
         check_sheet(row, [self.entries[each] for each in dict.fromkeys(row.entries)], self.sheets)
         if isinstance(row, rows.PersonaRow) and row.portrait:
-            check_portrait(row.portrait)
+            check_picture("portrait", row.portrait)
         if isinstance(row, rows.PersonaRow):
             check_extras(row.extras, self.extra_fields)
         if isinstance(row, rows.ApplicationRow):

@@ -54,7 +54,7 @@ class _Children(Generic[M]):
 
 
 def _forum_rows(forum: Forum) -> Iterator[Json]:
-    yield _row(forum)
+    yield _row(forum, banner=_picture(forum.banner.name, forum.banner_stamp))
     yield from map(_row, forum.system_versions.order_by("number").iterator(FIGHTS_AT_ONCE))
     yield from (_row(draft) for draft in SystemDraft.objects.filter(forum=forum) if draft.outline)
     yield from map(_row, forum.entry_set.order_by("pk").iterator(ROWS_AT_ONCE))
@@ -151,7 +151,9 @@ def _row(stored: Model, **given: object) -> Json:
 
 
 def _portrait(persona: Persona) -> Json | None:
-    picture = picture_bytes(persona.portrait.name)
-    if not picture:
-        return None
-    return {"stamp": persona.portrait_stamp, "webp": base64.b64encode(picture).decode()}
+    return _picture(persona.portrait.name, persona.portrait_stamp)
+
+
+def _picture(name: str | None, stamp: str) -> Json | None:
+    picture = picture_bytes(name)
+    return {"stamp": stamp, "webp": base64.b64encode(picture).decode()} if picture else None

@@ -10,6 +10,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 from django.db.models import Model
+from django.db.models.fields.files import FieldFile
 from django.utils.translation import gettext as _
 
 from characters.models import (
@@ -73,7 +74,7 @@ def forum_import(*, file: IO[bytes], owner: User, as_copy: bool = False) -> Impo
     require_room(owner, characters=checked.characters, size=checked.size)
     lines = read_lines(file)
     values = dict(vars(next(lines).row))
-    address, listed = values.pop("public_id"), values.pop("listed")
+    address, listed, banner = map(values.pop, ("public_id", "listed", "banner"))
     if not as_copy:
         _require_not_here(address, owner)
     forum = Forum(**values)
@@ -90,10 +91,12 @@ def forum_import(*, file: IO[bytes], owner: User, as_copy: bool = False) -> Impo
                 builder.give_address(Forum, forum.pk, address)
                 forum.refresh_from_db(fields=["public_id"])
                 forum.listed, forum.has_tournaments = listed, forum.tournaments.exists()
+                if banner:
+                    builder.put_picture(forum.banner, banner)
                 forum_create(forum=forum, owner=owner)
                 staged_forum_keep(forum=forum)
         except Exception:
-            for name in builder.portraits:
+            for name in builder.pictures:
                 default_storage.delete(name)
             raise
     in_turns(starmap(builder.give_address, builder.addresses))
@@ -129,7 +132,7 @@ class Builder:
         self.tournaments: dict[str | None, int | None] = {None: None}
         self.corrections: list[int | None] = []
         self.revealed: dict[int, bool] = {}
-        self.portraits: list[str] = []
+        self.pictures: list[str] = []
         self.new_addresses = 0
         self.batch: list[Any] = []
         self.batch_bytes = 0
@@ -148,6 +151,11 @@ class Builder:
             self.new_addresses += 1
         else:
             model._base_manager.filter(pk=key).update(public_id=address)
+
+    def put_picture(self, field: FieldFile, picture: rows.Picture) -> None:
+        # The storage picks another name if this one is taken, so no file is ever shared.
+        field.save(f"{picture.stamp}.webp", ContentFile(base64.b64decode(picture.webp)), save=False)
+        self.pictures.append(str(field.name))
 
     def add(self, line: Line) -> None:
         try:
@@ -233,10 +241,7 @@ class Builder:
         for name in vars(row).keys() - {"entries", "portrait", "character"}:
             setattr(holder, name, getattr(row, name))
         if isinstance(holder, Persona) and isinstance(row, rows.PersonaRow) and row.portrait:
-            # The storage picks another name if this one is taken, so no file is ever shared.
-            picture = ContentFile(base64.b64decode(row.portrait.webp))
-            holder.portrait.save(f"{row.portrait.stamp}.webp", picture, save=False)
-            self.portraits.append(str(holder.portrait.name))
+            self.put_picture(holder.portrait, row.portrait)
         key = self._save(holder)
         holder.entries.add(*(self.entries[public_id] for public_id in row.entries))
         return key

@@ -68,6 +68,12 @@ RoundNumber = Annotated[int, Field(ge=1, le=MAX_ROUNDS + 1)]
 
 
 @dataclass(frozen=True, kw_only=True)
+class Picture(Record):
+    stamp: Annotated[str, Field(pattern="^[0-9A-Za-z_]{1,60}$")]
+    webp: str  # in base64
+
+
+@dataclass(frozen=True, kw_only=True)
 class ForumRow(Record):
     public_id: PublicId
     name: Name
@@ -90,6 +96,9 @@ class ForumRow(Record):
     rules_text: Text = ""
     catalogue_open: bool = False
     keeps_checks: bool = False
+    accent: Annotated[str, Field(pattern="^(#[0-9a-f]{6})?$")] = ""
+    banner: Picture | None = None
+    banner_part: Literal["top", "middle", "bottom"] = "middle"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,16 +146,10 @@ class BeastRow(HolderRow):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Portrait(Record):
-    stamp: Annotated[str, Field(pattern="^[0-9A-Za-z_]{1,60}$")]
-    webp: str  # in base64
-
-
-@dataclass(frozen=True, kw_only=True)
 class PersonaRow(HolderRow):
     player_name: Label
     profile_url: Link
-    portrait: Portrait | None
+    portrait: Picture | None
     created: Moment
     extras: Json = field(default_factory=dict)
 

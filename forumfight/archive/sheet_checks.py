@@ -18,20 +18,22 @@ from forumfight.archive.rows import (
     EntryRow,
     ForumRow,
     HolderRow,
-    Portrait,
+    Picture,
     SystemDraftRow,
     SystemVersionRow,
 )
 from forums.dice.rollers import ROLLERS
 from forums.errors import Refusal, refusals_at
-from forums.limits import MAX_NAME, PORTRAIT_SIDE
+from forums.limits import BANNER_WIDTH, MAX_NAME, PORTRAIT_SIDE
 from forums.models import Forum
 from forums.records import Json, dump, load
 from forums.systems import CUSTOM, defined, system_keys
 
 
 def checked_forum(row: ForumRow) -> Sheets:
-    forum = Forum(**vars(row))
+    forum = Forum(**vars(row) | {"banner": ""})
+    if row.banner:
+        check_picture("banner", row.banner, side=BANNER_WIDTH)
     require_one_of("system", row.system, [*system_keys(), CUSTOM])
     if forum.has_defined_system:
         with refusals_at("definition"):
@@ -117,19 +119,19 @@ def check_receipt(stored: Json, sheets: Sheets) -> None:
         raise impossible("pools", list(receipt.pools))
 
 
-def check_portrait(portrait: Portrait) -> None:
+def check_picture(place: str, stored: Picture, *, side: int = PORTRAIT_SIDE) -> None:
     from PIL import Image  # Here, because it takes megabytes that most requests never need.
 
     try:
-        picture = io.BytesIO(base64.b64decode(portrait.webp, validate=True))
+        picture = io.BytesIO(base64.b64decode(stored.webp, validate=True))
         with Image.open(picture, formats=["WEBP"]) as image:
-            if max(image.size) <= PORTRAIT_SIDE:
+            if max(image.size) <= side:
                 image.load()
                 return
     except (OSError, ValueError, EOFError, Image.DecompressionBombError):
         pass
-    cause = _("expected a WebP picture of at most %(side)s pixels a side") % {"side": PORTRAIT_SIDE}
-    raise Refusal(f"portrait: {cause}")
+    cause = _("expected a WebP picture of at most %(side)s pixels a side") % {"side": side}
+    raise Refusal(f"{place}: {cause}")
 
 
 def require_one_of(place: str, found: str, expected: Collection[str]) -> None:

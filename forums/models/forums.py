@@ -3,13 +3,16 @@ from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
-from django.db import models
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from forums import systems
+from forums.addresses import address
 from forums.limits import MAX_NAME, MAX_REMARK
 from forums.markup.style import PostStyle
 from forums.models.accounts import User
@@ -51,6 +54,11 @@ class Forum(PublicModel):
         FORUM = "forum"
         OWNER = "owner"  # It ends when the owner's own does.
 
+    class BannerPart(models.TextChoices):
+        TOP = "top", pgettext_lazy("of a picture", "top")
+        MIDDLE = "middle", pgettext_lazy("of a picture", "middle")
+        BOTTOM = "bottom", pgettext_lazy("of a picture", "bottom")
+
     name = models.CharField(pgettext_lazy("forum", "Name"), max_length=MAX_NAME)
     description = models.CharField(_("Description"), max_length=MAX_REMARK, blank=True)
     system = models.CharField(_("Combat system"), max_length=40)
@@ -79,6 +87,10 @@ class Forum(PublicModel):
     applications_open = models.BooleanField(_("Accept character applications"), default=True)
     catalogue_open = models.BooleanField(_("Let players browse the catalogue"), default=True)
     hide_declarations = models.BooleanField(_("Hide declarations until all are in"), default=True)
+    accent = models.CharField(max_length=7, blank=True)  # as #rrggbb; blank for our own
+    banner = models.FileField(upload_to="banners", blank=True)
+    # What shows of a picture that is taller than the strip.
+    banner_part = models.CharField(max_length=6, choices=BannerPart, default=BannerPart.MIDDLE)
     # Former GMs, who may have kept players' links. Emptied once somebody has decided on those.
     departed = models.JSONField(default=list, blank=True, editable=False)
     departed_at = models.DateTimeField(null=True, editable=False)
@@ -150,11 +162,30 @@ class Forum(PublicModel):
         return load(PostStyle, self.post_style | {"local_links": bool(settings.PUBLIC_URL)})
 
     @property
+    def accent_url(self) -> str:
+        return address("look:accent", self.accent[1:]) if self.accent else ""
+
+    @property
+    def banner_stamp(self) -> str:
+        """Part of the banner's address, so that a browser can keep each picture for good."""
+        return (self.banner.name or "").rpartition("/")[2].partition(".")[0]
+
+    @property
+    def banner_url(self) -> str:
+        return address("look:banner", self.public_id, self.banner_stamp) if self.banner else ""
+
+    @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 
     def today(self) -> date:
         return timezone.localdate(timezone=self.zone)
+
+
+@receiver(post_delete, sender=Forum)
+def _discard_banner(instance: Forum, **_details: Any) -> None:
+    if name := instance.banner.name:
+        transaction.on_commit(lambda: instance.banner.storage.delete(name))
 
 
 class Membership(PublicModel):

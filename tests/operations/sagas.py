@@ -24,6 +24,7 @@ from combat.systems.custom.checks.ready import check_add_ready
 from combat.systems.custom.checks.services import check_roll
 from combat.tournaments import services
 from combat.tournaments.prizes import Prize
+from forumfight.look.services import look_set
 from tests.factories.characters import ApplicationFactory, extra_field
 from tests.factories.combat import accept_outcome, correct
 from tests.factories.forums import ForumFactory
@@ -90,6 +91,8 @@ def make_saga(system, owner):
     for extra in cast[2:]:  # One or two portraits keep a fixture small.
         character_change(character=extra, user=owner, details={"portrait": b""})
     _approve_an_application(forum, owner, picture_bytes(cast[0].portrait.name))
+    banner = picture_bytes(cast[0].portrait.name)
+    look_set(forum=forum, accent="#2b62b8", banner_part="top", banner=banner)
     _keep_a_ledger(forum, cast)
     dice = random.Random(system)
     with mock.patch.object(rolls, "random_face", lambda sides: dice.randint(1, sides)):

@@ -205,6 +205,7 @@ SAVES = [
     ),
     Save(FORUM + "system/edit/<uid>/", "forums_systemdraft", button="action", given=_own_rules),
     Save(FORUM + "settings/", "forums_forum", {"description": "Иначе"}),
+    Save(FORUM + "settings/look/", "forums_forum", {"accent": "#123", "banner": _portrait}),
     Save(FORUM + "settings/delete/", "forums_forum", {"name": lambda world: world.forum.name}),
     Save(FORUM + "system/publish/", "forums_systemversion", given=_a_draft_of_rules),
     Save(FORUM + "rules/text/", "forums_forum", {"text": "Иначе"}),

@@ -1,0 +1,1 @@
+"""A forum's own accent colour and banner."""
