@@ -60,7 +60,8 @@ def adjective_gender(word: str) -> Gender:
     """Empty for what is no adjective in the nominative."""
     word = _REFLEXIVE.sub("", word)
     stem, ending = plain(word[:-2]), word[-2:]
-    gender = next((key for key, its in _ADJECTIVE_ENDINGS.items() if ending in its.split()), "")
+    genders = (key for key, its in _ADJECTIVE_ENDINGS.items() if ending in its.split())
+    gender: Gender = next(genders, "")
     has_syllable = any(letter in _VOWELS for letter in stem) or stem == "зл"
     if not gender or not has_syllable or stem[-1] in _VOWELS or word in lexicon.NOT_ADJECTIVES:
         return ""
