@@ -101,6 +101,7 @@ def ordered(model):
 def erase(forum):
     for persona in (*forum.character_set.all(), *forum.application_set.all()):
         persona.portrait.delete(save=False)
+    forum.banner.delete(save=False)
     Participant.objects.filter(encounter__forum=forum).delete()
     forum.tournaments.all().delete()
     forum.delete()
