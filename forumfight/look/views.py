@@ -71,6 +71,6 @@ def banner(request: HttpRequest, forum_id: str, stamp: str) -> HttpResponse:
     if not picture:
         raise Http404
     # An address from before a new banner still answers, but not for good.
-    kept = "public, max-age=31536000, immutable" if stamp == forum.banner_stamp else "no-cache"
+    kept = "private, max-age=31536000, immutable" if stamp == forum.banner_stamp else "no-cache"
     headers = {"Cache-Control": kept, "X-Robots-Tag": "noindex"}
     return HttpResponse(picture, content_type="image/webp", headers=headers)

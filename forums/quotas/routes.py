@@ -13,6 +13,8 @@ LIGHT = {
     "combat:pulse",
     "characters:card",
     "characters:portrait",
+    "look:accent",
+    "look:banner",
 }
 
 # Heavy work comes in three kinds. These answer a slice at a time.
