@@ -176,9 +176,4 @@ class OddsPart:
     lab: SystemLab
 
 
-def any_enemy(state: State[FighterT], fighter: FighterT, dice: SeededDice) -> FighterT:
-    enemies = state.enemies_of(fighter)
-    return enemies[dice.below(len(enemies))]
-
-
 Build = Contender  # its name in version 0.1.0

@@ -10,12 +10,14 @@ from datetime import datetime
 from functools import cached_property
 from urllib.parse import urljoin
 
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 
 from characters.ledger.news import News, arrivals_between, news_between
 from characters.ledger.totals import totals_between
 from characters.systems.values import signed
+from combat.checks.totals import checks_between
 from combat.recap.fights import fights_ended
 from combat.tournaments.totals import tournaments_ended, with_winners
 from forums.markup.tree import Bold, Filling, Inlines, Link, fill, inlines, joined
@@ -70,6 +72,17 @@ def _verdict(names: Iterable[str]) -> Inlines:
         return fill(_("draw"))
     template = _("%(names)s wins") if len(winners) == 1 else _("%(names)s win")
     return fill(template, names=joined(", ", winners))
+
+
+def _checks(it: Happenings) -> Iterator[Inlines]:
+    for total in checks_between(it.forum, it.start, it.end):
+        tries = ngettext("%(count)s attempt", "%(count)s attempts", total.count)
+        head = joined(", ", [Bold(inlines(capfirst(total.name))), fill(tries, count=total.count)])
+        names = (
+            f"{name} ({count})" if count > 1 else name
+            for name, count in total.attempts.most_common()
+        )
+        yield from (joined(": ", [head, line]) for line in _listed(names))
 
 
 def _rewards(it: Happenings) -> Iterator[Inlines]:
@@ -140,6 +153,7 @@ def _listed(names: Iterable[Filling]) -> Iterator[Inlines]:
 SECTIONS = {
     "fights": Section(gettext_lazy("Fights"), _fights),
     "tournaments": Section(gettext_lazy("Tournaments"), _tournaments),
+    "checks": Section(gettext_lazy("Checks"), _checks),
     "rewards": Section(pgettext_lazy("recap", "Rewards and spending"), _rewards),
     "titles": Section(pgettext_lazy("recap", "New titles"), _titles),
     "growth": Section(pgettext_lazy("recap", "Progress"), _growth),

@@ -1,3 +1,6 @@
+// Signing in again replaces the token, so every script reads it from the cookie at the last moment.
+const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+
 // When the network, the sign-in or the server fails, say so and leave the page as it was typed.
 (() => {
   const CHECK_TIMEOUT = 15000;
@@ -20,9 +23,6 @@
   }
 
   banner.querySelector("button").addEventListener("click", calm);
-
-  // Signing in again replaces the token, so it is read from the cookie at the last moment.
-  const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
 
   function refreshToken(form) {
     const field = form.elements.csrfmiddlewaretoken;

@@ -24,12 +24,10 @@
   // From the screen to the queue
 
   function request(step) {
-    // Signing in again replaces the token, so it is read from the cookie at the last moment.
-    const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
     const own = { seen: step.context.seen, action: step.action, drawn: JSON.stringify(step.drawn) };
     return {
       url: address,
-      headers: { "HX-Request": "true", "X-CSRFToken": token ?? form.elements.csrfmiddlewaretoken.value },
+      headers: { "HX-Request": "true", "X-CSRFToken": csrfToken() ?? form.elements.csrfmiddlewaretoken.value },
       body: new URLSearchParams({ ...step.fields, ...own }),
     };
   }

@@ -47,8 +47,7 @@
 
   const queue = new StepQueue(form().dataset.queue, { request, answered, failed, changed });
 
-  // Signing in again replaces the token, so it is read from the cookie at the last moment.
-  const token = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? form().elements.csrfmiddlewaretoken.value;
+  const token = () => csrfToken() ?? form().elements.csrfmiddlewaretoken.value;
 
   function request(step) {
     const echoed = step.context.round === held.round ? held.fields : {};

@@ -3,13 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from combat.systems.custom.editor.drafts import system_draft_definition, system_draft_replace
+from combat.systems.custom.editor.drafts import system_draft_definition
 from tests.browser.conftest import PHONE
 from tests.browser.editing import Gm, field, rows_of, steps_of
 from tests.browser.slow import Line, all_saved
 from tests.browser.test_every_page import faults_of
 from tests.combat.systems.custom.editor.pages import Page
 from tests.combat.systems.custom.files import definition
+from tests.factories.drafts import put_draft
 from tests.factories.forums import ForumFactory
 
 # Whether drawing an answer has ever moved the focused field, its text or its caret.
@@ -156,7 +157,7 @@ def test_a_fault_leads_from_the_front_page_to_its_folded_field(me):
 
 def test_a_simple_system_is_one_screen(me, own):
     attack, _search = own.definition["actions"]
-    system_draft_replace(forum=own, definition=own.definition | {"actions": [attack]})
+    put_draft(own, own.definition | {"actions": [attack]})
     me.page.reload()
     last, bar = (me.page.locator(each).bounding_box() for each in ("#order", "#bar"))
 

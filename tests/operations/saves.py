@@ -12,11 +12,12 @@ from combat.models import Correction, Declaration, Encounter, Participant, Playe
 from combat.services.drafts import draft_of, draft_save, draft_type
 from combat.services.encounters import Entrant, encounter_create
 from combat.services.transfer import fight_document
-from combat.systems.custom.editor.drafts import system_draft_of, system_draft_replace
+from combat.systems.custom.editor.drafts import system_draft_of
 from forums.services.accounts import invitation_create
 from forums.services.recovery import recovery_codes_make
 from forums.services.team import membership_end
 from tests.combat.systems.custom.files import definition
+from tests.factories.drafts import put_draft
 from tests.factories.forums import PASSWORD, ForumFactory, MembershipFactory
 from tests.factories.tournaments import make_tournament
 from tests.operations.archives import exported
@@ -140,7 +141,7 @@ def _a_notice(world):
 
 def _a_draft_of_rules(world):
     forum = ForumFactory(owner=world.owner, definition=definition("one-die-table"))
-    system_draft_replace(forum=forum, definition=definition("move-list"))
+    put_draft(forum, definition("move-list"))
     world.ids["forum_id"] = forum.public_id
 
 

@@ -11,12 +11,12 @@ from tests.operations.sites import Visitor
 
 PORTRAIT = "media/portraits/ёж.webp"
 MAKE_RULES = """
-from combat.systems.custom.editor.drafts import system_draft_replace
+from tests.factories.drafts import put_draft
 from forums.services.system_versions import system_version_add
 forum = Forum.objects.create(name="Own rules", system="custom")
 for name in ("First", "Second"):
     system_version_add(forum=forum, definition={"format": 1, "name": name}, author="gm")
-system_draft_replace(forum=forum, definition={"format": 1, "name": "Unpublished"})
+put_draft(forum, {"format": 1, "name": "Unpublished"})
 """
 READ_RULES = """
 import json

@@ -12,6 +12,7 @@ from combat.recap import sections
 from combat.recap.periods import Period, usual_periods
 from forumfight.archive.importing import forum_import
 from tests.characters.ledger.pages import give, tab
+from tests.combat.checks.helpers import own_check, rolled
 from tests.combat.gm_page import GmPage, Page
 from tests.combat.systems.custom.sheets import apply_outcome, claws, wounding_fight
 from tests.factories.characters import CharacterFactory, extra_field
@@ -70,6 +71,15 @@ def test_it_tells_all_that_happened(gm_client, pack, ash):
         ["Deaths", "Elm"],
     ]
     assert "Nothing happened" in page(gm_client, pack, **THEN).text
+
+
+def test_checks_are_counted_for_each_character(gm_client, pack):
+    elm, oak = old(pack, "Elm"), old(pack, "Oak")
+    spy = old(pack, "Spy", is_npc=True, hidden=True)
+    scouting = own_check(pack, {"roll": "luck", "formula": "1d6"})
+    rolled(scouting, elm, oak, spy)
+    rolled(scouting, oak)
+    assert recap(gm_client, pack) == [["Checks", "Trial, 3 attempts: Oak (2), Elm"]]
 
 
 def test_secrets_stay_out(gm_client, pack, ash):

@@ -1,7 +1,5 @@
 """A forum's one draft of its rules. Without a draft, the published version stands in for it."""
 
-from django.db import transaction
-
 from combat.systems.custom.editor.exporting import Export
 from combat.systems.custom.editor.outline import Thing, outline_of
 from forums.models import Forum, SystemDraft
@@ -38,15 +36,3 @@ def system_draft_settle(*, forum: Forum) -> None:
                 thing.data.pop("is_new", None)
         draft.based_on, draft.history = forum.system_version, []
         draft.save()
-
-
-def system_draft_discard(*, forum: Forum) -> None:
-    """The row stays, to know the steps of open pages if they come again."""
-    SystemDraft.objects.filter(forum=forum).update(outline={}, history=[])
-
-
-@transaction.atomic
-def system_draft_replace(*, forum: Forum, definition: Json) -> None:
-    """Begin the draft anew from a sound file, such as an upload or an earlier version."""
-    values = {"outline": outline_of(definition), "based_on": forum.system_version, "history": []}
-    SystemDraft.objects.update_or_create(forum=forum, defaults=values)

@@ -10,7 +10,6 @@ from combat.services.transfer import fight_document
 from combat.systems.custom.editor.drafts import (
     system_draft_definition,
     system_draft_exists,
-    system_draft_replace,
 )
 from combat.systems.custom.editor.outline import outline_of
 from combat.systems.custom.publishing.archived_drafts import check_outline
@@ -30,6 +29,7 @@ from tests.combat.systems.custom.sheets import (
 )
 from tests.factories.characters import CharacterFactory
 from tests.factories.combat import make_fight, make_fight_of_characters
+from tests.factories.drafts import put_draft
 from tests.factories.forums import ForumFactory, UserFactory
 from tests.operations.archives import every, exported, open_every_page, packed, rows_of
 from tests.tabs import Tab
@@ -124,9 +124,9 @@ def test_what_was_removed_comes_back_with_an_earlier_version(clan, gm, gm_client
 
 
 def test_a_stale_tab_publishes_nothing_that_it_did_not_show(clan, gm, gm_client):
-    system_draft_replace(forum=clan, definition=claws(name="One"))
+    put_draft(clan, claws(name="One"))
     tab = page(gm_client, "systems:publish", clan)
-    system_draft_replace(forum=clan, definition=claws(name="Two"))
+    put_draft(clan, claws(name="Two"))
     tab = tab.refused()
     assert "The draft has changed" in tab.text
     publish(clan, claws(name="Three"), gm)
@@ -140,9 +140,9 @@ def test_a_stale_tab_publishes_nothing_that_it_did_not_show(clan, gm, gm_client)
 
 
 def test_an_unsound_draft_cannot_be_published(clan, gm_client):
-    system_draft_replace(forum=clan, definition=claws(name="One"))
+    put_draft(clan, claws(name="One"))
     tab = page(gm_client, "systems:publish", clan)
-    system_draft_replace(forum=clan, definition=claws(budget="levle"))
+    put_draft(clan, claws(budget="levle"))
     assert "Did you mean “level”?" in tab.refused().text
     assert clan.system_versions.count() == 1
 
@@ -173,7 +173,7 @@ def archive(clan, alder, gm):
     apply_outcome(wounding_fight(alder, 3), gm)
     publish(clan, claws(pools=[{"name": "health", "max": "9"}]), gm)
     make_fight_of_characters(clan)
-    system_draft_replace(forum=clan, definition=claws(budget="levle"))
+    put_draft(clan, claws(budget="levle"))
     return exported(clan)
 
 

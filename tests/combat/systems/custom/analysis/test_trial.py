@@ -6,9 +6,9 @@ from django.utils import translation
 
 from combat.odds import cache
 from combat.systems.custom.analysis.trial import sample_post
-from combat.systems.custom.editor.drafts import system_draft_replace
 from forums.markup.style import PostStyle
 from tests.combat.systems.custom.files import NAMES, definition, system
+from tests.factories.drafts import put_draft
 from tests.factories.forums import ForumFactory
 from tests.operations.worlds import BOOKKEEPING, writes
 
@@ -21,7 +21,7 @@ def tried(gm, gm_client):
     def tried(rules, play="round", *, draft=None, language="en", **fields):
         forum = ForumFactory(owner=gm, definition=rules, language=language)
         if draft:
-            system_draft_replace(forum=forum, definition=draft)
+            put_draft(forum, draft)
         fields = {"trial-" + name.replace("_", "-"): value for name, value in fields.items()}
         with writes() as written:
             response = gm_client.post(

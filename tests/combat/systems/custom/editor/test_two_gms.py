@@ -2,7 +2,6 @@
 
 from django.urls import reverse
 
-from combat.systems.custom.editor.drafts import system_draft_discard
 from forums.services.system_versions import system_version_add
 from tests.combat.systems.custom.editor.pages import Page
 from tests.tabs import Tab
@@ -118,7 +117,7 @@ def test_a_page_goes_on_working_after_its_draft_is_published(editor):
 def test_a_page_still_means_the_same_things_after_the_draft_is_discarded(editor):
     page = editor("one-die-table")
     page.type(page.at("name"), "Mine")
-    system_draft_discard(forum=page.forum)
+    Page(page.client, page.forum).press("discard")
 
     page.type(next(name for name in page.fields if ".pools." in name and "max" in name), "9")
 
