@@ -20,7 +20,7 @@ def attempts_take_back(
     forum_lock(forum)
     standing = Attempt.objects.standing().filter(entry=entry, pk__in=[it.pk for it in attempts])
     for attempt in standing.select_related("character__forum"):
-        if grant := forum.grants.filter(number=attempt.grant).first():
+        if attempt.grant and (grant := forum.grants.filter(number=attempt.grant).first()):
             grant_reverse(grant=grant, author=author, reason=reason)
         amounts = {gain.key: -gain.amount for gain in attempt.result.gains if gain.is_pool}
         if amounts and attempt.character:

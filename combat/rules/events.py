@@ -135,6 +135,5 @@ COMMON_EVENTS = (
     EffectEnded,
     TurnLost,
     RolledFreely,
-    Spared,
     Agreed,
 )

@@ -107,7 +107,10 @@ class BaseRoundResolver(ABC, Generic[SetupT, FighterT, OrdersT]):
         ]
 
     def spares(self, fighter: str) -> bool:
-        """Ask when a fighter is about to die. One who is spared is left unconscious."""
+        """Ask when a fighter is about to die. One who is spared is left unconscious.
+
+        A system that asks lists `Spared` among its events.
+        """
         is_spared = fighter in self.orders.spared
         if is_spared and Spared(fighter=fighter) not in self.events:
             self.tell(Spared(fighter=fighter))

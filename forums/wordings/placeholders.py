@@ -44,7 +44,7 @@ class Placeholder:
     case: Case = "nom"
     agreeing: tuple[str, ...] = ()  # a word for him, for her, and perhaps for it
 
-    def written(self, language: str) -> str:
+    def written(self, language: str | None) -> str:
         in_russian = language == "ru"
         case = RUSSIAN_CASES.get(self.case, "") if in_russian else self.case.replace("nom", "")
         parts = RUSSIAN[self.place] if in_russian else self.place, "|".join(self.agreeing) or case

@@ -66,7 +66,7 @@
     for (const [place, section] of all(".lineup-side").entries()) {
       const button = switcher?.children[place];
       for (const each of [section, button]) each?.classList.add(colourOf(place + 1));
-      if (button) button.querySelector("small").textContent = total(all(".entrant", section)) || "";
+      if (button) button.querySelector("[data-count]").textContent = total(all(".entrant", section)) || "";
     }
     form.querySelector(".picker")?.dispatchEvent(new Event("ticked", { bubbles: true }));
   }

@@ -13,7 +13,7 @@ from characters.sheets.portraits import picture_bytes
 from characters.sheets.reading import Sheets
 from characters.sheets.services import character_change, holder_store
 from combat.checks.services import attempts_take_back
-from combat.drafting.deaths import DIES
+from combat.drafting.deaths import DIES, SPARED
 from combat.drafting.preview import RoundPreview
 from combat.services import encounters, players, preamble, rolls, rounds
 from combat.services.drafts import draft_of, draft_save, draft_type
@@ -22,10 +22,12 @@ from combat.services.rolling_out import fight_roll_out
 from combat.systems.custom.checks.dice import CheckDice
 from combat.systems.custom.checks.ready import check_add_ready
 from combat.systems.custom.checks.services import check_roll
+from combat.systems.custom.publishing.services import system_publish
 from combat.tournaments import services
 from combat.tournaments.prizes import Prize
 from forumfight.look.services import look_set
-from tests.factories.characters import ApplicationFactory, extra_field
+from tests.combat.systems.custom.files import everything
+from tests.factories.characters import ApplicationFactory, CharacterFactory, extra_field
 from tests.factories.combat import accept_outcome, correct
 from tests.factories.forums import ForumFactory
 from tests.factories.tournaments import make_tournament
@@ -101,6 +103,40 @@ def make_saga(system, owner):
         _fight_to_the_end(_start(forum, cast[3], cast[2]), owner)
         _fight_on_links(_start(forum, cast[0], cast[1], **TOUGH[system]))
         _hold_tournaments(forum, cast)
+    return forum
+
+
+def make_later_saga(system, owner):
+    """The same, and then a boss beats a player's character, whom the GM spares."""
+    forum = make_saga(system, owner)
+    victim = CharacterFactory(forum=forum, name="Смельчак")
+    boss = beast_fighter(forum.beast_set.get(hidden=True)) | TOUGH[system] | {"extra_attacks": 2}
+    entrants = [Entrant(character_fighter(victim) | TOUGH[system], "1", victim), Entrant(boss, "2")]
+    terms = {term.name: True for term in forum.game_system.fights.terms}
+    dice = random.Random(system)
+    with mock.patch.object(rolls, "random_face", lambda sides: dice.randint(1, sides)):
+        fight = encounters.encounter_create(forum=forum, entrants=entrants, terms=terms)
+        _play(fight)
+        _rule(fight, "f1", "change", pool=next(iter(fight.current.fighters[0].pools)), amount=-999)
+        fight_roll_out(preview=_sheet(fight), on_death=SPARED)
+    return forum
+
+
+def make_defined_saga(owner):
+    """A forum's own rules in two versions, with a fight under each, checks and tournaments."""
+    rules = everything("in_turn")
+    forum = ForumFactory(owner=owner, name="Свои правила", language="ru", definition=rules)
+    cast = [CharacterFactory(forum=forum, name=name) for name in ("Берёза", "Вяз", "Дуб", "Ель")]
+    _keep_a_ledger(forum, cast)
+    dice = random.Random("custom")
+    with mock.patch.object(rolls, "random_face", lambda sides: dice.randint(1, sides)):
+        _go_hunting(forum, cast)
+        _hold_tournaments(forum, cast)
+        _play(_start(forum, cast[0], cast[1]))
+        system_publish(
+            forum=forum, definition=rules | {"name": "Вторая редакция"}, user=owner, after=1
+        )
+        _fight_to_the_end(_start(forum, cast[3], cast[2]), owner)
     return forum
 
 

@@ -174,6 +174,12 @@ GIFT = {"to": lambda world: world.ids["character_id"], "amount-xf1": "2", "reaso
 TOURNAMENTS = "combat_tournament"
 
 CHECK = FORUM + "checks/<check_key>/"
+_TWO_SIDES = {
+    "row1-who": lambda world: world.ids["character_id"],
+    "row1-side": "1",
+    "row2-who": lambda world: world.ids["idle_id"],
+    "row2-side": "2",
+}
 SAVES = [
     Save("sign-in/", USERS, {"username": _owners_name, "password": PASSWORD}, who="visitor"),
     Save("sign-up/", USERS, ACCOUNT, who="visitor"),
@@ -265,7 +271,7 @@ SAVES = [
         TOURNAMENT + "withdraw/", "combat_seat", {}, "seat", TOURNAMENT, given=_a_running_tournament
     ),
     Save(TOURNAMENT + "posted/", ROUNDS, page=TOURNAMENT),
-    Save(FORUM + "fights/new/", FIGHTS, button="start"),
+    Save(FORUM + "fights/new/", FIGHTS, {"row": [1, 2], **_TWO_SIDES}, button="start"),
     Save(FORUM + "fights/import/", FIGHTS, {"file": _fight_file}),
     Save(GM_PAGE, ROUNDS, {"action": "roll_resolve"}, given=_an_unplayed_fight),
     Save(GM_PAGE, "combat_roll", {"action": "roll"}, given=_an_unplayed_fight),

@@ -95,7 +95,8 @@ def test_reopening_keeps_what_the_gm_changed_since(gm):
 def test_reopening_takes_back_a_rising_that_has_already_come(gm):
     wolf = CharacterFactory(forum__system="wolves", build={"experience": "champion"})
     yesterday = wolf.forum.today() - timedelta(days=1)
-    receipt = apply(wolf, Outcome("dead", {}, fate={"rises": True}), gm, rises_on=str(yesterday))
+    slain = Outcome("dead", {}, fate={"rises": True})
+    receipt = apply(wolf, slain, gm, rises_on=str(yesterday), fate="dies")
     assert wolf.build == {"experience": "warrior", "undead": True}
 
     aftermath_revert(character=wolf, receipt=receipt, user=gm, reason="")

@@ -100,6 +100,10 @@ def test_whoever_hit_it_last_follows_a_correction():
 def test_a_fight_of_rules_is_rolled_out_and_its_file_replays(system):
     gm_page = bear_hunt(system, PLAYERS[:2], ("Bear", "Lynx"))
     gm_page.press("roll_out", {"f3-npc_aim": "revenge", "f4-npc_aim": "weakest"})
+    while not gm_page.encounter.finished:
+        [(dying, _name), *_others] = gm_page.get("gm_page").context["doomed"]
+        gm_page.press(f"dies:{dying}")
+        gm_page.press("roll_out")
     fight = gm_page.encounter
     file = gm_page.client.get(gm_page.url("download")).getvalue()
     assert fight.finished

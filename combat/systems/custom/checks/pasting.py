@@ -127,7 +127,7 @@ def _used_posts(characters: Sequence[Character]) -> set[str]:
 
 def _fighters(characters: Sequence[Character]) -> list[Fighter]:
     """With the nicks that the GM has matched to them in fights."""
-    nicks = defaultdict(list)
+    nicks: defaultdict[int | None, list[str]] = defaultdict(list)
     places = Participant.objects.filter(character__in=characters)
     for character, known in places.values_list("character", "nicks"):
         nicks[character] += known

@@ -3,7 +3,7 @@ from typing import ClassVar
 
 from combat.rules import further_blows
 from combat.rules.dice import Die, Unnumbered, numbered
-from combat.rules.events import Event
+from combat.rules.events import Event, Spared
 from combat.rules.orders import MoveUse
 from combat.rules.referee import BaseReferee
 from combat.rules.state import State
@@ -43,6 +43,7 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
         records.Checked,
         records.WaitFired,
         records.ConditionalFired,
+        Spared,
     )
     setup_type = Setup
     fighter_type = Fighter

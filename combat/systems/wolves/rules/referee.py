@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from combat.rules.dice import Die, numbered
-from combat.rules.events import Event
+from combat.rules.events import Event, Spared
 from combat.rules.referee import BaseReferee
 from combat.rules.state import State
 from combat.systems.wolves.rules import records
@@ -25,7 +25,7 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
         "rise": pgettext_lazy("purpose of a die", "rising"),
     }
     SYNONYMS: ClassVar[Mapping[str, str]] = {"experience": "exp", "cunning": "хитр"}
-    EVENTS = (records.Exchanged, records.Wounded, records.DieLost, records.RiseRolled)
+    EVENTS = (records.Exchanged, records.Wounded, records.DieLost, records.RiseRolled, Spared)
     setup_type = Setup
     fighter_type = Fighter
     orders_type = Orders
