@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from forumfight import views
-from forumfight.guide import guide
+from forumfight.guide import chapter, guide
 from forumfight.renewing import renew_links
 from forumfight.trials import try_a_fight
 
@@ -10,6 +10,7 @@ urlpatterns = [
     path("health/", views.health, name="health"),
     path("session/", views.session, name="session"),
     path("guide/", guide, name="guide"),
+    path("guide/<slug:chapter_name>/", chapter, name="guide_chapter"),
     path("manifest.webmanifest", views.manifest, name="manifest"),
     path("robots.txt", views.robots, name="robots"),
     path("f/<slug:forum_id>/team/links/", renew_links, name="renew_links"),

@@ -135,6 +135,6 @@ def test_the_note_leads_to_its_chapter_of_the_guide(gm_client, fight, language):
     headers = AT_HOME | {"Accept-Language": language}
     page = gm_client.get(reverse("combat:players", args=[fight.public_id]), headers=headers).text
 
-    [chapter] = re.findall(r'href="/guide/#([^"]+)"', page)
+    [chapter] = re.findall(r'href="(/guide/[^"]+)"', page)
 
-    assert f'<h2 id="{chapter}">' in gm_client.get(reverse("guide"), headers=headers).text
+    assert "Start-Windows.bat" in gm_client.get(chapter, headers=headers).text

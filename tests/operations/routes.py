@@ -19,6 +19,7 @@ ROUTES = {
     "robots.txt": (GET, ANYONE),
     "manifest.webmanifest": (GET, ANYONE),
     "guide/": (GET, ANYONE),
+    "guide/<chapter_name>/": (GET, ANYONE),
     "language/": (BOTH, ANYONE),
     "sign-in/": (BOTH, ANYONE),
     "sign-out/": (POST, ANYONE),

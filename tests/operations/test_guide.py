@@ -1,5 +1,4 @@
 import re
-from urllib.parse import unquote
 
 import polib
 import pytest
@@ -24,22 +23,21 @@ def test_the_guide_calls_buttons_what_the_pages_call_them(name, side):
     labels = {
         getattr(entry, side) for entry in polib.pofile(ASSETS / "locale/ru/LC_MESSAGES/django.po")
     }
-    text = " ".join((ASSETS / "docs" / name).read_text(encoding="utf-8").split())
+    pages = [ASSETS / "docs" / name, *(ASSETS / "docs/guide").glob("*.md")]
+    pages = [page for page in pages if (".ru" in page.name) == (".ru" in name)]
+    text = " ".join(word for page in pages for word in page.read_text(encoding="utf-8").split())
     paths = [bold for bold in re.findall(r"\*\*(.+?)\*\*", text) if not bold.endswith(":")]
     assert {step for path in paths for step in path.split(" → ")} - labels == set()
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
 def test_links_to_the_guides_chapters_lead_to_their_headings(gm_client, language):
-    guide, questions = (
-        unquote(gm_client.get(reverse(page), headers={"Accept-Language": language}).text)
-        for page in ("guide", "systems:own_rules")
-    )
+    headers = {"Accept-Language": language}
+    questions = gm_client.get(reverse("systems:own_rules"), headers=headers).text
 
-    [chapter] = re.findall(r'href="/guide/#([^"]+)"', questions)
+    [chapter] = re.findall(r'href="(/guide/[^"]+)"', questions)
 
-    assert f'href="#{chapter}"' in guide
-    assert f'<h2 id="{chapter}">' in guide
+    assert "10 + 2 * " in gm_client.get(chapter, headers=headers).text
 
 
 def test_the_hosting_pages_give_the_same_commands_and_settings():

@@ -58,6 +58,7 @@ class World:
         values |= {"what": "characters", "extension": "csv", "uid": values.get("uid", "0" * 10)}
         values |= {"key": "clash", "system": "duel", "field_kind": "text", "field_key": "xf0"}
         values["outcome"] = "hit"
+        values["chapter_name"] = "round"
         values["digits"] = "2b62b8"
         values["kind"] = "change" if "rulings" in route else "move"
         if route.startswith("host/"):
