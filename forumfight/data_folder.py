@@ -77,6 +77,8 @@ def is_served() -> bool:
 
 
 def _make_private(path: Path) -> None:
+    if os.name == "nt":  # It has no such modes. A user's own folders are private there.
+        return
     try:
         mode = stat.S_IMODE(path.stat().st_mode)
         if mode & OTHER_USERS:

@@ -11,12 +11,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlencode, urljoin
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 PASSWORD = "nine red foxes"
 PATIENCE = 300  # seconds: CI runs several tests on each core
 ROOT = Path(__file__).resolve().parents[2]
+not_on_windows = pytest.mark.skipif(os.name == "nt", reason="It needs Unix's modes or its shell.")
 _INHERITED = ("FORUMFIGHT_", "DJANGO_", "DATABASE_URL", "PYTHONPATH", "LANG", "LC_")
 
 

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import socket
 import sys
@@ -6,7 +7,7 @@ import sys
 import pytest
 
 from tests.operations.conftest import POSTGRES
-from tests.operations.sites import ROOT, Visitor
+from tests.operations.sites import ROOT, Visitor, not_on_windows
 
 pytestmark = pytest.mark.hosting
 
@@ -18,7 +19,8 @@ def test_a_first_start_leads_to_a_forum_that_outlives_a_restart(site):
         page = host.create_forum("Лунная стая").text
         styles = host.get(re.search(r"/static/css/theme\.\w+\.css", page)[0])
         assert "immutable" in styles.headers["Cache-Control"]
-    assert server.process.returncode == 0
+    # Windows has no signal that asks politely: there the server has just been killed.
+    assert server.process.returncode == (1 if os.name == "nt" else 0)
 
     with site.serving() as server:
         host.base = server.url
@@ -33,6 +35,7 @@ def open_to_others(folder):
     return sorted(path.name for path in folder.iterdir() if path.stat().st_mode & 0o077)
 
 
+@not_on_windows
 def test_what_the_server_writes_is_private_even_in_an_open_folder(site):
     site.data.mkdir()
     site.data.chmod(0o755)
@@ -52,6 +55,7 @@ def test_what_the_server_writes_is_private_even_in_an_open_folder(site):
     [(ROOT / "manage.py", "check"), ("-c", "import forumfight.wsgi")],
     ids=["command", "wsgi"],
 )
+@not_on_windows
 def test_a_start_closes_what_was_open_and_leaves_other_files_alone(site, start):
     for name in ("media", "backups"):
         (site.data / name).mkdir(parents=True)

@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import tomllib
@@ -11,7 +12,7 @@ from waitress.proxy_headers import parse_proxy_headers
 
 from forumfight import environment
 from forums.accounts.throttle import client_address
-from tests.operations.sites import ROOT
+from tests.operations.sites import ROOT, not_on_windows
 
 READERS = {
     "FORUMFIGHT_URL": lambda folder: environment.public_url(),
@@ -85,7 +86,10 @@ def test_sqlite_syncs_every_commit_to_disk(monkeypatch, tmp_path):
     database.close()
 
 
-@pytest.mark.parametrize(("installed", "name"), [(True, "forumfight"), (False, "python3 run.py")])
+@pytest.mark.parametrize(
+    ("installed", "name"),
+    [(True, "forumfight"), (False, "py run.py" if os.name == "nt" else "python3 run.py")],
+)
 def test_a_page_can_name_the_command_that_this_copy_has(monkeypatch, installed, name):
     monkeypatch.setattr(environment, "INSTALLED", installed)
 
@@ -121,6 +125,7 @@ def run_the_manuals_wrapper(settings_file):
 
 
 @pytest.mark.parametrize("quote", ["", '"', "'"])
+@not_on_windows
 def test_the_manuals_wrapper_hands_over_each_setting_as_it_is_written(tmp_path, quote):
     values = {
         "DATABASE_URL": "postgres:///fights?sslmode=require&connect_timeout=5",
@@ -136,6 +141,7 @@ def test_the_manuals_wrapper_hands_over_each_setting_as_it_is_written(tmp_path, 
     assert "FORUMFIGHT_DEBUG=1" not in printed
 
 
+@not_on_windows
 def test_the_manuals_wrapper_stops_if_it_cannot_read_the_settings(tmp_path):
     result = run_the_manuals_wrapper(tmp_path / "missing")
 

@@ -115,7 +115,7 @@ def launch(tmp_path):
         if os.name == "nt":
             paths = [os.environ["SYSTEMROOT"] + r"\System32"]
             paths += [sys.base_prefix] if python else []
-            command = [os.environ["COMSPEC"], "/c", name]
+            command = [os.environ["COMSPEC"], "/c", rf".\{name}"]
         else:
             paths, command = [str(tmp_path)], [folder / name]
             (tmp_path / "dirname").symlink_to("/usr/bin/dirname")
