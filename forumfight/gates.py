@@ -9,6 +9,7 @@ from typing import Any
 from django.db import DatabaseError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from forumfight import errors
@@ -83,6 +84,11 @@ class Admission:
                 if routes.is_heavy(request) and routes.name_of(request) not in routes.EXPORTS:
                     require_work_left(request.user)
         except Barred as barred:
+            is_unasked = (
+                "HX-Request" in request.headers and routes.name_of(request) in routes.UNASKED
+            )
+            if is_unasked and barred.status == HTTPStatus.TOO_MANY_REQUESTS:
+                return HttpResponse(format_html('<p class="form-text">{}</p>', str(barred)))
             return errors.barred(request, barred)
         return None
 

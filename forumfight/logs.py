@@ -10,3 +10,8 @@ class ScrubbingFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         return _PRIVATE_LINK.sub("/k/[hidden]", super().format(record))
+
+
+def is_fault(record: logging.LogRecord) -> bool:
+    """A busy lane and a full quota are answers, and one account could fill the log with them."""
+    return bool(record.exc_info) or getattr(record, "status_code", None) not in {503, 507}

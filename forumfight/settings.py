@@ -6,6 +6,7 @@ from django.contrib.messages import constants as message_levels
 from django.utils.functional import SimpleLazyObject
 
 from forumfight import environment
+from forumfight.logs import is_fault
 
 # Each system's folder has the same files. docs/extending.md says what the parts are.
 GAME_SYSTEMS = {
@@ -193,11 +194,13 @@ LOGGING = {
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         },
     },
+    "filters": {"faults": {"()": "django.utils.log.CallbackFilter", "callback": is_fault}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "scrubbed"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        "django.request": {"level": "ERROR"},  # Its warnings are scanners' 404s.
+        # Its warnings are scanners' 404s.
+        "django.request": {"level": "ERROR", "filters": ["faults"]},
         "waitress.queue": {"level": "ERROR"},  # It warns whenever a request waits for a thread.
     },
 }

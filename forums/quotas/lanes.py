@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Condition
 
-THREADS = 8
+THREADS = 12
 PATIENCE_SECONDS = 15
 
 
@@ -17,13 +17,18 @@ class LaneFullError(Exception):
 
 
 class Lane:
-    """Each account runs `running` requests at once, in up to `each` of the lane's `threads`."""
+    """Each account runs `running` requests at once, in up to `each` of the lane's `threads`.
 
-    def __init__(self, *, running: int, each: int, threads: int) -> None:
-        self.running, self.each, self.threads = running, each, threads
+    What it is running in the lane `beside` counts among those that it runs here.
+    """
+
+    def __init__(
+        self, *, running: int, each: int, threads: int, beside: "Lane | None" = None
+    ) -> None:
+        self.running, self.each, self.threads, self.beside = running, each, threads, beside
         self._held: Counter[int] = Counter()
         self._at_work: Counter[int] = Counter()
-        self._changed = Condition()
+        self._changed: Condition = beside._changed if beside else Condition()
 
     @contextmanager
     def place(self, account: int) -> Iterator[None]:
@@ -32,9 +37,7 @@ class Lane:
             if self._held[account] >= self.each or self._held.total() >= self.threads:
                 raise LaneFullError
             self._held += own
-            if not self._changed.wait_for(
-                lambda: self._at_work[account] < self.running, PATIENCE_SECONDS
-            ):
+            if not self._changed.wait_for(lambda: self._may_run(account), PATIENCE_SECONDS):
                 self._held -= own
                 raise LaneFullError
             self._at_work += own
@@ -46,7 +49,11 @@ class Lane:
                 self._at_work -= own
                 self._changed.notify_all()
 
+    def _may_run(self, account: int) -> bool:
+        elsewhere = self.beside._at_work[account] if self.beside else 0
+        return self._at_work[account] + elsewhere < self.running
 
-# One account holds at most six threads, and everybody's long jobs at most four.
-pages = Lane(running=2, each=4, threads=THREADS)
-long_jobs = Lane(running=1, each=2, threads=THREADS // 2)
+
+# One account holds at most half of the threads, and everybody's long jobs a third.
+long_jobs = Lane(running=1, each=2, threads=4)
+pages = Lane(running=2, each=4, threads=THREADS, beside=long_jobs)

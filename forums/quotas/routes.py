@@ -19,6 +19,8 @@ LIGHT = {
 
 # Heavy work comes in three kinds. These answer a slice at a time.
 RECKONINGS = {"combat:odds", "combat:forecast", "combat:lab", "systems:trial"}
+# A page asks for these by itself, so their refusal stands in their place and not over the page.
+UNASKED = {"combat:odds", "combat:forecast"}
 # These are counted, and never refused.
 EXPORTS = {"archive:download", "characters:download", "combat:download"}
 # A POST to these may run for seconds or minutes.

@@ -37,7 +37,7 @@ def require_work_left(user: User) -> None:
         return
     if timedelta(milliseconds=count.count) >= quota.work_minutes * MINUTE:
         text = _(
-            "Odds, the lab, imports and rolling whole fights have used up this hour's quota of "
+            "Odds, the lab, uploads and rolling whole fights have used up this hour's quota of "
             "heavy work: %(limit)s min. They will be back in %(wait)s min. Until then you can "
             "play round by round, read and export."
         ) % {"limit": quota.work_minutes, "wait": ceil((count.expires - timezone.now()) / MINUTE)}

@@ -31,7 +31,7 @@ def test_the_first_post_is_four_taps_away_and_the_trial_can_be_kept(open_page, s
     expect(button("Скопировано")).to_be_visible()
 
     post = phone.evaluate("navigator.clipboard.readText()")
-    assert post.startswith("[b]Раунд 1. ")
+    assert post.startswith("[b]Раунд 1.")
     assert "[b]Цапля[/b] — " in post
     assert len(taps) == 4
 

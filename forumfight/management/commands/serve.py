@@ -1,8 +1,9 @@
+import ctypes
 import signal
 import socket
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -25,6 +26,7 @@ from forums.services.accounts import invitation_create, server_has_host
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
 # The threads share one interpreter, and beside a long job a page waits this long after each query.
 SWITCH_SECONDS = 0.001
+M_ARENA_MAX = -8  # from glibc's malloc.h
 CONNECTIONS = 400
 LARGEST_REQUEST = 256 * 1024 * 1024
 START_UP_LOCK = 0xF16  # Any number, as long as every process uses the same.
@@ -60,6 +62,7 @@ class Command(BaseCommand):
         connection.close()
         data_folder.remember_address(local)
 
+        _prepare_for_threads()
         server = create_server(get_wsgi_application(), sockets=[listener], **_server_options())
         # Waitress lets running requests finish when it meets SystemExit. SIGBREAK is Windows' own.
         for stop in {signal.SIGTERM, getattr(signal, "SIGBREAK", signal.SIGTERM)}:
@@ -67,7 +70,6 @@ class Command(BaseCommand):
         self.stdout.write(_("Forumfight is running at %(address)s/") % {"address": local})
         self.ready(page)
         self.stdout.flush()
-        sys.setswitchinterval(SWITCH_SECONDS)
         with backing_up_daily(), keeping_house():
             server.run()
 
@@ -121,6 +123,14 @@ def _one_start_at_a_time() -> Iterator[None]:
         yield
     finally:
         connection.close()  # The lock ends with the connection.
+
+
+def _prepare_for_threads() -> None:
+    sys.setswitchinterval(SWITCH_SECONDS)
+    # Or each thread gets a heap of its own, and keeps the most that it has ever needed.
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # Only glibc does so, and has this function.
+            ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def _server_options() -> dict[str, Any]:

@@ -52,6 +52,14 @@ def test_it_refuses_a_roll_out_and_no_single_round(gm_client, forum, spent):
     assert fight.round_count == 1
 
 
+def test_the_odds_on_a_fights_page_give_way_to_a_note_and_raise_no_alarm(gm_client, forum, spent):
+    odds = page("combat:odds", make_fight_of_characters(forum))
+    answer = gm_client.get(odds, headers={"HX-Request": "true"})
+
+    assert answer.status_code == 200
+    assert "quota of heavy work" in answer.text
+
+
 def test_the_next_hour_begins_at_nothing(gm, gm_client, forum, spent):
     Throttle.objects.update(expires=timezone.now())
     work.work_add(user=gm, taken=work.MINUTE)
@@ -88,12 +96,21 @@ def test_a_job_that_waits_too_long_gives_its_place_back(monkeypatch):
             pass
 
 
+def test_beside_its_long_job_an_account_runs_one_page_at_a_time(monkeypatch):
+    monkeypatch.setattr(lanes, "PATIENCE_SECONDS", 0)
+    with lanes.pages.place(1):
+        with lanes.long_jobs.place(1), pytest.raises(LaneFullError), lanes.pages.place(1):
+            pass
+        with lanes.pages.place(1):
+            pass
+
+
 def test_one_account_cannot_hold_every_thread():
-    assert lanes.pages.each + lanes.long_jobs.each <= lanes.THREADS - 2
+    assert lanes.pages.each + lanes.long_jobs.each <= lanes.THREADS // 2
 
 
 def test_a_running_job_holds_up_only_its_own_accounts_jobs(
-    gm, gm_client, outsider_client, forum, monkeypatch
+    gm, gm_client, outsider_client, forum, monkeypatch, caplog
 ):
     monkeypatch.setattr(lanes, "PATIENCE_SECONDS", 0)
     with lanes.long_jobs.place(gm.pk):
@@ -102,3 +119,4 @@ def test_a_running_job_holds_up_only_its_own_accounts_jobs(
         assert gm_client.get(page("combat:list", forum)).status_code == 200
         assert outsider_client.post(reverse("archive:import")).status_code == 200
     assert gm_client.get(page("archive:download", forum)).getvalue()
+    assert not caplog.records
