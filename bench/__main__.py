@@ -13,13 +13,23 @@ from importlib import import_module
 
 import django
 
-BENCHMARKS = ["pages", "growth", "server", "odds"]
+BENCHMARKS = ["pages", "growth", "server", "odds", "public"]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
-    names = parser.parse_args().names or BENCHMARKS
+    parser.add_argument(
+        "--size",
+        type=int,
+        default=100,
+        metavar="PERCENT",
+        help="of the forums and people in public",
+    )
+    arguments = parser.parse_args()
+    names, options = arguments.names or BENCHMARKS, {"public": {"percent": arguments.size}}
+    if not 2 <= arguments.size <= 100:
+        parser.error("--size is from 2 to 100")
     if unknown := [name for name in names if name not in BENCHMARKS]:
         parser.error(f"no benchmark {', '.join(unknown)}; there are: {', '.join(BENCHMARKS)}")
     print(f"Python {platform.python_version()}, {platform.platform()}, {os.cpu_count()} cores")
@@ -28,7 +38,7 @@ def main() -> int:
         set_up(folder)
         for name in names:
             print(f"\n== {name}")
-            met.append(import_module(f"bench.{name}").run())
+            met.append(import_module(f"bench.{name}").run(**options.get(name, {})))
     return 0 if all(met) else 1
 
 

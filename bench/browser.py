@@ -15,6 +15,7 @@ from urllib.parse import urlencode
 from wsgiref.util import setup_testing_defaults
 
 from django.core.handlers.wsgi import WSGIHandler
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 Headers = list[tuple[str, str]]
 Transport = Callable[[str, str, Mapping[str, str], bytes], tuple[int, Headers, bytes]]
@@ -111,11 +112,18 @@ class Browser:
         }
         return self._send("POST", self.location, headers, urlencode(fields).encode())
 
+    def upload(self, path: str, fields: dict[str, Any]) -> Answer:
+        """A plain form with a file. Taken, it redirects."""
+        headers = {"Content-Type": MULTIPART_CONTENT, "X-CSRFToken": self.cookies["csrftoken"]}
+        return self._send("POST", path, headers, encode_multipart(BOUNDARY, fields), also=302)
+
     def _htmx(self, trigger: str) -> dict[str, str]:
         headers = {"HX-Request": "true", "HX-Current-URL": f"http://{HOST}{self.location}"}
         return headers | ({"HX-Trigger": trigger} if trigger else {})
 
-    def _send(self, method: str, path: str, own: dict[str, str], body: bytes = b"") -> Answer:
+    def _send(
+        self, method: str, path: str, own: dict[str, str], body: bytes = b"", *, also: int = 204
+    ) -> Answer:
         headers = own | {
             "Host": HOST,
             "Accept-Encoding": "gzip, deflate",
@@ -125,7 +133,7 @@ class Browser:
         cpu_started, started = _cpu_clock(), time.perf_counter()
         status, received, content = self.transport(method, path, headers, body)
         seconds, cpu_seconds = time.perf_counter() - started, _cpu_clock() - cpu_started
-        if status not in {200, 204}:
+        if status not in {200, also}:
             raise WrongAnswerError(f"{method} {path}: status {status}")
         for name, value in received:
             if name.lower() == "set-cookie":

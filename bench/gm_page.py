@@ -35,18 +35,28 @@ class GmPage:
         return self.shown
 
     def resolve(self) -> Answer:
-        screen = self.shown.page.fields
-        fields = {
-            name: screen[name] for name in screen.keys() - {"csrfmiddlewaretoken", "form_key"}
-        }
-        self._send(fields, action="roll_resolve")
+        self._press("roll_resolve")
         if death := re.search(r'value="(dies:[^"]+)"', self.shown.text):
-            self._send({}, action=death[1])
+            self._press(death[1])
             return self.resolve()
         if "data-resolved" not in self.shown.text:
             raise WrongAnswerError(f"{self.url}: the round was not resolved")
         self.resolved += 1
         return self.shown
+
+    def roll_out(self) -> None:
+        """As far as one press goes, in a fight that cannot end."""
+        before = self.shown.page.fields["round"]
+        self._press("roll_out")
+        if self.shown.page.fields["round"] == before:
+            raise WrongAnswerError(f"{self.url}: no round was rolled")
+
+    def _press(self, action: str) -> None:
+        screen = self.shown.page.fields
+        fields = {
+            name: screen[name] for name in screen.keys() - {"csrfmiddlewaretoken", "form_key"}
+        }
+        self._send(fields, action=action)
 
     def copy(self) -> None:
         """Mark the round as posted, so that the next answer has a new post to write."""

@@ -1,16 +1,12 @@
 """The real server on loopback and the big database: a first load, then readers and GMs at once."""
 
 import http.client
-import os
 import random
 import re
-import subprocess
-import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
@@ -20,8 +16,9 @@ from urllib.parse import urljoin
 from django.conf import settings
 
 from bench import table, world
-from bench.browser import HOST, Answer, Browser, WrongAnswerError, over_http
+from bench.browser import Answer, Browser, WrongAnswerError
 from bench.gm_page import GmPage
+from bench.serving import browsing, peak_megabytes, serving
 from combat.views.gm_page_context import ROUNDS_SHOWN
 from forums.systems import system_keys
 
@@ -50,7 +47,7 @@ class Crowd:
 
     def attend(self, act: Callable[[Browser, PlayerState], None], seat: PlayerState) -> None:
         time.sleep(random.uniform(0, POLL_SECONDS))
-        with _browser(self.port) as browser:
+        with browsing(self.port) as browser:
             try:
                 act(browser, seat)
             except (WrongAnswerError, OSError, http.client.HTTPException) as error:
@@ -95,8 +92,8 @@ def run() -> bool:
     with world.using(database):
         seats = [_seat(system) for system in islice(cycle(system_keys()), GMS)]
         full_log = stage.pair(rounds=ROUNDS_SHOWN).gm_url
-    with _serving(Path(database.settings_dict["NAME"]).parent) as (process, port):
-        with _browser(port) as browser:
+    with serving(Path(database.settings_dict["NAME"]).parent) as (process, port):
+        with browsing(port) as browser:
             browser.cookies |= stage.cookies
             kilobytes = _first_load(browser, full_log) / 1e3
         crowd = Crowd(port)
@@ -106,7 +103,7 @@ def run() -> bool:
             people += [pool.submit(crowd.attend, crowd.follow, seat) for seat in followed]
         for person in people:
             person.result()
-        megabytes = _peak_megabytes(process)
+        megabytes = peak_megabytes(process)
     return _report(crowd, megabytes, kilobytes)
 
 
@@ -149,33 +146,3 @@ def _first_load(browser: Browser, url: str) -> int:
             named |= {urljoin(path, file) for file in files}
     answers += map(browser.open, named - shown.page.assets)
     return sum(len(answer.body) for answer in answers)
-
-
-@contextmanager
-def _browser(port: int) -> Iterator[Browser]:
-    with closing(http.client.HTTPConnection(HOST, port, timeout=45)) as connection:
-        yield Browser(over_http(connection))
-
-
-@contextmanager
-def _serving(folder: Path) -> Iterator[tuple[int, int]]:
-    """The server's process id and port. It shares our key, so it knows the GMs' sessions."""
-    command = [sys.executable, str(Path(__file__).parents[1] / "manage.py"), "serve", "--port=0"]
-    own = {"FORUMFIGHT_DATA": str(folder), "FORUMFIGHT_SECRET_KEY": str(settings.SECRET_KEY)}
-    variables = os.environ | own | {"FORUMFIGHT_BACKUPS": "0", "LC_ALL": "C", "PYTHONUTF8": "1"}
-    with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE) as process:
-        try:
-            for line in process.stdout or ():
-                if ready := re.search(rb"running at \S+:(\d+)/", line):
-                    break
-            else:
-                raise RuntimeError("The server did not start.")
-            yield process.pid, int(ready[1])
-        finally:
-            process.terminate()
-
-
-def _peak_megabytes(process: int) -> float | None:
-    status = Path(f"/proc/{process}/status")
-    peak = re.search(r"VmHWM:\s+(\d+) kB", status.read_text()) if status.exists() else None
-    return int(peak[1]) * 1024 / 1e6 if peak else None

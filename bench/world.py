@@ -53,7 +53,7 @@ class Stage:
 
     def __init__(self, system: str | Json, builds: Sequence[Json] = ()) -> None:
         """`system` is a built-in one's key, or a system file."""
-        user = User.objects.create_user(f"gm-{secrets.token_hex(4)}", secrets.token_urlsafe())
+        user = User.objects.create_user(f"gm-{secrets.token_hex(4)}")
         self.forum = Forum(name="Выдуманный форум", time_zone="Europe/Moscow")
         with translation.override("ru"):
             if isinstance(system, str):
@@ -73,12 +73,12 @@ class Stage:
         """Two of the characters, whose fight is still undecided after so many rounds."""
         return self._fight(self._entrants(self.characters[first : first + 2]), rounds)
 
-    def endless(self, *, rounds: int) -> Encounter:
-        """A duel between two who have health enough for thousands of rounds."""
+    def endless(self, *, rounds: int, pairs: int = 1) -> Encounter:
+        """A duel between those who have health enough for thousands of rounds."""
         entrants = self._entrants(self.characters[:2])
         for entrant in entrants:
             entrant.sheet["traits"] = [{"name": "Живучесть", "health": MAX_NUMBER}]
-        return self._fight([Entrant(each.sheet, each.side) for each in entrants], rounds)
+        return self._fight([Entrant(each.sheet, each.side) for each in entrants * pairs], rounds)
 
     def crowd(self, size: int) -> Encounter:
         """Two sides of copies, one round in."""
@@ -164,12 +164,13 @@ def big_server() -> tuple[BaseDatabaseWrapper, Stage]:
     database = new_database("big")
     with using(database), transaction.atomic():
         stage = Stage("duel")
+        User.objects.update(quota={"characters": 2 * CHARACTERS, "megabytes": 10_000})
         extras = Character.objects.bulk_create(
-            _copy_of_character(stage.characters[0], number) for number in range(CHARACTERS)
+            copy_of_character(stage.characters[0], number) for number in range(CHARACTERS)
         )
         with locked(stage.endless(rounds=ROUNDS_EACH - 1)) as model:
             fight_end(encounter=model, winner=None, reason="")
-        fights = Encounter.objects.bulk_create(_copy_of_fight(model) for _ in range(OLD_FIGHTS))
+        fights = Encounter.objects.bulk_create(copy_of_fight(model) for _ in range(OLD_FIGHTS))
         players = cycle(extras)
         cast = model.participants.values("fighter", "result", "label", "label_key", "side")
         Participant.objects.bulk_create(
@@ -178,26 +179,26 @@ def big_server() -> tuple[BaseDatabaseWrapper, Stage]:
             for listed in cast
         )
         for table in (Round, Roll):
-            _copy_rows(table, model)
+            copy_rows(table, model)
         for _fight in range(RUNNING_FIGHTS):
             stage.endless(rounds=2)
     return database, stage
 
 
-def _copy_of_character(character: Character, number: int) -> Character:
+def copy_of_character(character: Character, number: int) -> Character:
     made = copy(character)
     made.pk, made.public_id = None, new_public_id()
     made.name = made.name_key = f"статист {number}"
     return made
 
 
-def _copy_of_fight(fight: Encounter) -> Encounter:
+def copy_of_fight(fight: Encounter) -> Encounter:
     made = copy(fight)
     made.pk, made.public_id = None, new_public_id()
     return made
 
 
-def _copy_rows(table: type[Round | Roll], model: Encounter) -> None:
+def copy_rows(table: type[Round | Roll], model: Encounter) -> None:
     """Give every later fight the rows of this one. Through the ORM it would take a minute."""
     names = [field.column for field in table._meta.concrete_fields]
     columns = [f'"{name}"' for name in names if name not in {"id", "encounter_id"}]
