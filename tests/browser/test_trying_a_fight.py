@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from forums.models import Forum
 from tests.browser.conftest import PHONE
+from tests.browser.fighting import PAUSE_MS
 from tests.browser.slow import Line
 from tests.factories.forums import PASSWORD, UserFactory
 
@@ -31,10 +32,11 @@ def test_the_first_post_is_four_taps_away_and_the_trial_can_be_kept(open_page, s
     expect(button("Скопировано")).to_be_visible()
 
     post = phone.evaluate("navigator.clipboard.readText()")
-    assert post.startswith("[b]Раунд 1.")
+    assert post.startswith("[b]Раунд 1.[/b]\n")
     assert "[b]Цапля[/b] — " in post
     assert len(taps) == 4
 
+    phone.wait_for_timeout(PAUSE_MS)
     phone.get_by_role("link", name="Оставить себе").tap()
     phone.get_by_label("Ник").fill("Сказитель")
     phone.locator("[name=password1]").fill(PASSWORD)
