@@ -128,7 +128,10 @@ TIME_ZONE = "UTC"
 MEDIA_ROOT = DATA_FOLDER / "media"
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_FOLDER / "static"
-STATICFILES_DIRS = [environment.ASSETS / "static"]
+STATICFILES_DIRS = [
+    environment.ASSETS / "static",
+    ("guide", environment.ASSETS / "docs" / "guide" / "pictures"),
+]
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
