@@ -19,7 +19,7 @@ from characters.sheets.locking import forum_lock
 from characters.sheets.reading import Sheets
 from characters.sheets.rewrites import Rewrite, rewrite_of, rewrites_store
 from characters.systems.values import SheetData
-from forums.errors import Refusal, refusals_at
+from forums.errors import Refusal
 from forums.limits import MAX_NAME, MAX_REMARK
 from forums.models import Forum
 from forums.records import Json
@@ -27,6 +27,7 @@ from forums.text import one_line
 
 # What is done when a counter would pass its bounds, or a sheet would break its system's rules.
 Excess = Literal["refuse", "trim", "allow"]
+CAUSES_NAMED = 5
 
 
 class Amount(NamedTuple):
@@ -136,10 +137,16 @@ class _Granting:
             if amount and counter in self.counters:
                 wanted[character.pk][counter] += amount
         found = self.forum.character_set.defer("description", "notes").prefetch_related("entries")
-        rewrites = []
+        rewrites, causes = [], []
         for character in found.filter(pk__in=wanted):
-            with refusals_at(character.name):
+            try:
                 rewrites.append(self._rewrite(character, wanted[character.pk]))
+            except Refusal as refusal:
+                causes.append(f"{character.name}: {refusal}")
+        if more := len(causes[CAUSES_NAMED:]):
+            causes[CAUSES_NAMED:] = [_("Others who hold it up: %(count)s.") % {"count": more}]
+        if causes:
+            raise Refusal(" ".join(causes))
         rewrites_store(rewrite for rewrite in rewrites if rewrite.history)
         return self.done
 

@@ -164,6 +164,11 @@ class BaseHeal(_HarmStep):
     def suits(cls, sheet_data: SheetData[Any]) -> bool:
         return bool(cls.pool.taken(sheet_data))
 
+    def fit_to(self, sheet_data: SheetData[Any], *, everyone: bool = False) -> None:
+        if taken := self.pool.taken(sheet_data):
+            in_full = _("Leave blank to heal in full, which is by %(amount)s.")
+            self.fields["amount"].help_text = in_full % {"amount": taken}
+
     def grown(self, sheet_data: SheetData[Any]) -> Any:
         taken = self.pool.taken(sheet_data)
         return self.pool.with_taken(sheet_data, taken - (self.cleaned_data["amount"] or taken))

@@ -155,12 +155,22 @@ class TableReader:
                 if earlier != row.number:
                     row.problems.append(_("Row %(row)s has the same name.") % {"row": earlier})
         ignored = [
-            title or _("column %(number)s, which has no header") % {"number": index + 1}
+            self._with_a_guess(title)
+            or _("column %(number)s, which has no header") % {"number": index + 1}
             for index, (title, column) in enumerate(zip(header.cells, known, strict=True))
             if not column and (title or any(any(line.cells[index : index + 1]) for line in lines))
         ]
         good = [line for line, row in zip(lines, rows, strict=True) if not row.problems]
         return Table(rows, ignored, Grid([header, *good], grid.doubtful_encoding))
+
+    def _with_a_guess(self, title: str) -> str:
+        """A pool's column is “Prey now”, and “Prey” alone could be its maximum."""
+        start = f"{word_key(title)} "
+        near = (it for it in self.columns if any(word.startswith(start) for word in it.label_words))
+        if not (title and (column := next(near, None))):
+            return title
+        guess = _("%(title)s (if it is “%(label)s”, give it that header)")
+        return guess % {"title": title, "label": column.label}
 
     def _row(
         self,

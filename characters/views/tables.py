@@ -76,7 +76,7 @@ def table(request: SignedInRequest, forum_id: str) -> HttpResponse:
                     stored = table_import(forum=forum, grid=accepted, user=request.user, plan=shown)
                     _tell(request, stored)
                     return save.done(forum)
-            context |= _preview(request, reader, grid)
+            context |= _preview(request, reader, grid) | {"held_up": "preview" not in request.POST}
         elif form.is_valid():
             context |= _preview(request, reader, reader.grid(form.saved()))
     except Refusal as refusal:

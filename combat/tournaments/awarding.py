@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from characters.ledger.grants import Amount, grant_make, grant_reverse
 from characters.models import Character, Grant
 from characters.sheets.history import differences_until_today
+from characters.sheets.milestones import milestones_until_today
 from characters.sheets.reading import Sheets
 from characters.sheets.rewrites import rewrite_of, rewrites_store
 from characters.systems.values import SheetData
@@ -106,5 +107,6 @@ class _Titles:
             words=lambda: differences_until_today(self.sheets, self.before, self.now),
             author=self.author,
             reason=reason,
+            milestones=milestones_until_today(self.sheets, self.before, self.now),
         )
         rewrites_store([rewrite])

@@ -101,6 +101,10 @@ class ShownTournament:
     def uncounted(self) -> list[FightLink]:
         return list(map(_link, self._progress.uncounted))
 
+    @property
+    def has_uncounted_on_sheets(self) -> bool:
+        return any(fight.aftermath is not None for fight in self._progress.uncounted)
+
     def _place(self, number: int) -> Place:
         seats = self._progress.seats.values()
         holders = [seat for seat in seats if seat.place == number and not seat.withdrew_at]

@@ -125,7 +125,10 @@ class PrizeForm(forms.Form):
             )
         for key, counter in counters_of(forum).items():
             self.fields[AMOUNT + key] = WholeField(
-                label=f"{counter.name}, +", min_value=0, max_value=min(counter.most, MAX_COUNT)
+                label=f"{counter.name}, +",
+                min_value=0,
+                max_value=min(counter.most, MAX_COUNT),
+                help_text="" if counter.public else _("for GMs"),
             )
         self.fields["words"] = LineField(
             label=_("In words"),

@@ -66,9 +66,11 @@ def _table(shown: ShownTournament) -> Post:
         _("Draws"),
         _("Losses"),
     )
+    withdrawn = pgettext("from a tournament", "withdrawn")
+    gone = (Words(f" ({withdrawn})"),)
     rows = tuple(
         (
-            (Words(f"{score.place}. "), *inlines(seat.name)),
+            (Words(f"{score.place}. "), *inlines(seat.name), *(gone if seat.withdrew else ())),
             *map(inlines, (score.points, score.won, score.drawn, score.lost)),
         )
         for seat, score in shown.scores
@@ -86,7 +88,7 @@ def _stage(
     for match in known:
         line = joined(" — ", map(_name, match.sides))
         if result := _result(match, is_knockout=shown.is_knockout):
-            line = joined(": ", [line, result])
+            line = joined(" " if match.status == "bye" else ": ", [line, result])
         if match.fight:
             log = Link(absolute_url(request, match.fight.url), (Words(_("the fight")),))
             line += (Words(" · "), log)

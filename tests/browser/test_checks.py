@@ -61,3 +61,17 @@ def test_the_players_dice_are_typed_one_after_another(phone, hunt):
     attempts = hunt.forum.check_entries.get().attempts.order_by("name")
     assert [[die.face for die in each.result.dice] for each in attempts] == [[19, 15], [10, 4]]
     assert [[gain.amount for gain in each.result.gains] for each in attempts] == [[3], []]
+
+
+def test_nothing_is_clipped_or_wrapped_while_choosing_and_typing(phone, hunt):
+    phone.goto(hunt.get_absolute_url())
+    search = phone.get_by_role("searchbox")
+    search.fill(search.get_attribute("placeholder"))
+    assert search.evaluate("it => it.scrollWidth <= it.clientWidth")
+    search.clear()
+    phone.get_by_role("checkbox", name=HUNTERS[0]).tap()
+    phone.get_by_role("button", name="Кубики с форума").tap()
+    expect(phone.locator(".die-input")).to_have_count(2)
+    phone.wait_for_load_state()
+    record, roll = (each.bounding_box() for each in phone.locator(".check-bar .btn").all())
+    assert record["y"] == roll["y"]

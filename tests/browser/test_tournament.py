@@ -35,7 +35,7 @@ def test_a_first_tournament_of_eight_with_a_title_is_at_most_twenty_taps(
         )
     )
     tap(*(phone.get_by_role("checkbox", name=name) for name in NAMES))
-    title = phone.get_by_label("Титул").first
+    title = phone.get_by_label("Звание").first
     title.select_option("champion")
     taps += [title, title]  # to open the list, and to choose
     buttons = ["Начать турнир", "Разыграть четвертьфинал", "Разыграть полуфинал", "Разыграть финал"]
@@ -46,7 +46,7 @@ def test_a_first_tournament_of_eight_with_a_title_is_at_most_twenty_taps(
     champion = pack.character_set.get(seats__place=1)
     assert champion.build["experience_prize"] == "champion"
     post = phone.evaluate("navigator.clipboard.readText()")
-    assert f"Первое место — [b]{champion.name}[/b]. Приз: титул «Чемпион» до" in post
+    assert f"Первое место — [b]{champion.name}[/b]. Приз: звание «Чемпион» до" in post
     assert not pack.encounters.filter(rounds__posted=False).exists()
     assert faults_of(phone) == []
 

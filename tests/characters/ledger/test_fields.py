@@ -139,3 +139,11 @@ def test_the_roster_is_filtered_searched_and_ordered(client, forum, home):
     assert names_on_the_roster(client, forum, **{home.key: "none"}) == ["Birch"]
     assert names_on_the_roster(client, forum, q="bir ЕРШ") == ["Birch"]
     assert names_on_the_roster(client, forum, by=coins.key) == ["Cedar", "Ash", "Elm", "Birch"]
+
+
+def test_the_gms_roster_marks_what_players_do_not_see(gm_client, forum):
+    CharacterFactory(forum=forum)
+    extra_field(forum, "Coins")
+    assert "for GMs" not in gm_client.get(url("roster", forum)).text
+    extra_field(forum, "Suspicion", public=False)
+    assert "for GMs" in gm_client.get(url("roster", forum)).text

@@ -96,3 +96,11 @@ def test_totals_leave_out_secrets_corrections_and_what_was_reversed():
     now = timezone.now()
     totals = totals_between(forum, now - timedelta(days=1), now)
     assert [(each.character, each.text) for each in totals] == [(ash, "Coins +3")]
+
+
+def test_all_who_have_too_little_are_named_or_counted():
+    forum = ForumFactory()
+    coins = extra_field(forum, "Coins")
+    poor = [CharacterFactory(forum=forum, name=name) for name in "ABCDEFG"]
+    with pytest.raises(Refusal, match=r"^A: .* B: .* E: [^:]*Others who hold it up: 2\.$"):
+        give(*((each, coins.key, -1) for each in poor))

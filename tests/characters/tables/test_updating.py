@@ -48,8 +48,18 @@ def test_unknown_columns_become_fields_only_when_the_gm_saves(gm_client, forum):
 def test_answers_that_were_not_previewed_are_shown_first(gm_client, forum):
     page = previewed(gm_client, forum, PACK).refused(**{"kind-2": "counter"})
     assert not forum.character_set.exists()
+    assert "Nothing is saved yet" in page.text
+    assert "Nothing is saved yet" not in previewed(gm_client, forum, PACK, preview="all").text
     page.send()
     assert [each.name for each in fields_of(fresh(forum))] == ["Coins"]
+
+
+def test_a_column_named_as_a_lasting_pool_is_told_its_header(gm, gm_client):
+    pools = [{"name": "health", "max": 10}, {"name": "prey", "max": 9, "start": 0, "carries": True}]
+    rules = {"format": 1, "name": "Foxes", "pools": pools, "actions": [{"name": "Wait"}]}
+    forum = ForumFactory(owner=gm, system="custom", definition=rules)
+    table = preview(gm_client, forum, "Name;Prey;Pack\nAsh;2;Grey").context["table"]
+    assert table.ignored == ["Prey (if it is “Prey now”, give it that header)", "Pack"]
 
 
 def test_an_update_changes_only_the_filled_cells_and_can_be_reversed(gm_client, forum):

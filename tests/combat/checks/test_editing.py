@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.combat.checks.helpers import results, rolled, url
+from combat.systems.custom.checks.editing import page_of
+from combat.systems.custom.checks.ready import check_add_ready
+from tests.combat.checks.helpers import own_check, results, rolled, url
 from tests.tabs import Tab
 
 
@@ -48,3 +50,29 @@ def test_nothing_but_the_steps_can_be_changed(gm_client, hunt, button):
     press(page, button.replace("%s", field(page, ".name").removesuffix(".name")))
     hunt.refresh_from_db()
     assert hunt.outline == before
+
+
+def test_steps_are_worded_for_a_sheet_and_not_for_a_fight(gm_client, hunt):
+    check = own_check(
+        hunt.forum, {"gain": "prey", "amount": "2"}, {"lose": "prey", "amount": "1d4 + 1"}
+    )
+    cards = page_of(check, 1)["listing"].cards
+    assert [(card.lead, card.sentence) for card in cards] == [
+        ("Add", "On the sheet: prey +2."),
+        ("Subtract", "On the sheet: prey −(1d4 + 1)."),
+    ]
+    page = gm_client.get(url("edit", hunt), headers={"Accept-Language": "ru"}).text
+    assert "Прибавить: prey" in page
+    assert not [word for word in ("Боец", "боец", "Шкала", "шкале") if word in page]
+
+
+def test_an_empty_check_says_what_to_type(gm_client, forum):
+    page = gm_client.get(url("edit", check_add_ready(forum=forum, key="blank"))).text
+    assert "Type the dice below" in page
+    assert "spends a turn" not in page
+
+
+def test_a_wolfs_dice_are_suggested_without_their_sizes(gm_client, pack):
+    page = gm_client.get(url("edit", check_add_ready(forum=pack, key="hunt"))).text
+    assert "cunning" in page
+    assert "cunning_die" not in page

@@ -10,6 +10,7 @@ from combat.checks.services import attempts_take_back
 from combat.systems.custom.checks.editing import page_of
 from combat.systems.custom.checks.ready import READY, check_add_ready
 from combat.systems.custom.checks.surroundings import Surroundings
+from combat.systems.custom.editor.outline import Thing
 from forums.errors import Refusal
 from forums.services.system_versions import system_version_add
 from tests.combat.checks.helpers import held, own_check, results, rolled
@@ -160,3 +161,18 @@ def test_wordings_take_turns_and_fall_back_on_the_outcome(forum, heron, marten):
     check = own_check(forum, {"table": [row]}, {"table": [{"outcome": "wet", "text": "{target}"}]})
     stories = [result.story for result in results(rolled(check, heron, marten))]
     assert sorted(stories) == ["Heron sniffs. Wet.", "Marten digs. Wet."]
+
+
+def test_a_ready_check_does_not_take_the_name_of_the_systems_own(gm):
+    actions = [{"name": "Wait"}, {"name": "hunt", "kind": "check", "target": "self"}]
+    rules = FOXES | {"pools": [{"name": "health", "max": 5}], "actions": actions}
+    forum = ForumFactory(owner=gm, system="custom", definition=rules)
+    assert check_add_ready(forum=forum, key="hunt").name == "Hunt 2"
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+@pytest.mark.parametrize("key", ["hunt", "gathering", "training", "table"])
+def test_two_with_one_outcome_are_not_told_in_the_same_words(gm, key, language):
+    check = check_add_ready(forum=ForumFactory(owner=gm, language=language), key=key)
+    rows = [each for each in Thing(check.outline).walk() if each.kind == "row"]
+    assert min(len(row.text("text").splitlines()) for row in rows) >= 2

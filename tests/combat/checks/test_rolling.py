@@ -69,7 +69,7 @@ def test_a_wrong_face_stops_the_server_from_rolling(gm_client, hunt, heron):
     page = dice_page(gm_client, hunt, heron)
     chase = die_fields(page)[1]
     page = page.refused(button="roll", **{chase: "21"})
-    assert "from 1 to 20, not “21”" in page.text
+    assert "Heron, chase. A d20 shows a number from 1 to 20, not “21”" in page.text
     assert page.value(chase) == "21"
 
 
@@ -117,7 +117,7 @@ def test_the_gm_may_go_over_the_weekly_limit_knowingly(gm_client, hunt, heron, m
     Tab(gm_client, url("terms", hunt)).send(weekly_limit=1)
     rolled(hunt, heron)
     page = Tab(gm_client, hunt.get_absolute_url())
-    assert "1 of 1" in page.text
+    assert "tries left: 0" in page.text
     page = page.refused(button="roll", who=[heron.public_id, marten.public_id])
     assert "No attempts are left this week: Heron." in page.text
     page.send(button="roll", over_limit="on")

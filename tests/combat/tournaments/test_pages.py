@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from combat.models import Round
 from combat.tournaments.prizes import Prize
+from combat.tournaments.services import seat_withdraw
 from tests.combat.recap.test_recap import recap
 from tests.combat.tournaments.playing import cup_of, end, fight_of, places, reopen, running, win
 from tests.factories.characters import CharacterFactory, extra_field
@@ -99,7 +100,7 @@ def test_the_post_tells_byes_replays_and_the_prize(gm_client, pack):
     end(fight_of(cup, "BC"), None)
     post = post_of(gm_client, cup)
     assert "First place wins: the title “Champion” for 7 days, Coins +5\n" in post
-    assert "A: goes through without a fight\nB — C: a draw, so they fight again" in post
+    assert "A goes through without a fight\nB — C: a draw, so they fight again" in post
     win(cup, "CB", "CA")
     post, until = post_of(gm_client, cup), f"{pack.today() + timedelta(days=7):%d.%m.%Y}"
     assert f"First place — [b]C[/b]. The prize: the title “Champion” until {until}" in post
@@ -179,3 +180,35 @@ def test_a_post_from_a_home_computer_has_no_trace_of_its_links(gm_client, forum)
     win(cup := cup_of(forum, "AB"), "BA")
     page = gm_client.get(cup.get_absolute_url(), headers={"Host": "localhost:8000"})
     assert "A — B: [b]B[/b] wins" in page.context["parts"][0].source.splitlines()
+
+
+def test_the_recap_has_the_prize_title_of_whoever_keeps_it(gm_client, gm, pack):
+    win(cup := cup_of(pack, "AB", prizes=[Prize(place=1, title="champion")]), "AB")
+    title = f"Champion until {pack.today() + timedelta(days=30):%d.%m.%Y}"
+    assert ["New titles", f"A: {title}"] in recap(gm_client, pack)
+    reopen(cup.fights.get(), gm)
+    win(cup, "BA")
+    assert ["New titles", f"B: {title}"] in recap(gm_client, pack)
+
+
+def test_the_gm_is_told_that_an_uncounted_fight_is_on_the_sheets(gm_client, client, gm, forum):
+    win(cup := cup_of(forum, "ABC"), "BC", "AB")
+    final, warning = fight_of(cup, "AB"), "still on the sheets"
+    reopen(fight_of(cup, "BC"), gm)
+    assert warning not in gm_client.get(cup.get_absolute_url()).text
+    Tab(gm_client, reverse("combat:aftermath", args=[final.public_id])).send(button="apply")
+    assert warning in gm_client.get(cup.get_absolute_url()).text
+    assert warning not in client.get(cup.get_absolute_url()).text
+    reopen(final, gm)
+    assert warning not in gm_client.get(cup.get_absolute_url()).text
+
+
+def test_the_posted_table_says_why_one_with_points_is_last(gm_client, forum):
+    win(cup := cup_of(forum, "ABCD", kind="round_robin"), "AB")
+    seat_withdraw(tournament=cup, number=cup.seats.get(character__name="A").number)
+    assert "4. A (withdrawn)" in post_of(gm_client, cup)
+
+
+def test_a_prize_that_players_will_not_see_is_marked(gm_client, forum):
+    extra_field(forum, "Suspicion", public=False)
+    assert "for GMs" in new_form(gm_client, forum, "AB")[0].text

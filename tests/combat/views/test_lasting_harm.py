@@ -80,6 +80,8 @@ def test_whoever_is_out_stays_out_until_healed_and_the_history_says_so(scarred):
     assert scarred.character in available_characters(scarred.forum)
     line = scarred.character.history.first()
     assert (line.reason, line.lines[0]) == ("Herbs", "Healing")
+    healing = reverse("characters:grow", args=[scarred.character.public_id, "heal"])
+    assert "heal in full, which is by 7" in scarred.client.get(healing).text
     scarred.grow("heal")
     assert scarred.taken == 0
 

@@ -101,7 +101,10 @@ def _of_actions(ruleset: Ruleset) -> Iterator[Doubt]:
         path = ("actions", place)
         effects = [s for s in d.every_step(action.steps) if not isinstance(s, d.Roll | d.Table)]
         is_friendly = action.kind == "turn" and action.target in {"self", "ally", "allies"}
-        if not action.steps and not is_watched:
+        if not action.steps and action.kind == "check":
+            words = _("Type the dice below, and then what each result means.")
+            yield Doubt(path, words, is_mild=True)
+        elif not action.steps and not is_watched:
             words = _("“%(name)s” has no steps, so it only spends a turn. Add a roll or an effect.")
             yield Doubt(path, words % {"name": action.name}, is_mild=True)
         elif is_friendly and effects and all(_harms(ruleset, step) for step in effects):

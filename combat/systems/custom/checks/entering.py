@@ -66,7 +66,8 @@ class Entering:
                 return f"{play.character.name}: {play.failure}"
             for die in filter(play.dice.is_wrong, play.wanted):
                 cause = _("A d%(sides)s shows a number from 1 to %(sides)s, not “%(typed)s”.")
-                return cause % {"sides": die.sides, "typed": play.dice.typed(die)[:20]}
+                details = {"sides": die.sides, "typed": play.dice.typed(die)[:20]}
+                return f"{play.character.name}, {die.purpose}. {cause % details}"
         return self.paste.obstacle if self.paste else ""
 
     @property

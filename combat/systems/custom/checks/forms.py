@@ -94,7 +94,7 @@ class RollForm(InputsForm):
 
     def _note(self, character: Character) -> str:
         used, limit = self._used[character.pk], self.check.weekly_limit
-        return _("%(used)s of %(limit)s") % {"used": used, "limit": limit} if limit else ""
+        return _("tries left: %(count)s") % {"count": max(limit - used, 0)} if limit else ""
 
     def clean_who(self) -> list[Character]:
         if len(chosen := list(self.cleaned_data["who"])) > MAX_CHARACTERS:

@@ -73,7 +73,9 @@ def _hunt(it: Writer) -> list[Json]:
     hare = _("%(name)s starts a hare from under a bush.\n%(name)s picks up a hare's trail.")
     deer = _("%(name)s tracks a deer to the watering place.\n%(name)s creeps up on a grazing deer.")
     hare_caught = _("One leap, and the hare is caught.\nIt twists and turns, but cannot get away.")
-    deer_caught = _("After a long chase the deer is brought down.")
+    deer_caught = _(
+        "The deer stumbles, and that is enough.\nAfter a long chase the deer is brought down."
+    )
     return it.d20(
         pgettext("name of a roll", "search"),
         _row("..6", pgettext("outcome", "no trail"), nothing),
@@ -87,7 +89,10 @@ def _gathering(it: Writer) -> list[Json]:
         "%(name)s finds nothing but weeds.\n%(name)s comes back with nothing: all has withered."
     )
     some = _("%(name)s finds a few good stems.\n%(name)s gathers a small bunch by the stream.")
-    plenty = _("%(name)s comes upon a whole glade of healing herbs.")
+    plenty = _(
+        "%(name)s finds more herbs than one can carry.\n"
+        "%(name)s comes upon a whole glade of healing herbs."
+    )
     return it.d20(
         pgettext("name of a roll", "search"),
         _row("..7", pgettext("outcome", "nothing"), nothing),
@@ -97,11 +102,17 @@ def _gathering(it: Writer) -> list[Json]:
 
 
 def _training(it: Writer) -> list[Json]:
-    poor = _("%(name)s tries hard, but nothing comes of it today.")
+    poor = _(
+        "%(name)s makes the same mistake again and again.\n"
+        "%(name)s tries hard, but nothing comes of it today."
+    )
     good = _(
         "%(name)s goes over the move again and again, until it works.\n%(name)s makes progress."
     )
-    best = _("%(name)s grasps at last what has been out of reach for so long.")
+    best = _(
+        "%(name)s does it all without a single slip.\n"
+        "%(name)s grasps at last what has been out of reach for so long."
+    )
     return it.d20(
         pgettext("name of a roll", "effort"),
         _row("..6", pgettext("outcome", "no progress"), poor),
@@ -121,14 +132,19 @@ def _against(it: Writer) -> list[Json]:
 
 
 def _table(it: Writer) -> list[Json]:
+    quiet = _("%(name)s has a quiet journey.\n%(name)s meets nobody on the way.")
+    weather = _("%(name)s loses the path in a thick fog.\n%(name)s is caught in a storm.")
+    stranger = _("%(name)s sees that someone is following.\n%(name)s runs into a stranger.")
+    find = _("%(name)s comes upon a hidden store.\n%(name)s spots something in the grass.")
+    ambush = _("%(name)s sees the trap too late!\n%(name)s walks into an ambush!")
     return it.stage(
         pgettext("name of a roll", "chance"),
         it.die(100),
-        _row("1..40", pgettext("outcome", "all quiet"), _("%(name)s meets nobody on the way.")),
-        _row("41..65", pgettext("outcome", "foul weather"), _("%(name)s is caught in a storm.")),
-        _row("66..85", pgettext("outcome", "a stranger"), _("%(name)s runs into a stranger.")),
-        _row("86..95", pgettext("outcome", "a find"), _("%(name)s spots something in the grass.")),
-        _row("96..100", pgettext("outcome", "an ambush"), _("%(name)s walks into an ambush!")),
+        _row("1..40", pgettext("outcome", "all quiet"), quiet),
+        _row("41..65", pgettext("outcome", "foul weather"), weather),
+        _row("66..85", pgettext("outcome", "a stranger"), stranger),
+        _row("86..95", pgettext("outcome", "a find"), find),
+        _row("96..100", pgettext("outcome", "an ambush"), ambush),
     )
 
 

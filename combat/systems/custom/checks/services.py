@@ -17,6 +17,7 @@ from characters.sheets.pools import pools_change
 from combat.checks.listing import attempts_this_week
 from combat.checks.records import MAX_CHARACTERS, MAX_CHECKS, PLAYERS_WEEKLY, Result
 from combat.models import Attempt, Check, CheckEntry
+from combat.models.checks import system_checks
 from combat.systems.custom.checks.dice import CheckDice
 from combat.systems.custom.checks.playing import Inputs, Play, Turns
 from combat.systems.custom.checks.procedure import Procedure
@@ -24,6 +25,7 @@ from combat.systems.custom.checks.surroundings import Surroundings
 from combat.systems.custom.editor.exporting import numbered
 from combat.systems.custom.editor.outline import outline_of
 from combat.systems.custom.rules import definition as d
+from combat.systems.custom.rules.names import word_key
 from forums.errors import Refusal
 from forums.limits import MAX_NAME
 from forums.models import Forum
@@ -38,10 +40,12 @@ class OverLimit(Refusal):
 def check_add(*, forum: Forum, action: Json) -> Check:
     """`action` is as in a system file. A name that is taken gets a number."""
     forum_lock(forum)
-    taken = list(forum.checks.values_list("name", flat=True))
-    if len(taken) >= MAX_CHECKS:
+    own = list(forum.checks.values_list("name", flat=True))
+    if len(own) >= MAX_CHECKS:
         raise Refusal(_("A forum has at most %(limit)s checks.") % {"limit": MAX_CHECKS})
-    name = next(each for each in numbered(action["name"][: MAX_NAME - 4]) if each not in taken)
+    taken = {*map(word_key, [*own, *(each["name"] for each in system_checks(forum).values())])}
+    names = numbered(action["name"][: MAX_NAME - 4])
+    name = next(each for each in names if word_key(each) not in taken)
     action = action | {"name": name, "kind": "check", "target": "self"}
     check = Check(forum=forum, name=name, outline=outline_of({"actions": [action]}))
     check.names = [dump(each) for each in Surroundings(forum).known]

@@ -41,6 +41,7 @@ from forums.records import Json
 
 # The identities of what every check can be asked, and of the bonus that the last one gives.
 DIFFICULTY, MODIFIER, STAT, STAT_BONUS = "#difficulty", "#modifier", "#stat", "#stat bonus"
+SIDES = "#sides"  # begins the identity of a stat that only sizes a die
 USUAL_DIFFICULTY, MOST_INPUT = 10, 10_000
 NOT_CHOSEN = "—"
 USUAL_BONUS = 3  # on a d20
@@ -172,7 +173,7 @@ class Surroundings:
         wanted = str(number.name)
         if number.is_die:
             sides = pgettext("name in a formula", "%(name)s die") % {"name": wanted}
-            stat = self._add("stats", f"#sides {number.key}", sides, **usual)
+            stat = self._add("stats", f"{SIDES} {number.key}", sides, **usual)
             name = self._add("values", number.key, wanted, formula=f"1d({spelt(stat)})")
         else:
             name = stat = self._add("stats", number.key, wanted, **usual)
