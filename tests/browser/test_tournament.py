@@ -35,7 +35,7 @@ def test_a_first_tournament_of_eight_with_a_title_is_at_most_twenty_taps(
         )
     )
     tap(*(phone.get_by_role("checkbox", name=name) for name in NAMES))
-    title = phone.get_by_label("Звание").first
+    title = phone.get_by_label("Звание", exact=True).first
     title.select_option("champion")
     taps += [title, title]  # to open the list, and to choose
     buttons = ["Начать турнир", "Разыграть четвертьфинал", "Разыграть полуфинал", "Разыграть финал"]

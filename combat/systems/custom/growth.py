@@ -13,9 +13,10 @@ from characters.systems.forms import GrowthForm
 from characters.systems.values import SheetData
 from combat.systems.custom.forms import choice_field, field_name, ruleset_behind, values_of
 from combat.systems.custom.rules.build import Build, carried_pools, scene_of
-from combat.systems.custom.rules.definition import Stat
+from combat.systems.custom.rules.definition import Gain, Stat, every_step
 from combat.systems.custom.rules.lasting import Lasting
 from combat.systems.custom.rules.legality import points_of
+from combat.systems.custom.rules.names import name_key
 from combat.systems.custom.rules.ruleset import Ruleset
 from forums.limits import MAX_NUMBER
 from forums.records import dump, load
@@ -98,8 +99,26 @@ class Rest(_Recovery):
     whole_forum = gettext_lazy("Everyone rests")
     button = gettext_lazy("Restore in full")
 
+    def fit_to(self, sheet_data: SheetData[Build], *, everyone: bool = False) -> None:
+        """A pool with a start of its own may be a store, such as prey, which rest would empty."""
+        ruleset = ruleset_behind(sheet_data)
+        checks = (action for action in ruleset.definition.actions if action.kind == "check")
+        steps = (step for check in checks for step in every_step(check.steps))
+        stores = {name_key(step.pool) for step in steps if isinstance(step, Gain)}
+        for pool in (each for each in carried_pools(ruleset) if each.start):
+            self.fields[field_name(pool)] = forms.BooleanField(
+                label=_("Leave “%(name)s” as it is") % {"name": capfirst(pool.name)},
+                help_text=_("Otherwise it goes back to what a new character has."),
+                initial=pool.key in stores,
+                required=False,
+            )
+        super().fit_to(sheet_data, everyone=everyone)
+
     def recovered(self, build: Build, ruleset: Ruleset) -> Build:
-        return replace(build, pools={})
+        left = {
+            it.identity for it in carried_pools(ruleset) if self.cleaned_data.get(field_name(it))
+        }
+        return replace(build, pools={key: now for key, now in build.pools.items() if key in left})
 
     def headline(self) -> str:
         return _("Has rested")

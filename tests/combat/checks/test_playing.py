@@ -13,7 +13,7 @@ from combat.systems.custom.checks.surroundings import Surroundings
 from combat.systems.custom.editor.outline import Thing
 from forums.errors import Refusal
 from forums.services.system_versions import system_version_add
-from tests.combat.checks.helpers import held, own_check, results, rolled
+from tests.combat.checks.helpers import held, own_check, results, rolled, url
 from tests.combat.systems.custom.files import definition
 from tests.factories.characters import CharacterFactory, extra_field
 from tests.factories.forums import ForumFactory
@@ -168,6 +168,13 @@ def test_a_ready_check_does_not_take_the_name_of_the_systems_own(gm):
     rules = FOXES | {"pools": [{"name": "health", "max": 5}], "actions": actions}
     forum = ForumFactory(owner=gm, system="custom", definition=rules)
     assert check_add_ready(forum=forum, key="hunt").name == "Hunt 2"
+
+
+def test_the_systems_own_check_opens_on_its_page_of_the_rules_editor(gm, gm_client):
+    actions = [{"name": "Wait"}, {"name": "Stalk", "kind": "check", "target": "self"}]
+    forum = ForumFactory(owner=gm, definition=FOXES | {"actions": actions})
+    page = gm_client.get(url("edit", checks_of(forum)[0]), follow=True)
+    assert page.context["part"].thing.name == "Stalk"
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])

@@ -25,6 +25,8 @@ from combat.systems.custom.checks.services import (
     check_store,
 )
 from combat.systems.custom.checks.surroundings import Surroundings
+from combat.systems.custom.editor.drafts import system_draft_of
+from combat.systems.custom.editor.outline import Thing
 from combat.systems.custom.editor.presses import Reply
 from combat.systems.custom.editor.steps import step_of
 from combat.systems.custom.editor.views import too_large
@@ -65,7 +67,9 @@ def new(request: SignedInRequest, forum_id: str) -> HttpResponse:
 @login_required
 def edit(request: SignedInRequest, forum_id: str, check_key: str) -> HttpResponse:
     forum = managed_forum(request, forum_id)
-    if not check_of(forum, check_key).is_own:
+    if not (check := check_of(forum, check_key)).is_own:
+        if action := Thing(system_draft_of(forum).outline).named(check.name, "actions"):
+            return redirect("systems:edit_part", forum_id, action.uid)
         return redirect("systems:edit", forum_id)
     reply, step = Reply(), step_of(request.POST)
     with saving(request, forum) as save:
