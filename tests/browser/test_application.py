@@ -17,7 +17,7 @@ def test_an_application_becomes_a_public_page(phone, desktop, sign_in, gm):
     expect(numbers).to_contain_text("Сумма сдвигов должна быть 0, а не 1.")
     phone.get_by_role("group", name="Ловкость").get_by_label("−1").check()
     phone.get_by_label("Ветер").check()
-    name = phone.get_by_label("Имя")
+    name = phone.get_by_role("textbox", name="Имя", exact=True)
     name.press_sequentially("Ёжик", delay=120)
     expect(numbers.locator(".live-derived dd")).to_contain_text(["13", "16", "40"])
     expect(name).to_be_focused()

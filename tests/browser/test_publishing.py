@@ -11,7 +11,7 @@ def test_a_sheet_follows_rules_that_come_from_a_file(phone, sign_in, gm):
     forum = ForumFactory(owner=gm, definition=claws(), language="ru")
     sign_in(phone, gm)
     phone.goto(reverse("characters:new", args=[forum.public_id]))
-    phone.get_by_label("Имя").fill("Ольха")
+    phone.get_by_role("textbox", name="Имя", exact=True).fill("Ольха")
     phone.get_by_label("Strength").fill("4")
     expect(phone.locator("#live")).to_contain_text("Осталось очков: 2 из 6")
     phone.get_by_role("button", name="Сохранить", exact=True).click()

@@ -18,7 +18,7 @@ def test_back_correct_and_send_amends_an_application(phone, forum, cached, is_ol
     if not cached:
         phone.route("**", lambda route: route.continue_())  # Playwright then turns the cache off.
     phone.goto(reverse("characters:apply", args=[forum.public_id]))
-    phone.get_by_label("Имя").fill("Ёжки")
+    phone.get_by_role("textbox", name="Имя", exact=True).fill("Ёжки")
     phone.get_by_label("Ваш ник на форуме").fill("Игрок")
     phone.get_by_role("button", name="Отправить мастеру").click()
     expect(phone.get_by_role("heading", name="Ёжки")).to_be_visible()
@@ -26,7 +26,7 @@ def test_back_correct_and_send_amends_an_application(phone, forum, cached, is_ol
 
     phone.go_back()
     expect(phone.get_by_label("Ваш ник на форуме")).to_have_value("Игрок")
-    phone.get_by_label("Имя").fill("Ёжик")
+    phone.get_by_role("textbox", name="Имя", exact=True).fill("Ёжик")
     phone.get_by_role("button", name="Отправить мастеру").click()
 
     expect(phone.get_by_role("heading", name="Ёжик")).to_be_visible()

@@ -243,9 +243,10 @@ def test_a_field_with_the_focus_or_a_text_outlives_its_question(phone, open_figh
 
 
 def test_a_wrong_declaration_leaves_the_dice_where_they_are(phone, open_fight):
+    phone.route("**/points*.js", lambda route: route.abort())  # It would keep to the two points.
     open_fight()
-    for stat in ("strength", "agility"):
-        phone.locator(f"#f1-{stat}").select_option("2")
+    for stat in ("strength", "strength", "agility", "agility"):
+        phone.locator(f"#slot-f1-{stat}").tap()
     expect(phone.locator(".field-error")).to_be_visible()
     assert faces(phone) == [""] * 4
 
@@ -328,5 +329,5 @@ def test_a_players_form_survives_a_reload_and_tells_when_the_round_closes(phone,
     expect(phone.locator("#stale textarea")).to_have_value(
         "Цапля, действие: Оборона\nforum.example/p7\n"
     )
-    expect(phone.locator("#round h2")).to_have_text("Раунд 2")
+    expect(phone.locator("#round h2")).to_have_text("Ваш ход Раунд 2")
     wait_until(phone, lambda: not phone.evaluate("localStorage.length"), "It is still held.")

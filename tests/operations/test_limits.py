@@ -24,8 +24,8 @@ SPARE_MEMORY = 100 * MB
 PROCESSOR_SECONDS = 10
 ROWS = rows_of(newest("shinobi"))
 FORUM = f"/f/{ROWS[0]['forum']['public_id']}/"
-GM_PAGE = f"/fights/{every(ROWS, 'encounter')[-1]['public_id']}/gm/"
-VERSION = every(ROWS, "encounter")[-1]["version"]
+RUNNING = next(each for each in every(ROWS, "encounter") if each["players_act"])
+GM_PAGE, VERSION = f"/fights/{RUNNING['public_id']}/gm/", RUNNING["version"]
 BEAST = every(ROWS, "beast")[0]["public_id"]
 
 
