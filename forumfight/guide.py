@@ -6,13 +6,14 @@ Its files are written to be read in the repository too, so they link to each oth
 import re
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import cycle, pairwise
 from pathlib import PurePosixPath
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
@@ -87,9 +88,25 @@ def _page(name: str, language: str) -> Page:
             if token.type == "link_open":
                 _lead_to_the_site(token)
             elif token.type == "image":
-                _show_from_the_site(token)
+                token.type, token.content = "html_inline", _captioned(token)
+    _label_cells(tokens)
     html: str = markdown.renderer.render(tokens, markdown.options, {})
     return Page(_url(name), title=tokens[1].content, html=mark_safe(html))
+
+
+def _label_cells(tokens: list[Token]) -> None:
+    """On a phone a wide table's cells stand one under another, each after its column's heading."""
+    headings: list[str] = []
+    for opening, text in pairwise(tokens):
+        match opening.type:
+            case "table_open":
+                headings = []
+            case "th_open":
+                headings.append(text.content)
+            case "tbody_open":
+                columns = cycle(headings)
+            case "td_open":
+                opening.attrSet("data-column", next(columns))
 
 
 def _lead_to_the_site(link: Token) -> None:
@@ -97,14 +114,15 @@ def _lead_to_the_site(link: Token) -> None:
         link.attrSet("href", _url(file["name"]) + (file["anchor"] or ""))
 
 
-def _show_from_the_site(image: Token) -> None:
+def _captioned(image: Token) -> str:
     """With its size, so that the text does not jump as it loads."""
     name = PurePosixPath(str(image.attrs["src"])).name
     with Image.open(DOCS / "guide" / "pictures" / name) as picture:
         width, height = picture.size
-    image.attrs |= {
-        "src": static(f"guide/{name}"),
-        "width": width,
-        "height": height,
-        "loading": "lazy",
-    }
+    return format_html(
+        '<img src="{}" width="{}" height="{}" alt="" loading="lazy"><small>{}</small>',
+        static(f"guide/{name}"),
+        width,
+        height,
+        image.content,
+    )

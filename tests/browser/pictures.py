@@ -121,6 +121,11 @@ def test_a_duel(studio, open_page, sign_in):
     expect(page.locator("#round > h2")).to_contain_text("2")
     studio.take("post", "section.offer")
 
+    desktop = open_page(viewport={"width": 1180, "height": 960}, locale=studio.language)
+    sign_in(desktop, studio.gm)
+    desktop.goto(fight.gm_url)
+    save(desktop.screenshot(), DOCS / f"screenshot{studio.suffix}.webp")
+
     chapter = (DOCS / f"guide/pasting{studio.suffix}.md").read_text(encoding="utf-8")
     page.locator("#paste").fill(re.search("```text\n(.+?)```", chapter, re.S)[1])
     expect(page.locator("#commit")).to_have_attribute("value", "take_resolve")
@@ -130,12 +135,6 @@ def test_a_duel(studio, open_page, sign_in):
     expect(page.locator("#round > h2")).to_contain_text("3")
     expect(page.locator(".odds")).to_contain_text("+2")
     studio.take("odds", ".odds")
-
-    desktop = open_page(viewport={"width": 1180, "height": 860}, locale=studio.language)
-    sign_in(desktop, studio.gm)
-    desktop.goto(fight.gm_url)
-    type_dice(desktop, "3652")
-    save(desktop.screenshot(), DOCS / f"screenshot{studio.suffix}.webp")
 
 
 def test_a_boss(studio):

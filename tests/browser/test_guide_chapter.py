@@ -1,11 +1,14 @@
-"""The guide's chapter on a forum's own rules, followed step by step."""
+"""The guide on a phone, and its chapter on a forum's own rules followed step by step."""
 
+from django.urls import reverse
 from django.utils import translation
 from playwright.sync_api import expect
 
 from combat.systems.custom.starting.translating import in_language
+from forumfight.guide import chapter_names
 from forums.models import Forum
 from tests.browser.editing import Gm, field, rows_of, steps_of
+from tests.browser.fighting import fits
 from tests.browser.slow import all_saved
 from tests.factories.forums import UserFactory
 
@@ -40,6 +43,12 @@ class Reader(Gm):
 
 def label(english):
     return translation.pgettext("editor", english)
+
+
+def test_every_chapter_fits_a_phone(phone):
+    for name in chapter_names():
+        phone.goto(reverse("guide_chapter", args=[name]))
+        assert fits(phone), name
 
 
 def test_the_steps_give_the_rules_of_the_post(phone, sign_in):
