@@ -66,7 +66,9 @@ def test_an_installed_copy_runs_a_fight_with_its_styles_and_its_russian(installe
 
         assert version_of(resolved) > version_of(gm_page)
         assert "[b]Раунд" in resolved.text
-        files = re.findall(r'(?:href|src)="(/static/[^"]+)"', resolved.text)
+        chapter = gm.get("/guide/round/")
+        assert "/static/guide/round.ru." in chapter.text
+        files = re.findall(r'(?:href|src)="(/static/[^"]+)"', resolved.text + chapter.text)
         assert len(files) > 4
         assert {gm.get(path).status for path in files} == {200}
     assert installed.log.read_text() == ""
