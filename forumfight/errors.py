@@ -55,7 +55,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def barred(request: HttpRequest, error: Barred) -> HttpResponse:
-    return _page(request, error.status, error.title, str(error), keep_typed=True)
+    return _page(request, error.status, error.title, str(error), keep_typed=True, bar=error)
 
 
 def wrong_method(request: HttpRequest) -> HttpResponse:
@@ -115,7 +115,13 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _page(
-    request: HttpRequest, status: int, title: str, text: str, *, keep_typed: bool = False
+    request: HttpRequest,
+    status: int,
+    title: str,
+    text: str,
+    *,
+    keep_typed: bool = False,
+    bar: Barred | None = None,
 ) -> HttpResponse:
     if "HX-Request" in request.headers:
         # site.js shows this over the page, which still holds what was typed.
@@ -127,6 +133,7 @@ def _page(
             "status": status,
             "title": title,
             "text": text,
+            "bar": bar,
             "typed": typed if readable or status != 404 else [],
             "readable": readable,
             "lost_files": bool(typed and request.FILES),

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 
 class Refusal(ValueError):  # noqa: N818 - it is an answer to the user, not a fault of the program
@@ -15,12 +16,19 @@ class Stale(Refusal):
     """The form was drawn from an older version of what it changes."""
 
 
+class WayOn(NamedTuple):
+    """An error page's button, which does what its text advises."""
+
+    label: str
+    url: str
+
+
 class Barred(Refusal):
     """By a quota or by the host. If no form shows it, it becomes an error page."""
 
-    def __init__(self, text: str, *, title: str, status: int) -> None:
+    def __init__(self, text: str, *, title: str, status: int, way_on: WayOn | None = None) -> None:
         super().__init__(text)
-        self.title, self.status = title, status
+        self.title, self.status, self.way_on = title, status, way_on
 
 
 @contextmanager

@@ -9,10 +9,11 @@ from http import HTTPStatus
 from typing import Any, TypeVar
 
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from forums.accounts.access import is_gm
-from forums.errors import Barred
+from forums.errors import Barred, WayOn
 from forums.models import Forum, User
 from forums.quotas import routes
 from forums.quotas.quota import with_contact
@@ -28,7 +29,7 @@ def admits_itself(view: View) -> View:
 
 def admit(request: HttpRequest, forum: Forum, *, frees_room: bool = False) -> None:
     if (forum.private or forum.suspension) and not _may_look(request, forum):
-        raise _closed(forum)
+        raise _closed(request, forum)
     if not routes.is_write(request):
         return
     is_removal = routes.is_removal(request)
@@ -67,7 +68,10 @@ def account_suspended() -> str:
 
 def needs_account() -> Barred:
     text = _("A trial cannot do this. Create an account, and the trial comes with you.")
-    return Barred(text, title=_("This needs an account"), status=HTTPStatus.FORBIDDEN)
+    sign_up = WayOn(_("Create an account"), reverse("sign_up"))
+    return Barred(
+        text, title=_("This needs an account"), status=HTTPStatus.FORBIDDEN, way_on=sign_up
+    )
 
 
 def _may_look(request: HttpRequest, forum: Forum) -> bool:
@@ -76,15 +80,18 @@ def _may_look(request: HttpRequest, forum: Forum) -> bool:
     return is_gm(request, forum) or (isinstance(user, User) and user.is_host and not forum.private)
 
 
-def _closed(forum: Forum) -> Barred:
+def _closed(request: HttpRequest, forum: Forum) -> Barred:
     if forum.private:
         text = _(
             "This is part of a private trial, which opens only in the browser that began it. "
             "The link will work once its GM has created an account."
         )
         return Barred(text, title=_("A private trial"), status=HTTPStatus.NOT_FOUND)
-    return _suspended(_("The server's host has suspended this forum. Only its GMs can open it."))
+    text = _("The server's host has suspended this forum. Only its GMs can open it.")
+    if request.user.is_authenticated:
+        return _suspended(text)
+    return _suspended(text, WayOn(_("Sign in as a game master"), reverse("login")))
 
 
-def _suspended(text: str) -> Barred:
-    return Barred(text, title=_("Suspended"), status=HTTPStatus.FORBIDDEN)
+def _suspended(text: str, way_on: WayOn | None = None) -> Barred:
+    return Barred(text, title=_("Suspended"), status=HTTPStatus.FORBIDDEN, way_on=way_on)

@@ -37,7 +37,11 @@ def require_room(owner: User, *, forums: int = 0, characters: int = 0, size: int
         return
     used = usage_of(owner)
     if forums and used.forums + forums > quota.forums:
-        text = _("The quota of forums is full: one account may own %(limit)s. Delete one first.")
+        text = (
+            _("The quota of forums is full: a trial may have %(limit)s.")
+            if owner.is_guest
+            else _("The quota of forums is full: one account may own %(limit)s. Delete one first.")
+        )
         text %= {"limit": quota.forums}
     elif characters and used.characters + characters > quota.characters:
         text = _(
@@ -64,11 +68,11 @@ def require_room_in(forum: Forum, *, characters: int = 0, size: int = 0) -> None
         require_room(owner, characters=characters, size=size)
 
 
-def lack_of_room(owner: User | None, *, forums: int = 0) -> str:
+def lack_of_room(owner: User | None, *, forums: int = 0, characters: int = 0) -> str:
     """What `require_room` would say, for a page to say it first."""
     try:
         if owner:
-            require_room(owner, forums=forums)
+            require_room(owner, forums=forums, characters=characters)
     except Barred as barred:
         return str(barred)
     return ""

@@ -7,10 +7,13 @@ from django.utils.translation import gettext as _
 
 from forums.errors import Refusal
 from forums.models import Forum, Membership, User
+from forums.quotas.storage import tables
 from forums.services.team import forum_delete, membership_end, require_room_for
 from forums.turns import give_way
 
 TRIALS_ERASED_AT_ONCE = 20
+# The fields in which a history keeps a GM's nickname.
+SIGNATURES = {"author", "reversed_by", "taken_back_by"}
 
 
 def shared_forums(user: User) -> QuerySet[Forum]:
@@ -63,5 +66,13 @@ def trial_keep(*, guest: User, user: User) -> list[Forum]:
         forum.memberships.update(user=user)
         forum.private = False
         forum.save(update_fields=["private"])
+        _sign_anew(forum, was=guest.username, now=user.username)
     User.objects.filter(pk=guest.pk).delete()
     return forums
+
+
+def _sign_anew(forum: Forum, *, was: str, now: str) -> None:
+    """Histories are public, and players would not know who “Guest” is."""
+    for model, path in tables().items():
+        for name in SIGNATURES & {field.name for field in model._meta.concrete_fields}:
+            model._base_manager.filter(**{path: forum.pk, name: was}).update(**{name: now})

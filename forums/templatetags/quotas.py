@@ -25,6 +25,13 @@ def no_room_for_a_forum(user: User) -> str:
     return lack_of_room(user, forums=1)
 
 
+@register.simple_tag
+def no_room_for_a_character(forum: Forum) -> str:
+    """Nothing if there is no room at all, which `forum_notice` has said."""
+    owner = owner_of(forum)
+    return "" if lack_of_room(owner) else lack_of_room(owner, characters=1)
+
+
 @register.inclusion_tag("accounts/_usage.html")
 def usage(user: User) -> dict[str, Any]:
     used, quota = usage_of(user), quota_of(user)

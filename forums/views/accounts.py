@@ -45,7 +45,8 @@ class SignIn(auth_views.LoginView):
                 return save.done(self.get_success_url(), signs_in=form.get_user())
         except Refusal as refusal:
             way_out = _("To sign in without the trial, end it first in the account menu.")
-            form.add_error(None, f"{refusal} {way_out}")
+            form.add_error(None, str(refusal))
+            form.add_error(None, way_out)
             return self.form_invalid(form)
 
     def form_invalid(self, form: Any) -> HttpResponse:

@@ -1,10 +1,10 @@
 """The ways to get an account: by invitation or, where the server allows it, by signing up."""
 
 from datetime import timedelta
+from http import HTTPStatus
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -13,7 +13,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
 from forums.accounts import throttle
-from forums.errors import Refusal
+from forums.errors import Barred, Refusal
 from forums.forms.accounts import SignUpForm
 from forums.http import posted
 from forums.models import Forum, Invitation, User
@@ -36,6 +36,10 @@ SIGN_UPS_AN_HOUR = 5
 def sign_up(request: HttpRequest) -> HttpResponse:
     if not settings.OPEN_SIGN_UP:
         raise by_invitation()
+    if request.user.is_authenticated and not request.user.is_guest:
+        # After Back, or in an old tab. A second account would hide the first one's forums.
+        messages.info(request, _("You are already signed in as %(name)s.") % {"name": request.user})
+        return redirect("home")
     return _new_account(request, None)
 
 
@@ -51,9 +55,11 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     return _new_account(request, found)
 
 
-def by_invitation() -> PermissionDenied:
-    text = _("Accounts here are by invitation. Ask your forum's owner for a link.")
-    return PermissionDenied(with_contact(text))
+def by_invitation() -> Barred:
+    to_join = _("Accounts here are by invitation. Ask your forum's owner for a link.")
+    to_own = _("To bring a forum of your own, ask the server's host.")
+    text = with_contact(f"{to_join} {to_own}")
+    return Barred(text, title=_("By invitation"), status=HTTPStatus.FORBIDDEN)
 
 
 def bring_trial(request: HttpRequest, user: User) -> Forum | None:

@@ -134,3 +134,41 @@ def test_a_closed_server_says_how_to_get_an_invitation(client, host_client):
         assert "by invitation" in text
         assert '&lt;b&gt;Owl&lt;/b&gt; <a href="https://example.org/owl"' in text
         assert reverse("try") not in text
+
+
+@pytest.mark.parametrize("route", ["try", "sign_up"])
+def test_a_closed_door_says_whom_to_ask(db, client, route):
+    ServerSettings(pk=1, contact="<b>Owl</b> https://example.org/owl").save()
+
+    answer = client.get(reverse(route))
+
+    assert answer.status_code == 403
+    assert "<h1>By invitation</h1>" in answer.text
+    assert "To bring a forum of your own" in answer.text
+    assert '&lt;b&gt;Owl&lt;/b&gt; <a href="https://example.org/owl"' in answer.text
+
+
+def test_a_gm_sees_a_suspension_in_the_lists_and_can_sign_in_from_it(
+    client, gm_client, host_client, forum
+):
+    lists = "/", reverse("combat:inbox")
+    assert not any(">suspended<" in gm_client.get(page).text for page in lists)
+
+    host_client.post(FORUMS, {"suspend": forum.public_id})
+
+    assert all(">suspended<" in gm_client.get(page).text for page in lists)
+    assert "Sign in as a game master" in client.get(forum.get_absolute_url()).text
+
+
+def test_a_forum_suspended_with_its_owner_has_no_button_that_must_refuse(gm, host_client, forum):
+    host_client.post(reverse("host_account", args=[gm.pk]), {"suspend_account": ""})
+
+    text = host_client.get(FORUMS).text
+    assert 'name="restore"' not in text
+    assert "To the owner" in text
+
+
+def test_the_host_sees_why_a_listed_forum_is_not_on_the_front_page(host_client, forum):
+    Forum.objects.update(listed=False, approved=False)
+    answer = host_client.post(FORUMS, {"list": forum.public_id}, follow=True)
+    assert "allowed, but hidden by its GMs" in answer.text

@@ -1,5 +1,6 @@
 """“Try a fight”, from the first press to the account or the week's end."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -65,7 +66,9 @@ def test_a_guests_other_forums_are_private_too_and_few(client, fight):
         reverse("forums:new"), {"name": "А", "system": "duel", "language": "ru", "time_zone": "UTC"}
     )
 
-    assert "An account has far more" in client.post(TRY, {"system": "duel"}).text
+    assert (
+        "a trial may have 3. An account has far more" in client.post(TRY, {"system": "duel"}).text
+    )
     assert list(Forum.objects.values_list("private", "approved")) == [(True, False)] * 3
     assert User.objects.count() == 1
 
@@ -94,6 +97,55 @@ def test_signing_up_keeps_it_at_the_same_addresses(client, fight):
     assert client.get(fight.gm_url).status_code == 200
     assert Client().get(fight.get_absolute_url()).status_code == 200
     assert not Forum.objects.on_front_page()
+
+
+def test_a_kept_trials_history_is_signed_with_the_nickname(client, fight):
+    guest, page = owner_of(fight), fight.participants.first().character.get_absolute_url()
+    assert f"· {guest.username}" in client.get(page).text
+
+    client.post(reverse("sign_up"), ACCOUNT)
+
+    text = client.get(page).text
+    assert "· Сказитель" in text
+    assert guest.username not in text
+
+
+def test_whoever_keeps_it_is_offered_recovery_codes(client, fight):
+    page = client.post(reverse("sign_up"), ACCOUNT).url
+    assert reverse("recovery_codes") in client.get(page).text
+    assert reverse("recovery_codes") not in Client().get(page).text
+
+
+def test_an_old_tab_of_signing_up_makes_no_second_account(client, fight):
+    old_tab = Tab(client, reverse("sign_up"))
+    client.post(reverse("sign_up"), ACCOUNT)
+
+    answer = old_tab.send(**ACCOUNT | {"username": "Другой"})
+
+    assert "already signed in as Сказитель" in client.get(answer.url).text
+    assert User.objects.count() == 1
+
+
+def test_what_needs_an_account_offers_one(client, fight):
+    refused = client.get(reverse("forums:team", args=[fight.forum.public_id]))
+    assert f'href="{reverse("sign_up")}"' in refused.text
+
+
+def test_a_guest_is_told_that_players_links_are_closed_so_far(client, fight, settings):
+    settings.PUBLIC_URL = "https://example.net"
+    page, note = reverse("combat:players", args=[fight.public_id]), "only after you create"
+    assert note in client.get(page).text
+
+    client.post(reverse("sign_up"), ACCOUNT)
+    assert note not in client.get(page).text
+
+
+def test_a_guest_can_find_the_other_systems(client, fight):
+    assert f'href="{TRY}"' in client.get(fight.gm_url).text
+
+
+def test_the_trials_last_day_stays_on_one_line(client, fight):
+    assert re.search(r"until \d+\N{NO-BREAK SPACE}\w+", client.get(fight.gm_url).text)
 
 
 def test_an_invitation_makes_an_account_that_keeps_it_too(client, fight, forum):

@@ -57,6 +57,15 @@ def test_a_refusal_keeps_what_was_typed_and_says_whom_to_ask(gm, gm_client, foru
     assert Forum.objects.filter(name="Ещё один").exists()
 
 
+def test_a_new_sheet_says_that_there_is_no_room_before_it_is_filled_in(gm, gm_client, forum):
+    page = reverse("characters:new", args=[forum.public_id])
+    limit(gm, characters=1)
+    assert "The quota of characters" not in gm_client.get(page).text
+
+    CharacterFactory(forum=forum)
+    assert "The quota of characters is 1" in gm_client.get(page).text
+
+
 def test_the_form_that_filled_the_quota_can_be_repeated(gm, gm_client):
     limit(gm, forums=1)
     tab = Tab(gm_client, reverse("forums:new"))
