@@ -4,7 +4,7 @@
   const { accent, banner } = form.elements;
   const picker = form.querySelector("[type=color]");
   const swatches = form.querySelectorAll(".swatch");
-  const picture = form.querySelector(".banner");
+  const picture = form.querySelector(".banner-picture");
   let pause;
 
   const typedDigits = () => accent.value.trim().toLowerCase().match(/^#?([\da-f]{3}|[\da-f]{6})$/)?.[1];

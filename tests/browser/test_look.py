@@ -22,7 +22,7 @@ def test_a_look_is_tried_on_then_saved_and_can_be_read(
     phone.get_by_label("Код цвета").fill("#ff0")
     chosen = {"name": "top.png", "mimeType": "image/png", "buffer": picture.getvalue()}
     phone.locator("[name=banner]").set_input_files(chosen)
-    expect(phone.locator(".banner")).to_be_visible()
+    expect(phone.locator(".banner-picture")).to_be_visible()
     phone.get_by_label("верх").check()
     save.click()
 
