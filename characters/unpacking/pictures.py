@@ -58,8 +58,15 @@ def decoded(saved: bytes, *, least: int) -> tuple[Image.Image, int]:
     image = _opened(saved)
     if max(image.size) > MAX_PORTRAIT_LENGTH:
         raise Declined("length")
+    held = image.width * image.height * _cost(image) if image.info.get("progressive") else 0
     image.draft(None, (least, least))  # A JPEG is decoded at down to an eighth.
-    image.load()
+    try:
+        image.load()
+    except OSError as error:
+        # libjpeg reports that it has run out of memory as it reports a damaged file.
+        if held + 4 * image.width * image.height > MAX_DECODER_BYTES:
+            raise Declined("heavy") from error
+        raise
     return image, _orientation(image)
 
 

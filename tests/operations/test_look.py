@@ -2,6 +2,7 @@
 
 import base64
 import io
+import sys
 
 import pytest
 from django.core.files.storage import default_storage
@@ -137,3 +138,10 @@ def test_an_archive_with_an_impossible_look_is_refused(gm, forum, wrong):
     rows[0]["forum"] |= wrong
     with pytest.raises(Refusal, match=next(iter(wrong))):
         forum_import(file=io.BytesIO(packed(rows)), owner=gm, as_copy=True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux holds the decoder to a cap.")
+def test_a_whole_picture_that_takes_too_much_memory_is_not_called_broken(gm_client, forum):
+    tall = picture((1599, 12000), "JPEG", progressive=True, subsampling=0)
+    page = look(gm_client, forum).refused(banner=SimpleUploadedFile("top.jpg", tall))
+    assert "takes too much to open" in page.text
