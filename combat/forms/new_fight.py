@@ -1,5 +1,6 @@
 """A new fight's line-up: a numbered row for each fighter, which says who and on which side."""
 
+from dataclasses import replace
 from functools import cached_property
 
 from django import forms
@@ -23,6 +24,7 @@ from forums.text import one_line
 from forums.tokens import new_token
 
 SIDES = {str(side): str(side) for side in range(1, MAX_FIGHTERS + 1)}
+PAIR = 2
 # More than a fight can have, so that a line-up which is too long comes back whole to be cut.
 MOST_ROWS = 2 * MAX_FIGHTERS
 
@@ -117,6 +119,9 @@ class NewFightForm(forms.Form):
             raise Refusal(_("A fight needs fighters on at least two sides."))
         if len(entrants) > MAX_FIGHTERS:
             raise Refusal(_("A fight has at most %(limit)s fighters.") % {"limit": MAX_FIGHTERS})
+        if len(entrants) == len(self.rows) == PAIR and entrants[0].side == entrants[1].side:
+            # Two portraits and “Start” can only mean one against the other.
+            return [replace(entrants[0], side="1"), replace(entrants[1], side="2")]
         return entrants
 
     def chosen_terms(self) -> dict[str, bool]:

@@ -32,6 +32,11 @@ def test_with_no_script_the_ticked_are_added_side_by_side(gm_client, forum, ids)
     assert newest() == [("A", "1"), ("B", "1"), ("C", "2")]
 
 
+def test_two_who_are_tapped_onto_one_side_fight_each_other(gm_client, forum, ids):
+    new_fight(gm_client, forum).send(button="start", pick=ids[:2])
+    assert newest() == [("A", "1"), ("B", "2")]
+
+
 def test_with_no_script_a_row_is_removed_and_one_is_made_up(gm_client, forum, ids):
     page = new_fight(gm_client, forum).refused(pick=ids[:2]).refused(remove="1").refused(add="3")
     page.send(button="start", **{"row3-sheet-name": "Stray"})

@@ -49,7 +49,10 @@ def test_beasts_come_in_groups_whose_labels_stay_unique(forum, start, gm_client)
 
 @pytest.mark.parametrize(
     ("typed", "message"),
-    [({"row2-count": "50"}, "at most 50 fighters"), ({"row2-side": "1"}, "at least two sides")],
+    [
+        ({"row2-count": "50"}, "at most 50 fighters"),
+        ({"row2-count": "2", "row2-side": "1"}, "at least two sides"),
+    ],
 )
 def test_a_lineup_that_cannot_fight_is_refused_and_kept(forum, start, typed, message):
     CharacterFactory(forum=forum)
