@@ -1,9 +1,10 @@
 """The round's form: a card for each fighter, with their declarations and their dice."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -14,12 +15,17 @@ from combat.drafting.questions import Control, Questions, prefix_of
 from combat.drafting.readiness import Readiness
 from combat.models import Declaration
 from combat.narration import phrases
-from combat.narration.narrator import spoken
+from combat.narration.narrator import BaseNarrator, spoken
 from combat.rules.orders import ChangePool, FreeRoll, GiveCondition, Impose, Leave, Lift, Ruling
+from combat.rules.state import AnyState
 from combat.services.preamble import entry_key
+from forums.markup.tree import Filling, Inlines, joined
 
 # A side smaller than this has nobody to pass an order to.
 GROUP = 2
+PAIR = 2
+# Told blow by blow, a crowd's round would fill a phone's screen.
+MOST_OUTCOMES = 3
 
 
 @dataclass(kw_only=True)
@@ -116,11 +122,28 @@ def verdict(preview: RoundPreview) -> str:
     """The outcome of a round that is ready."""
     if not preview.is_ready:
         return ""
-    narrator = preview.encounter.system.narrator(preview.played.state, veiled=False)
-    lines = spoken(
-        [*map(narrator.headline, preview.played.events), phrases.verdict(preview.played.state)]
-    )
+    state = preview.played.state
+    narrator = preview.encounter.system.narrator(state, veiled=False)
+    lines = spoken(map(narrator.headline, preview.played.events))
+    if len(state.fighters) > PAIR and len(lines) > MOST_OUTCOMES:
+        narrator.fates = phrases.fates(state, preview.encounter.names)
+        lines = [*_changed(narrator, preview.opening)]
+    lines = spoken([*lines, phrases.verdict(state)])
     return " ".join(map(phrases.plain, lines)) or _("Nobody is hurt.")
+
+
+def _changed(narrator: BaseNarrator[Any], before: AnyState) -> Iterator[Inlines]:
+    """How the round leaves each fighter whom it has hurt, healed or put out."""
+    for fighter in narrator.state.fighters:
+        was = before.by_id.get(fighter.id, fighter)
+        first = narrator.gauged(fighter)[:1]
+        news: list[Filling] = [
+            narrator.pool(fighter, it) for it in first if fighter.pools[it] != was.pools[it]
+        ]
+        if fighter.status != was.status:
+            news.append(narrator.fates.get(fighter.id, fighter.status_name))
+        if news:
+            yield narrator.say("%(name)s — %(news)s.", fighter.id, news=joined(", ", news))
 
 
 def pending(preview: RoundPreview) -> list[Pending]:

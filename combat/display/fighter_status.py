@@ -39,6 +39,8 @@ def side_number(state: AnyState, side: str) -> int:
 def fighter_statuses(encounter: Encounter, state: AnyState, *, for_gm: bool) -> list[FighterStatus]:
     characters = encounter.characters
     narrator = encounter.system.narrator(state, veiled=frozenset() if for_gm else encounter.hidden)
+    if not all(fighter.able for fighter in state.fighters):
+        narrator.fates = phrases.fates(state, encounter.names)
     drawn = []
     for fighter in sorted(state.fighters, key=lambda fighter: state.sides.index(fighter.side)):
         character = characters.get(fighter.id)

@@ -184,6 +184,8 @@ def _awaited(readiness: Readiness) -> dict[str, Any]:
         for field in (() if readiness.undeclared else readiness.preview.die_fields)
         if field.is_open and field.die.fighter not in readiness.served
     ]
+    # A post to the players does not ask the GM's own bear to roll.
+    fields = [field for field in fields if field.die.fighter not in readiness.npcs] or fields
     return {
         "needed": [field.die for field in fields if field.is_needed],
         "ahead": [field.die for field in fields if field.is_ahead],

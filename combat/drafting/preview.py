@@ -180,10 +180,7 @@ class RoundPreview:
 
     def require_deaths_confirmed(self) -> None:
         if self.doomed:
-            cause = _(
-                "A player's character dies in this round: %(names)s. Confirm the death under the "
-                "round, or spare them."
-            )
+            cause = _("First say who dies in this round: %(names)s.")
             raise Refusal(cause % {"names": ", ".join(each.name for each in self.doomed)})
 
     def require_sound(self) -> Resolution[Any]:
@@ -359,11 +356,15 @@ class RoundPreview:
         replaced = {entry["replaces"] for entry in self.draft.replacements}
         slot = die.fighter, die.purpose, die.index
         against = self._opponents.get(slot, "")
+        blow, place = self._blows.get(against, ""), self._ordinals.get(slot, die.index)
+        if blow and place and self.referee.DICE_BY_EXCHANGE:
+            blow = _("%(against)s, exchange %(number)s") % {"against": blow, "number": place + 1}
+            place = 0
         return DieField(
             die=Die(*slot, die.sides, against),
             name=key_of(die),
-            short_label=die_label(self.referee, die.purpose, self._ordinals.get(slot, die.index)),
-            blow=self._blows.get(against, ""),
+            short_label=die_label(self.referee, die.purpose, place),
+            blow=blow,
             value=self.dice.typed(die),
             error=self.dice.error(die),
             roll=roll,

@@ -117,7 +117,8 @@ class PostBuilder:
     ) -> Post:
         """Who must roll what, or who must declare on their link. With `late`, a reminder."""
         number = state.rounds + 1
-        rolls = [] if undeclared else self._rolls(state, needed, ahead)
+        orders = self._orders(state)
+        rolls = [] if undeclared else orders.lines(needed, ahead)
         heading = _("Round %(number)s: time to roll.") if rolls else _("Round %(number)s.")
         post: list[Block] = [Heading(fill(heading, number=number))]
         awaited = self._names(state, late or undeclared)
@@ -126,6 +127,8 @@ class PostBuilder:
             if late
             else _("%(names)s, it is your move.")
         )
+        if rolls and late and set(late) == orders.addressed([*needed, *ahead]):
+            address = _("A reminder: the round is waiting for your dice.")  # The names follow.
         call = sentences(
             fill(address, names=awaited) if awaited else (),
             () if rolls else self.narrator(state).call(),
@@ -175,7 +178,8 @@ class PostBuilder:
                 else _("The posts about these rounds no longer hold: %(rounds)s.")
             )
             post.append(Line(fill(template, rounds=joined(", ", rounds))))
-        post += [Line(fill(_("This is how things stand now."))), *self._standings(state)]
+        post.append(Line(fill(_("This is how things stand now."))))
+        post += self._standings(state, phrases.fates(state, self.names))
         closed = self._sealed(tuple(post), self._ending(state), fingerprint)
         outcome = sentences(heading, phrases.verdict(state))
         return self._framed(closed, state, number=number, outcome=outcome)
@@ -207,7 +211,7 @@ class PostBuilder:
             post += map(Line, spoken(map(narrator.aside, told.events)))
         if words.strip():
             post.append(Prose(words))
-        post += self._standings(told.state)
+        post += self._standings(told.state, told.story.get("fates", {}))
         if lines := tuple(map(Line, sums)):
             post += lines if narrator.detailed else [Spoiler(_("The sums"), lines)]
         return tuple(post)
@@ -233,8 +237,9 @@ class PostBuilder:
         hurt = any(isinstance(event, PoolChanged) and event.amount < 0 for event in told.events)
         return [fill(_("No blow lands.") if hurt else _("Nobody is hurt."))]
 
-    def _standings(self, state: AnyState) -> list[Block]:
+    def _standings(self, state: AnyState, fates: Mapping[str, str]) -> list[Block]:
         narrator = self.narrator(state)
+        narrator.fates = fates
         rows = []
         for fighter in state.fighters:
             left, maximum = fighter.life
@@ -261,11 +266,11 @@ class PostBuilder:
             return ()
         return fill(_("Deadline: %(when)s."), when=Words(self.deadline[1]))
 
-    def _rolls(self, state: AnyState, needed: Sequence[Die], ahead: Sequence[Die]) -> list[Block]:
+    def _orders(self, state: AnyState) -> RollOrders:
         """A hidden fighter's dice would show its stats, so they stay out."""
         hides = self.narrator(state).hides
         names = {each.id: self._name(state, each) for each in state.fighters if not hides(each.id)}
-        return RollOrders(self.style, self.referee.purposes, names).lines(needed, ahead)
+        return RollOrders(self.style, self.referee.purposes, names)
 
     def _names(self, state: AnyState, fighters: Sequence[str]) -> Inlines:
         names = [self._name(state, state.by_id[each]) for each in fighters]

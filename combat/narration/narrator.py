@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import ClassVar, Generic, TypeAlias
 
 from characters.rules.vocabulary import FIGHTING
@@ -29,6 +30,7 @@ class BaseNarrator(ABC, Generic[FighterT]):
 
     # Set after the narrator is made, since a system may have an `__init__` of its own.
     names: Names = NO_NAMES
+    fates: Mapping[str, str] = MappingProxyType({})  # by fighter, in place of the status's name
 
     def __init__(self, state: State[FighterT], *, veiled: Veil, detailed: bool = False) -> None:
         self.state = state
@@ -148,11 +150,12 @@ class BaseNarrator(ABC, Generic[FighterT]):
     def standing(self, fighter: FighterT) -> list[Filling]:
         """A fighter's line of the state, in pieces."""
         if self.hides(fighter.id):
-            return [Words(phrases.rough_state(fighter))]
+            return [self.fates.get(fighter.id) or Words(phrases.rough_state(fighter))]
         return [*(self.pool(fighter, pool) for pool in fighter.pools), *self.notes(fighter)]
 
     def notes(self, fighter: FighterT) -> list[Filling]:
-        status = [fighter.status_name] if fighter.status != FIGHTING else []
+        named = self.fates.get(fighter.id, fighter.status_name)
+        status = [named] if fighter.status != FIGHTING else []
         if not fighter.able or self.state.is_over:
             return [*status]
         lasting = [self.effect(fighter.id, effect) for effect in fighter.effects]

@@ -2,13 +2,20 @@
 
 from characters.rules.fighter import BaseSheet
 from characters.rules.moves import Effect
-from characters.rules.vocabulary import FIGHTING, Status
+from characters.rules.vocabulary import COMMON_STATUSES, FIGHTING, Status
 from combat.rules.state import AnyState, BaseFighter
 from forums.limits import MAX_NAME
 from forums.markup.spans import plain_text
 from forums.markup.tree import Filling, Inlines, UserText, Words, fill, inlines, joined
+from forums.names import Names
 from forums.phrases import gettext as _
-from forums.phrases import ngettext
+from forums.phrases import is_russian, ngettext
+
+_RUSSIAN_FATES = {
+    "dead": ("погиб", "погибла", "погибло"),
+    "fled": ("сбежал", "сбежала", "сбежало"),
+    "surrendered": ("сдался", "сдалась", "сдалось"),
+}
 
 
 def plain(filling: Filling) -> str:
@@ -27,6 +34,18 @@ def status_news(status: Status, name: str) -> Inlines:
     first, *others = map(Words, str(status.news).split("%(name)s"))
     parts = (first, *(part for words in others for part in (UserText(name), words)))
     return tuple(part for part in parts if part.text)
+
+
+def fates(state: AnyState, names: Names) -> dict[str, str]:
+    """«Погибла» for «смерть», and so on, for each fighter whose gender is known."""
+    found = {
+        fighter.id: names.of(fighter.id, fighter.name).pick(*_RUSSIAN_FATES[fighter.status])
+        for fighter in (state.fighters if is_russian() else ())
+        if fighter.status in _RUSSIAN_FATES
+        # A forum's own word for it is left as it is.
+        and fighter.status_name == str(COMMON_STATUSES[fighter.status].name)
+    }
+    return {fighter: word for fighter, word in found.items() if word}
 
 
 def rough_state(fighter: BaseFighter) -> str:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from combat.narration.calls import listed
+from combat.narration.calls import PAIR, listed
 from combat.rules.dice import Die
 from forums.dice.rollers import how_to_roll, roll_order
 from forums.markup.style import PostStyle
@@ -14,6 +14,8 @@ from forums.phrases import Phrase, is_russian
 from forums.phrases import gettext as _
 
 Wanted = tuple[tuple[tuple[str, int], int], ...]  # how many dice of each purpose and size
+MOST_REQUESTS = 2
+_LISTED = "%(names)s — %(dice)s."
 
 
 @dataclass(frozen=True)
@@ -23,15 +25,30 @@ class RollOrders:
     names: Mapping[str, Inlines]  # of the fighters whose dice may be told
 
     def lines(self, needed: Sequence[Die], ahead: Sequence[Die]) -> list[Block]:
+        first, everyone = self.addressed(needed), self.addressed([*needed, *ahead])
+        if not first or (first != everyone and len(everyone) > PAIR):
+            # “In the same post” means nothing to those who have not been asked for a post.
+            needed, ahead = [*needed, *ahead], ()
         now, later = self._grouped(needed), self._grouped(ahead)
-        if not now and not later:
+        if not now:
             return []
-        request = _("%(names)s, please roll %(dice)s.")
-        lines = [self._asked(request, *group) for group in (now or later).items()]
-        if now and later:
+        lines = [*self._now(now)]
+        if later:
             lines += self._ahead(later, addressed=[*now.values()])
         lines.append((Words(how_to_roll(self.style.roller, self.style.dialect)),))
         return [*map(Line, lines)]
+
+    def addressed(self, dice: Sequence[Die]) -> set[str]:
+        return {die.fighter for die in dice if die.fighter in self.names}
+
+    def _now(self, groups: Mapping[Wanted, list[str]]) -> Iterator[Inlines]:
+        """A crowd is asked once, and not line after line in the same words."""
+        if len(groups) <= MOST_REQUESTS:
+            template = _("%(names)s, please roll %(dice)s.")
+        else:
+            template = _LISTED
+            yield fill(_("Please roll these:"))
+        yield from (self._asked(template, *group) for group in groups.items())
 
     def _ahead(
         self, groups: Mapping[Wanted, list[str]], addressed: list[list[str]]
@@ -42,7 +59,7 @@ class RollOrders:
             yield self._asked(template, next(iter(groups)), addressed[0])
             return
         yield fill(_("To save a day, roll these in the same post:"))
-        yield from (self._asked("%(names)s — %(dice)s.", *group) for group in groups.items())
+        yield from (self._asked(_LISTED, *group) for group in groups.items())
 
     def _asked(self, template: str, wanted: Wanted, fighters: Sequence[str]) -> Inlines:
         dice = listed(Words(self._order(*kind, count)) for kind, count in wanted)

@@ -40,11 +40,14 @@ class Storyteller:
         narrator.names, turns = self.names, Turns(last_used, self.seed)
         with translation.override(self.language):
             passages = self.voice.teller(narrator, played, self.language).passages()
+            fates = phrases.fates(played.state, self.names)
         story: Json = {
             "lines": [self._line(each, narrator, turns) for each in passages],
             "language": self.language,
             "last_used": turns.used,
         }
+        if fates:
+            story["fates"] = fates
         if hidden := [each.id for each in played.state.fighters if narrator.hides(each.id)]:
             story["hidden"] = hidden
         return replace(played, story=story)

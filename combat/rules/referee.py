@@ -52,6 +52,8 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
     SYNONYMS: ClassVar[Mapping[str, str]] = {}
     # Whether the page keeps a purpose's dice together, and not the first dice of all purposes.
     DICE_BY_PURPOSE: ClassVar[bool] = False
+    # Whether a second die of one purpose against one opponent always means a second exchange.
+    DICE_BY_EXCHANGE: ClassVar[bool] = False
     EVENTS: ClassVar[tuple[type[Event], ...]]
     setup_type: type[SetupT]
     fighter_type: type[FighterT]

@@ -23,6 +23,7 @@ class Story(Record):
     language: Label
     last_used: LastUsed = field(default_factory=dict)
     hidden: tuple[Label, ...] = ()  # whose numbers it kept back
+    fates: Mapping[Label, Label] = field(default_factory=dict)  # by fighter: «погибла», «сбежал»
 
 
 StoredStory = Annotated[Json, shaped_as(Story)]

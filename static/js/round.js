@@ -207,7 +207,7 @@
     } else if (isRead) {
       if (!document.activeElement.matches("#round :is(input, textarea)")) byId("thread")?.scrollIntoView();
     } else if (isRefused) {
-      const causes = [".field-error, .invalid-feedback", ".is-asked", "#paste-result", ".is-needed :placeholder-shown"];
+      const causes = [".field-error, .invalid-feedback", ".is-asked", ".doomed", "#paste-result", ".is-needed :placeholder-shown"];
       const cause = causes.map((selector) => form().querySelector(selector)).find(Boolean);
       if (cause) Fields.reveal(cause);
       (cause ?? byId("refusal")).scrollIntoView({ block: "center" });

@@ -31,6 +31,12 @@ def test_a_bears_dice_are_not_numbered():
     ]
 
 
+def test_a_second_exchange_with_one_opponent_is_a_blow_of_its_own():
+    gm_page = bear_hunt("wolves")
+    page = gm_page.type({"f4-target": "f1", "f4-target2": "f1"})
+    assert "age (against Ash, exchange 2)" in labels(page, "f4").values()
+
+
 def test_a_tie_gives_the_later_dice_to_other_blows():
     page = bear_hunt("duel").type({"f4-do": "defend"} | dice(f1_agility=3, f4_agility=3))
     assert list(labels(page, "f4").values()) == [

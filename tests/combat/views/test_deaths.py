@@ -5,6 +5,7 @@ import re
 import pytest
 from django.test import Client
 
+from characters.models import Character
 from characters.sheets.fighters import available_characters
 from combat.drafting import deaths
 from combat.models import Encounter
@@ -12,6 +13,7 @@ from combat.services.aftermath import aftermath_enact, aftermath_forms
 from combat.services.players import player_link_issue
 from combat.systems.custom.starting.adapted import adapted_system
 from forums.errors import Refusal
+from forums.models import Forum
 from tests.combat.gm_page import GmPage, Page, Tab, dice
 from tests.combat.helpers import replayed
 from tests.factories.characters import CharacterFactory
@@ -182,3 +184,14 @@ def test_a_defined_system_asks_before_its_word_for_out_reaches_the_sheet(peril, 
     gm_page.submit("aftermath", apply="", **{"f1-fate": fate})
     gm_page.ash.refresh_from_db()
     assert gm_page.ash.build["pools"] == {"health": -20 if fate == "dies" else -7}
+
+
+@pytest.mark.parametrize(("gender", "word"), [("f", "погибла"), ("m", "погиб"), ("", "смерть")])
+def test_a_death_agrees_with_the_gender_known_when_it_was_posted(peril, gender, word):
+    gm_page = peril("wolves")
+    Forum.objects.update(language="ru")
+    Character.objects.update(gender=gender)
+    gm_page.resolve_deadly(WOLF_LOSES)
+    assert f"1 рана из 1, {word}\n" in gm_page.last_post()
+    Character.objects.update(gender="n")
+    assert f"1 рана из 1, {word}\n" in gm_page.last_post()

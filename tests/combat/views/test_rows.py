@@ -58,3 +58,9 @@ def test_one_who_is_out_keeps_a_row_with_no_fields():
 def test_a_finished_fight_shows_its_fighters_again():
     gm_page = bear_hunt("duel")
     assert len(gm_page.submit("end", winner="1").context["fighter_statuses"]) == 4
+
+
+def test_a_crowds_round_is_summed_up_by_how_it_leaves_each_fighter():
+    gm_page = bear_hunt("wolves")
+    faces = {it: "1" if "f4" in it else "2" for it in gm_page.page.fields if it.startswith("die-")}
+    assert gm_page.type(faces).context["verdict"] == "Bear — 3 wounds of 5."

@@ -25,6 +25,7 @@ class Referee(BaseReferee[Setup, Fighter, Orders]):
         "rise": pgettext_lazy("purpose of a die", "rising"),
     }
     SYNONYMS: ClassVar[Mapping[str, str]] = {"experience": "exp", "cunning": "хитр"}
+    DICE_BY_EXCHANGE = True
     EVENTS = (records.Exchanged, records.Wounded, records.DieLost, records.RiseRolled, Spared)
     setup_type = Setup
     fighter_type = Fighter
