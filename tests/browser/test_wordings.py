@@ -26,3 +26,16 @@ def test_a_wording_is_tapped_together_on_a_slow_line_and_saved(phone, sign_in, g
     expect(phone.get_by_text(f"своих: {count}")).to_be_visible()
     forum.refresh_from_db()
     assert forum.wordings["own"]["duel/ru"]["defends"][-1] == "Не достать {кто:вин}!"
+
+
+def test_all_five_cases_are_in_view_while_they_are_corrected(phone, sign_in, gm):
+    forum = ForumFactory(owner=gm, language="ru")
+    sign_in(phone, gm)
+    phone.goto(f"/f/{forum.public_id}/characters/new/")
+    phone.locator("[name=name]").fill("Рыжая Заря")
+    phone.locator("[name=gender][value=f]").check()
+    phone.get_by_text("Падежи", exact=True).tap()
+    phone.get_by_role("button", name="Исправить").first.tap()
+    forms = phone.locator("[name=name_forms]")
+    assert "Рыжей Зарёй" in forms.input_value()
+    assert forms.evaluate("it => it.scrollHeight <= it.clientHeight")

@@ -18,6 +18,7 @@ from forums.names import Name
 from forums.systems import all_systems
 from forums.wordings.filling import filled, text_of
 from forums.wordings.placeholders import check_wording
+from forums.wordings.things import with_move
 from tests.combat.helpers import SYSTEMS, attack, blow, clash, exchange, play, strike, turn
 from tests.combat.narration.stories import NAMES, lines_of, outcomes, stories
 from tests.combat.random_fights import RandomFight
@@ -181,3 +182,15 @@ def test_a_counterblow_is_told_of_the_one_who_takes_it():
     told = fights.storyteller("en", own=own).each_told(trial.rounds(3))
     lines = [line for each in told for line in lines_of(each.story)]
     assert any(re.fullmatch(r"\w+ pays: health −\d\.", line) for line in lines)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_no_russian_wording_is_left_hanging_without_a_weapon(system):
+    values = {"actor": Name("Ива", "f"), "target": Name("Рык", "m"), "result": "−1"}
+    for outcome in VOICES[system].stock("ru").values():
+        for wording in outcome.wordings:
+            assert not re.search(r"наносит[.,:]", text_of(filled(wording, values)))
+
+
+def test_a_sweep_of_the_paw_is_declined():
+    assert with_move("Размах лапы", "ru", "приёмом") == "«Размахом лапы»"
