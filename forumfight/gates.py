@@ -6,6 +6,7 @@ from functools import cache
 from http import HTTPStatus
 from typing import Any
 
+from django.contrib.auth.middleware import get_user
 from django.db import DatabaseError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -43,7 +44,8 @@ class FairShares:
     def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
         if routes.name_of(request) in routes.LIGHT:
             return None
-        user, held = request.user, vars(request)["held"]
+        user, held = get_user(request), vars(request)["held"]
+        request.user = user  # It has been read now, and the lazy one is slow at every later use.
         if not isinstance(user, User) or user.is_host:
             return None
         lane = lanes.long_jobs if routes.is_long_job(request) else lanes.pages

@@ -3,6 +3,7 @@
 No signal is sent for the rows that are read or written here.
 """
 
+import re
 from collections import namedtuple
 from collections.abc import Callable, Sequence
 from functools import cache, wraps
@@ -114,7 +115,11 @@ class _Argument(Expression):
 class _Select:
     def __init__(self, queryset: Any, connection: Any) -> None:
         compiler = queryset.query.get_compiler(connection=connection)
-        self.sql, self.parameters = compiler.as_sql()
+        sql, parameters = compiler.as_sql()
+        # For parameters with no names, Django's SQLite backend searches the whole SQL each time.
+        self.parameters = {f"p{place}": each for place, each in enumerate(parameters)}
+        unused = iter(self.parameters)
+        self.sql = re.sub(r"(?<!%)%s", lambda _found: f"%({next(unused)})s", sql)
         columns = [column for column, _sql, _alias in compiler.select]
         self.converters = [
             (position, convert, column)
@@ -126,10 +131,10 @@ class _Select:
         self.make: Maker = named._make if named else _model_maker(compiler.klass_info, columns)
 
     def rows(self, connection: Any, arguments: Sequence[object]) -> list[Any]:
-        given = [
-            arguments[each.position] if isinstance(each, _Argument) else each
-            for each in self.parameters
-        ]
+        given = {
+            name: arguments[each.position] if isinstance(each, _Argument) else each
+            for name, each in self.parameters.items()
+        }
         with connection.cursor() as cursor:
             cursor.execute(self.sql, given)
             rows = list(map(list, cursor.fetchall()))

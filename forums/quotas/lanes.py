@@ -3,7 +3,6 @@
 A request that waits holds a thread too, so only a few may wait, and the next is turned away.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Condition
@@ -26,32 +25,31 @@ class Lane:
         self, *, running: int, each: int, threads: int, beside: "Lane | None" = None
     ) -> None:
         self.running, self.each, self.threads, self.beside = running, each, threads, beside
-        self._held: Counter[int] = Counter()
-        self._at_work: Counter[int] = Counter()
+        self._held: list[int] = []  # an account for each request
+        self._at_work: list[int] = []
         self._changed: Condition = beside._changed if beside else Condition()
 
     @contextmanager
     def place(self, account: int) -> Iterator[None]:
-        own = Counter([account])  # Subtracting it leaves no zero behind.
         with self._changed:
-            if self._held[account] >= self.each or self._held.total() >= self.threads:
+            if self._held.count(account) >= self.each or len(self._held) >= self.threads:
                 raise LaneFullError
-            self._held += own
+            self._held.append(account)
             if not self._changed.wait_for(lambda: self._may_run(account), PATIENCE_SECONDS):
-                self._held -= own
+                self._held.remove(account)
                 raise LaneFullError
-            self._at_work += own
+            self._at_work.append(account)
         try:
             yield
         finally:
             with self._changed:
-                self._held -= own
-                self._at_work -= own
+                self._held.remove(account)
+                self._at_work.remove(account)
                 self._changed.notify_all()
 
     def _may_run(self, account: int) -> bool:
-        elsewhere = self.beside._at_work[account] if self.beside else 0
-        return self._at_work[account] + elsewhere < self.running
+        elsewhere = self.beside._at_work.count(account) if self.beside else 0
+        return self._at_work.count(account) + elsewhere < self.running
 
 
 # One account holds at most half of the threads, and everybody's long jobs a third.
