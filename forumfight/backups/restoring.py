@@ -1,3 +1,4 @@
+import gc
 import json
 import shutil
 import sqlite3
@@ -117,6 +118,7 @@ def _move_damaged_sqlite_file() -> Path:
     if data_folder.is_served():
         raise Refusal(_("Forumfight is running. Stop it, and try again."))
     connection.close()
+    gc.collect()  # A connection that failed while opening holds the file until it is collected.
     database = Path(connection.settings_dict["NAME"])
     folder = database.parent / "backups" / f"damaged-{timezone.now():{STAMP}}"
     folder.mkdir(parents=True)

@@ -1,4 +1,5 @@
 import json
+import os
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -101,7 +102,8 @@ def test_backup_names_a_missing_folder_and_uses_it_once_it_is_there(saved, tmp_p
     folder.mkdir()
     printed = site.run("backup", f"{tmp_path}/{target}").stdout
     (backup,) = folder.glob("*.zip")
-    assert (printed, backup.stat().st_mode & 0o777) == (f"{backup}\n", 0o600)
+    assert printed == f"{backup}\n"
+    assert os.name == "nt" or backup.stat().st_mode & 0o777 == 0o600
 
 
 @pytest.mark.hosting

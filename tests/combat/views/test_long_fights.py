@@ -16,6 +16,7 @@ from combat.services.rounds import round_undo
 from combat.services.transfer import fight_document
 from combat.systems.base import referees
 from combat.views import download
+from forums.quotas import lanes
 from tests.combat.gm_page import MISS, Page, Tab
 
 TOUGH = {"strength": 2, "agility": 2, "reaction": 2, "traits": [{"name": "Hide", "health": 9999}]}
@@ -46,6 +47,7 @@ def test_rolling_out_gives_up_the_lock_between_rounds(between_turns, endless):
 
 
 def test_a_roll_out_that_is_sent_again_rolls_nothing_more(endless, monkeypatch):
+    monkeypatch.setattr(lanes.long_jobs, "running", 2)  # as if the repeat came to another process
     tab, meanwhile = Tab(endless), []
     step = tab.step({}, "roll_out")
 
