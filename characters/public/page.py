@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, fields
 from datetime import datetime
-from functools import cached_property
 from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
+from django.utils.functional import cached_property
 from django.utils.translation import get_language
 
 from characters.ledger.counters import counters_of

@@ -3,11 +3,12 @@
 import dataclasses
 from collections.abc import Mapping, Sequence
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any, Generic
 
 from django.forms import Field
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy
 
 from characters.rules.fighter import BaseSheet

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from combat.display.posts import Parts, Posts

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import nullcontext
 from datetime import timedelta
-from functools import cached_property
 from typing import Any
 
 from django.http import HttpRequest
 from django.utils import translation
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from combat.display.player import declaration_of, is_secret

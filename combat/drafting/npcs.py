@@ -1,10 +1,10 @@
 """What the GM leaves to the server for an NPC, round after round: its targets, and its dice."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 from django.utils.crypto import salted_hmac
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from characters.models import Beast

@@ -1,9 +1,9 @@
 """Who has done their part of the present round, and whom it waits for."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from combat.drafting.preview import RoundPreview

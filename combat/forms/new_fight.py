@@ -1,10 +1,10 @@
 """A new fight's line-up: a numbered row for each fighter, which says who and on which side."""
 
 from dataclasses import replace
-from functools import cached_property
 
 from django import forms
 from django.http import QueryDict
+from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy

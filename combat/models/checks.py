@@ -1,12 +1,12 @@
 """A forum's checks, and their log. Entries are added; none is rewritten or erased."""
 
-from functools import cached_property
 from hashlib import sha256
 
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from combat.checks.records import Result
 from forums.limits import MAX_NAME, MAX_REMARK

@@ -1,10 +1,10 @@
 """What has happened in a fight. Rows are added here; none is rewritten or erased."""
 
-from functools import cached_property
 from typing import Any, NoReturn
 
 from django.db import models
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from combat.drafting.questions import skipped_in
 from combat.models.encounters import Encounter

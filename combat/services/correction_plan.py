@@ -1,8 +1,8 @@
 """What a correction would do: the dice are kept, and the later rounds are worked out again."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from combat.drafting import deaths

@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Mapping
-from functools import cached_property
 
 from django.http import QueryDict
+from django.utils.functional import cached_property
 
 from combat.drafting.proposal import Paste, paste_of
 from combat.drafting.screen import Screen

@@ -4,9 +4,9 @@ import json
 from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from functools import cached_property
 from typing import Annotated
 
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from pydantic import Field
 

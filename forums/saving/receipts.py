@@ -5,13 +5,13 @@ import json
 import secrets
 from dataclasses import asdict, dataclass, field
 from datetime import timedelta
-from functools import cached_property
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.functional import cached_property
 
 from forums.models import Receipt
 from forums.saving.merging import DRAWN, Marks

@@ -11,9 +11,10 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 from itertools import compress
 from typing import NamedTuple, TypeVar
+
+from django.utils.functional import cached_property
 
 from combat.odds.effort import MILLISECOND, Effort, TooMuchWorkError
 from combat.odds.wording import decimal, percent

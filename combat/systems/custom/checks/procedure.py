@@ -1,8 +1,8 @@
 """A check among its forum's surroundings: its outline, and the rules that it comes to."""
 
 from copy import deepcopy
-from functools import cached_property
 
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from combat.models import Check

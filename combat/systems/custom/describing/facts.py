@@ -5,8 +5,8 @@ The rules page lays these out, and two versions are compared by them.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
+from django.utils.functional import cached_property
 from django.utils.text import capfirst
 
 from combat.systems.custom.describing.context import Context, Names

@@ -10,8 +10,9 @@ import re
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import takewhile
+
+from django.utils.functional import cached_property
 
 from combat.systems.custom.editor.ranges import is_otherwise, spans_in, write_range
 from combat.systems.custom.rules.definition import STEP_KINDS

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import islice
 
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from combat.systems.custom.describing.changes import Change, changes_between
