@@ -32,13 +32,7 @@ echo Then run this file from the new folder.
 goto failed
 
 :no_python
-echo Для Forumfight нужен Python 3.11 или новее. Он бесплатный.
-echo Скачайте его, установите и запустите этот файл ещё раз:
-echo.
-echo     https://www.python.org/downloads/
-echo.
-echo Forumfight needs Python 3.11 or newer. It is free.
-echo Download it from the address above, install it, and run this file again.
+type "%~dp0docs\no-python.txt"
 
 :failed
 echo.

@@ -14,11 +14,5 @@ for python in "$(command -v python3)" /opt/homebrew/bin/python3 /usr/local/bin/p
     fi
 done
 
-echo 'Для Forumfight нужен Python 3.11 или новее. Он бесплатный.
-Скачайте его, установите и запустите этот файл ещё раз:
-
-    https://www.python.org/downloads/
-
-Forumfight needs Python 3.11 or newer. It is free.
-Download it from the address above, install it, and run this file again.'
+cat "$(dirname "$0")/docs/no-python.txt"
 exit 1

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import socket
 import subprocess
 import sys
@@ -103,7 +104,8 @@ def test_a_dropped_backup_is_restored_only_after_a_yes_and_a_stop(home, new_site
 def launch(tmp_path):
     """Runs this system's launcher beside a run.py that only says how it was called."""
     folder = tmp_path / "Мои игры & бои (1)"
-    folder.mkdir()
+    (folder / "docs").mkdir(parents=True)
+    shutil.copy(ROOT / "docs/no-python.txt", folder / "docs")
     (folder / "run.py").write_text("import sys; print(ascii(sys.argv[1:]))")
     name = "Start-Windows.bat" if os.name == "nt" else "Start-macOS.command"
 
@@ -118,7 +120,8 @@ def launch(tmp_path):
             command = [os.environ["COMSPEC"], "/c", rf".\{name}"]
         else:
             paths, command = [str(tmp_path)], [folder / name]
-            (tmp_path / "dirname").symlink_to("/usr/bin/dirname")
+            for tool in ("cat", "dirname"):
+                (tmp_path / tool).symlink_to(shutil.which(tool))
             if python:
                 (tmp_path / "python3").symlink_to(sys.executable)
         variables = os.environ | {"PATH": os.pathsep.join(paths), "LOCALAPPDATA": str(tmp_path)}
