@@ -14,6 +14,7 @@ from combat.services.steps import Step
 from combat.threads.asking import Answer
 from combat.threads.waiting import Waiting
 from combat.views.lookup import whole_number
+from forums.limits import MAX_PASTE_BYTES
 
 
 class RoundInput:
@@ -25,6 +26,8 @@ class RoundInput:
         self.paste = "" if self.action == "forget_paste" else self.value("paste")
         # Read here, before the fight is locked, because a long paste can take seconds.
         self.pasted = paste_of(self.paste, encounter.forum) if self.paste.strip() else Paste()
+        # A refused paste goes back to be shortened, but megabytes would swell the server.
+        self.paste = self.paste[: 2 * MAX_PASTE_BYTES]
         self.waiting = Waiting(encounter)
         self.forum_answer: Answer | None = None
 

@@ -22,7 +22,7 @@ def test_each_player_visits_once_and_the_gm_only_confirms_and_copies(
     gm_page.get_by_text("О бое").click()
     gm_page.get_by_role("link", name="Ссылки для игроков").click()
     gm_page.get_by_role("button", name="Вести этот бой по ссылкам").click()
-    fields = gm_page.get_by_label("Отправьте её личным сообщением")
+    fields = gm_page.get_by_label("Отправьте ссылку личным сообщением")
     expect(fields).to_have_count(2)
     links = [field.input_value() for field in fields.all()]
     gm_page.get_by_role("link", name="К бою").click()

@@ -39,7 +39,11 @@ def test_a_first_tournament_of_eight_with_a_title_is_at_most_twenty_taps(
     title.select_option("champion")
     taps += [title, title]  # to open the list, and to choose
     buttons = ["Начать турнир", "Разыграть четвертьфинал", "Разыграть полуфинал", "Разыграть финал"]
-    tap(*(phone.get_by_role("button", name=name) for name in [*buttons, "Копировать"]))
+    for button in (phone.get_by_role("button", name=name) for name in buttons):
+        tap(button)
+        expect(button).to_have_count(0)  # The page that is leaving has a Copy button too.
+        phone.wait_for_load_state()
+    tap(phone.get_by_role("button", name="Копировать"))
 
     assert len(taps) == 19
     expect(phone.get_by_role("button", name="Отметить")).to_have_count(0)

@@ -95,6 +95,8 @@ def test_an_oversize_file(refusal, monkeypatch, limit, cause):
         ("character", {"profile_url": SCRIPT}, "not a web address"),
         ("application", {"profile_url": SCRIPT}, "not a web address"),
         ("encounter", {"thread_url": "javascript://example.org/%0Aalert(1)"}, "not a web address"),
+        ("encounter", {"dice_thread_url": SCRIPT}, "not a web address"),
+        ("threadpost", {"url": SCRIPT}, "not a web address"),
         ("round", {"post_url": SCRIPT}, "not a web address"),
         ("round", {"player_posts": [["f1", SCRIPT]]}, "not a web address"),
         ("declaration", {"post_url": SCRIPT}, "not a web address"),
@@ -145,7 +147,7 @@ def test_a_value_that_the_site_could_not_have_stored(refusal, kind, change, caus
 def test_a_field_that_holds_a_link_is_among_those_tried_above():
     fields = {(kind, name) for row in rows_of(newest("duel")) for kind in row for name in row[kind]}
 
-    assert len({field for field in fields if "url" in field[1]}) == 6
+    assert len({field for field in fields if "url" in field[1]}) == 8
 
 
 @pytest.mark.parametrize("kind", ["application", "participant", "beast"])
@@ -183,7 +185,8 @@ def test_the_page_gives_the_cause_in_russian(gm_client):
 
 def test_a_draft_that_breaks_a_rule_is_kept_and_its_page_says_why(gm, gm_client):
     rows = rows_of(newest("duel"))
-    every(rows, "draft")[-1]["rulings"][0]["fighter"] = "f9"
+    [ruling] = [ruling for draft in every(rows, "draft") for ruling in draft["rulings"]]
+    ruling["fighter"] = "f9"
 
     forum = forum_import(file=io.BytesIO(packed(rows)), owner=gm).forum
 

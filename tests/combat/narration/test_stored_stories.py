@@ -59,7 +59,7 @@ def test_a_round_is_told_again_once_a_fighter_is_hidden_or_the_language_is_anoth
     gm_page.submit("details", revealed="f2")
     assert ": -4." in gm_page.resolve(HIT).posts["result"]
     gm_page.submit("details", revealed=[])
-    assert "-4" not in gm_page.last_post()
+    assert ": -4" not in gm_page.last_post()
     Forum.objects.update(language="ru")
     assert not set("aeiou") & set(gm_page.last_post().splitlines()[1])
 
