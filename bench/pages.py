@@ -17,7 +17,7 @@ from forums.systems import system_keys
 
 TARGETS = {PREVIEW: 20, RESOLVE: 35, PAGE: 35, CHARACTER: 10, POLL: 4}
 COLD = (PREVIEW, RESOLVE, PAGE, CHARACTER)
-TURNS = 15
+TURNS = 25
 DUEL_FILE = world.SAMPLES / "duel.json"
 DEFINED_TARGET = 1.3
 
@@ -52,7 +52,7 @@ def _defined_against_built_in(title: str) -> bool:
     table.head(title, "Built-in duel", DUEL_FILE.name, "Ratio", "Target", "CPU alone")
     met = []
     for name in (PREVIEW, RESOLVE):
-        usual, own = requests.medians(built_in[name], defined[name], turns=2 * TURNS)
+        usual, own = requests.against_first(built_in[name], defined[name], turns=2 * TURNS)
         ratio = own.seconds / usual.seconds
         met.append(ratio <= DEFINED_TARGET)
         table.row(
@@ -67,7 +67,7 @@ def _defined_against_built_in(title: str) -> bool:
 
 
 def _row(name: str, subjects: list[requests.Request], target: int | None) -> bool:
-    empty, *times = requests.medians(requests.visiting("/empty/"), *subjects, turns=TURNS)
+    empty, *times = requests.against_first(requests.visiting("/empty/"), *subjects, turns=TURNS)
     ratios = [taken.seconds / empty.seconds for taken in times]
     met = [target is None or ratio <= target for ratio in ratios]
     cells = (

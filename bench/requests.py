@@ -1,7 +1,8 @@
 """The requests that are timed through WSGI, and the timing of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
+from operator import mul, truediv
 from statistics import median
 from typing import NamedTuple
 
@@ -29,14 +30,41 @@ class Timing(NamedTuple):
 
 
 def medians(*requests: Request, turns: int) -> list[Timing]:
-    """In turns, so that a busy spell of the machine falls on all. The first turn only warms up."""
+    return [_median(taken) for taken in _in_turns(requests, turns)]
+
+
+def against_first(*requests: Request, turns: int) -> list[Timing]:
+    """Medians, but each is the first one's times the median of their ratios within a turn.
+
+    A shared core changes its speed from second to second. Two medians of a whole run can then
+    come from different speeds, which two figures of one turn seldom do.
+    """
+    by_turn = [
+        [_median(taken[start : start + IN_A_ROW]) for start in range(0, len(taken), IN_A_ROW)]
+        for taken in _in_turns(requests, turns)
+    ]
+    first = _median(by_turn[0])
+    ratios = (_median([*map(_ratio, own, by_turn[0])]) for own in by_turn)
+    return [Timing(*map(mul, first, ratio)) for ratio in ratios]
+
+
+def _ratio(one: Timing, other: Timing) -> Timing:
+    return Timing(*map(truediv, one, other))
+
+
+def _median(taken: Sequence[Timing]) -> Timing:
+    return Timing(*map(median, zip(*taken, strict=True)))
+
+
+def _in_turns(requests: Sequence[Request], turns: int) -> list[list[Timing]]:
+    """So that a busy spell of the machine falls on all. The first turn only warms up."""
     times: list[list[Timing]] = [[] for _request in requests]
     for _turn in range(turns + 1):
         for request, taken in zip(requests, times, strict=True):
             # Straight after a heavy request the empty view is slow, which would flatter the rest.
             answers = (request() for _call in range(IN_A_ROW))
             taken.extend(Timing(answer.seconds, answer.cpu_seconds) for answer in answers)
-    return [Timing(*map(median, zip(*taken[IN_A_ROW:], strict=True))) for taken in times]
+    return [taken[IN_A_ROW:] for taken in times]
 
 
 @cache

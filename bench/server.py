@@ -142,7 +142,8 @@ def _first_load(browser: Browser, url: str) -> int:
     for path in shown.page.assets:
         if path.startswith(settings.STATIC_URL):
             answers.append(browser.open(path))
-            files = re.findall(r'url\("(?!data:)(.+?)"\)', answers[-1].text)
+            styles = answers[-1].text if "css" in answers[-1].headers["content-type"] else ""
+            files = re.findall(r'url\("(?!data:)(.+?)"\)', styles)
             named |= {urljoin(path, file) for file in files}
     answers += map(browser.open, named - shown.page.assets)
     return sum(len(answer.body) for answer in answers)
