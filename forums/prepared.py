@@ -10,7 +10,7 @@ from functools import cache, wraps
 from operator import itemgetter
 from typing import Any, TypeVar, TypeVarTuple
 
-from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections, models
 from django.db.models import Expression, Field, Model, QuerySet
 from django.db.models.base import ModelState
 
@@ -20,6 +20,15 @@ Maker = Callable[[Sequence[Any]], Any]
 
 # With more rows than this, a statement may have more parameters than SQLite takes.
 FEW_ROWS = 40
+# Such a value in such a field needs no preparing for either database.
+_TAKEN_AS_THEY_ARE: dict[type, type] = {
+    models.BooleanField: bool,
+    models.CharField: str,
+    models.TextField: str,
+    models.ForeignKey: int,
+    models.PositiveIntegerField: int,
+    models.PositiveSmallIntegerField: int,
+}
 
 
 def prepared(
@@ -97,8 +106,13 @@ def _updating(model: Any, names: tuple[str, ...]) -> tuple[str, list[Any]]:
 
 
 def _values(row: Model, fields: Sequence[Any], connection: Any) -> list[Any]:
-    is_new = row.pk is None
-    return [field.get_db_prep_save(field.pre_save(row, is_new), connection) for field in fields]
+    is_new, held = row.pk is None, vars(row)
+    return [
+        value
+        if type(value := held.get(field.attname)) is _TAKEN_AS_THEY_ARE.get(type(field))
+        else field.get_db_prep_save(field.pre_save(row, is_new), connection)
+        for field in fields
+    ]
 
 
 class _Argument(Expression):

@@ -25,9 +25,8 @@ class Npcs:
 
     def __init__(self, encounter: Encounter, draft: Draft, state: AnyState) -> None:
         self.encounter, self.draft, self.state = encounter, draft, state
-        self.ids = encounter.unplayed.intersection(
-            state.by_id if len(state.fighters) > PAIR else ()
-        )
+        is_group = len(state.fighters) > PAIR
+        self.ids = encounter.unplayed.intersection(state.by_id) if is_group else frozenset()
         self.unseen = {each for each in self.ids if self._answer(each, UNSEEN)}
         self.rules = {
             each: rule for each in self.ids if (rule := self._answer(each, AIM)) and rule in RULES

@@ -4,13 +4,15 @@ from django.template.base import FilterExpression, NodeList, Parser, Token
 from django.utils.translation import get_language
 
 register = template.Library()
+_LANGUAGE = "language of the kept pieces"
 
 
 @register.tag
 def keep(parser: Parser, token: Token) -> template.Node:
     """`{% keep a b %}…{% endkeep %}` is drawn once for each language and each `a` and `b`.
 
-    They are plain hashable values, never models. If the first is None, nothing is kept.
+    They are plain hashable values, never models. If the first is None, nothing is kept. It must not
+    stand inside `{% language %}`.
     """
     given = [parser.compile_filter(each) for each in token.split_contents()[1:]]
     content = parser.parse(("endkeep",))
@@ -28,8 +30,17 @@ class KeepNode(template.Node):
         given = [each.resolve(context) for each in self.given]
         if given and given[0] is None:
             return self.nodelist.render(context)
-        key = self, get_language(), *given
+        key = self, _language(context), *given
         piece: str | None = self.cache.get(key)
         if piece is None:
             self.cache.set(key, piece := self.nodelist.render(context))
         return piece
+
+
+def _language(context: template.Context) -> str | None:
+    """Asked once a page, because asking takes longer than finding a piece."""
+    of_page = context.render_context.dicts[0]
+    if _LANGUAGE not in of_page:
+        of_page[_LANGUAGE] = get_language()
+    language: str | None = of_page[_LANGUAGE]
+    return language
