@@ -37,10 +37,9 @@ class KeepNode(template.Node):
         return piece
 
 
-def _language(context: template.Context) -> str | None:
+def _language(context: template.Context) -> str:
     """Asked once a page, because asking takes longer than finding a piece."""
     of_page = context.render_context.dicts[0]
     if _LANGUAGE not in of_page:
-        of_page[_LANGUAGE] = get_language()
-    language: str | None = of_page[_LANGUAGE]
-    return language
+        of_page[_LANGUAGE] = get_language() or ""
+    return of_page[_LANGUAGE]
