@@ -8,10 +8,12 @@ from typing import Any
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
+from characters.sheets.aftermath import SPARED
 from combat.display.fighter_status import side_number
 from combat.drafting import deaths
+from combat.drafting.controls import Control, Questions
+from combat.drafting.fields import prefix_of
 from combat.drafting.preview import DieField, RoundPreview
-from combat.drafting.questions import Control, Questions, prefix_of
 from combat.drafting.readiness import Readiness
 from combat.models import Declaration
 from combat.narration import phrases
@@ -169,7 +171,7 @@ def pending(preview: RoundPreview) -> list[Pending]:
         text = _("Roll no. %(replaces)s is replaced (%(reason)s).") % entry
         listed.append(Pending("replacement", entry_key(entry), text))
     for each, word in deaths.words_on(preview.opening, draft.values).items():
-        text = _("%(name)s: spared.") if word == deaths.SPARED else _("%(name)s: death confirmed.")
+        text = _("%(name)s: spared.") if word == SPARED else _("%(name)s: death confirmed.")
         name = preview.opening.by_id[each].name
         listed.append(Pending("death", prefix_of(each), text % {"name": name}))
     return listed

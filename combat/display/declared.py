@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from django.utils.translation import gettext as _
 
-from combat.drafting.questions import Control, Questions
+from combat.drafting.controls import Control, Questions
 from forums.phrases import Phrase
 
 

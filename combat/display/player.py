@@ -9,7 +9,7 @@ from combat.display.declared import in_words, players_controls
 from combat.display.fighter_status import FighterStatus
 from combat.display.log import LogEntry, ShownDie
 from combat.display.public import PublicFight
-from combat.drafting.questions import prefix_of
+from combat.drafting.fields import prefix_of
 from combat.drafting.readiness import Readiness
 from combat.narration import phrases
 

@@ -11,8 +11,9 @@ from django.utils.translation import gettext as _
 from combat.display.cards import Card
 from combat.display.declared import in_words
 from combat.display.fighter_status import FighterStatus, fighter_statuses
+from combat.drafting.fields import EXTRA, prefix_of
 from combat.drafting.npcs import RULES
-from combat.drafting.questions import EXTRA, FighterQuestions, prefix_of
+from combat.drafting.questions import FighterQuestions
 from combat.drafting.readiness import Readiness
 from combat.models import Encounter
 from combat.narration.phrases import plain

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
 
+from combat.drafting.controls import Control
 from combat.drafting.preview import RoundPreview
-from combat.drafting.questions import Control
 
 
 def entries_in_words(preview: RoundPreview, entries: Mapping[str, str]) -> tuple[str, ...]:

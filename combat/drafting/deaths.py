@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from combat.drafting.questions import prefix_of
+from characters.sheets.aftermath import DIES, SPARED
+from combat.drafting.fields import PREFIX, prefix_of
 from combat.models import Encounter
 from combat.rules.state import AnyState, BaseFighter
 
-DIES, SPARED = "dies", "spared"
 # No form can send a field of this name, so only the GM's button gives the word.
 _KEY = "death-"
 
@@ -17,7 +17,7 @@ def key_of(fighter: str) -> str:
 
 
 def is_key(name: str) -> bool:
-    return bool(re.fullmatch(rf"{_KEY}(?:f[0-9]+|x[0-9a-f]{{10}})", name))
+    return bool(re.fullmatch(_KEY + PREFIX, name))
 
 
 def words_on(state: AnyState, values: Mapping[str, str]) -> dict[str, str]:

@@ -8,7 +8,7 @@ from itertools import count
 
 from django.utils.translation import gettext as _
 
-from combat.drafting.questions import prefix_of
+from combat.drafting.fields import prefix_of
 from combat.models import Draft, Roll
 from combat.rules.dice import Die, Hand, Lump
 from combat.rules.recorded import RecordedDice, dice_of

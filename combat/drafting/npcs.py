@@ -8,7 +8,9 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from characters.models import Beast
-from combat.drafting.questions import FighterQuestions, Options, prefix_of
+from combat.drafting.controls import Options
+from combat.drafting.fields import prefix_of
+from combat.drafting.questions import FighterQuestions
 from combat.models import Draft, Encounter
 from combat.rules.state import AnyState, BaseFighter
 

@@ -8,11 +8,13 @@ from django.utils.functional import cached_property
 from django.utils.translation import get_language, pgettext
 from django.utils.translation import gettext as _
 
+from characters.sheets.aftermath import DIES
 from combat.drafting import deaths
 from combat.drafting.dice import DraftDice, die_label, key_of, with_replacements
+from combat.drafting.fields import ORDER, SKIPS, WORDS, as_values, prefix_of, skipped_in
 from combat.drafting.npcs import PAIR, Npcs
 from combat.drafting.opponents import opponents, ordinals
-from combat.drafting.questions import ORDER, SKIPS, Questionnaire, as_values, prefix_of, skipped_in
+from combat.drafting.questions import Questionnaire
 from combat.models import Draft, Encounter, Roll
 from combat.models.selectors import rolls_of_round
 from combat.narration.story import last_used_in
@@ -27,7 +29,6 @@ from forums.records import Json
 
 T = TypeVar("T")
 
-WORDS = "words"
 MAX_WORDS = 20_000
 
 
@@ -232,7 +233,7 @@ class RoundPreview:
         if "ending" in self.declarations:
             return {WORDS: "", **self.draft.values}
         confirmed = {
-            deaths.key_of(each.id): deaths.DIES for each in self.killed if each not in self.doomed
+            deaths.key_of(each.id): DIES for each in self.killed if each not in self.doomed
         }
         asked = [ask for ask in self.table.fighters if ask.prefix not in self.skipping]
         return (

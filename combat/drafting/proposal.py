@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
+from combat.drafting.fields import prefix_of
 from combat.drafting.pasting import (
     PasteMatch,
     Pick,
@@ -17,7 +18,6 @@ from combat.drafting.pasting import (
     scratch_copy,
 )
 from combat.drafting.preview import RoundPreview
-from combat.drafting.questions import prefix_of
 from combat.drafting.readiness import Readiness
 from combat.reading.declarations import Doubt
 from combat.reading.passages import PlayerPost, posts_in

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from combat.drafting.questions import TICKED
+from combat.drafting.fields import TICKED
 from combat.forms.fields import LinkField
 from combat.models import Encounter, Participant
 from forums.text import one_line

@@ -5,8 +5,10 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from combat.display.declared import players_controls
+from combat.drafting.controls import Control
+from combat.drafting.fields import prefix_of
 from combat.drafting.preview import RoundPreview
-from combat.drafting.questions import Control, Questionnaire, prefix_of
+from combat.drafting.questions import Questionnaire
 from combat.forms.fields import LinkField, ReasonField
 
 

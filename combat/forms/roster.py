@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from characters.models import Beast, Character
 from characters.picker import SHOWN_AT_FIRST, Tile, tile_of
 from characters.sheets import fighters
-from combat.drafting.questions import prefix_of
+from combat.drafting.fields import prefix_of
 from combat.models import Encounter
 from combat.models.selectors import fighting_now, lately_fought
 from forums.models import Forum

@@ -11,7 +11,8 @@ from django.utils.translation import gettext_lazy, pgettext
 from characters.rules.vocabulary import Vocabulary
 from characters.systems.effects import clean_deed
 from characters.systems.fields import DiceField
-from combat.drafting.questions import names_of, prefix_of
+from combat.drafting.fields import prefix_of
+from combat.drafting.questions import names_of
 from combat.forms.fields import ReasonField
 from combat.narration.phrases import side_names
 from combat.rules.state import AnyState

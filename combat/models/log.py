@@ -6,7 +6,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.functional import cached_property
 
-from combat.drafting.questions import skipped_in
+from combat.drafting.fields import skipped_in
 from combat.models.encounters import Encounter
 from combat.models.fields import CompactEncoder
 from combat.rules.dice import Die

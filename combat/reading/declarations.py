@@ -7,7 +7,9 @@ from urllib.parse import parse_qsl, urlencode
 
 from django.utils.translation import gettext as _
 
-from combat.drafting.questions import TICKED, Control, FighterQuestions
+from combat.drafting.controls import Control
+from combat.drafting.fields import TICKED
+from combat.drafting.questions import FighterQuestions
 from combat.reading.hints import ACTION, MOVE, Given
 from combat.reading.numbers import STRAY
 from combat.reading.terms import Asked, Terms

@@ -9,7 +9,8 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from combat.drafting.questions import FighterQuestions, Questionnaire, prefix_of
+from combat.drafting.fields import prefix_of
+from combat.drafting.questions import FighterQuestions, Questionnaire
 from combat.reading.authors import Authors
 from combat.reading.claims import Trust
 from combat.reading.declarations import LEFT_OUT, Declared, Doubt

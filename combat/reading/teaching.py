@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from combat.drafting.questions import TICKED, Control, Questionnaire
+from combat.drafting.controls import Control
+from combat.drafting.fields import TICKED
+from combat.drafting.questions import Questionnaire
 from combat.reading.hints import ACTION, MOVE, Given, Hints
 from combat.reading.terms import Asked, answers_of
 from combat.rules.state import AnyState

@@ -10,7 +10,9 @@ from typing import Any, TypeAlias
 from django.conf import settings
 from django.utils import translation
 
-from combat.drafting.questions import TICKED, Control, FighterQuestions
+from combat.drafting.controls import Control
+from combat.drafting.fields import TICKED
+from combat.drafting.questions import FighterQuestions
 from combat.reading.grammar import ROLES, Role, number_in
 from combat.reading.hints import ACTION, MOVE, TARGET, Given, Hints
 from combat.reading.thesaurus import ATTACK, group_of, listed

@@ -21,7 +21,7 @@ from characters.sheets.aftermath import (
 )
 from characters.sheets.services import forum_lock
 from combat.drafting import deaths
-from combat.drafting.questions import prefix_of
+from combat.drafting.fields import prefix_of
 from combat.models import Encounter, Participant
 from combat.rules.state import AnyState, BaseFighter
 from combat.services.participants import result_in

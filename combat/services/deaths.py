@@ -3,8 +3,8 @@
 from django.utils.translation import gettext as _
 
 from combat.drafting import deaths
+from combat.drafting.fields import prefix_of
 from combat.drafting.preview import RoundPreview
-from combat.drafting.questions import prefix_of
 from combat.services.drafts import draft_save
 from combat.services.locking import encounter_advance
 from forums.errors import Refusal

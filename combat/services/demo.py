@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from characters.ledger.counters import counters_of
 from characters.models import Beast, Character
+from characters.sheets.aftermath import SPARED
 from characters.sheets.fighters import beast_fighter, character_fighter
 from characters.systems import sheet_system
-from combat.drafting.deaths import SPARED
 from combat.drafting.preview import RoundPreview
 from combat.models import Encounter, Tournament
 from combat.services.drafts import draft_of

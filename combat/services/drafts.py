@@ -1,34 +1,32 @@
 """Keeping what is typed, until the round is resolved."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from characters.sheets.aftermath import SPARED
 from combat.drafting import deaths
 from combat.drafting.dice import die_key
-from combat.drafting.npcs import STANDING
-from combat.drafting.preview import MAX_WORDS, WORDS, RoundPreview
-from combat.drafting.questions import (
+from combat.drafting.fields import (
     EXTRA,
+    FIELD_NAME,
     LAST,
     ORDER,
     ROUND,
+    WORDS,
     as_values,
     prefix_of,
-    shared_answers,
 )
+from combat.drafting.npcs import STANDING
+from combat.drafting.preview import MAX_WORDS, RoundPreview
+from combat.drafting.questions import shared_answers
 from combat.models import Declaration, Draft, Encounter, Round
 from combat.rules.recorded import declarations_of, dice_of
 from forums.errors import Refusal
 from forums.prepared import delete, insert, prepared, update
 from forums.records import Json
 
-# After the fighter come a system's own words, which may be any that a database can hold.
-FIELD_NAME = re.compile(
-    rf"{WORDS}|(?:die-)?(?:round|f[0-9]+|x[0-9a-f]{{10}})-[^\x00-\x1f\ud800-\udfff]{{1,100}}"
-)
 MAX_FIELDS = 20_000
 # Longer than any field accepts, so that an over-long text is kept and can be shortened.
 KEPT_LENGTH = 2_000
@@ -74,7 +72,7 @@ def draft_from_record(encounter: Encounter, number: int, record: Json) -> Draft:
             draft.values |= as_values(subject, encounter.system.answers(orders, subject))
         for sheet in sheets:
             draft.values |= as_values(sheet.id, shared_answers(orders, sheet))
-    draft.values |= {deaths.key_of(fighter): deaths.SPARED for fighter in orders.spared}
+    draft.values |= {deaths.key_of(fighter): SPARED for fighter in orders.spared}
     dice = dice_of(record)
     rolled = {
         (roll.fighter, roll.purpose, roll.index, roll.face, roll.origin) for roll in dice.rolls

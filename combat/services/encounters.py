@@ -9,8 +9,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from combat.drafting.fields import prefix_of
 from combat.drafting.npcs import AIM
-from combat.drafting.questions import prefix_of
 from combat.models import Draft, Encounter
 from combat.models.listing import title_key
 from combat.narration.phrases import default_title

@@ -9,8 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from characters.models import Character
+from combat.drafting.fields import SKIPS, as_values, prefix_of
 from combat.drafting.preview import RoundPreview
-from combat.drafting.questions import SKIPS, as_values, prefix_of
 from combat.drafting.readiness import Readiness
 from combat.models import Declaration, Draft, Encounter, PlayerLink, Roll
 from combat.models.encounters import load_casts

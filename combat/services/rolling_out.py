@@ -9,8 +9,8 @@ from contextlib import contextmanager
 
 from django.utils.translation import gettext as _
 
+from combat.drafting.fields import prefix_of
 from combat.drafting.preview import RoundPreview
-from combat.drafting.questions import prefix_of
 from combat.models import Encounter
 from combat.services.deaths import death_rule
 from combat.services.drafts import draft_of

@@ -8,7 +8,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from combat.drafting.preview import WORDS, RoundPreview
+from combat.drafting.fields import WORDS
+from combat.drafting.preview import RoundPreview
 from combat.models import Correction, Encounter, Round
 from combat.narration.calls import Called, called_by
 from combat.narration.story import last_used_in

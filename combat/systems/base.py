@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from characters.rules.vocabulary import Vocabulary
-from combat.drafting.questions import Answers, Questionnaire
+from combat.drafting.fields import Answers
+from combat.drafting.questions import Questionnaire
 from combat.narration.narrator import BaseNarrator
 from combat.narration.storyteller import Storyteller
 from combat.narration.voice import Voice

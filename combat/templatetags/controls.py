@@ -11,8 +11,9 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from combat.drafting.controls import Control
+from combat.drafting.fields import TICKED
 from combat.drafting.preview import DieField
-from combat.drafting.questions import TICKED, Control
 
 register = template.Library()
 

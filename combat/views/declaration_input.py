@@ -4,8 +4,8 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from combat.display.unsaved import control_in_words
+from combat.drafting.fields import prefix_of
 from combat.drafting.preview import RoundPreview
-from combat.drafting.questions import prefix_of
 from combat.drafting.readiness import Readiness
 from combat.forms.players import DeclarationForm
 from combat.models import Encounter

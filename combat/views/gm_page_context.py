@@ -14,8 +14,8 @@ from combat.display.log import entry
 from combat.display.offers import offers
 from combat.display.posts import Posts
 from combat.display.proposed import ending_of, proposed
+from combat.drafting.fields import prefix_of
 from combat.drafting.preview import RoundPreview
-from combat.drafting.questions import prefix_of
 from combat.drafting.readiness import Readiness
 from combat.drafting.screen import layout_of
 from combat.forms.rulings import RULINGS

@@ -11,7 +11,7 @@ from django_htmx.http import trigger_client_event
 
 from characters.models import Character
 from characters.views.access import managed
-from combat.drafting.questions import prefix_of
+from combat.drafting.fields import prefix_of
 from combat.forms.players import ReturnForm
 from combat.models import Encounter, PlayerLink
 from combat.services.encounters import encounter_describe

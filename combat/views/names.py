@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from characters.naming.forms import NamingForm, has_cases, naming_initial
-from combat.drafting.questions import prefix_of
+from combat.drafting.fields import prefix_of
 from combat.models import Encounter
 from combat.services.participants import fighters_name
 from combat.views.lookup import gm_context, managed_encounter

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
+from characters.sheets.aftermath import DIES, SPARED
 from combat.display.proposed import ending_of
 from combat.display.unsaved import entries_in_words
-from combat.drafting.deaths import DIES, SPARED
 from combat.drafting.dice import typed_face
+from combat.drafting.fields import prefix_of
 from combat.drafting.preview import RoundPreview
-from combat.drafting.questions import prefix_of
 from combat.drafting.readiness import Readiness
 from combat.models import Draft, Encounter
 from combat.services import drafts, players, rolling_out, rolls, rounds, threads

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from django.http import QueryDict
 from django.utils.functional import cached_property
 
+from combat.drafting.fields import FIELD_NAME
 from combat.drafting.proposal import Paste, paste_of
 from combat.drafting.screen import Screen
 from combat.models import Encounter
-from combat.services.drafts import FIELD_NAME
 from combat.services.steps import Step
 from combat.threads.asking import Answer
 from combat.threads.waiting import Waiting

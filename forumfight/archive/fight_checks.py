@@ -12,13 +12,13 @@ from pydantic import Field
 
 from characters.sheets.reading import Sheets
 from combat.drafting import deaths
+from combat.drafting.fields import FIELD_NAME
 from combat.models.stored_states import StoredStates
 from combat.rules.fight_file import PlayedRound, replay, replay_round
 from combat.rules.packed import Packed
 from combat.rules.recorded import ServerRoll, dice_of
 from combat.rules.referee import dump_events, dump_state
 from combat.rules.state import AnyState
-from combat.services.drafts import FIELD_NAME
 from combat.systems.base import referees
 from forumfight.archive.rows import DraftRow, FightRow, ParticipantRow, RollRow, RoundRow
 from forumfight.archive.sheet_checks import check_receipt, impossible, require_one_of

@@ -88,6 +88,7 @@ def test_it_gets_a_fight_file_and_the_other_pages(gm_client, forum, fight, tmp_p
     [
         "characters.systems.values.Dossier",
         "combat.odds.system.Build",
+        "combat.questions.Control",
         "combat.questions.Questionnaire",
         "combat.rules.referee.Outcome",
         "combat.worksheet.Worksheet",

@@ -8,12 +8,12 @@ import characters.demo
 from characters.applications.services import application_review
 from characters.ledger.grants import Amount, grant_make, grant_reverse
 from characters.models import Application
+from characters.sheets.aftermath import DIES, SPARED
 from characters.sheets.fighters import beast_fighter, character_fighter
 from characters.sheets.portraits import picture_bytes
 from characters.sheets.reading import Sheets
 from characters.sheets.services import character_change, holder_store
 from combat.checks.services import attempts_take_back
-from combat.drafting.deaths import DIES, SPARED
 from combat.drafting.preview import RoundPreview
 from combat.services import encounters, players, preamble, rolls, rounds
 from combat.services.drafts import draft_of, draft_save, draft_type

@@ -8,13 +8,9 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
-from combat.drafting.questions import (
-    Answers,
-    Control,
-    FighterQuestions,
-    Questionnaire,
-    names_of,
-)
+from combat.drafting.controls import Control
+from combat.drafting.fields import Answers
+from combat.drafting.questions import FighterQuestions, Questionnaire, names_of
 from combat.systems.custom import words
 from combat.systems.custom.describing.requirements import only_if
 from combat.systems.custom.rules.body import Body

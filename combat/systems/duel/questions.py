@@ -1,7 +1,8 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
-from combat.drafting.questions import Answers, FighterQuestions, Questionnaire
+from combat.drafting.fields import Answers
+from combat.drafting.questions import FighterQuestions, Questionnaire
 from combat.systems.duel.rules.records import FLOATING_POINTS, Fighter, Orders, check_boost
 from combat.systems.duel.rules.resolver import IDLE
 from combat.systems.duel.rules.sheet import STATS

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from characters.rules.moves import Attack
-from combat.drafting.questions import ORDER, ROUND, Answers, prefix_of
+from combat.drafting.fields import ORDER, ROUND, Answers, prefix_of
 from combat.rules.events import Event
 from combat.systems.shinobi.questions import STOCK_ATTACKS
 from combat.systems.shinobi.rules.orders import ATTACKS, Manoeuvre, Orders, SideAction, Turn

@@ -3,7 +3,8 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from characters.rules.moves import Attack, Move
-from combat.drafting.questions import FighterQuestions, Options, Place, Questionnaire, names_of
+from combat.drafting.controls import Options, Place
+from combat.drafting.questions import FighterQuestions, Questionnaire, names_of
 from combat.systems.shinobi.rules.orders import ATTACKS, AWAITED
 from combat.systems.shinobi.rules.records import Fighter
 from combat.systems.shinobi.rules.sheet import PUNCH, SHURIKEN, STATS

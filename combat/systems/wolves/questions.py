@@ -4,14 +4,8 @@ from itertools import count
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
-from combat.drafting.questions import (
-    NOBODY,
-    ORDER,
-    Answers,
-    FighterQuestions,
-    Questionnaire,
-    names_of,
-)
+from combat.drafting.fields import NOBODY, ORDER, Answers
+from combat.drafting.questions import FighterQuestions, Questionnaire, names_of
 from combat.systems.wolves.rules.records import Fighter, Orders
 from combat.systems.wolves.rules.resolver import PAIR
 from combat.systems.wolves.rules.sheet import DICE

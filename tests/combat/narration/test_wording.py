@@ -6,7 +6,8 @@ import pytest
 from django.utils import translation
 
 from combat.display.declared import in_words, players_controls
-from combat.drafting.questions import Questionnaire, as_values
+from combat.drafting.fields import as_values
+from combat.drafting.questions import Questionnaire
 from combat.forms.rulings import ChangeForm
 from combat.models import Encounter
 from combat.services.players import player_link_issue

@@ -1,6 +1,7 @@
 import pytest
 
-from combat.drafting.questions import Questionnaire, as_values, prefix_of
+from combat.drafting.fields import as_values, prefix_of
+from combat.drafting.questions import Questionnaire
 from combat.rules.dice import NoDice
 from forums.errors import Refusal
 from forums.systems import registered

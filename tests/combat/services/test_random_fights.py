@@ -4,8 +4,8 @@ import pytest
 from django.urls import reverse
 
 from combat.drafting.dice import die_key
+from combat.drafting.fields import ORDER
 from combat.drafting.preview import RoundPreview
-from combat.drafting.questions import ORDER
 from combat.models import Draft, Encounter
 from combat.rules.recorded import declarations_of, dice_of
 from combat.services.drafts import draft_of

@@ -21,9 +21,9 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from combat.drafting.deaths import DIES, SPARED
+from characters.sheets.aftermath import DIES, SPARED
+from combat.drafting.fields import TICKED
 from combat.drafting.npcs import RULES
-from combat.drafting.questions import TICKED
 from combat.models import Participant
 from combat.reading.teaching import example_line
 from forums.services.house_rules import house_rules_save

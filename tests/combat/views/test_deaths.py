@@ -6,8 +6,8 @@ import pytest
 from django.test import Client
 
 from characters.models import Character
+from characters.sheets.aftermath import DIES, SPARED
 from characters.sheets.fighters import available_characters
-from combat.drafting import deaths
 from combat.models import Encounter
 from combat.services.aftermath import aftermath_enact, aftermath_forms
 from combat.services.players import player_link_issue
@@ -86,7 +86,7 @@ def test_one_who_is_spared_lies_unconscious_in_the_post_the_file_and_the_sheet(p
     assert not is_dead(gm_page)
 
 
-@pytest.mark.parametrize("word", [deaths.DIES, deaths.SPARED])
+@pytest.mark.parametrize("word", [DIES, SPARED])
 def test_an_undo_gives_the_word_back_and_it_can_be_withdrawn(peril, word):
     gm_page = peril("wolves")
     gm_page.type(WOLF_LOSES)

@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from combat.drafting.deaths import SPARED
+from characters.sheets.aftermath import SPARED
 from combat.drafting.preview import RoundPreview
 from combat.rules.fight_file import replay
 from combat.services.aftermath import aftermath_take_back
