@@ -13,7 +13,7 @@ from importlib import import_module
 
 import django
 
-BENCHMARKS = ["pages", "growth", "server", "odds", "public"]
+BENCHMARKS = ["pages", "growth", "server", "odds", "public", "largest", "inputs"]
 
 
 def main() -> int:
@@ -24,10 +24,11 @@ def main() -> int:
         type=int,
         default=100,
         metavar="PERCENT",
-        help="of the forums and people in public",
+        help="of the forums and people in public, and of the files in largest and inputs",
     )
     arguments = parser.parse_args()
-    names, options = arguments.names or BENCHMARKS, {"public": {"percent": arguments.size}}
+    names = arguments.names or BENCHMARKS
+    options = {name: {"percent": arguments.size} for name in ("public", "largest", "inputs")}
     if not 2 <= arguments.size <= 100:
         parser.error("--size is from 2 to 100")
     if unknown := [name for name in names if name not in BENCHMARKS]:

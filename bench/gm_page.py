@@ -44,12 +44,29 @@ class GmPage:
         self.resolved += 1
         return self.shown
 
-    def roll_out(self) -> None:
+    def roll_out(self) -> Answer:
         """As far as one press goes, in a fight that cannot end."""
         before = self.shown.page.fields["round"]
         self._press("roll_out")
         if self.shown.page.fields["round"] == before:
             raise WrongAnswerError(f"{self.url}: no round was rolled")
+        return self.shown
+
+    def enter(self, fields: dict[str, str]) -> Answer:
+        self._send(
+            fields, drawn=json.dumps({name: self.shown.page.fields[name] for name in fields})
+        )
+        return self.shown
+
+    def take(self, paste: str) -> tuple[Answer, Answer]:
+        """The answer that shows what was found in a paste, and the one to taking it."""
+        found = self.enter({"paste": paste})
+        self._send(found.page.fields | {"paste": paste}, action="take_paste")
+        if self.shown.page.fields["paste"] or not any(
+            map(self.shown.page.fields.get, found.page.dice)
+        ):
+            raise WrongAnswerError(f"{self.url}: the paste was not taken")
+        return found, self.shown
 
     def _press(self, action: str) -> None:
         screen = self.shown.page.fields
