@@ -73,14 +73,14 @@ def checked_addresses(url: Url, *, seconds: float) -> list[str]:
     is_allowed = not {(url.host, None), (url.host, url.port)}.isdisjoint(settings.PRIVATE_FORUMS)
     names = {"host": url.authority}
     if not is_allowed and url.port != USUAL_PORTS[url.scheme]:
-        refusal = _("%(host)s has an unusual port. Only the server's owner can allow reading it.")
+        refusal = _("%(host)s has an unusual port. Only the server's host can allow reading it.")
         raise Refusal(refusal % names)
     found = _resolved(url, seconds)
     if not found:
         raise Refusal(_("The site %(host)s was not found. Check the forum's address.") % names)
     if not is_allowed and not all(is_public(ip_address(each)) for each in found):
         refusal = _(
-            "%(host)s is a private or local address. Only the server's owner can allow reading it."
+            "%(host)s is a private or local address. Only the server's host can allow reading it."
         )
         raise Refusal(refusal % names)
     return found

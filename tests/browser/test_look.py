@@ -26,7 +26,7 @@ def test_a_look_is_tried_on_then_saved_and_can_be_read(
     phone.get_by_label("верх").check()
     save.click()
 
-    expect(phone.get_by_text("Оформление сохранено.")).to_be_visible()
+    expect(phone.get_by_text("Цвет и шапка сохранены.")).to_be_visible()
     assert faults_of(phone) == []
     phone.goto(forum.get_absolute_url())
     expect(phone.locator(".banner-top")).to_have_js_property("naturalWidth", 900)

@@ -25,7 +25,7 @@ def test_each_player_visits_once_and_the_gm_only_confirms_and_copies(
     fields = gm_page.get_by_label("Отправьте ссылку личным сообщением")
     expect(fields).to_have_count(2)
     links = [field.input_value() for field in fields.all()]
-    gm_page.get_by_role("link", name="К бою").click()
+    gm_page.get_by_role("link", name="Назад к бою").click()
     gm_page.get_by_text("Свой текст").first.click()
     gm_page.locator("#words").press_sequentially("Ветер стихает")
 

@@ -16,7 +16,7 @@ def test_a_gm_tunes_the_post_and_tries_it_on_their_board(phone, sign_in, gm, for
     expect(phone.get_by_label("Над каждым постом")).to_be_focused()
 
     phone.get_by_role("button", name="Сохранить и открыть пробный пост").click()
-    phone.get_by_role("button", name="Скопировать пробный пост").click()
+    phone.get_by_role("button", name="Копировать пробный пост").click()
     expect(phone.locator("[data-copy].is-copied")).to_be_visible()
     assert "[spoiler][table]" in phone.evaluate("navigator.clipboard.readText()")
     assert phone.evaluate("document.documentElement.scrollWidth") == 360

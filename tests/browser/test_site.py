@@ -64,7 +64,7 @@ def test_one_tap_copies_on_plain_http(phone, sign_in, gm, forum, live_server):
     phone.goto(plain + reverse("forums:team", args=[forum.public_id]))
     press(phone, "Создать приглашение")
 
-    press(phone, "Скопировать ссылку")
+    press(phone, "Копировать ссылку")
 
     expect(phone.get_by_role("button", name="Скопировано")).to_be_visible()
     assert not phone.evaluate("isSecureContext")

@@ -16,7 +16,7 @@ from combat.systems.custom.rules.parser import FUNCTIONS
 from combat.systems.custom.rules.tokens import legible_tokens
 from forums.errors import Refusal
 from forums.phrases import gettext as _
-from forums.phrases import pgettext
+from forums.phrases import is_russian
 from forums.records import Json
 
 MOST_OPTIONS = 12  # of one choice
@@ -49,7 +49,7 @@ def suggestions(source: Json, path: Path) -> list[Suggestion]:
 
 def in_language(word: str) -> str:
     """A word of the language, from its English."""
-    if pgettext("letter of a die", "d") == "d":
+    if not is_russian():
         return word
     words = FUNCTIONS | OWNERS | BUILT_IN
     return next(each for each, english in words.items() if english == word != each)
@@ -83,9 +83,8 @@ class _Field:
                     yield Suggestion(self._others(roll), "roll")
 
     def dice(self) -> Iterator[Suggestion]:
-        letter = pgettext("letter of a die", "d")
         for count, sides in ((1, 6), (1, 20), (2, 6), (1, 10), (1, 100)) if self.takes_dice else ():
-            yield Suggestion(f"{count}{letter}{sides}", "dice")
+            yield Suggestion(f"{count}d{sides}", "dice")
 
     def names(self) -> Iterator[Suggestion]:
         first = ("pools", "conditions") if self.path[0] in {"out", "limit"} else ()

@@ -159,8 +159,7 @@ class _Reader:
             case Name():
                 return _Piece(self._name(node), Binding.TERM)
             case syntax.Dice():
-                sizes = {"count": self._size(node.count), "sides": self._size(node.sides)}
-                return _Piece(pgettext("formula", "%(count)sd%(sides)s") % sizes, Binding.TERM)
+                return _Piece(f"{self._size(node.count)}d{self._size(node.sides)}", Binding.TERM)
             case syntax.Sum():
                 return _Piece(self._sum(node), Binding.SUM)
             case syntax.Product():

@@ -6,7 +6,6 @@ from combat.systems.custom.editor.outline import Thing
 from combat.systems.custom.editor.ranges import DASHES
 from combat.systems.custom.rules.checks import SECTIONS
 from combat.systems.custom.rules.names import name_key, spelt
-from forums.phrases import pgettext
 from forums.text import one_line
 
 _RANGE = re.compile(
@@ -26,9 +25,8 @@ def as_dice(text: str) -> str:
     found = _RANGE.fullmatch(one_line(text).translate(DASHES))
     if not found or (low := int(found[1])) >= (high := int(found[2])):
         return ""
-    letter = pgettext("letter of a die", "d")
     shift = {0: " - 1", 1: ""}.get(low, f" + {low - 1}")
-    return f"1{letter}{high - low + 1}{shift} {(found[3] or '').strip()}".strip()
+    return f"1d{high - low + 1}{shift} {(found[3] or '').strip()}".strip()
 
 
 def as_formula(text: str, root: Thing) -> str:

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext
 
 from combat.systems.custom.starting.answers import SCALES, Answers
 from forums.forms.forums import ForumForm
@@ -55,7 +54,7 @@ class AnswersForm(forms.Form):
         """Each answer with its label, and the sides and the face of each of its dice."""
         for key in SCALES:
             count, sides = map(int, key.split("d"))
-            label = key.removeprefix("1").replace("d", pgettext("the letter in 2d6", "d"))
+            label = key.removeprefix("1")
             yield key, label, [(sides, sides * 7 // 8 - 2 * place) for place in range(count)]
 
     def answers(self) -> Answers:

@@ -57,8 +57,6 @@ def _formula(text: str, glossary: Glossary) -> str:
 
 def _token(token: Token, glossary: Glossary) -> str:
     match token.kind:
-        case "die":
-            return f"к{token.key}"
         case "quoted":
             return f"«{glossary[name_key(token.key)]}»"
         case "word" if token.key not in _LANGUAGE:

@@ -37,7 +37,7 @@ def test_the_other_fighter_is_named_as_that_place_needs_in_the_gms_language():
     source = definition("bands-and-dodge")
     dodge = ("actions", 0, "steps", 1, "table", 2, "then", 0, "formula")
     with translation.override("ru"):
-        assert {"цель.сила", "1к20", "если(; ; )"} <= {
+        assert {"цель.сила", "1d20", "если(; ; )"} <= {
             *texts(source, "actions", 0, "steps", 0, "formula")
         }
         assert "атакующий.сила" in texts(source, *dodge)

@@ -55,7 +55,7 @@ def test_the_system_is_in_the_forums_language_not_the_screens(gm_client):
     forum = Forum.objects.get(name=TYPED["name"])
     assert forum.public_id in response.url
     assert (forum.system, forum.system_version, forum.time_zone) == ("custom", 1, "Europe/Moscow")
-    assert forum.definition["actions"][0]["steps"][0]["formula"] == "1к20 + сила"
+    assert forum.definition["actions"][0]["steps"][0]["formula"] == "1d20 + сила"
     assert "pools" not in forum.definition
 
 
