@@ -21,8 +21,8 @@ from combat.models import (
     Seat,
     ThreadPost,
 )
+from forumfight.archive.kinds import KEYS, ROWS
 from forumfight.archive.lines import write_lines
-from forumfight.archive.rows import KEYS, ROWS
 from forums.models import Forum, SystemDraft
 from forums.records import Json
 from forums.snapshot import one_moment

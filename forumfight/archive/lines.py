@@ -18,7 +18,8 @@ from typing import IO
 
 from django.utils.translation import gettext as _
 
-from forumfight.archive.rows import ROWS, FightRow
+from forumfight.archive.kinds import ROWS
+from forumfight.archive.rows import FightRow
 from forums.errors import Refusal, refusals_at
 from forums.limits import MAX_NAME
 from forums.records import Json, Record, load

@@ -7,64 +7,30 @@ A new field needs a default, for the sake of older archives, and a new `lines.FO
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
-from django.core.exceptions import ValidationError
-from django.core.validators import URLValidator
-from django.db.models import Model
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from characters.ledger.fields import MAX_COUNT
-from characters.models import Application, Beast, Change, Character, Entry, Grant, GrantLine
 from combat.checks.records import MAX_WEEKLY
 from combat.forms.deadlines import LONGEST_ALLOWANCE
-from combat.models import (
-    Attempt,
-    Check,
-    CheckEntry,
-    Correction,
-    Declaration,
-    Draft,
-    Encounter,
-    Participant,
-    Roll,
-    Round,
-    Seat,
-    ThreadPost,
-    Tournament,
-)
 from combat.narration.forum_wordings import StoredWordings
 from combat.rules.recorded import Origin, ServerRoll
 from combat.rules.story import LastUsed, StoredStory
+from forumfight.archive.fields import (
+    Counter,
+    ForumLink,
+    ForumNumber,
+    Link,
+    Naming,
+    Nick,
+    PostText,
+    PublicId,
+    RoundNumber,
+    Text,
+    Values,
+)
 from forums import names
-from forums.errors import Refusal
-from forums.limits import MAX_FIGHTERS, MAX_NAME, MAX_POST_LENGTH, MAX_ROUNDS, MAX_SYSTEM_VERSIONS
-from forums.models import Forum, SystemDraft, SystemVersion
-from forums.phrases import gettext as _
-from forums.records import Count, Json, Label, Moment, Name, Record, Remark, dump, load, shaped_as
-from forums.tokens import PUBLIC_ID_LENGTH
-
-
-def _web_address(url: str) -> str:
-    try:
-        if url:
-            URLValidator()(url)
-    except ValidationError:
-        raise Refusal(_("“%(found)s” is not a web address") % {"found": url[:MAX_NAME]}) from None
-    return url
-
-
-def _naming(stored: Json) -> Json:
-    return dump(load(names.Name, stored), brief=True)
-
-
-PublicId = Annotated[str, Field(pattern=f"^[0-9A-Za-z]{{{PUBLIC_ID_LENGTH}}}$")]
-Link = Annotated[str, Field(max_length=500), AfterValidator(_web_address)]
-Text = Annotated[str, Field(max_length=20_000)]
-Values = dict[str, Annotated[str, Field(max_length=200_000)]]
-Counter = Annotated[int, Field(ge=0, le=100_000_000)]
-ForumNumber = Annotated[int, Field(ge=0, lt=10**12)]
-Nick = Annotated[str, Field(max_length=MAX_NAME)]
-PostText = Annotated[str, Field(max_length=MAX_POST_LENGTH)]
-RoundNumber = Annotated[int, Field(ge=1, le=MAX_ROUNDS + 1)]
+from forums.limits import MAX_FIGHTERS, MAX_SYSTEM_VERSIONS
+from forums.records import Count, Json, Label, Moment, Name, Record, Remark, shaped_as
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,7 +49,7 @@ class ForumRow(Record):
     time_zone: Name
     house_rules: Json
     post_style: Json
-    url: Annotated[str, Field(max_length=200), AfterValidator(_web_address)]
+    url: ForumLink
     listed: bool
     applications_open: bool
     hide_declarations: bool
@@ -298,7 +264,7 @@ class ParticipantRow(Record):
     character: PublicId | None
     result: Literal["", "won", "lost", "drawn"]
     sheet: Json | None = None
-    naming: Annotated[Json, AfterValidator(_naming)] | None = None
+    naming: Naming | None = None
     absent: bool = False
     entered_hidden: bool = False
     revealed: bool = False
@@ -385,33 +351,3 @@ class ThreadPostRow(Record):
     change: Literal["", "edited", "deleted"]
     changed_text: PostText
     needs_notice: bool
-
-
-# A line's one key, the model that it keeps, and its fields. The keys are part of the format.
-KINDS: tuple[tuple[str, type[Model], type[Record]], ...] = (
-    ("forum", Forum, ForumRow),
-    ("systemversion", SystemVersion, SystemVersionRow),
-    ("systemdraft", SystemDraft, SystemDraftRow),
-    ("entry", Entry, EntryRow),
-    ("beast", Beast, BeastRow),
-    ("character", Character, CharacterRow),
-    ("change", Change, ChangeRow),
-    ("application", Application, ApplicationRow),
-    ("grant", Grant, GrantRow),
-    ("grantline", GrantLine, GrantLineRow),
-    ("check", Check, CheckRow),
-    ("checkentry", CheckEntry, CheckEntryRow),
-    ("attempt", Attempt, AttemptRow),
-    ("tournament", Tournament, TournamentRow),
-    ("seat", Seat, SeatRow),
-    ("encounter", Encounter, FightRow),
-    ("participant", Participant, ParticipantRow),
-    ("correction", Correction, CorrectionRow),
-    ("roll", Roll, RollRow),
-    ("round", Round, RoundRow),
-    ("threadpost", ThreadPost, ThreadPostRow),
-    ("draft", Draft, DraftRow),
-    ("declaration", Declaration, DeclarationRow),
-)
-ROWS = {key: row for key, _model, row in KINDS}
-KEYS = {model: key for key, model, _row in KINDS}

@@ -13,7 +13,7 @@ from characters.sheets.portraits import picture_bytes
 from combat.models import Encounter, Participant
 from forumfight.archive import exporting, views
 from forumfight.archive.importing import forum_import
-from forumfight.archive.rows import ROWS
+from forumfight.archive.kinds import ROWS
 from forums.models import Forum
 from tests.conftest import client_of
 from tests.factories.combat import make_fight
