@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from combat.systems.custom.rules.checks import SECTIONS
 from combat.systems.custom.rules.definition import Role
 from combat.systems.custom.rules.faults import Path
 from combat.systems.custom.rules.names import name_key, word_key
+from combat.systems.custom.rules.soundness import SECTIONS
 from forums.records import Json
 
 STEP_LISTS = ("steps", "each_turn", "then")

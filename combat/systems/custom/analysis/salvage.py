@@ -4,10 +4,10 @@ import json
 from typing import NamedTuple
 
 from combat.systems.custom.analysis import lookup
-from combat.systems.custom.rules.checks import SECTIONS
 from combat.systems.custom.rules.faults import Faults, Path
 from combat.systems.custom.rules.reading import ruleset_of
 from combat.systems.custom.rules.ruleset import Ruleset
+from combat.systems.custom.rules.soundness import SECTIONS
 from forums.records import Json
 
 MOST_READINGS = 8

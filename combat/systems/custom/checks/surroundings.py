@@ -26,7 +26,6 @@ from combat.systems.custom.analysis.suggestions import in_language
 from combat.systems.custom.checks.renaming import Known
 from combat.systems.custom.editor.exporting import numbered
 from combat.systems.custom.rules.body import Body
-from combat.systems.custom.rules.checks import SECTIONS
 from combat.systems.custom.rules.definition import FORMAT
 from combat.systems.custom.rules.entering import entered
 from combat.systems.custom.rules.limits import MAX_PARTS
@@ -34,6 +33,7 @@ from combat.systems.custom.rules.names import check_name, name_key, spelt, word_
 from combat.systems.custom.rules.reading import ruleset_of
 from combat.systems.custom.rules.ruleset import Ruleset
 from combat.systems.custom.rules.sheet import Entry, Sheet
+from combat.systems.custom.rules.soundness import SECTIONS
 from forums.errors import Refusal
 from forums.limits import MAX_NAME
 from forums.models import Forum

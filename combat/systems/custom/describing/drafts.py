@@ -16,10 +16,10 @@ from combat.systems.custom.describing.formulas import as_clause, in_words
 from combat.systems.custom.describing.ranges import ranges_of
 from combat.systems.custom.describing.sentences import sentence
 from combat.systems.custom.rules import definition as d
-from combat.systems.custom.rules.checks import SECTIONS
 from combat.systems.custom.rules.faults import Path
 from combat.systems.custom.rules.names import name_key, word_key
 from combat.systems.custom.rules.parser import parse
+from combat.systems.custom.rules.soundness import SECTIONS
 from combat.systems.custom.rules.syntax import Formula
 from forums.errors import Refusal
 from forums.records import Json, load

@@ -19,11 +19,11 @@ from combat.systems.custom.editor.fields import Field
 from combat.systems.custom.editor.outline import DICE_KEYS, Thing, words_in
 from combat.systems.custom.editor.slips import as_dice, as_formula
 from combat.systems.custom.editor.typed_names import obstacle_to_name
-from combat.systems.custom.rules.checks import SECTIONS
 from combat.systems.custom.rules.faults import Faults, Path, place_in_words
 from combat.systems.custom.rules.names import check_name, name_key
 from combat.systems.custom.rules.parser import FUNCTIONS
 from combat.systems.custom.rules.reading import ruleset_of
+from combat.systems.custom.rules.soundness import SECTIONS
 from forums.errors import Refusal
 from forums.records import Json
 

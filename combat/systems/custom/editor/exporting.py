@@ -8,17 +8,11 @@ from typing import Any
 from django.utils import translation
 from django.utils.translation import pgettext
 
-from combat.systems.custom.editor.outline import (
-    DICE_KEYS,
-    LISTS,
-    OWN_KEYS,
-    Thing,
-    has_dice,
-)
+from combat.systems.custom.editor.outline import DICE_KEYS, LISTS, OWN_KEYS, Thing, has_dice
 from combat.systems.custom.editor.ranges import read_range, when_of
-from combat.systems.custom.rules.checks import SECTIONS
 from combat.systems.custom.rules.faults import Path
 from combat.systems.custom.rules.names import name_key, spelt
+from combat.systems.custom.rules.soundness import SECTIONS
 from forums.errors import Refusal
 from forums.records import Json
 from forums.text import one_line

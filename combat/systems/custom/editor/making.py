@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 
 from combat.systems.custom.editor.exporting import Export, numbered, roll_word
 from combat.systems.custom.editor.outline import DICE_KEYS, LISTS, Thing, words_in
-from combat.systems.custom.rules.checks import SECTIONS
 from combat.systems.custom.rules.definition import STEP_KINDS
 from combat.systems.custom.rules.limits import MAX_NESTED_TABLES, MAX_OPTIONS, MAX_PARTS
 from combat.systems.custom.rules.names import name_key, spelt
+from combat.systems.custom.rules.soundness import SECTIONS
 from forums.errors import Refusal
 from forums.limits import MAX_NAME
 from forums.records import Json

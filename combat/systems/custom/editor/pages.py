@@ -9,7 +9,7 @@ from combat.systems.custom.editor.advice import Note, Problem
 from combat.systems.custom.editor.cards import PAGED, Drawing, anchor
 from combat.systems.custom.editor.entries import columns_of, fields_of
 from combat.systems.custom.editor.outline import Thing
-from combat.systems.custom.rules.checks import SECTIONS
+from combat.systems.custom.rules.soundness import SECTIONS
 from forums.models import SystemDraft
 
 MOST_PROBLEMS = 30

@@ -4,8 +4,8 @@ import re
 
 from combat.systems.custom.editor.outline import Thing
 from combat.systems.custom.editor.ranges import DASHES
-from combat.systems.custom.rules.checks import SECTIONS
 from combat.systems.custom.rules.names import name_key, spelt
+from combat.systems.custom.rules.soundness import SECTIONS
 from forums.text import one_line
 
 _RANGE = re.compile(

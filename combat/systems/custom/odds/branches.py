@@ -333,8 +333,6 @@ def _row(table: d.Table, calculator: Calculator) -> d.Row | None:
     on = math.floor(number(table.on)) if table.on else 0
     calculator.scene.work.operations += len(table.table) // 4
     for row in table.table:
-        if (row.low and on < number(row.low)) or (row.high and on > number(row.high)):
-            continue
-        if row.when is None or number(row.when):
+        if row.spans(on, number) and (row.when is None or number(row.when)):
             return row
     return None

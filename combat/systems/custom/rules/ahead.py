@@ -132,9 +132,7 @@ def _fits(table: d.Table, row: d.Row, scene: Scene) -> bool | None:
     """None if that depends on a roll."""
     try:
         on = whole_of(table.on, scene) if table.on and (row.low or row.high) else 0
-        if (row.low and on < number_of(row.low, scene)) or (
-            row.high and on > number_of(row.high, scene)
-        ):
+        if not row.spans(on, lambda bound: number_of(bound, scene)):
             return False
         return row.when is None or bool(number_of(row.when, scene))
     except NotKnown:

@@ -4,7 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from combat.systems.custom.rules.definition import Choice, Condition, NumberInput, Pick, Stat
+from combat.systems.custom.rules.definition import (
+    Action,
+    Choice,
+    Condition,
+    NumberInput,
+    Pick,
+    Stat,
+)
 from combat.systems.custom.rules.names import name_key, unknown, word_key
 from combat.systems.custom.rules.records import Fighter, Level
 from combat.systems.custom.rules.ruleset import Ruleset
@@ -80,6 +87,10 @@ class Body:
         before = self.left[pool]
         self.left[pool] = max(self.minimum[pool], min(amount, self.maximum[pool]))
         return self.left[pool] - before
+
+    def count_use(self, action: Action) -> None:
+        if action.uses is not None:
+            self.used[action.key] = self.used.get(action.key, 0) + 1
 
     def apply(self, condition: str, turns: int | None) -> bool:
         """Whether the new one stays."""

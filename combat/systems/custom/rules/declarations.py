@@ -61,7 +61,7 @@ def costs_of(action: Action, scene: Scene) -> dict[str, int]:
 def pay_ahead(action: Action, scene: Scene) -> None:
     """On a body that only serves to see what the next action will be left with."""
     payer = scene.actor
-    payer.used[action.key] = payer.used.get(action.key, 0) + 1
+    payer.count_use(action)
     for pool, cost in costs_of(action, scene).items():
         payer.left[pool] -= cost
 

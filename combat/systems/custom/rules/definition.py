@@ -1,6 +1,6 @@
 """The system file, as records. docs/system-file.md says what each key means."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Literal, TypeAlias
@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Discriminator, Field, PlainValidator, Tag
 from combat.systems.custom.rules.limits import MAX_OPTIONS, MAX_PARTS, MAX_TEXT, MAX_WHOLE
 from combat.systems.custom.rules.names import check_name, name_key, word_key
 from combat.systems.custom.rules.parser import parse
-from combat.systems.custom.rules.syntax import Formula
+from combat.systems.custom.rules.syntax import Formula, Number
 from forums.errors import Refusal
 from forums.limits import MAX_ROUNDS
 from forums.phrases import gettext as _
@@ -61,6 +61,10 @@ class Row(Record):
     outcome: Label = ""
     text: Text = ""  # how a check's post tells of it, one wording a line
     then: "Steps" = ()
+
+    def spans(self, on: int, bound: Callable[[Formula], Number]) -> bool:
+        """Whether a number is within its bounds. `to` is not worked out if `from` says no."""
+        return not ((self.low and on < bound(self.low)) or (self.high and on > bound(self.high)))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,12 +10,12 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from combat.rules.fingerprint import chained
-from combat.systems.custom.rules.checks import faults_of
 from combat.systems.custom.rules.definition import FORMAT, STEP_KINDS, Definition
 from combat.systems.custom.rules.faults import Fault, Faults, Path
 from combat.systems.custom.rules.limits import MAX_FILE_BYTES, MAX_NESTED_TABLES
 from combat.systems.custom.rules.names import unknown
 from combat.systems.custom.rules.ruleset import Ruleset
+from combat.systems.custom.rules.soundness import faults_of
 from forums.errors import Refusal
 from forums.limits import MAX_NAME
 from forums.phrases import gettext as _

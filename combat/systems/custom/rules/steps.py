@@ -155,7 +155,9 @@ class Stage:
         # A table without words only keeps the books, and is not explained.
         is_told, told = any(row.outcome for row in table.table), set[str]()
 
-        def look(formula: Formula, kind: WorkedKind, *, is_test: bool = False) -> syntax.Number:
+        def look(
+            formula: Formula, kind: WorkedKind = "bound", *, is_test: bool = False
+        ) -> syntax.Number:
             for node in _compared(formula.tree, scene) if is_test else [formula.tree]:
                 if is_told and formula.label(node) not in told:
                     told.add(formula.label(node))
@@ -165,11 +167,7 @@ class Stage:
         on = math.floor(look(table.on, "sum")) if table.on else 0
         for row in table.table:
             self.work.count_operation()
-            if row.low and on < look(row.low, "bound"):
-                continue
-            if row.high and on > look(row.high, "bound"):
-                continue
-            if row.when is None or look(row.when, "sum", is_test=True):
+            if row.spans(on, look) and (row.when is None or look(row.when, "sum", is_test=True)):
                 if row.outcome:
                     self._tell_outcome(row.outcome, scene)
                 return row

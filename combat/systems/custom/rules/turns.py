@@ -110,8 +110,7 @@ class Turns:
 
     def _pay(self, actor: Body, intent: Intent) -> None:
         action = intent.action
-        if action.uses is not None:
-            actor.used[action.key] = actor.used.get(action.key, 0) + 1
+        actor.count_use(action)
         for pool, cost in costs_of(action, self.stage.scene(actor, intent.target)).items():
             self.stage.change(actor, pool, actor.left[pool] - cost, "cost")
         self.stage.check_out()

@@ -6,7 +6,7 @@ from graphlib import CycleError
 from combat.systems.custom.rules import definition as d
 from combat.systems.custom.rules import syntax
 from combat.systems.custom.rules.faults import Fault, Path
-from combat.systems.custom.rules.formula_checks import FormulaCheck, only_together
+from combat.systems.custom.rules.formula_soundness import FormulaCheck, only_together
 from combat.systems.custom.rules.limits import MAX_DEPTH
 from combat.systems.custom.rules.names import name_key, unknown, word_key
 from combat.systems.custom.rules.ruleset import Ruleset
