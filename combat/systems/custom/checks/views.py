@@ -18,18 +18,12 @@ from combat.systems.custom.checks.entering import Entering
 from combat.systems.custom.checks.forms import RollForm, TermsForm
 from combat.systems.custom.checks.procedure import Procedure
 from combat.systems.custom.checks.ready import READY, check_add_ready
-from combat.systems.custom.checks.services import (
-    OverLimit,
-    check_delete,
-    check_roll,
-    check_store,
-)
+from combat.systems.custom.checks.services import OverLimit, check_delete, check_roll, check_store
 from combat.systems.custom.checks.surroundings import Surroundings
+from combat.systems.custom.editor.answering import drawn, reply_to
 from combat.systems.custom.editor.drafts import system_draft_of
 from combat.systems.custom.editor.outline import Thing
-from combat.systems.custom.editor.presses import Reply
 from combat.systems.custom.editor.steps import step_of
-from combat.systems.custom.editor.views import too_large
 from forums.accounts.access import managed_forum
 from forums.errors import Refusal
 from forums.http import SignedInRequest, absolute_url, posted
@@ -71,20 +65,17 @@ def edit(request: SignedInRequest, forum_id: str, check_key: str) -> HttpRespons
         if action := Thing(system_draft_of(forum).outline).named(check.name, "actions"):
             return redirect("systems:edit_part", forum_id, action.uid)
         return redirect("systems:edit", forum_id)
-    reply, step = Reply(), step_of(request.POST)
-    with saving(request, forum) as save:
-        if save.may_go_on:
-            try:
-                reply = check_step(check=check_of(forum, check_key), user=request.user, step=step)
-            except Refusal as refusal:
-                return too_large(refusal)
-            is_told = step.sender or reply.is_refusal
-            onward = save.done(request.path, say="" if is_told else reply.text)
-            if not is_told:
-                return onward
+    step = step_of(request.POST)
+    reply = reply_to(
+        request,
+        forum,
+        step,
+        lambda: check_step(check=check_of(forum, check_key), user=request.user, step=step),
+    )
+    if isinstance(reply, HttpResponse):
+        return reply
     page = page_of(check_of(forum, check_key), request.user.pk)
-    template = "systems/editor/_form.html" if step.sender else "checks/edit.html"
-    return render(request, template, page | {"reply": reply, "is_answer": bool(step.sender)})
+    return drawn(request, "checks/edit.html", page, step, reply)
 
 
 @require_http_methods(["GET", "POST"])
