@@ -92,16 +92,13 @@ class PasteMatch:
         self._unaided = self.proposal = self._match(reading, self._fighters)
         # One answer about a nick settles that author's other lines.
         if told := self.nicks_learnt:
-            knowing = [
-                replace(each, nicks=retold(each.nicks, each.id, told)) for each in self._fighters
-            ]
-            self.proposal = self._match(reading, knowing)
+            self.proposal = self._match(reading, knowing(self._fighters, told))
 
     @cached_property
     def found(self) -> list[Found]:
         given = {die for pick in self._picks_chosen(self.proposal).values() for die in pick.dice}
         found, room = [], MOST_OPTIONS
-        for line in _lines(self.proposal):
+        for line in lines_of(self.proposal):
             found.append(self._found(line, given, is_brief=room <= 0))
             room -= len(found[-1].options)
         return found
@@ -113,12 +110,12 @@ class PasteMatch:
     @property
     def shown(self) -> list[Pick]:
         """The dice that the lines stand at now."""
-        lines = zip(_lines(self.proposal), self.found, strict=True)
+        lines = zip(lines_of(self.proposal), self.found, strict=True)
         return [self._offers(line)[it.chosen] for line, it in lines if it.chosen in it.options]
 
     def confirmed(self, *, all_seen: bool, may_be_none: bool = False) -> list[Pick]:
         """What the GM confirmed, as long as this paste really offers it."""
-        lines = _lines(self.proposal)
+        lines = lines_of(self.proposal)
         offered = {word: pick for line in lines for word, pick in self._offers(line).items()}
         wanted = [word for word in self.chosen.values() if word not in {"", LEFT_OUT}]
         unseen = all_seen and any(line.key not in self.chosen for line in lines)
@@ -141,7 +138,7 @@ class PasteMatch:
         picks = self._picks_chosen(self._unaided)
         owners: dict[str, set[str]] = {}
         decided = set()
-        for line in _lines(self._unaided):
+        for line in lines_of(self._unaided):
             nick = one_line(line.roll.author)[:MAX_NAME]
             is_nick = line.stranger or nick_key(nick) in known
             if nick and is_nick and line.key in picks:
@@ -219,7 +216,7 @@ class PasteMatch:
         return {str(pick): pick for pick in picks}
 
     def _picks_chosen(self, proposal: Proposal) -> dict[str, Pick]:
-        lines = (line for line in _lines(proposal) if line.key in self.chosen)
+        lines = (line for line in lines_of(proposal) if line.key in self.chosen)
         picks = ((line.key, self._offers(line).get(self.chosen[line.key])) for line in lines)
         return {key: pick for key, pick in picks if pick}
 
@@ -245,10 +242,9 @@ class PasteMatch:
         if not offers:
             chosen, question = LEFT_OUT, ""
             remark = remark or _("The paste has too many rolls. Paste this post on its own.")
-        roll = line.roll
         return Found(
             key=line.key,
-            roll=" · ".join(filter(None, (roll.author, roll.label, describe(roll)))),
+            roll=caption_of(line),
             value=line.value,
             sides=dice[0].sides if len(dice) == 1 else None,
             options={word: self._label(pick) for word, pick in offers.items()},
@@ -272,7 +268,15 @@ def retold(nicks: Iterable[str], fighter: str, told: Mapping[str, set[str]]) -> 
     return (*kept, *(nick for nick, fighters in told.items() if fighter in fighters))
 
 
-def _lines(proposal: Proposal) -> list[Line]:
+def knowing(fighters: Sequence[Fighter], told: Mapping[str, set[str]]) -> list[Fighter]:
+    return [replace(each, nicks=retold(each.nicks, each.id, told)) for each in fighters]
+
+
+def caption_of(line: Line) -> str:
+    return " · ".join(filter(None, (line.roll.author, line.roll.label, describe(line.roll))))
+
+
+def lines_of(proposal: Proposal) -> list[Line]:
     """In the paste's own order, so that no line moves when another is answered."""
     lines: list[Line] = [*proposal.assignments, *proposal.questions, *proposal.left_over]
     return sorted(lines, key=lambda line: (line.roll.post.number, line.roll.place, line.key))

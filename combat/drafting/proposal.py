@@ -11,10 +11,10 @@ from combat.drafting.pasting import (
     PasteMatch,
     Pick,
     fighters_of,
+    knowing,
     posts_of_other_rounds,
     put_in,
     reading_of,
-    retold,
     scratch_copy,
 )
 from combat.drafting.preview import RoundPreview
@@ -66,10 +66,7 @@ class Proposal:
     ) -> None:
         self.preview, self.chosen, self.settled = preview, chosen or {}, settled
         self._paste = paste
-        fighters = [
-            replace(each, nicks=retold(each.nicks, each.id, paste.shared))
-            for each in fighters_of(preview)
-        ]
+        fighters = knowing(fighters_of(preview), paste.shared)
         round_ = Round(
             system=preview.encounter.system,
             referee=preview.referee,
@@ -82,7 +79,7 @@ class Proposal:
         self._read(round_, paste, fighters)
         # To say whose a stranger's roll is tells whose the declaration is, too.
         if self.reading.unsigned and (told := self.match.nicks_learnt):
-            self._read(replace(round_, fighters=_knowing(fighters, told)), paste, fighters)
+            self._read(replace(round_, fighters=knowing(fighters, told)), paste, fighters)
 
     def _read(self, round_: Round, paste: Paste, fighters: Sequence[Fighter]) -> None:
         preview = self.preview
@@ -91,8 +88,8 @@ class Proposal:
         draft.values = self.reading.values(without=self.settled)
         self.declared = RoundPreview(preview.encounter, draft, rolls=preview.stored_rolls)
         picks = {key: it for key, it in self.chosen.items() if not key.startswith(DOUBTS)}
-        knowing = _knowing(fighters, self.reading.nicks_learnt)
-        self.match = PasteMatch(self.declared, paste.rolls, picks, fighters=knowing)
+        told = knowing(fighters, self.reading.nicks_learnt)
+        self.match = PasteMatch(self.declared, paste.rolls, picks, fighters=told)
 
     @cached_property
     def after(self) -> RoundPreview:
@@ -174,7 +171,3 @@ def proposal_for(preview: RoundPreview, paste: Paste, chosen: Mapping[str, str])
     settled |= {each for each in readiness.acting if prefix_of(each) in preview.skipping}
     synonyms = synonyms_in(preview.encounter.forum.style.synonyms)
     return Proposal(preview, paste, chosen, settled=settled, synonyms=synonyms)
-
-
-def _knowing(fighters: Sequence[Fighter], told: Mapping[str, set[str]]) -> list[Fighter]:
-    return [replace(each, nicks=retold(each.nicks, each.id, told)) for each in fighters]

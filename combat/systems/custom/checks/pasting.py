@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from django.utils.translation import gettext as _
 
 from characters.models import Character
-from combat.drafting.pasting import LEFT_OUT, MOST_PASSES, Found, Line, Pick
+from combat.drafting.pasting import LEFT_OUT, MOST_PASSES, Found, Line, Pick, caption_of, lines_of
 from combat.models import Attempt, Participant
 from combat.rules.dice import Die
 from combat.systems.custom.checks.dice import field_of
@@ -40,8 +40,7 @@ class CheckPaste:
                 break
             slots = [*self._slots.values()]
             found = match_rolls(reading, fighters=fighters, slots=slots, used=self._used)
-            lines: list[Line] = [*found.assignments, *found.questions, *found.left_over]
-            self._lines = sorted(lines, key=lambda it: (it.roll.post.number, it.roll.place, it.key))
+            self._lines = lines_of(found)
 
     @property
     def picks(self) -> list[Pick]:
@@ -106,7 +105,7 @@ class CheckPaste:
         roll, answer, offers = line.roll, self._answer(line), self._offers(line)
         return Found(
             key=line.key,
-            roll=" · ".join(filter(None, (roll.author, roll.label, describe(roll)))),
+            roll=caption_of(line),
             value=line.value,
             sides=roll.sides if roll.faces else None,
             options={word: self._label(pick) for word, pick in offers.items()},
