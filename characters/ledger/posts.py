@@ -12,7 +12,7 @@ from forums.markup.tree import Block, Bold, Heading, Line, UserText, Words, fill
 
 
 def grant_post(grant: Grant) -> tuple[Published, ...]:
-    """None if players may see nothing of it. Those who got the same share a line."""
+    """Empty if players may see nothing of it. Those who got the same share a line."""
     forum = grant.forum
     with translation.override(forum.language):
         alike = defaultdict(list)

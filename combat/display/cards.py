@@ -19,13 +19,12 @@ from combat.models import Declaration
 from combat.narration import phrases
 from combat.narration.narrator import BaseNarrator, spoken
 from combat.rules.orders import ChangePool, FreeRoll, GiveCondition, Impose, Leave, Lift, Ruling
-from combat.rules.state import AnyState
+from combat.rules.state import PAIR, AnyState
 from combat.services.preamble import entry_key
 from forums.markup.tree import Filling, Inlines, joined
 
 # A side smaller than this has nobody to pass an order to.
 GROUP = 2
-PAIR = 2
 # Told blow by blow, a crowd's round would fill a phone's screen.
 MOST_OUTCOMES = 3
 

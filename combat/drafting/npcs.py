@@ -12,13 +12,12 @@ from combat.drafting.controls import Options
 from combat.drafting.fields import prefix_of
 from combat.drafting.questions import FighterQuestions
 from combat.models import Draft, Encounter
-from combat.rules.state import AnyState, BaseFighter
+from combat.rules.state import PAIR, AnyState, BaseFighter
 
 AIM = "npc_aim"
 UNSEEN = "npc_unseen"
 STANDING = frozenset({AIM, UNSEEN})
 RULES: Options = dict(Beast.Aim.choices)
-PAIR = 2
 GRUDGE_ROUNDS = 12
 
 

@@ -12,7 +12,7 @@ from characters.sheets.aftermath import DIES
 from combat.drafting import deaths
 from combat.drafting.dice import DraftDice, die_label, key_of, with_replacements
 from combat.drafting.fields import ORDER, SKIPS, WORDS, as_values, prefix_of, skipped_in
-from combat.drafting.npcs import PAIR, Npcs
+from combat.drafting.npcs import Npcs
 from combat.drafting.opponents import opponents, ordinals
 from combat.drafting.questions import Questionnaire
 from combat.models import Draft, Encounter, Roll
@@ -23,7 +23,7 @@ from combat.rules.fight_file import PlayedRound
 from combat.rules.fingerprint import chained
 from combat.rules.referee import Resolution
 from combat.rules.ruling_dice import ruling_dice
-from combat.rules.state import BaseFighter
+from combat.rules.state import PAIR, BaseFighter
 from forums.errors import Refusal
 from forums.records import Json
 

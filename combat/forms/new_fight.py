@@ -15,6 +15,7 @@ from combat.forms.fields import LinkField
 from combat.forms.fighter_row import FighterRow
 from combat.forms.roster import MADE_UP, Roster
 from combat.rules.referee import AnyReferee
+from combat.rules.state import PAIR
 from combat.services.encounters import Entrant, setup_of
 from combat.systems.base import referee_of
 from forums.errors import Refusal
@@ -24,7 +25,6 @@ from forums.text import one_line
 from forums.tokens import new_token
 
 SIDES = {str(side): str(side) for side in range(1, MAX_FIGHTERS + 1)}
-PAIR = 2
 # More than a fight can have, so that a line-up which is too long comes back whole to be cut.
 MOST_ROWS = 2 * MAX_FIGHTERS
 

@@ -15,7 +15,7 @@ from combat.rules.events import PoolChanged
 from combat.rules.fight_file import PlayedRound
 from combat.rules.fingerprint import shown
 from combat.rules.referee import AnyReferee
-from combat.rules.state import AnyState, BaseFighter
+from combat.rules.state import PAIR, AnyState, BaseFighter
 from forums.markup import wording
 from forums.markup.palette import side_colour
 from forums.markup.sealing import sealed
@@ -44,7 +44,6 @@ from forums.phrases import gettext as _
 # More outcomes than this are a list, not a headline.
 HEADLINE_OUTCOMES = 4
 HEADLINE_OUTCOMES_OF_A_GROUP = 2
-PAIR = 2
 
 
 @dataclass(frozen=True, kw_only=True)

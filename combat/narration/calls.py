@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any, TypeAlias
 
 from combat.narration.narrator import BaseNarrator
+from combat.rules.state import PAIR
 from forums.markup.tree import Filling, Inlines, fill, joined
 from forums.phrases import gettext as _
 from forums.phrases import is_russian, pgettext
@@ -11,7 +12,6 @@ from forums.phrases import is_russian, pgettext
 # For each fighter, its name and the instrumental case of that, which is empty if unknown.
 Called: TypeAlias = Sequence[Sequence[str]]
 MOST_CALLED = 8
-PAIR = 2
 
 
 def called_by(narrator: BaseNarrator[Any], unplayed: Collection[str] = ()) -> Called:

@@ -11,6 +11,8 @@ from characters.rules.moves import Effect, EffectKind, Move
 from characters.rules.vocabulary import Vocabulary
 from forums.records import Json, Label, Record, Remark, dump, load
 
+PAIR = 2  # Of two fighters, it goes without saying who is against whom.
+
 
 @dataclass(frozen=True, kw_only=True)
 class LastingEffect(Record):

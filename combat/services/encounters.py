@@ -71,7 +71,7 @@ def encounter_create(
         sheet["id"]: entrant.character
         for sheet, entrant in zip(setup["fighters"], entrants, strict=True)
     }
-    names = names_of(setup["fighters"], entrants)
+    names = namings_of(setup["fighters"], entrants)
     participants_enrol(
         encounter=encounter, sheets=setup["fighters"], characters=characters, names=names
     )
@@ -80,7 +80,7 @@ def encounter_create(
     return encounter
 
 
-def names_of(sheets: Sequence[Json], entrants: Sequence[Entrant]) -> dict[str, Name]:
+def namings_of(sheets: Sequence[Json], entrants: Sequence[Entrant]) -> dict[str, Name]:
     names = (each.character.naming if each.character else each.naming for each in entrants)
     return {sheet["id"]: name for sheet, name in zip(sheets, names, strict=True) if name}
 

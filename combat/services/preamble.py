@@ -11,7 +11,7 @@ from combat.models import Draft, Encounter
 from combat.rules.dice import NoDice
 from combat.rules.fingerprint import chained
 from combat.services.drafts import draft_save
-from combat.services.encounters import Entrant, aims_of, labelled, names_of
+from combat.services.encounters import Entrant, aims_of, labelled, namings_of
 from combat.services.locking import encounter_advance
 from combat.services.participants import participants_enrol, participants_update
 from forums.errors import Refusal
@@ -44,7 +44,10 @@ def fighters_join(*, encounter: Encounter, draft: Draft, entrants: Sequence[Entr
         sheet["id"]: entrant.character for sheet, entrant in zip(sheets, entrants, strict=True)
     }
     participants_enrol(
-        encounter=encounter, sheets=sheets, characters=characters, names=names_of(sheets, entrants)
+        encounter=encounter,
+        sheets=sheets,
+        characters=characters,
+        names=namings_of(sheets, entrants),
     )
     participants_update(encounter=encounter)
     encounter_advance(encounter=encounter)

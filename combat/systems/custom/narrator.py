@@ -9,6 +9,7 @@ from django.utils.text import capfirst
 from combat.narration import phrases
 from combat.narration.narrator import BaseNarrator, ruled, sentences
 from combat.rules.events import Event
+from combat.rules.state import PAIR
 from combat.systems.custom import arithmetic, words
 from combat.systems.custom.rules import events
 from combat.systems.custom.rules.body import Body
@@ -22,8 +23,6 @@ from combat.systems.custom.rules.scene import Scene
 from forums.errors import Refusal
 from forums.markup.tree import Filling, Inlines, Words, fill, inlines, joined
 from forums.phrases import gettext as _
-
-PAIR = 2
 
 
 class Narrator(BaseNarrator[Fighter]):

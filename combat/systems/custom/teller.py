@@ -7,6 +7,7 @@ from combat.narration import phrases
 from combat.narration.story import with_minus
 from combat.narration.teller import BaseTeller, Beat, listed
 from combat.rules.events import Event
+from combat.rules.state import PAIR
 from combat.systems.custom.narrator import Narrator
 from combat.systems.custom.outcomes import HITS, OUT, attacks_of, is_miss, key_of
 from combat.systems.custom.rules import events
@@ -17,7 +18,6 @@ from combat.systems.custom.rules.names import word_key
 from combat.systems.custom.rules.records import Fighter
 from forums.wordings.things import with_move, with_weapon
 
-PAIR = 2
 # What GMs call the lists that say with what a blow is struck, and the actions that do not say.
 WEAPONS = frozenset({"weapon", "weapons", "оружие"})
 MOVES = frozenset({"move", "technique", "spell", "прием", "техника", "заклинание", "умение"})

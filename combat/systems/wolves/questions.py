@@ -6,8 +6,8 @@ from django.utils.translation import gettext_lazy, pgettext
 
 from combat.drafting.fields import NOBODY, ORDER, Answers
 from combat.drafting.questions import FighterQuestions, Questionnaire, names_of
+from combat.rules.state import PAIR
 from combat.systems.wolves.rules.records import Fighter, Orders
-from combat.systems.wolves.rules.resolver import PAIR
 from combat.systems.wolves.rules.sheet import DICE
 from forums.phrases import Phrase
 from forums.records import Json

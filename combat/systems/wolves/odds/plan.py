@@ -3,9 +3,8 @@ from dataclasses import dataclass, replace
 
 from combat.odds.dice import SeededDice
 from combat.odds.plan import Plan, Step, move_words
-from combat.rules.state import State
+from combat.rules.state import PAIR, State
 from combat.systems.wolves.rules.records import Exchange, Fighter, Orders
-from combat.systems.wolves.rules.resolver import PAIR
 from combat.systems.wolves.rules.sheet import DICE, DieName
 from forums.phrases import gettext as _
 from forums.phrases import pgettext

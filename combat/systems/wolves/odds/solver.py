@@ -6,16 +6,13 @@ from combat.odds.results import Split
 from combat.odds.system import OddsPart, SystemOdds
 from combat.odds.wording import percent
 from combat.rules.events import Event, total_of
-from combat.rules.state import State
+from combat.rules.state import PAIR, State
 from combat.systems.wolves.odds import chain
 from combat.systems.wolves.odds.lab import WolvesLab
 from combat.systems.wolves.odds.plan import WolvesPlan
 from combat.systems.wolves.rules.records import Exchange, Exchanged, Fighter, Orders, Setup, Wounded
-from combat.systems.wolves.rules.resolver import PAIR, wanted_dice
-from combat.systems.wolves.rules.sheet import (
-    DICE,
-    DieName,
-)
+from combat.systems.wolves.rules.resolver import wanted_dice
+from combat.systems.wolves.rules.sheet import DICE, DieName
 from forums.phrases import gettext as _
 from forums.phrases import gettext_lazy
 

@@ -7,6 +7,7 @@ from combat.rules.dice import Hand
 from combat.rules.events import Throw, TurnLost, higher, total_of
 from combat.rules.further_blows import Blow
 from combat.rules.resolver import BaseRoundResolver
+from combat.rules.state import PAIR
 from combat.systems.wolves.rules import sums
 from combat.systems.wolves.rules.records import (
     DieLost,
@@ -21,8 +22,6 @@ from combat.systems.wolves.rules.records import (
 from combat.systems.wolves.rules.sheet import DICE, DieName
 from forums.errors import Refusal, refusals_at
 from forums.phrases import gettext as _
-
-PAIR = 2
 
 
 def exchanges_of(orders: Orders, fighters: Iterable[Fighter]) -> tuple[Exchange, ...]:
