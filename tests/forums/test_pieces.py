@@ -1,8 +1,11 @@
 """The cache of pages' pieces, and the tag that fills it."""
 
+import re
+
 from django.template import Context, Template
 from django.utils import translation
 
+from forumfight.environment import ASSETS
 from forums.pieces import PieceCache
 
 
@@ -21,6 +24,18 @@ def test_a_piece_is_drawn_once_for_each_key_and_language():
 def test_nothing_is_kept_under_none():
     template = Template("{% keep key %}{{ text }}{% endkeep %}")
     assert [drawn(template, key=None, text=text) for text in "ab"] == ["a", "b"]
+
+
+def test_no_piece_can_be_kept_inside_another_language():
+    """A page asks for its language once, so such a piece would be kept under the wrong one."""
+    blocks = re.compile(r"{% language .*?{% endlanguage %}", re.DOTALL)
+    may_keep = re.compile(r"{% (keep|include|block|partial)\b")
+    found = [
+        path.name
+        for path in (ASSETS / "templates").rglob("*.html")
+        if any(map(may_keep.search, blocks.findall(path.read_text(encoding="utf-8"))))
+    ]
+    assert found == []
 
 
 def test_the_longest_unused_piece_goes_first():
