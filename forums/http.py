@@ -32,3 +32,8 @@ def absolute_url(request: HttpRequest, path: str) -> str:
 def is_at_home(request: HttpRequest) -> bool:
     """The server has no public address, and was opened on one that players cannot reach."""
     return not settings.PUBLIC_URL and is_local(request.build_absolute_uri("/"))
+
+
+def heeds_warnings(request: HttpRequest) -> bool:
+    """Before a download, a person is told what is wrong with it. A program gets its file."""
+    return "text/html" in request.headers.get("Accept", "") and "anyway" not in request.GET

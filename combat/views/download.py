@@ -20,6 +20,7 @@ from combat.rules.fight_file import MAX_VALUES, values_in
 from combat.services.transfer import fight_about, fight_text
 from combat.views.lookup import public_encounter
 from forums.accounts.access import is_gm
+from forums.http import heeds_warnings
 from forums.limits import MAX_FIGHT_FILE_BYTES
 from forums.snapshot import one_moment
 
@@ -54,11 +55,10 @@ def _small(request: HttpRequest, encounter: Encounter) -> HttpResponse:
 def _large(request: HttpRequest, encounter: Encounter) -> HttpResponseBase:
     """From a file on disk, which the server can hand to a slow phone without keeping a thread."""
     is_packed = "gzip" in request.headers.get("Accept-Encoding", "")
-    # A person is told first. A program gets the file that it asked for.
-    warns = "text/html" in request.headers.get("Accept", "") and "anyway" not in request.GET
     with ExitStack() as unless_sent:
         file = unless_sent.enter_context(tempfile.TemporaryFile())
-        if not _write(_text(request, encounter), file, is_packed=is_packed) and warns:
+        fits = _write(_text(request, encounter), file, is_packed=is_packed)
+        if not fits and heeds_warnings(request):
             return _notice(request, encounter, is_busy=False)
         unless_sent.pop_all()
     file.seek(0)

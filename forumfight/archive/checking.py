@@ -23,6 +23,7 @@ from forumfight.archive.sheet_checks import (
 )
 from forumfight.archive.tournament_checks import TournamentCheck
 from forums.errors import Refusal, refusals_at
+from forums.models import Forum
 from forums.records import Record
 
 # These are held in memory, for later lines to name.
@@ -60,6 +61,20 @@ def check_archive(file: IO[bytes]) -> Checked:
     if check.versions != check.sheets.forum.system_version:
         raise versions_out_of_order()
     return Checked(version, len(check.characters), size)
+
+
+def obstacle_to_import(file: IO[bytes], forum: Forum) -> str:
+    """Which limit this forum's own archive has outgrown. Nothing is played again to find out."""
+    try:
+        check_whole(file)
+    except Refusal as refusal:
+        return str(refusal)
+    if forum.entry_set.count() > MAX_ENTRIES or forum.character_set.count() > MAX_CHARACTERS:
+        cause = _(
+            "An archive holds at most %(entries)s catalogue entries and %(sheets)s characters."
+        )
+        return cause % {"entries": MAX_ENTRIES, "sheets": MAX_CHARACTERS}
+    return ""
 
 
 class ForumCheck:

@@ -5,20 +5,21 @@ from datetime import timedelta
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import FileResponse, HttpResponse
+from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods
 
+from forumfight.archive.checking import obstacle_to_import
 from forumfight.archive.exporting import forum_export
 from forumfight.archive.importing import AlreadyHere, forum_import
 from forumfight.archive.lines import MAX_BYTES
 from forums.accounts.access import managed_forum
 from forums.accounts.throttle import allow
 from forums.errors import Refusal
-from forums.http import SignedInRequest, posted
+from forums.http import SignedInRequest, heeds_warnings, posted
 from forums.models import Forum
 from forums.saving import saving_slowly
 
@@ -37,14 +38,17 @@ class ArchiveForm(forms.Form):
 @require_GET
 @login_required
 @never_cache
-def download(request: SignedInRequest, forum_id: str) -> FileResponse:
+def download(request: SignedInRequest, forum_id: str) -> HttpResponseBase:
     forum = managed_forum(request, forum_id)
     # Written in full first: a failure is then an error page, and not a file that is cut short.
-    with ExitStack() as on_failure:
-        file = on_failure.enter_context(tempfile.TemporaryFile())
+    with ExitStack() as unless_sent:
+        file = unless_sent.enter_context(tempfile.TemporaryFile())
         forum_export(forum=forum, file=file)
+        if heeds_warnings(request) and (obstacle := obstacle_to_import(file, forum)):
+            context = {"forum": forum, "is_gm": True, "obstacle": obstacle}
+            return render(request, "archive/too_large.html", context)
         file.seek(0)
-        on_failure.pop_all()
+        unless_sent.pop_all()
     name = f"forum-{forum.public_id}-{forum.today()}.jsonl.gz"
     return FileResponse(file, as_attachment=True, filename=name, content_type="application/gzip")
 

@@ -16,6 +16,7 @@ from forumfight.archive.importing import forum_import
 from forumfight.archive.kinds import ROWS
 from forums.models import Forum
 from tests.conftest import client_of
+from tests.factories.characters import CharacterFactory
 from tests.factories.combat import make_fight
 from tests.factories.forums import UserFactory
 from tests.operations.archives import every, exported, rows_of
@@ -221,6 +222,31 @@ def test_the_pages_lead_to_the_archive(gm_client, forum, page):
     link = reverse("archive:download" if args else "archive:import", args=args)
 
     assert f'href="{link}"' in gm_client.get(reverse(page, args=args)).text
+
+
+@pytest.mark.parametrize(
+    ("limit", "size", "cause"),
+    [
+        ("lines.MAX_BYTES", 50, "An archive is at most"),
+        ("lines.MAX_UNPACKED_BYTES", 50, "Unpacked"),
+        ("lines.MAX_LINE_BYTES", 50, "Line 2 is over the limit"),
+        ("checking.MAX_CHARACTERS", 0, "0 characters"),
+    ],
+)
+def test_a_gm_is_warned_of_an_archive_that_cannot_be_imported(
+    gm_client, forum, monkeypatch, limit, size, cause
+):
+    CharacterFactory(forum=forum)
+    address = reverse("archive:download", args=[forum.public_id])
+    browser = {"Accept": "text/html"}
+    archive = gm_client.get(address, headers=browser).getvalue()
+    assert archive == exported(forum)
+
+    monkeypatch.setattr(f"forumfight.archive.{limit}", size)
+
+    assert cause in gm_client.get(address, headers=browser).text
+    assert gm_client.get(f"{address}?anyway=1", headers=browser).getvalue() == archive
+    assert gm_client.get(address).getvalue() == archive
 
 
 def test_an_archive_shows_one_moment_and_holds_up_no_writer(transactional_db, forum, monkeypatch):
