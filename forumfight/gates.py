@@ -16,9 +16,9 @@ from django.utils.translation import gettext as _
 from forumfight import errors
 from forumfight.middleware import Handler
 from forums.accounts.admission import admit, admit_account
+from forums.database.prepared import prepared
 from forums.errors import Barred
 from forums.models import Forum, User
-from forums.prepared import prepared
 from forums.quotas import lanes, routes, storage
 from forums.quotas.work import metered, require_work_left
 from forums.tokens import token_digest

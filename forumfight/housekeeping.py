@@ -10,10 +10,10 @@ from django.db import connection
 from django.db.models import F, Q
 from django.utils import timezone
 
+from forums.database.turns import give_way
 from forums.models import Forum
 from forums.quotas import storage
 from forums.services.leaving import ended_trials_erase
-from forums.turns import give_way
 
 logger = logging.getLogger(__name__)
 

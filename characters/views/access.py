@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from characters.ledger.fields import fields_of
 from characters.models import Character, Named
 from forums.accounts.access import is_gm
-from forums.prepared import prepared
+from forums.database.prepared import prepared
 
 N = TypeVar("N", bound=Named)
 

@@ -4,10 +4,10 @@ from typing import Any, ClassVar
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from forums.database.prepared import prepared
 from forums.limits import MAX_NAME
 from forums.models import PublicModel
 from forums.names import Name
-from forums.prepared import prepared
 
 
 def protect_unless_absent(collector: Any, field: Any, found: Any, using: str) -> None:

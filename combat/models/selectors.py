@@ -6,8 +6,8 @@ from django.db.models import Count, Q, QuerySet, Subquery
 
 from characters.models import Character
 from combat.models import Correction, Draft, Encounter, Participant, Roll, Round, ThreadPost
+from forums.database.prepared import prepared
 from forums.models import Forum
-from forums.prepared import prepared
 
 LATE_FIGHTS = 8
 

@@ -23,8 +23,8 @@ from combat.drafting.preview import MAX_WORDS, RoundPreview
 from combat.drafting.questions import shared_answers
 from combat.models import Declaration, Draft, Encounter, Round
 from combat.rules.recorded import declarations_of, dice_of
+from forums.database.prepared import delete, insert, prepared, update
 from forums.errors import Refusal
-from forums.prepared import delete, insert, prepared, update
 from forums.records import Json
 
 MAX_FIELDS = 20_000

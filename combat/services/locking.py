@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from combat.models import Encounter
+from forums.database.prepared import prepared, update
 from forums.errors import Stale
-from forums.prepared import prepared, update
 
 
 class Repeat(Stale):

@@ -17,8 +17,8 @@ from combat.services.drafts import draft_of
 from combat.services.locking import locked
 from combat.services.rolls import dice_roll_to_resolve
 from combat.services.rounds import round_roll_and_resolve
+from forums.database.turns import give_way, in_turns
 from forums.errors import Refusal
-from forums.turns import give_way, in_turns
 
 ROUNDS_AT_ONCE = 200
 # Rounds times fighters: a few seconds' work, after which the GM is told how far it has come.

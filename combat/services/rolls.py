@@ -15,8 +15,8 @@ from combat.rules.dice import Die
 from combat.rules.referee import Resolution
 from combat.services.drafts import draft_of, draft_save
 from combat.services.locking import encounter_advance, encounter_announce
+from forums.database.prepared import insert
 from forums.errors import Refusal
-from forums.prepared import insert
 from forums.records import Json
 
 OriginOf = Callable[[Die], str | None]

@@ -23,8 +23,8 @@ from combat.services.locking import encounter_advance, encounter_announce
 from combat.services.participants import participants_update
 from combat.services.rolls import dice_roll_to_resolve
 from combat.tournaments.advancing import tournament_advance
+from forums.database.prepared import insert
 from forums.errors import Refusal
-from forums.prepared import insert
 from forums.records import Json
 
 

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from combat.models import Encounter, Sender
-from forums.prepared import prepared, update
+from forums.database.prepared import prepared, update
 from forums.records import Record, dump, load
 
 # Twice as long as a page keeps a step that it could not send.

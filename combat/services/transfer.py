@@ -20,6 +20,7 @@ from combat.services.drafts import draft_from_record
 from combat.services.encounters import encounter_open
 from combat.services.participants import participants_enrol
 from combat.services.rounds import encounter_settle, round_row
+from forums.database.turns import give_way, in_turns
 from forums.errors import Refusal
 from forums.models import Forum
 from forums.quotas.room import require_room_in
@@ -27,7 +28,6 @@ from forums.quotas.storage import size_of
 from forums.records import Json, dump
 from forums.services.staging import staged
 from forums.systems import system_of
-from forums.turns import give_way, in_turns
 
 T = TypeVar("T")
 SERVER_MADE = frozenset({"server", "player"})

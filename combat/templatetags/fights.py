@@ -10,9 +10,9 @@ from characters.models import Character
 from combat.display.synonyms import unknown_names
 from combat.models import Participant
 from combat.models.selectors import with_tally
+from forums.database.prepared import prepared
 from forums.markup import literal
 from forums.models import Forum
-from forums.prepared import prepared
 
 register = template.Library()
 

@@ -11,8 +11,8 @@ from combat.services.drafts import draft_of
 from combat.services.locking import locked
 from combat.services.rolling_out import roll_out_rest, roll_out_round
 from combat.tournaments.progress import Progress
+from forums.database.turns import give_way
 from forums.errors import Refusal
-from forums.turns import give_way
 
 SECONDS_AT_ONCE = 10
 # Some rules cannot part two fighters, however often they meet.

@@ -20,9 +20,9 @@ from combat.rules.fight_file import MAX_VALUES, values_in
 from combat.services.transfer import fight_about, fight_text
 from combat.views.lookup import public_encounter
 from forums.accounts.access import is_gm
+from forums.database.snapshot import one_moment
 from forums.http import heeds_warnings
 from forums.limits import MAX_FIGHT_FILE_BYTES
-from forums.snapshot import one_moment
 
 JSON = "application/json; charset=utf-8"
 LARGE = 5_000  # rounds times fighters, or rolls

@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from combat.models import Encounter
 from combat.services.locking import locked
-from forums.prepared import prepared
+from forums.database.prepared import prepared
 from forums.saving import saving_until_redirect
 
 

@@ -23,9 +23,9 @@ from combat.models import (
 )
 from forumfight.archive.kinds import KEYS, ROWS
 from forumfight.archive.lines import write_lines
+from forums.database.snapshot import one_moment
 from forums.models import Forum, SystemDraft
 from forums.records import Json
-from forums.snapshot import one_moment
 
 ROWS_AT_ONCE = 50
 FIGHTS_AT_ONCE = 2  # each may hold megabytes of sheets

@@ -44,6 +44,7 @@ from combat.models.upgrading import fight_upgrade_steps
 from forumfight.archive import rows
 from forumfight.archive.checking import check_archive
 from forumfight.archive.lines import Line, read_lines
+from forums.database.turns import give_way, in_turns
 from forums.errors import Refusal
 from forums.models import Forum, PublicModel, SystemDraft, SystemVersion, User
 from forums.quotas.room import require_room
@@ -52,7 +53,6 @@ from forums.records import Record
 from forums.services.staging import staged, staged_forum_keep
 from forums.services.team import forum_create
 from forums.tokens import new_public_id, new_token, token_digest
-from forums.turns import give_way, in_turns
 
 BATCH_BYTES = 128 * 1024
 

@@ -9,8 +9,8 @@ from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from forums.database.prepared import prepared
 from forums.models import User
-from forums.prepared import prepared
 
 
 class SessionStore(db.SessionStore):

@@ -5,11 +5,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from forums.database.turns import give_way
 from forums.errors import Refusal
 from forums.models import Forum, Membership, User
 from forums.quotas.storage import tables
 from forums.services.team import forum_delete, membership_end, require_room_for
-from forums.turns import give_way
 
 TRIALS_ERASED_AT_ONCE = 20
 # The fields in which a history keeps a GM's nickname.

@@ -9,9 +9,9 @@ from django.db import DatabaseError, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from forums.database.turns import in_turns
 from forums.models import Forum, Staging
 from forums.tokens import new_public_id
-from forums.turns import in_turns
 
 # No job takes so long, so its server was stopped.
 ABANDONED_AFTER = timedelta(days=1)

@@ -6,8 +6,8 @@ import pytest
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
+from forums.database.prepared import FEW_ROWS, delete, insert, prepared, update
 from forums.models import Forum, Invitation, Membership, User
-from forums.prepared import FEW_ROWS, delete, insert, prepared, update
 
 
 @prepared

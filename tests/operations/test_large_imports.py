@@ -35,8 +35,10 @@ sqlite_only = pytest.mark.skipif(connection.vendor != "sqlite", reason="Only it 
 
 @pytest.fixture
 def between_turns(transactional_db, monkeypatch):
-    monkeypatch.setattr("forums.turns.TURN_SECONDS", 0)
-    return lambda act: monkeypatch.setattr("forums.turns.time.sleep", lambda _seconds: act())
+    monkeypatch.setattr("forums.database.turns.TURN_SECONDS", 0)
+    return lambda act: monkeypatch.setattr(
+        "forums.database.turns.time.sleep", lambda _seconds: act()
+    )
 
 
 @pytest.fixture

@@ -26,13 +26,15 @@ A_BROWSER = {"Accept": "text/html,*/*"}
 @pytest.fixture
 def endless(open_gm_page, monkeypatch):
     monkeypatch.setattr("combat.services.rolling_out.MOST_AT_ONCE", 10)
-    monkeypatch.setattr("forums.turns.TURN_SECONDS", 0)
+    monkeypatch.setattr("forums.database.turns.TURN_SECONDS", 0)
     return open_gm_page("duel", TOUGH | {"name": "One"}, TOUGH | {"name": "Two"})
 
 
 @pytest.fixture
 def between_turns(transactional_db, monkeypatch):
-    return lambda act: monkeypatch.setattr("forums.turns.time.sleep", lambda _seconds: act())
+    return lambda act: monkeypatch.setattr(
+        "forums.database.turns.time.sleep", lambda _seconds: act()
+    )
 
 
 def test_rolling_out_gives_up_the_lock_between_rounds(between_turns, endless):
