@@ -230,6 +230,11 @@ class Encounter(PublicModel):
         return not self.hidden and any(each.revealed for each in self.cast)
 
     @property
+    def last_open_round(self) -> int:
+        """The present round, or the last one of a fight that is over, which can be corrected."""
+        return self.round_count + (not self.finished)
+
+    @property
     def is_deletable(self) -> bool:
         """Nothing on record may be erased, unless it is only a copy of a file."""
         if self.imported_as == self.extent:

@@ -6,7 +6,7 @@ from combat.drafting import deaths
 from combat.drafting.fields import prefix_of
 from combat.drafting.preview import RoundPreview
 from combat.services.drafts import draft_save
-from combat.services.locking import encounter_advance
+from combat.services.locking import encounter_advance, round_changed
 from forums.errors import Refusal
 
 
@@ -14,7 +14,7 @@ def death_rule(*, preview: RoundPreview, prefix: str, word: str) -> None:
     """Only of someone whom the round kills as it stands, so nobody's death is agreed ahead."""
     named = [each.id for each in preview.doomed if prefix_of(each.id) == prefix]
     if not named:
-        raise Refusal(_("The round has changed since you saw it. Look it over, and press again."))
+        raise round_changed()
     preview.draft.values[deaths.key_of(named[0])] = word
     _store(preview)
 

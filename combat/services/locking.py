@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from combat.models import Encounter
 from forums.database.prepared import prepared, update
-from forums.errors import Stale
+from forums.errors import Refusal, Stale
 
 
 class Repeat(Stale):
@@ -18,6 +18,10 @@ class Repeat(Stale):
 
 def moved_on() -> Stale:
     return Stale(_("The fight has moved on since this page was opened, so nothing was changed."))
+
+
+def round_changed() -> Refusal:
+    return Refusal(_("The round has changed since you saw it. Look it over, and press again."))
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from combat.drafting.preview import RoundPreview
 from combat.drafting.proposal import Proposal
 from combat.models import Encounter, Participant, ThreadPost, selectors
 from combat.rules.fingerprint import chained, shown
-from combat.services.locking import encounter_announce
+from combat.services.locking import encounter_announce, round_changed
 from combat.threads.asking import Answer, addresses_of, last_resolved_at
 from combat.threads.players import Attribution, Players
 from combat.threads.sorting import Start, fingerprints_in
@@ -64,7 +64,7 @@ def require_waiting(encounter: Encounter, posts: Sequence[Attribution]) -> None:
     """They were loaded before the fight was locked, and a new reading replaces them."""
     stored = encounter.thread_posts.filter(is_taken=False, pk__in=[it.post.pk for it in posts])
     if posts and stored.count() < len(posts):
-        raise Refusal(_("The round has changed since you saw it. Look it over, and press again."))
+        raise round_changed()
 
 
 def thread_posts_take(*, proposal: Proposal, posts: Sequence[Attribution]) -> None:

@@ -11,6 +11,7 @@ from combat.forms.players import DeclarationForm
 from combat.models import Encounter
 from combat.rules.fingerprint import shown
 from combat.services.drafts import draft_of
+from combat.services.locking import round_changed
 from combat.services.players import player_declare, player_roll, readiness_of
 from combat.services.steps import Reply, Step
 from forums.errors import Refusal
@@ -101,9 +102,7 @@ class DeclarationInput:
         ):
             return  # a second tap on the declaration that closed the round
         if self.step and not (self.layout == layout_for_player(readiness) and form.is_as_sent()):
-            raise Refusal(
-                _("The round has changed since you saw it. Look it over, and press again.")
-            )
+            raise round_changed()
         player_declare(
             readiness=readiness, fighter=self.fighter, values=form.values(), **form.cleaned_data
         )

@@ -66,7 +66,7 @@ def locked_for(request: HttpRequest, encounter: Encounter) -> Iterator[Encounter
 
 def require_editable(encounter: Encounter, number: int) -> None:
     """A resolved round can be corrected, and the present one entered."""
-    if not 1 <= number <= encounter.round_count + (not encounter.finished):
+    if not 1 <= number <= encounter.last_open_round:
         raise Http404
 
 

@@ -15,6 +15,7 @@ from combat.models import Draft, Encounter
 from combat.services import drafts, players, rolling_out, rolls, rounds, threads
 from combat.services.corrections import correction_discard
 from combat.services.deaths import death_rule, death_withdraw
+from combat.services.locking import round_changed
 from combat.services.pastes import paste_take
 from combat.services.preamble import preamble_withdraw
 from combat.services.steps import Reply
@@ -33,7 +34,7 @@ def enter(
 ) -> tuple[Reply, RoundPreview | None]:
     """With the preview, if it still shows the draft. A refusal undoes neither dice nor text."""
     number = corrected or encounter.round_count + 1
-    is_open = number <= encounter.round_count + (not encounter.finished)
+    is_open = number <= encounter.last_open_round
     preview = None
     if is_open and (not given.step or given.round == number):
         preview, reply = _keep_edits(encounter, drafts.draft_of(encounter, number), given)
@@ -132,7 +133,7 @@ def _as_on_screen(preview: RoundPreview, given: RoundInput) -> RoundPreview:
     if screen.shows(preview):
         return preview
     if given.step:  # The change may be this page's own, made a moment before.
-        raise Refusal(_("The round has changed since you saw it. Look it over, and press again."))
+        raise round_changed()
     raise Refusal(_("The round was changed elsewhere just now. Look it over, and confirm again."))
 
 
@@ -157,7 +158,7 @@ def _take_paste(preview: RoundPreview, given: RoundInput) -> None:
     if stamp or to_resolve or (given.step and proposal.declaring):
         proposal.require_seen(stamp, to_resolve=to_resolve)
     if to_resolve and given.action != ending_of(proposal, Readiness(preview)):
-        raise Refusal(_("The round has changed since you saw it. Look it over, and press again."))
+        raise round_changed()
     taken = paste_take(proposal=proposal, all_seen=bool(given.step) or to_resolve)
     threads.thread_posts_take(proposal=proposal, posts=posts)
     given.paste = ""
@@ -182,9 +183,8 @@ def _act(preview: RoundPreview, given: RoundInput) -> None:
         case "roll_resolve" if is_present:
             rounds.round_roll_and_resolve(preview=preview)
         case "roll_out" if is_present:
-            rolling_out.roll_out_round(
-                preview=preview
-            )  # The rest wait until this lock is given up.
+            # The later rounds wait until this lock is given up.
+            rolling_out.roll_out_round(preview=preview)
         case "review" if not is_present:
             rolled = rolls.dice_roll_unseen(preview=preview)
             rolled.require_ready()
@@ -222,6 +222,4 @@ def _act(preview: RoundPreview, given: RoundInput) -> None:
             kind, _dash, key = subject.partition("-")
             preamble_withdraw(preview=preview, kind=kind, key=key)
         case _:
-            raise Refusal(
-                _("The round has changed since you saw it. Look it over, and press again.")
-            )
+            raise round_changed()

@@ -120,7 +120,7 @@ def replace_roll(request: SignedInRequest, fight_id: str, number: int) -> HttpRe
 
     [shown] = shown_rolls(encounter, [roll], for_gm=True)
     labels = {}
-    if roll.round <= encounter.round_count + (not encounter.finished):
+    if roll.round <= encounter.last_open_round:
         fields = RoundPreview(encounter, draft_of(encounter, roll.round)).die_fields
         labels = {field.die: field.label for field in fields if field.blow}
     details = {
