@@ -84,6 +84,7 @@ class DeletedMeanwhile:
     SUBJECTS = {
         "forum_id": "forums.Forum",
         "fight_id": "combat.Encounter",
+        "tournament_id": "combat.Tournament",
         "character_id": "characters.Character",
         "application_id": "characters.Application",
         "entry_id": "characters.Entry",

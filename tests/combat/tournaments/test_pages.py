@@ -7,8 +7,10 @@ from django.urls import reverse
 from combat.models import Round
 from combat.tournaments.prizes import Prize
 from combat.tournaments.services import seat_withdraw
+from combat.tournaments.views import lookup
 from tests.combat.recap.test_recap import recap
 from tests.combat.tournaments.playing import cup_of, end, fight_of, places, reopen, running, win
+from tests.combat.views.test_old_tabs import deleting_after
 from tests.factories.characters import CharacterFactory, extra_field
 from tests.tabs import Tab
 
@@ -212,3 +214,10 @@ def test_the_posted_table_says_why_one_with_points_is_last(gm_client, forum):
 def test_a_prize_that_players_will_not_see_is_marked(gm_client, forum):
     extra_field(forum, "Suspicion", public=False)
     assert "for GMs" in new_form(gm_client, forum, "AB")[0].text
+
+
+@pytest.mark.parametrize("page", ["call_off", "edit", "resume"])
+def test_one_that_another_gm_has_just_deleted_is_simply_gone(gm_client, forum, monkeypatch, page):
+    cup = cup_of(forum, "AB")
+    deleting_after(monkeypatch, lookup, "get_object_or_404", forum.tournaments.all())
+    assert gm_client.post(address(page, cup), {"reason": "Snow"}).status_code == 404
