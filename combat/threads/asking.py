@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db.models import Min
+from django.db.models import Max, Min
 from django.utils.translation import gettext as _
 
 from combat.models import Encounter, ThreadPost
@@ -40,7 +40,8 @@ def ask_forum(encounter: Encounter, user: User) -> Answer:
 def last_resolved_at(encounter: Encounter) -> datetime:
     """A correction stores the round anew, which does not make the players' answers early."""
     versions = encounter.rounds.filter(number=encounter.round_count)
-    first = versions.exclude(superseded_by__is_undo=True).aggregate(at=Min("created_at"))
+    undone = versions.filter(superseded_by__is_undo=True).aggregate(last=Max("pk", default=0))
+    first = versions.filter(pk__gt=undone["last"]).aggregate(at=Min("created_at"))
     return first["at"] or encounter.created_at
 
 

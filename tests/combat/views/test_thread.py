@@ -3,6 +3,7 @@ from django.db import connection
 
 from combat.models import Encounter
 from combat.rules.fingerprint import shown
+from combat.threads.asking import last_resolved_at
 from forums.threads import client
 from tests.combat.gm_page import GmPage, Tab, dice
 from tests.conftest import client_of
@@ -293,6 +294,18 @@ def test_an_edit_or_a_deletion_after_the_taking_is_shown_until_it_is_noted(board
         press(tab, f"accept_change:{post.change_name}")
     assert [it.post.number for it in read(page)[1].context["changed_posts"]] == [101]
     assert page.encounter.fingerprint == before
+
+
+def test_a_corrected_round_that_is_played_again_was_resolved_only_then(board, page):
+    both_post(board)
+    play(page)
+    first = page.encounter.log.get().created_at
+    page.correct(1, dice(f1_agility=6))
+    assert last_resolved_at(page.encounter) == first
+    page.reload()
+    page.undo()
+    press(Tab(page), "roll_resolve")
+    assert last_resolved_at(page.encounter) == page.encounter.log.get().created_at > first
 
 
 def test_an_undo_and_a_correction_keep_the_links_and_take_no_post_twice(board, page):
