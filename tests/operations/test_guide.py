@@ -135,10 +135,11 @@ def test_the_four_questions_lead_to_the_worked_example(gm_client, language):
     assert "10 + 2 * " in gm_client.get(chapter, headers=headers).text
 
 
-def test_the_hosting_pages_give_the_same_commands_and_settings():
+@pytest.mark.parametrize("page", ["hosting", "accounts", "backups", "upgrading"])
+def test_a_hosts_page_gives_the_same_commands_and_settings_in_both_languages(page):
     def facts(name):
         text = (ASSETS / "docs" / name).read_text(encoding="utf-8")
         blocks = [re.sub(r" *# .*", "", each) for each in re.findall("```.*?```", text, re.S)]
         return blocks, set(re.findall(r"FORUMFIGHT_\w+", text))
 
-    assert facts("hosting.ru.md") == facts("hosting.md")
+    assert facts(f"{page}.ru.md") == facts(f"{page}.md")
