@@ -16,6 +16,8 @@ from forums import names
 from forums.addresses import address
 from forums.limits import MAX_NAME, MAX_REMARK
 from forums.models import Forum, PublicModel
+from forums.names.searching import sought
+from forums.searching import holds
 from forums.text import search_key
 
 MAX_URL = 500
@@ -135,10 +137,8 @@ class CharacterQuerySet(models.QuerySet["Character"]):
 
     def matching(self, query: str) -> "CharacterQuerySet":
         found = self
-        for word in search_key(query).split()[:10]:
-            found = found.filter(
-                models.Q(name_key__contains=word) | models.Q(player_key__contains=word)
-            )
+        for word in sought(query):
+            found = found.filter(holds("name_key", word) | holds("player_key", word))
         return found
 
 

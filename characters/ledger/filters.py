@@ -9,6 +9,7 @@ from django.db.models.functions import Cast, Coalesce
 
 from characters.ledger.fields import ExtraField, extras_shown
 from characters.models import CharacterQuerySet
+from forums.names.searching import sought
 from forums.text import search_key
 
 UNFILLED = "none"
@@ -40,11 +41,11 @@ class RosterFilter:
         worded = [field for field in self.fields if field.kind != "counter"]
         if not (worded and query):
             return characters.matching(query)
-        words, found = search_key(query).split(), []
+        words, found = sought(query), []
         for key, extras, *names in characters.values_list("pk", "extras", "name_key", "player_key"):
             own = search_key(" ".join(extra.text for extra in extras_shown(worded, extras)))
             text = " ".join([*names, own])
-            if all(word in text for word in words):
+            if all(word.is_in(text) for word in words):
                 found.append(key)
         return characters.filter(pk__in=found)
 

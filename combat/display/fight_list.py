@@ -9,11 +9,12 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from combat.models import Participant
+from forums.markup.lists import listed_text
 from forums.models import Forum
-from forums.text import search_key
+from forums.names.searching import sought
+from forums.searching import holds
 
 STATES = {"running": False, "finished": True}
-MOST_WORDS = 6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,9 +34,9 @@ def fights_found(forum: Forum, *, query: str, state: str) -> QuerySet[Any]:
     if state in STATES:
         # With a plain `=`, Django writes `NOT finished`, for which SQLite uses no index.
         found = found.filter(finished__in=[STATES[state]])
-    for word in search_key(query).split()[:MOST_WORDS]:
-        titled = forum.encounters.filter(title_key__contains=word).values("pk")
-        named = Participant.objects.filter(encounter__forum=forum, label_key__contains=word)
+    for word in sought(query):
+        titled = forum.encounters.filter(holds("title_key", word)).values("pk")
+        named = Participant.objects.filter(holds("label_key", word), encounter__forum=forum)
         found = found.filter(Q(pk__in=titled) | Q(pk__in=named.values("encounter")))
     return found.order_by("finished", "-moved_at").values(
         "pk", "public_id", "title", "finished", "round_count", "moved_at"
@@ -55,7 +56,7 @@ def with_fighters(fights: Sequence[dict[str, Any]]) -> list[ListedFight]:
         ListedFight(
             **{name: value for name, value in each.items() if name != "pk"},
             fighters=" — ".join(", ".join(names) for names in sides[each["pk"]].values()),
-            winners=", ".join(winners[each["pk"]]),
+            winners=listed_text(winners[each["pk"]]),
         )
         for each in fights
     ]

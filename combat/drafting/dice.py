@@ -37,7 +37,10 @@ def key_of(die: Die) -> str:
 
 def die_label(referee: AnyReferee, purpose: str, place: int) -> str:
     label = str(referee.purposes[purpose])
-    return f"{label} {place + 1}" if place else label
+    if not place:
+        return label
+    # A bare number after a stat's name would read as its value.
+    return _("%(purpose)s, die %(number)s") % {"purpose": label, "number": place + 1}
 
 
 def with_replacements(rolls: Sequence[Roll], draft: Draft) -> list[Roll]:

@@ -89,7 +89,9 @@ class FighterQuestions(Questions, Generic[FighterT]):
     def _is_out(self, fighter: str) -> bool:
         return fighter in self.state.by_id and not self.state.by_id[fighter].able
 
-    def move(self, label: Phrase, place: Place = "folded") -> Move | None:
+    def move(self, label: Phrase, place: Place | None = None) -> Move | None:
+        """Unless the system places it, a move is a rare option for everybody but a boss."""
+        place = place or ("open" if _is_boss(self.fighter.sheet) else "folded")
         options: dict[str, Phrase] = {"": "—"}
         for move in self.fighter.sheet.moves:
             if (left := self.fighter.uses_left(move)) != 0:
@@ -175,6 +177,10 @@ def shared_answers(orders: BaseOrders, sheet: BaseSheet) -> Answers:
         given |= {"move": use.name, "move_target": use.target}
         given |= _filled(ALSO[: most - 1], use.also)
     return given
+
+
+def _is_boss(sheet: BaseSheet) -> bool:
+    return bool(sheet.extra_attacks) or any(move.targets > 1 for move in sheet.moves)
 
 
 def _filled(questions: Sequence[str], targets: Sequence[str]) -> dict[str, str]:

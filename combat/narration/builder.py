@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from combat.narration import phrases
-from combat.narration.calls import Called, called_by, listed, whose_move
+from combat.narration.calls import Called, called_by, whose_move
 from combat.narration.narrator import BaseNarrator, Veil, sentences, spoken
 from combat.narration.roll_orders import RollOrders
 from combat.narration.story import story_lines
@@ -17,6 +17,7 @@ from combat.rules.fingerprint import shown
 from combat.rules.referee import AnyReferee
 from combat.rules.state import PAIR, AnyState, BaseFighter
 from forums.markup import wording
+from forums.markup.lists import listed
 from forums.markup.palette import side_colour
 from forums.markup.sealing import sealed
 from forums.markup.style import PostStyle
@@ -273,7 +274,7 @@ class PostBuilder:
 
     def _names(self, state: AnyState, fighters: Sequence[str]) -> Inlines:
         names = [self._name(state, state.by_id[each]) for each in fighters]
-        return listed(names) if names else ()
+        return listed(names)
 
     def _name(self, state: AnyState, fighter: BaseFighter) -> Inlines:
         return self._named(state, fighter.id, fighter.name)

@@ -1,11 +1,12 @@
 """The line that ends a round's post by saying whose move it is."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, TypeAlias
 
 from combat.narration.narrator import BaseNarrator
 from combat.rules.state import PAIR
-from forums.markup.tree import Filling, Inlines, fill, joined
+from forums.markup.lists import listed
+from forums.markup.tree import Inlines, fill
 from forums.phrases import gettext as _
 from forums.phrases import is_russian, pgettext
 
@@ -39,11 +40,3 @@ def whose_move(called: Called) -> Inlines:
         else pgettext("several names, which are not declined", "Over to %(names)s.")
     )
     return fill(template, names=listed(names))
-
-
-def listed(parts: Iterable[Filling]) -> Inlines:
-    """“A, B and C”."""
-    *first, last = parts
-    if not first:
-        return joined("", [last])
-    return fill(_("%(first)s and %(second)s"), first=joined(", ", first), second=last)

@@ -5,8 +5,9 @@ from characters.rules.moves import Effect
 from characters.rules.vocabulary import COMMON_STATUSES, FIGHTING, Status
 from combat.rules.state import AnyState, BaseFighter
 from forums.limits import MAX_NAME
+from forums.markup.lists import listed
 from forums.markup.spans import plain_text
-from forums.markup.tree import Filling, Inlines, UserText, Words, fill, inlines, joined
+from forums.markup.tree import Filling, Inlines, UserText, Words, fill, inlines
 from forums.names import Names
 from forums.phrases import gettext as _
 from forums.phrases import is_russian, ngettext
@@ -132,4 +133,4 @@ def verdict(state: AnyState) -> Inlines:
         if len(winners) == 1
         else _("The fight is over: %(names)s win.")
     )
-    return fill(template, names=joined(", ", winners))
+    return fill(template, names=listed(winners))

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from combat.narration.calls import listed
 from combat.rules.dice import Die
 from combat.rules.state import PAIR
 from forums.dice.rollers import how_to_roll, roll_order
+from forums.markup.lists import listed
 from forums.markup.style import PostStyle
 from forums.markup.tree import Block, Inlines, Line, Words, fill
 from forums.names.things import in_a_sentence

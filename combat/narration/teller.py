@@ -13,6 +13,7 @@ from combat.rules.effects import move_named
 from combat.rules.events import Event, Throw
 from combat.rules.fight_file import PlayedRound
 from combat.rules.state import FighterT
+from forums.markup.lists import listed_text
 from forums.markup.tree import Inlines
 from forums.phrases import gettext as _
 from forums.phrases import ngettext, pgettext
@@ -178,7 +179,7 @@ class BaseTeller(Generic[FighterT]):
                 others = self._effects(move, attacker, "on_hit", target)
                 results += others.pop(target, ())
         is_secret = self.narrator.hides(attacker) and not move
-        values = {"with": "" if is_secret else means, "result": listed(results)}
+        values = {"with": "" if is_secret else means, "result": summed_up(results)}
         self.add(Beat(outcome, attacker, target, values))
         self.tell_others(others)
 
@@ -240,7 +241,7 @@ class BaseTeller(Generic[FighterT]):
             if all(_serves_the_blow(it) for it in move.effects if it.when == "at_once"):
                 return
         means = with_move(move.name, self.language, self.move_kind())
-        values = {"move": move.name, "with": means, "result": listed(effects.pop(user, ()))}
+        values = {"move": move.name, "with": means, "result": summed_up(effects.pop(user, ()))}
         self.add(Beat("move", user, values=values))
         self.tell_others(effects)
 
@@ -326,7 +327,7 @@ class BaseTeller(Generic[FighterT]):
 
     def tell_others(self, effects: Mapping[str, Sequence[str]]) -> None:
         for fighter, results in effects.items():
-            if (result := listed(results)) != _("no change"):
+            if (result := summed_up(results)) != _("no change"):
                 self.then(Beat("affected", fighter, values={"result": result}))
 
 
@@ -341,7 +342,6 @@ def _serves_the_blow(effect: Effect) -> bool:
     return effect.kind in {"bonus", "sure_hit"} and effect.rounds <= 1
 
 
-def listed(results: Sequence[str]) -> str:
-    *firsts, last = dict.fromkeys(filter(None, results)) or [""]
-    pair = {"first": ", ".join(firsts), "second": last}
-    return _("%(first)s and %(second)s") % pair if firsts else last
+def summed_up(results: Sequence[str]) -> str:
+    """A result that came twice is told once."""
+    return listed_text(dict.fromkeys(results))

@@ -20,6 +20,7 @@ from characters.systems.values import signed
 from combat.checks.totals import checks_between
 from combat.recap.fights import fights_ended
 from combat.tournaments.totals import tournaments_ended, with_winners
+from forums.markup.lists import listed
 from forums.markup.tree import Bold, Filling, Inlines, Link, fill, inlines, joined
 from forums.models import Forum
 from forums.phrases import Phrase
@@ -71,7 +72,7 @@ def _verdict(names: Iterable[str]) -> Inlines:
     if not winners:
         return fill(_("draw"))
     template = _("%(names)s wins") if len(winners) == 1 else _("%(names)s win")
-    return fill(template, names=joined(", ", winners))
+    return fill(template, names=listed(winners))
 
 
 def _checks(it: Happenings) -> Iterator[Inlines]:

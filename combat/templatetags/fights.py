@@ -12,6 +12,7 @@ from combat.models import Participant
 from combat.models.selectors import with_tally
 from forums.database.prepared import prepared
 from forums.markup import literal
+from forums.markup.lists import listed_text
 from forums.models import Forum
 
 register = template.Library()
@@ -46,7 +47,9 @@ def _latest_fights(character: int) -> QuerySet[Participant, Any]:
 
 @register.filter
 def character_names(participants: Iterable[Participant]) -> str:
-    return ", ".join(dict.fromkeys(each.character.name for each in participants if each.character))
+    return listed_text(
+        dict.fromkeys(each.character.name for each in participants if each.character)
+    )
 
 
 @register.simple_tag

@@ -10,6 +10,7 @@ from django.utils.translation import pgettext
 from combat.tournaments.display import Place, ShownMatch, ShownSeat, ShownTournament
 from combat.tournaments.progress import Progress
 from forums.http import absolute_url
+from forums.markup.lists import listed
 from forums.markup.posts import Published, publish
 from forums.markup.tree import (
     Block,
@@ -46,7 +47,7 @@ def tournament_post(request: HttpRequest, progress: Progress) -> tuple[Published
 
 
 def _place(place: Place) -> Line:
-    holders = joined(", ", (Bold(inlines(each.name)) for each in place.holders))
+    holders = listed(Bold(inlines(each.name)) for each in place.holders)
     if not holders:
         words = _("%(place)s wins: %(prize)s")
     elif place.prize:
@@ -116,7 +117,7 @@ def _result(match: ShownMatch, *, is_knockout: bool) -> Inlines:
 def _draw(shown: ShownTournament) -> Post:
     if not shown.draw:
         return (Line(fill(_("The GM set the pairs."))),)
-    listed = joined(", ", (f"{seat.number}. {seat.name}" for seat in shown.seats.values()))
+    numbered = joined(", ", (f"{seat.number}. {seat.name}" for seat in shown.seats.values()))
     how = _("Each die picks one name from those still on the list. Pairs fill in that order.")
     rolls = (Line(joined(": ", [Words(roll), seat.name])) for seat, roll in shown.draw)
-    return (Spoiler(_("The draw"), (Line(listed), Line(fill(how)), *rolls)),)
+    return (Spoiler(_("The draw"), (Line(numbered), Line(fill(how)), *rolls)),)

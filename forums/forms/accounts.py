@@ -57,7 +57,17 @@ class SignInForm(auth_forms.AuthenticationForm):
 
 
 class PasswordTwiceForm(forms.Form):
-    """For a form with a `username`, and after it `password1` and `password2`."""
+    """For a form with a `username`, and after it `password1` and `password2`.
+
+    Its page may hold the passwords, and so must never be cached.
+    """
+
+    def full_clean(self) -> None:
+        """A mistyped code or a taken nickname is no reason to type a good password twice more."""
+        super().full_clean()
+        names = ("password1", "password2")
+        for name in names:
+            self.fields[name].widget.render_value = self.errors.keys().isdisjoint(names)
 
     def clean_password1(self) -> str:
         password: str = self.cleaned_data["password1"]

@@ -6,9 +6,15 @@
 
   // As `search_key` folds the names on the server.
   const fold = (text) => text.normalize("NFKC").toLowerCase().replaceAll("ё", "е").replaceAll("ß", "ss");
-  const wordsOf = (picker) => fold(searchOf(picker).value).split(/\s+/).filter(Boolean);
   const found = (within, words) =>
     [...within.querySelectorAll(".picker-tile")].filter(({ dataset }) => words.every((word) => dataset.key.includes(word)));
+
+  // A name copied from a post is in another case, so one that nobody has loses its ending.
+  const ENDING = /([а-я]{2})([ое]го|[ое]му|[аяую][яю]|[оеыи][йм]|ью|[аеиоуыюя])$/;
+  function wordsOf(picker) {
+    const words = fold(searchOf(picker).value).split(/\s+/).filter(Boolean);
+    return found(picker, words).length ? words : words.map((word) => word.replace(ENDING, "$1"));
+  }
 
   function show(picker) {
     const words = wordsOf(picker);

@@ -40,6 +40,14 @@ def test_a_code_sets_a_new_password_once_and_signs_the_other_devices_out(gm, gm_
     assert recover(gm, second).status_code == 302
 
 
+def test_a_mistyped_code_keeps_a_good_password_in_its_fields(gm):
+    refused = recover(gm, "123")
+
+    assert refused.text.count(f'value="{NEW}"') == 2
+    assert "no-store" in refused["Cache-Control"]
+    assert 'value="brief"' not in recover(gm, "123", password="brief").text
+
+
 @pytest.mark.parametrize("dash", ["", " ", " — ", "\u2011", "\u00a0"])
 def test_a_code_may_be_typed_with_any_spacing(gm, dash):
     code = recovery_codes_make(user=gm)[0]

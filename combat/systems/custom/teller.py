@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from combat.narration import phrases
 from combat.narration.story import with_minus
-from combat.narration.teller import BaseTeller, Beat, listed
+from combat.narration.teller import BaseTeller, Beat, summed_up
 from combat.rules.events import Event
 from combat.rules.state import PAIR
 from combat.systems.custom.narrator import Narrator
@@ -138,7 +138,7 @@ class Teller(BaseTeller[Fighter]):
 
     def _results(self, facts: Sequence[Fact]) -> dict[str, str]:
         return {
-            fighter: listed([with_minus(phrases.plain(each)) for each in changes])
+            fighter: summed_up([with_minus(phrases.plain(each)) for each in changes])
             for fighter, changes in self.narrator.changes(facts).items()
         }
 

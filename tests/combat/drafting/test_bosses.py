@@ -76,6 +76,12 @@ def test_a_correction_can_take_an_extra_attack_away(lair):
 
 
 @every_system
+def test_a_bosss_move_is_not_folded_away(lair):
+    text = lair.page.text
+    assert text.index('name="f4-move"') < text.index('id="fold-f4"')
+
+
+@every_system
 def test_the_odds_count_extra_attacks(system):
     played = play(system, a={"extra_attacks": 2})
     odds = odds_of(played.referee)
