@@ -33,7 +33,7 @@ def falls(fighter):
     [
         (leaves("c"), ["a"], "a wins."),
         (leaves("c", "fled"), ["a"], "a wins."),
-        (falls("c"), ["a", "c"], "a, c win."),
+        (falls("c"), ["a", "c"], "a and c win."),
     ],
 )
 def test_the_fallen_share_a_win_but_not_those_who_left(first, last, winners, verdict):
