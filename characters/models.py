@@ -14,10 +14,10 @@ from django.utils.translation import get_language, pgettext_lazy
 from characters.sheets.portraits import portrait_discard
 from forums import names
 from forums.addresses import address
+from forums.database.searching import holds
 from forums.limits import MAX_NAME, MAX_REMARK
 from forums.models import Forum, PublicModel
 from forums.names.searching import sought
-from forums.searching import holds
 from forums.text import search_key
 
 MAX_URL = 500

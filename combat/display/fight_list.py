@@ -9,10 +9,10 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from combat.models import Participant
+from forums.database.searching import holds
 from forums.markup.lists import listed_text
 from forums.models import Forum
 from forums.names.searching import sought
-from forums.searching import holds
 
 STATES = {"running": False, "finished": True}
 
