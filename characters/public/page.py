@@ -89,12 +89,12 @@ class SheetPage:
         return Sheets(self._character.forum)
 
     @cached_property
-    def _dossier(self) -> SheetData[Any]:
+    def _sheet_data(self) -> SheetData[Any]:
         return self._sheets.read(self._character)
 
     @cached_property
     def summary(self) -> Summary:
-        return self._sheets.summary(self._dossier)
+        return self._sheets.summary(self._sheet_data)
 
     @cached_property
     def extras(self) -> list[Extra]:
@@ -107,7 +107,7 @@ class SheetPage:
 
     @cached_property
     def post(self) -> tuple[Published, ...]:
-        return sheet_post(self._sheets, self._character, self._dossier, self.url)
+        return sheet_post(self._sheets, self._character, self._sheet_data, self.url)
 
     @property
     def card_url(self) -> str:
@@ -120,7 +120,7 @@ class SheetPage:
     @property
     def growth(self) -> list[tuple[str, str]]:
         steps = self._sheets.system.growth
-        return [(step.key, str(step.title)) for step in steps if step.suits(self._dossier)]
+        return [(step.key, str(step.title)) for step in steps if step.suits(self._sheet_data)]
 
     @property
     def kinds(self) -> list[EntryKind]:
@@ -154,7 +154,7 @@ class SheetPage:
 
     @property
     def _due_changes(self) -> list[Change]:
-        return changes_by_time(self._sheets, self._character, self._dossier)[::-1]
+        return changes_by_time(self._sheets, self._character, self._sheet_data)[::-1]
 
 
 def _values(row: Model) -> list[object]:

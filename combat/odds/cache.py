@@ -99,7 +99,7 @@ def recall(key: str) -> Json | None:
     return CachedOdds.objects.filter(key=key).values_list("result", flat=True).first()
 
 
-def reckoning_keep(*, forum: Forum, key: str, result: Json) -> None:
+def result_keep(*, forum: Forum, key: str, result: Json) -> None:
     """For what belongs to no fight. The oldest of these make room."""
     _row, created = CachedOdds.objects.update_or_create(
         key=key, defaults={"forum": forum, "result": result}

@@ -80,7 +80,7 @@ def _forecast(forum: Forum, referee: AnyReferee) -> dict[str, Any]:
             )
         except cache.BusyError:
             return {"busy": True}
-        cache.reckoning_keep(forum=forum, key=key, result=result)
+        cache.result_keep(forum=forum, key=key, result=result)
     plan = assumptions(odds, state)
     return {
         "present": _figures(cache.unpacked(result), state, plan),

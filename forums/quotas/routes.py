@@ -18,7 +18,7 @@ LIGHT = {
 }
 
 # Heavy work comes in three kinds. These answer a slice at a time.
-RECKONINGS = {"combat:odds", "combat:forecast", "combat:lab", "systems:trial"}
+ODDS = {"combat:odds", "combat:forecast", "combat:lab", "systems:trial"}
 # A page asks for these by itself, so their refusal stands in their place and not over the page.
 UNASKED = {"combat:odds", "combat:forecast"}
 # These are counted, and never refused.
@@ -77,7 +77,7 @@ def is_long_job(request: HttpRequest) -> bool:
 
 def is_heavy(request: HttpRequest) -> bool:
     """Any upload is, because a picture is unpacked in a process of its own."""
-    return name_of(request) in RECKONINGS or is_long_job(request) or bool(request.FILES)
+    return name_of(request) in ODDS or is_long_job(request) or bool(request.FILES)
 
 
 def is_removal(request: HttpRequest) -> bool:

@@ -35,7 +35,7 @@ def study_advance(*, forum: Forum, study: Study) -> Progress:
     if len(so_far["splits"]) < len(matches) and not so_far["too_large"]:
         with suppress(cache.BusyError), cache.long_work():
             so_far = _next_slice(study, matches, so_far)
-            cache.reckoning_keep(forum=forum, key=key, result=so_far)
+            cache.result_keep(forum=forum, key=key, result=so_far)
     if so_far["too_large"]:
         raise Refusal(_("This would take too long to work out. Compare fewer or weaker fighters."))
     return Progress([Split(*split) for split in so_far["splits"]], len(matches))

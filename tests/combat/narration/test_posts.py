@@ -14,7 +14,7 @@ from forums.markup.posts import publish
 from tests.combat.gm_page import HIT, dice
 from tests.combat.helpers import SYSTEMS, blow, exchange, play, strike
 from tests.combat.random_fights import RandomFight
-from tests.combat.rules.posts import herald_of, post_of
+from tests.combat.rules.posts import builder_of, post_of
 from tests.markup_checks import awkward_name, check_post, skeleton
 
 SAMPLE = """\
@@ -73,7 +73,7 @@ def test_the_forums_own_wording_frames_the_post_and_the_gms_words_keep_their_tag
 def frames(played):
     """Each kind of post, with every placeholder in its header and its footer."""
     frame = "{forum}/{fight}/{fighters}/{round}/{outcome}"
-    builder = herald_of(played.referee, header=frame, footer=frame)
+    builder = builder_of(played.referee, header=frame, footer=frame)
     mark, last = played.fingerprints[-1], played.rounds[-1]
     notice = {"number": 1, "reason": "", "outdated": {}, "fingerprint": mark}
     return builder, {
@@ -130,7 +130,7 @@ def test_who_must_roll_what_names_the_missing_dice_and_offers_rolling_ahead(gm_p
 def test_who_must_roll_what_never_holds_a_live_dice_tag(roller):
     played = play("wolves", {})
     for dialect in DIALECTS:
-        builder = herald_of(played.referee, dialect=dialect, roller=roller)
+        builder = builder_of(played.referee, dialect=dialect, roller=roller)
         request = builder.request(played.state, needed=played.needs[:3], ahead=played.needs[3:])
         [part] = publish([request], builder.style)
         assert not re.search(r"\[/?(dice|roll|wrap|dohtml)", part.source, re.IGNORECASE)
@@ -139,7 +139,7 @@ def test_who_must_roll_what_never_holds_a_live_dice_tag(roller):
 
 def test_a_long_fight_is_split_between_rounds():
     played = play("duel", *[strike(1, 6)] * 12)
-    builder = herald_of(played.referee, limit=1_000)
+    builder = builder_of(played.referee, limit=1_000)
     rounds = ((each, "") for each in played.rounds)
     parts = publish(builder.whole(played.start, played.start_fingerprint, rounds), builder.style)
     assert len(parts) > 1
@@ -159,7 +159,7 @@ def posts_of(system, seed, text):
         DIALECTS, itertools.islice(looks, seed, None), strict=False
     ):
         style = {"dialect": dialect, "layout": layout, "limit": 10**6}
-        builder = herald_of(encounter.referee, encounter.title, bars=True, colours=True, **style)
+        builder = builder_of(encounter.referee, encounter.title, bars=True, colours=True, **style)
         with translation.override(language):
             sections = builder.whole(encounter.start, encounter.fingerprint, rounds)
             needed = [field.die for field in preview.die_fields]

@@ -6,7 +6,7 @@ from combat.rules.dice import Die
 from forums.markup.posts import publish
 from tests.combat.drafting.crowds import SYSTEMS, bear_hunt
 from tests.combat.helpers import play
-from tests.combat.rules.posts import herald_of
+from tests.combat.rules.posts import builder_of
 
 pytestmark = pytest.mark.django_db
 
@@ -26,7 +26,7 @@ def test_each_of_a_crowd_is_asked_once():
 
 def test_many_different_requests_say_please_once():
     fight = bear_hunt("duel").encounter
-    builder = herald_of(fight.referee)
+    builder = builder_of(fight.referee)
     dice = [Die(f"f{number}", "agility", 0, number + 1) for number in (1, 2, 3)]
     request = builder.request(fight.current, needed=dice, ahead=())
     [part] = publish([request], builder.style)
@@ -36,7 +36,7 @@ def test_many_different_requests_say_please_once():
 @pytest.mark.parametrize(("late", "times"), [(["a", "b"], 1), (["b"], 2)])
 def test_a_reminder_names_the_late_again_only_if_others_are_asked_too(late, times):
     played = play("duel", {})
-    builder = herald_of(played.referee)
+    builder = builder_of(played.referee)
     dice = [Die(each, "reaction", 0, 6) for each in "ab"]
     request = builder.request(played.state, needed=dice, ahead=(), late=late)
     [part] = publish([request], builder.style)

@@ -8,7 +8,7 @@ from forums.markup.posts import publish
 from forums.markup.style import PostStyle
 
 
-def herald_of(referee, title="Fight", *, veiled=False, **style):
+def builder_of(referee, title="Fight", *, veiled=False, **style):
     return PostBuilder(
         referee=referee,
         narrator_type=system_behind(referee).fights.narrator,
@@ -21,7 +21,7 @@ def herald_of(referee, title="Fight", *, veiled=False, **style):
 
 def post_of(played, *, language="en", veiled=False):
     """Of the last round."""
-    builder = herald_of(played.referee, veiled=veiled)
+    builder = builder_of(played.referee, veiled=veiled)
     with translation.override(language):
         [part] = publish([builder.round(played.rounds[-1])], builder.style)
     return part.source.replace("\N{WORD JOINER}", "")

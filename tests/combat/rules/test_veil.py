@@ -6,7 +6,7 @@ import pytest
 
 from combat.narration.phrases import plain
 from tests.combat.helpers import attack, clash, exchange, play, turn
-from tests.combat.rules.posts import herald_of, post_of
+from tests.combat.rules.posts import builder_of, post_of
 
 VEIL = frozenset({"b"})
 WARD = {
@@ -70,6 +70,6 @@ def test_a_veiled_shinobi_who_spends_chakra_is_not_said_to_fare_worse(chakra, st
 
 def test_a_veiled_fighters_own_line_names_neither_its_attack_nor_its_dice():
     played = play("wolves")
-    builder = herald_of(played.referee, veiled=VEIL)
+    builder = builder_of(played.referee, veiled=VEIL)
     [line] = builder.declaration(played.state, "b", "loses age d5", ["age d5 4"])
     assert "5" not in plain(line.content)

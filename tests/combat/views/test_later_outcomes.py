@@ -187,19 +187,19 @@ def test_receipts_of_the_first_release_are_taken_back_as_changes(career):
 @pytest.mark.parametrize("seed", range(6))
 def test_taking_any_outcome_back_and_applying_it_again_changes_nothing(career, seed):
     chance, reed = random.Random(seed), career(level=20)
-    desks = [reed.fight(4)]
+    gm_pages = [reed.fight(4)]
     assert reed.sheet["health"] == 16
     for _step in range(6):
         match chance.choice(["fight", "fight", "sleep", "edit", "level"]):
             case "fight":
-                desks.append(reed.fight(chance.randint(1, 5)))
+                gm_pages.append(reed.fight(chance.randint(1, 5)))
             case "sleep":
                 reed.edit(health=None)
             case "edit":
                 reed.edit(health=chance.randint(5, 19))
             case "level":
                 reed.edit(level=chance.randint(20, 30))
-        before, gm_page = reed.sheet, chance.choice(desks)
+        before, gm_page = reed.sheet, chance.choice(gm_pages)
         reed.take_back(gm_page)
         reed.apply(gm_page)
         assert reed.sheet == before

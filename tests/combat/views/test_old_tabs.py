@@ -8,7 +8,7 @@ from combat.models import Encounter, PlayerLink
 from combat.odds import stored_fight
 from combat.services import encounters
 from combat.services.players import player_link_issue
-from combat.views import gm_page as desk_view
+from combat.views import gm_page as gm_page_view
 from combat.views import setup
 from tests.combat.gm_page import MISS, GmPage
 from tests.factories.characters import CharacterFactory
@@ -118,7 +118,7 @@ def test_a_fight_deleted_twice_at_once_is_simply_gone(fight, monkeypatch):
 
 def test_a_fight_deleted_under_its_own_form_is_simply_gone(fight, monkeypatch):
     fight.reload()
-    deleting_after(monkeypatch, desk_view, "managed_encounter", Encounter.objects.all())
+    deleting_after(monkeypatch, gm_page_view, "managed_encounter", Encounter.objects.all())
     assert fight.post("roll").status_code == 404
 
 
