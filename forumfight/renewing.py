@@ -19,7 +19,7 @@ from forums.http import SignedInRequest, absolute_url
 from forums.models import Forum
 from forums.saving import links_made, saving
 from forums.services.team import departures_settle
-from forums.tokens import link_stamp, token_digest, token_in
+from forums.tokens import link_opens, link_stamp
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def renew_links(request: SignedInRequest, forum_id: str) -> HttpResponse:
     renewed = [
         (each.holder, absolute_url(request, path))
         for each in (*players, *applicants)
-        if (path := made.get(each.holder.public_id)) and token_digest(token_in(path)) == each.digest
+        if (path := made.get(each.holder.public_id)) and link_opens(path, each.digest)
     ]
     context = {
         "forum": forum,

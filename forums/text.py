@@ -82,3 +82,12 @@ def search_key(text: str) -> str:
     """
     visible = _INVISIBLE.sub("", text).replace(_BRAILLE_BLANK, " ")
     return one_line(unicodedata.normalize("NFKC", visible)).casefold().replace("ё", "е")
+
+
+def paragraphs(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+def uncapitalised(text: str) -> str:
+    """For the middle of a sentence. Any later capital may be a name's, and stays."""
+    return text[:1].lower() + text[1:]

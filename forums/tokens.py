@@ -27,6 +27,11 @@ def token_in(path: str) -> str:
     return path.rstrip("/").rpartition("/")[2]
 
 
+def link_opens(path: str, digest: str) -> bool:
+    """False for a link that has been replaced since it was made."""
+    return token_digest(token_in(path)) == digest
+
+
 def link_stamp(digest: str) -> str:
     """Enough for a form to tell a link from the one that has replaced it."""
     return digest[:8]

@@ -21,7 +21,7 @@ from forums.http import SignedInRequest, absolute_url
 from forums.models import Forum
 from forums.saving import links_made, saving
 from forums.text import one_line
-from forums.tokens import token_digest, token_in
+from forums.tokens import link_opens
 
 APPLICATIONS_A_PAGE = 50
 
@@ -107,7 +107,7 @@ def relink(request: SignedInRequest, application_id: str) -> HttpResponse:
             if response := save.done_with_links(made):
                 return response
     path = links_made(request).get("application", "")
-    works = token_digest(token_in(path)) == application.token_digest
+    works = link_opens(path, application.token_digest)
     context = {
         "forum": application.forum,
         "is_gm": True,

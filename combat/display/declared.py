@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from combat.drafting.controls import Control, Questions
 from forums.phrases import Phrase
+from forums.text import uncapitalised
 
 
 def players_controls(ask: Questions) -> list[Control]:
@@ -19,15 +20,10 @@ def in_words(controls: Iterable[Control], wording: Mapping[str, Phrase]) -> str:
 
 
 def _said(control: Control, wording: Mapping[str, Phrase]) -> str:
-    label = _in_mid_sentence(control.label)
+    label = uncapitalised(str(control.label))
     answer = control.options.get(control.value, control.value)
     if control.question in wording:
         return str(wording[control.question]) % {"label": label, "answer": answer}
     if control.kind == "buttons":
-        return _in_mid_sentence(answer)
+        return uncapitalised(str(answer))
     return label if control.kind == "flag" else f"{label} — {answer}"
-
-
-def _in_mid_sentence(phrase: Phrase) -> str:
-    text = str(phrase)
-    return text[:1].lower() + text[1:]

@@ -12,6 +12,7 @@ from combat.reading.hints import ACTION, MOVE, Given, Hints
 from combat.reading.terms import Asked, answers_of
 from combat.rules.state import AnyState
 from combat.systems.base import FightSystem
+from forums.text import uncapitalised
 
 
 class Example(NamedTuple):
@@ -56,4 +57,4 @@ def _fields(controls: list[Control], hints: Hints) -> Iterator[tuple[str, str, s
 
 
 def _lower(text: str) -> str:
-    return text[:1].lower() + text[1:]
+    return uncapitalised(text)

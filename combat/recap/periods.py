@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
 
 from django.utils.formats import date_format
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
+
+from forums.phrases import is_russian
 
 DAY, WEEK = timedelta(days=1), timedelta(weeks=1)
 
@@ -25,7 +26,7 @@ class Period:
         if self == month_of(self.first):
             # In Russian a month has a capital only at the head of a sentence.
             month = date_format(self.first, "F Y")
-            return month.lower() if get_language() == "ru" else month
+            return month.lower() if is_russian() else month
         if self == season_of(self.first):
             return _season_name(self)
         days = dict.fromkeys(f"{day:%d.%m.%Y}" for day in (self.first, self.last))

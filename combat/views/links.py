@@ -26,7 +26,7 @@ from combat.views.lookup import gm_context, managed_encounter
 from forums.http import SignedInRequest, absolute_url, posted
 from forums.saving import links_made, saving
 from forums.text import one_line
-from forums.tokens import token_digest, token_in
+from forums.tokens import link_opens
 
 
 @require_http_methods(["GET", "POST"])
@@ -91,7 +91,7 @@ def _replace_link(request: SignedInRequest, character: Character) -> dict[str, s
 def _shown(request: SignedInRequest, character: Character, made: dict[str, str]) -> str | None:
     """The character's link, if this user has just made it and it still works."""
     path, link = made.get(character.public_id), getattr(character, "player_link", None)
-    if path and link and link.digest == token_digest(token_in(path)):
+    if path and link and link_opens(path, link.digest):
         return absolute_url(request, path)
     return None
 

@@ -14,7 +14,7 @@ from characters.systems.forms import BuildForm
 from characters.systems.values import SheetData
 from combat.systems.custom.describing.requirements import requirement_of
 from combat.systems.custom.rules.build import Build, carried_pools
-from combat.systems.custom.rules.definition import Choice, Option, Pool, Stat
+from combat.systems.custom.rules.definition import Choice, Option, Part, Pool, Stat
 from combat.systems.custom.rules.limits import MAX_WHOLE
 from combat.systems.custom.rules.ruleset import Ruleset, RulesetVocabulary
 from forums.records import Json, dump
@@ -30,7 +30,7 @@ def ruleset_behind(sheet_data: SheetData[Build]) -> Ruleset:
     return sheet_data.vocabulary.ruleset
 
 
-def field_name(part: Stat | Choice | Pool) -> str:
+def field_name(part: Part) -> str:
     """It survives a renaming, and cannot be that of a shared field."""
     return f"{type(part).__name__.lower()}-{part.identity}"
 

@@ -80,10 +80,9 @@ def _distinct(outcomes: Iterator[Named]) -> list[Named]:
     return list(firsts.values())
 
 
-def _touches(who: str, steps: d.Steps, ruleset: Ruleset) -> bool:
-    other = {"actor": "target", "target": "actor"}[who]
+def _touches(who: d.Role, steps: d.Steps, ruleset: Ruleset) -> bool:
     return any(
-        getattr(step, "who", "") == (other if is_swapped else who)
+        getattr(step, "who", "") == (d.OTHER[who] if is_swapped else who)
         for step, is_swapped in _reached(steps, ruleset)
     )
 

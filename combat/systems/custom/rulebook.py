@@ -9,7 +9,7 @@ from django.utils.text import capfirst
 
 from characters.systems.common_rules import EVERY_FIGHT
 from combat.systems.custom.describing.context import names_of
-from combat.systems.custom.describing.facts import Facts, is_constant, paragraphs, quoted
+from combat.systems.custom.describing.facts import Facts, is_constant, quoted
 from combat.systems.custom.describing.formulas import as_clause
 from combat.systems.custom.describing.steps import step_rules
 from combat.systems.custom.rules import definition as d
@@ -21,6 +21,7 @@ from combat.systems.custom.rules.syntax import Constant
 from forums.phrases import gettext as _
 from forums.phrases import pgettext
 from forums.systems import Chapter, Rule, Rulebook, RuleTable
+from forums.text import paragraphs
 
 P = TypeVar("P", bound=d.Part)
 

@@ -13,7 +13,7 @@ from forums.errors import Refusal
 from forums.limits import MAX_NAME
 from forums.phrases import gettext as _
 from forums.records import Json
-from forums.text import one_line
+from forums.text import one_line, uncapitalised
 
 _QUOTATION_MARKS = ('""', "«»", "“”", "„“")
 
@@ -150,4 +150,4 @@ def _taken(source: Json, path: Path, thing: Named) -> Refusal:
 
 def _place(source: Json, path: Path) -> str:
     place = place_in_words(source, path)
-    return place[:1].lower() + place[1:]
+    return uncapitalised(place)

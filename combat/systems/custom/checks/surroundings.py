@@ -38,6 +38,7 @@ from forums.errors import Refusal
 from forums.limits import MAX_NAME
 from forums.models import Forum
 from forums.records import Json
+from forums.text import uncapitalised
 
 # The identities of what every check can be asked, and of the bonus that the last one gives.
 DIFFICULTY, MODIFIER, STAT, STAT_BONUS = "#difficulty", "#modifier", "#stat", "#stat bonus"
@@ -188,7 +189,7 @@ class Surroundings:
     def _add_ledger(self) -> None:
         fields = {field.key: field for field in fields_of(self.forum)}
         for key, counter in counters_of(self.forum).items():
-            wanted = word = counter.name[:1].lower() + counter.name[1:]
+            wanted = word = uncapitalised(counter.name)
             if name_key(wanted) in self._taken:
                 wanted = pgettext("name in a formula", "%(name)s on the sheet") % {"name": wanted}
             bounds = {"min": counter.least, "max": counter.most, "start": 0}

@@ -12,13 +12,14 @@ from typing import TypeVar
 from django.utils.text import capfirst
 
 from combat.systems.custom.describing.context import Context, Names, names_of
-from combat.systems.custom.describing.facts import Facts, paragraphs, quoted
+from combat.systems.custom.describing.facts import Facts, quoted
 from combat.systems.custom.describing.steps import step_lines
 from combat.systems.custom.rules import definition as d
 from combat.systems.custom.rules.ruleset import Ruleset
 from forums.markup.tree import Bold, Heading, Line, Link, Post, UserText, Words, fill
 from forums.phrases import Phrase, pgettext, pgettext_lazy
 from forums.phrases import gettext as _
+from forums.text import paragraphs
 
 T = TypeVar("T", bound=d.Titled)
 

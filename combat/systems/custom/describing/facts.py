@@ -217,7 +217,3 @@ def is_constant(formula: Formula, number: int) -> bool:
 
 def quoted(names: Iterable[str]) -> str:
     return ", ".join(_("“%(name)s”") % {"name": name} for name in names)
-
-
-def paragraphs(text: str) -> list[str]:
-    return [line.strip() for line in text.splitlines() if line.strip()]

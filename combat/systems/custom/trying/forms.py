@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from characters.systems.fields import CheckPills, WholeField
 from combat.systems.custom.analysis.fighters import in_words, sample_sheets
 from combat.systems.custom.analysis.trial import Entrant
-from combat.systems.custom.forms import ANY_WHOLE
+from combat.systems.custom.forms import ANY_WHOLE, field_name
 from combat.systems.custom.rules import definition as d
 from combat.systems.custom.rules.ruleset import Ruleset
 from combat.systems.custom.rules.sheet import Entry
@@ -45,7 +45,7 @@ class EntrantForm(forms.Form):
             self.ruleset, self.sample = ruleset, sample_sheets(ruleset)[place]
         super().__init__(posted, prefix=f"trial-{self.sample.id}")
         it = ruleset.definition
-        self.parts = {_field_name(part): part for part in (*it.stats, *it.choices, *it.inputs)}
+        self.parts = {field_name(part): part for part in (*it.stats, *it.choices, *it.inputs)}
         for name, part in self.parts.items():
             self.fields[name] = _field(part, self.sample.written.get(part.name))
         if place == 0 and len(ruleset.turn_actions) > 1:
@@ -77,10 +77,6 @@ class EntrantForm(forms.Form):
         action = next((it for it in self.ruleset.turn_actions if it.identity == wanted), None)
         sheet = replace(self.sample, written=written).under(self.ruleset.vocabulary)
         return Entrant(sheet, action, inputs)
-
-
-def _field_name(part: d.Part) -> str:
-    return f"{type(part).__name__.lower()}-{part.identity}"
 
 
 def _field(part: d.Part, usual: Entry | None) -> forms.Field:
