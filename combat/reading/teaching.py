@@ -36,7 +36,11 @@ def example_line(system: FightSystem, state: AnyState, *, without: Collection[st
 def _fields(controls: list[Control], hints: Hints) -> Iterator[tuple[str, str, str]]:
     has_number = False
     for control in controls:
-        question, label, asked = control.question, _lower(str(control.label)), Asked({}, [control])
+        question, label, asked = (
+            control.question,
+            uncapitalised(str(control.label)),
+            Asked({}, [control]),
+        )
         is_later = question in hints.series_of(question)[1:]
         is_shown = control.place == "open" or question == MOVE or question in hints.provisional
         if not is_shown or is_later or question in hints.unread | hints.kept:
@@ -52,9 +56,5 @@ def _fields(controls: list[Control], hints: Hints) -> Iterator[tuple[str, str, s
         ):
             answers = answers_of(control)
             value = control.value or next(iter(answers))
-            name = _lower(answers[value]) if question == ACTION else answers[value]
+            name = uncapitalised(answers[value]) if question == ACTION else answers[value]
             yield question, value, f"{label}: {name}"
-
-
-def _lower(text: str) -> str:
-    return uncapitalised(text)

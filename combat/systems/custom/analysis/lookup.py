@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from combat.systems.custom.rules.definition import Role
-from combat.systems.custom.rules.faults import Path
+from combat.systems.custom.rules.faults import Path, found_at
 from combat.systems.custom.rules.names import name_key, word_key
 from combat.systems.custom.rules.soundness import SECTIONS
 from forums.records import Json
@@ -56,18 +56,8 @@ def copied(source: Json) -> Json:
     return copy
 
 
-def at(source: Any, path: Path) -> Any:
-    """What lies there, or None."""
-    for step in path:
-        try:
-            source = None if isinstance(source, str) else source[step]
-        except (KeyError, IndexError, TypeError):
-            return None
-    return source
-
-
 def text_at(source: Any, path: Path) -> str:
-    found = at(source, path)
+    found = found_at(source, path)
     return str(found) if type(found) in {str, int} else ""
 
 
@@ -77,14 +67,14 @@ def is_inside(path: Path, outer: Path) -> bool:
 
 def entries(source: Json, path: Path) -> Iterator[tuple[Path, Json]]:
     """The records in the list at `path`."""
-    found = at(source, path)
+    found = found_at(source, path)
     for place, entry in enumerate(found if isinstance(found, list) else ()):
         if isinstance(entry, dict):
             yield (*path, place), entry
 
 
 def keys_at(source: Json, path: Path) -> list[str]:
-    found = at(source, path)
+    found = found_at(source, path)
     return list(found) if isinstance(found, dict) else []
 
 
@@ -142,7 +132,7 @@ def is_alone(source: Json, path: Path) -> bool:
     """Whether the actor is always the target there."""
     if path[0] != "actions":
         return path[0] != "values" and "gives" not in path
-    aim = at(source, (*path[:2], "target"))
+    aim = found_at(source, (*path[:2], "target"))
     return aim == "self" or (aim in ("enemies", "allies") and path[2:3] != ("steps",))
 
 
@@ -151,7 +141,7 @@ def is_roll_formula(path: Path) -> bool:
 
 
 def rollers(source: Json, step: Path) -> tuple[Role, ...]:
-    by = at(source, (*step, "by"))
+    by = found_at(source, (*step, "by"))
     return ROLES if by == "both" else ("target",) if by == "target" else ("actor",)
 
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from combat.systems.custom.analysis import lookup
 from combat.systems.custom.analysis.lookup import Named
 from combat.systems.custom.rules.definition import OTHER, Role
-from combat.systems.custom.rules.faults import Path
+from combat.systems.custom.rules.faults import Path, found_at
 from combat.systems.custom.rules.names import BUILT_IN, OWNERS, name_key, word_key
 from combat.systems.custom.rules.tokens import Token, legible_tokens
 from forums.records import Json
@@ -64,7 +64,7 @@ def roll_reads(source: Json, *keys: str) -> list[tuple[Mention, set[Path]]]:
 def rolls_read(source: Json, mention: Mention) -> set[Path]:
     known = lookup.rolls_known(source, mention.path)
     made = {role: roll.path for (key, role), roll in known.items() if key == mention.key}
-    if lookup.at(source, (*mention.path[:2], "target")) in ("ally", "allies"):
+    if found_at(source, (*mention.path[:2], "target")) in ("ally", "allies"):
         return set(made.values())  # aimed at oneself, either roll replaces the other
     found = set()
     for owner in lookup.owners(source, mention.path):

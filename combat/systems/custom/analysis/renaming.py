@@ -6,7 +6,7 @@ from itertools import count
 from combat.systems.custom.analysis import lookup
 from combat.systems.custom.analysis.lookup import Named
 from combat.systems.custom.analysis.mentions import Mention, mentions_of, roll_reads
-from combat.systems.custom.rules.faults import Path, place_in_words
+from combat.systems.custom.rules.faults import Path, found_at, place_in_words
 from combat.systems.custom.rules.limits import MAX_FORMULA
 from combat.systems.custom.rules.names import check_name, spelt
 from forums.errors import Refusal
@@ -32,7 +32,7 @@ def renamed(source: Json, path: Path, name: str) -> Json:
     if old.section == "rolls":
         return _with_roll_renamed(source, old, new)
     draft = _rewritten(source, mentions_of(source, old), new)
-    record = lookup.at(draft, old.path)
+    record = found_at(draft, old.path)
     identity = _identity(source, old)
     record["name"] = new.name
     record.pop("id", None)
@@ -91,7 +91,7 @@ def _avoid_clash(draft: Json, thing: Named) -> None:
     if _identity(draft, thing) in taken:
         # No key of a stat or the like has this sign, so no later name can clash with it.
         numbered = (f"{thing.key[: MAX_NAME - 5]}#{number}" for number in count(2))
-        lookup.at(draft, thing.path)["id"] = next(each for each in numbered if each not in taken)
+        found_at(draft, thing.path)["id"] = next(each for each in numbered if each not in taken)
 
 
 def _with_roll_renamed(source: Json, old: Named, new: Named) -> Json:
@@ -102,7 +102,7 @@ def _with_roll_renamed(source: Json, old: Named, new: Named) -> Json:
         family |= more
     draft = _rewritten(source, [read for read, rolls in reads if rolls & family], new)
     for path in family:
-        lookup.at(draft, path)["roll"] = new.name
+        found_at(draft, path)["roll"] = new.name
     for (_read, meant), (read, now) in zip(reads, roll_reads(draft, old.key, new.key), strict=True):
         if meant and meant != now:
             cause = _(
@@ -116,7 +116,7 @@ def _rewritten(source: Json, mentions: list[Mention], new: Named) -> Json:
     draft = lookup.copied(source)
     # Formulas first and from their ends, while paths and positions still hold.
     for each in sorted(mentions, key=lambda each: (each.form == "key", -each.token.start)):
-        record, key = lookup.at(draft, each.path[:-1]), each.path[-1]
+        record, key = found_at(draft, each.path[:-1]), each.path[-1]
         if each.form == "field":
             record[key] = new.name
         elif each.form == "formula":

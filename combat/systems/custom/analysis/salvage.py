@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from combat.systems.custom.analysis import lookup
-from combat.systems.custom.rules.faults import Faults, Path
+from combat.systems.custom.rules.faults import Faults, Path, found_at
 from combat.systems.custom.rules.reading import ruleset_of
 from combat.systems.custom.rules.ruleset import Ruleset
 from combat.systems.custom.rules.soundness import SECTIONS
@@ -53,15 +53,15 @@ def _patch(draft: Json, path: Path) -> Path:
         draft.setdefault("name", "?")
         return path[:1]
     path, inside = path[: places[-1] + 1], path[places[-1] + 1 :]
-    record, section = lookup.at(draft, path), path[-2]
+    record, section = found_at(draft, path), path[-2]
     if isinstance(record, dict) and inside and inside[0] in {"gives", "cost", "spills_into"}:
         inside = inside[:2] if isinstance(record.get(inside[0]), dict) else inside[:1]
-        lookup.at(record, inside[:-1]).pop(inside[-1], None)
+        found_at(record, inside[:-1]).pop(inside[-1], None)
         return (*path, *inside)
     if inside in {("from",), ("to",), ("when",), ("requires",), ("mutual",)}:
         record[inside[0]] = False if inside == ("mutual",) else "0"
         return (*path, *inside)
-    lookup.at(draft, path[:-1])[path[-1]] = _stand_in(section, path)
+    found_at(draft, path[:-1])[path[-1]] = _stand_in(section, path)
     return path
 
 

@@ -10,7 +10,7 @@ from combat.systems.custom.analysis.lookup import Named
 from combat.systems.custom.analysis.mentions import mentions_in
 from combat.systems.custom.analysis.renaming import quoted
 from combat.systems.custom.rules.definition import OTHER
-from combat.systems.custom.rules.faults import Path
+from combat.systems.custom.rules.faults import Path, found_at
 from combat.systems.custom.rules.names import BUILT_IN, OWNERS, check_name, name_key, spelt
 from combat.systems.custom.rules.parser import FUNCTIONS
 from combat.systems.custom.rules.tokens import legible_tokens
@@ -104,7 +104,7 @@ class _Field:
         actions = [
             action
             for action in lookup.things(self.source, ("actions",))
-            if lookup.at(self.source, (*action.path, "kind")) in (None, "turn")
+            if found_at(self.source, (*action.path, "kind")) in (None, "turn")
         ]
         if self.in_fight and len(actions) > 1:
             whose = "" if self.is_alone else f"{self._other}."

@@ -7,6 +7,7 @@ from combat.systems.custom.analysis import lookup
 from combat.systems.custom.analysis.doubts import Doubt
 from combat.systems.custom.analysis.lookup import Named
 from combat.systems.custom.analysis.mentions import Mention, mentions, rolls_read
+from combat.systems.custom.rules.faults import found_at
 from combat.systems.custom.rules.names import name_key
 from forums.phrases import gettext as _
 from forums.records import Json
@@ -27,7 +28,7 @@ def doubts(source: Json) -> Iterator[Doubt]:
             each.form == "field" and not lookup.is_inside(each.path, action.path)
             for each in named[action.key, "action"]
         )
-        if lookup.at(source, (*action.path, "kind")) == "part" and not is_done:
+        if found_at(source, (*action.path, "kind")) == "part" and not is_done:
             words = _(
                 "No other action goes on to “%(name)s”, and it cannot be declared. "
                 "Add a step that goes on to it, or remove it."
@@ -44,7 +45,7 @@ def _way(mention: Mention) -> str:
 
 
 def _of_part(source: Json, part: Named, ways: set[str]) -> Doubt | None:
-    record, is_mild = lookup.at(source, part.path), False
+    record, is_mild = found_at(source, part.path), False
     gives = any(option.get("gives") for _path, option in lookup.entries(record, ("options",)))
     match part.section:
         case "stats" if "read" not in ways:
@@ -82,7 +83,7 @@ def _is_idle(source: Json, condition: Named) -> bool:
     """One that stays for good or has a description may be only a mark, such as a scar."""
     timed = (step["apply"] for _path, step in lookup.steps(source) if {"apply", "turns"} <= {*step})
     is_timed = condition.key in map(name_key, map(str, timed))
-    return is_timed and not any(lookup.at(source, (*condition.path, key)) for key in _EFFECTS)
+    return is_timed and not any(found_at(source, (*condition.path, key)) for key in _EFFECTS)
 
 
 def _is_dead_end(pool: Json, ways: set[str]) -> bool:
@@ -95,7 +96,7 @@ def _of_rolls(source: Json, named: dict[tuple[str, str | None], list[Mention]]) 
     read = {path for key in keys for each in named[key, None] for path in rolls_read(source, each)}
     for roll in rolls:
         # Outside a fight, a roll may be all that is wanted: the GM tells what comes of it.
-        is_check = lookup.at(source, (*roll.path[:2], "kind")) == "check"
+        is_check = found_at(source, (*roll.path[:2], "kind")) == "check"
         if roll.key and roll.path not in read and not is_check:
             words = _(
                 "The roll “%(name)s” decides nothing. Use it in a table or an amount after it."

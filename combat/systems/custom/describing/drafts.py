@@ -16,7 +16,7 @@ from combat.systems.custom.describing.formulas import as_clause, in_words
 from combat.systems.custom.describing.ranges import ranges_of
 from combat.systems.custom.describing.sentences import sentence
 from combat.systems.custom.rules import definition as d
-from combat.systems.custom.rules.faults import Path
+from combat.systems.custom.rules.faults import Path, found_at
 from combat.systems.custom.rules.names import name_key, word_key
 from combat.systems.custom.rules.parser import parse
 from combat.systems.custom.rules.soundness import SECTIONS
@@ -41,14 +41,14 @@ class DraftWords:
 
     def sentence(self, path: Path, step: object = None) -> str:
         """Of the step at `path`, or of `step` if it stood there."""
-        read = _step(_at(self.draft, path) if step is None else step)
+        read = _step(found_at(self.draft, path) if step is None else step)
         return sentence(read, self._context(path)) if read else ""
 
     def ranges(self, path: Path) -> list[str]:
         """One for each row of the table at `path`. They stop at a row that cannot be read."""
         table = self._step_at(path)
         read = ranges_of(table, self._context(path)) if isinstance(table, d.Table) else []
-        rows = _list(_at(self.draft, (*path, "table")))
+        rows = _list(found_at(self.draft, (*path, "table")))
         return [row.label for row in read] + [""] * (len(rows) - len(read))
 
     def formula(self, text: object, *, is_test: bool = False) -> str:
@@ -59,17 +59,17 @@ class DraftWords:
     def _step_at(self, path: Path) -> d.Step | None:
         """Every step in a table's rows asks for the table."""
         if path not in self._steps:
-            self._steps[path] = _step(_at(self.draft, path))
+            self._steps[path] = _step(found_at(self.draft, path))
         return self._steps[path]
 
     def _context(self, path: Path) -> Context:
-        aim = _at(self.draft, (*path[:2], "target")) if path[:1] == ("actions",) else "self"
+        aim = found_at(self.draft, (*path[:2], "target")) if path[:1] == ("actions",) else "self"
         context = Context.of_action(self.names, aim if isinstance(aim, str) else "enemy")
         for depth, place in enumerate(path):
             if not isinstance(place, int) or not depth:
                 continue
             if path[depth - 1] in {"steps", "then", "each_turn"}:
-                for earlier in _list(_at(self.draft, path[:depth]))[:place]:
+                for earlier in _list(found_at(self.draft, path[:depth]))[:place]:
                     if isinstance(earlier, dict) and "roll" in earlier and (roll := _step(earlier)):
                         context = context.after(roll)
             elif isinstance(table := self._step_at(path[: depth - 1]), d.Table):
@@ -130,7 +130,7 @@ def _formula(text: object) -> Formula | None:
 
 def _named(draft: Json, *sections: str) -> list[Json]:
     entries = (entry for section in sections for entry in _list(draft.get(section)))
-    return [each for each in entries if isinstance(_at(each, ("name",)), str)]
+    return [each for each in entries if isinstance(found_at(each, ("name",)), str)]
 
 
 def _objects(source: object) -> Iterator[Json]:
@@ -142,12 +142,3 @@ def _objects(source: object) -> Iterator[Json]:
 
 def _list(source: object) -> list[Any]:
     return source if isinstance(source, list) else []
-
-
-def _at(source: Any, path: Path) -> Any:
-    try:
-        for step in path:
-            source = source[step]
-    except (KeyError, IndexError, TypeError):
-        return None
-    return source

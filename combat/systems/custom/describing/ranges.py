@@ -13,9 +13,8 @@ from combat.systems.custom.rules import syntax
 from combat.systems.custom.rules.syntax import Constant, Formula, Node
 from forums.phrases import pgettext
 
-MAX_SPANS = (
-    20  # A row that would cut the numbers into more stretches is not left out of later ones.
-)
+# A row that would cut the numbers into more stretches is not left out of later ones.
+MAX_SPANS = 20
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 

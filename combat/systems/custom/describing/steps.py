@@ -11,6 +11,7 @@ from combat.systems.custom.rules import definition as d
 from forums.limits import MAX_NAME
 from forums.phrases import gettext as _
 from forums.systems import Rule, RuleTable
+from forums.text import uncapitalised
 
 
 def step_rules(steps: d.Steps, context: Context, *, is_inner: bool = False) -> tuple[Rule, ...]:
@@ -71,7 +72,7 @@ def _row(row: d.Row, taken: RowRange) -> Rule:
     if row.outcome:
         return Rule(told, term=term)
     told = told or _("Nothing happens.")
-    return Rule(told[0].lower() + told[1:], term=term)
+    return Rule(uncapitalised(told), term=term)
 
 
 def _cell(row: d.Row, taken: RowRange) -> str:

@@ -85,6 +85,16 @@ class Faults(Refusal):
         return [fault.worded(self.source) for fault in self.faults]
 
 
+def found_at(source: Any, path: Path) -> Any:
+    """What lies there, or None."""
+    for step in path:
+        try:
+            source = None if isinstance(source, str) else source[step]
+        except (KeyError, IndexError, TypeError):
+            return None
+    return source
+
+
 def place_in_words(source: object, path: Path) -> str:
     place = ", ".join(_places(source, path))
     return place[:1].upper() + place[1:]
@@ -92,10 +102,14 @@ def place_in_words(source: object, path: Path) -> str:
 
 def _places(source: Any, path: Path) -> Iterator[str]:
     for before, step, after in zip(("", *path), path, (*path[1:], ""), strict=False):
-        source = _inside(source, step)
+        source = found_at(source, (step,))
         if isinstance(step, int):
             kind = _LISTS.get(str(before), before)
-            name = _inside(source, "name") or _inside(source, "roll") or _inside(source, "outcome")
+            name = (
+                found_at(source, ("name",))
+                or found_at(source, ("roll",))
+                or found_at(source, ("outcome",))
+            )
             if not isinstance(name, str):
                 yield f"{kind} {step + 1}"
             else:
@@ -104,10 +118,3 @@ def _places(source: Any, path: Path) -> Iterator[str]:
         elif before in {"gives", "cost"} or not isinstance(after, int):
             known = {} if before in {"gives", "cost"} else _FIELDS
             yield str(known.get(step, one_line(step[:MAX_NAME])))
-
-
-def _inside(source: Any, step: str | int) -> Any:
-    try:
-        return None if isinstance(source, str) else source[step]
-    except (KeyError, IndexError, TypeError):
-        return None

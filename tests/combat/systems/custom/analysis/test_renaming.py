@@ -7,6 +7,7 @@ from combat.systems.custom.analysis import lookup
 from combat.systems.custom.analysis.renaming import check_free, identified, renamed
 from combat.systems.custom.analysis.uses import uses_of
 from combat.systems.custom.rules.events import Outcome, facts_of
+from combat.systems.custom.rules.faults import found_at
 from combat.systems.custom.rules.names import word_key
 from combat.systems.custom.rules.reading import ruleset_of
 from combat.systems.custom.rules.sites import sites_of
@@ -108,7 +109,7 @@ def test_the_worked_fights_go_alike_after_random_renamings(name):
         assert course(translated(fight, new)) == course(fight)
         identities = [
             [
-                lookup.at(each, (*t.path, "id")) or lookup.named_at(each, t.path).key
+                found_at(each, (*t.path, "id")) or lookup.named_at(each, t.path).key
                 for t in everything(old)
             ]
             for each in (old, new)
@@ -136,7 +137,7 @@ def test_the_lookup_finds_every_formula_that_the_rules_do(name):
 )
 def test_only_the_name_changes_in_a_formula_even_one_that_does_not_parse(formula, name, expected):
     source = system({"roll": "blow", "formula": formula}, stats=[{"name": "сила"}])
-    assert lookup.at(renamed(source, ("stats", 0), name), (*STEPS, 0, "formula")) == expected
+    assert found_at(renamed(source, ("stats", 0), name), (*STEPS, 0, "formula")) == expected
 
 
 def test_a_function_of_the_same_name_is_left_alone():

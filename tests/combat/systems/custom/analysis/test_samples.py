@@ -12,6 +12,7 @@ from combat.systems.custom.analysis.uses import uses_of
 from combat.systems.custom.analysis.warnings import warnings_of
 from combat.systems.custom.rules.build import scene_of
 from combat.systems.custom.rules.calculation import whole_of
+from combat.systems.custom.rules.faults import found_at
 from combat.systems.custom.rules.reading import ruleset_of
 from tests.combat.systems.custom.files import NAMES, definition, system
 
@@ -173,7 +174,7 @@ def test_a_damaged_draft_breaks_nothing(name):
         for _damage in range(2):
             *inside, key = rng.choice(list(leaves(source)))
             wrong = rng.choice([None, "", "1 +", "zz", "1/0", "d6", "round", -1, [], {}, [1], True])
-            lookup.at(source, tuple(inside))[key] = wrong
+            found_at(source, tuple(inside))[key] = wrong
         samples = Samples(source)
         for path, _text in list(lookup.formulas(source))[::3]:
             found = samples.range_at(path)

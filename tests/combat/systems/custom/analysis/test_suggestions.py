@@ -5,6 +5,7 @@ from django.utils import translation
 
 from combat.systems.custom.analysis import lookup
 from combat.systems.custom.analysis.suggestions import suggestions
+from combat.systems.custom.rules.faults import found_at
 from combat.systems.custom.rules.reading import ruleset_of
 from tests.combat.systems.custom.files import definition, system
 
@@ -20,7 +21,7 @@ def test_all_that_is_offered_together_makes_a_sound_formula(name):
         whole = [text for text in texts(source, *path) if not text.endswith((" )", "()"))]
         for start in range(0, len(whole), 25):
             draft = deepcopy(source)
-            lookup.at(draft, path[:-1])[path[-1]] = " or ".join(whole[start : start + 25])
+            found_at(draft, path[:-1])[path[-1]] = " or ".join(whole[start : start + 25])
             assert ruleset_of(draft)
 
 
