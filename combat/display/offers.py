@@ -92,6 +92,4 @@ def _result(posts: Posts, recent: RecentRounds) -> Offer:
 def _preview(posts: Posts, readiness: Readiness) -> Offer:
     preview = readiness.preview
     title = _("How round %(number)s would read") % {"number": preview.draft.number}
-    # It is never kept, and is written quicker here than from deep inside the templates.
-    parts = posts.preview(preview.told, preview.words)
-    return Offer("preview", title, lambda: parts)
+    return Offer("preview", title, partial(posts.preview, preview.told, preview.words))

@@ -29,6 +29,7 @@ from combat.views.round_input import RoundInput
 from forums.accounts.admission import admit, admits_itself
 from forums.errors import Refusal
 from forums.http import SignedInRequest
+from forums.stack import roomy
 
 
 class Copied(NamedTuple):
@@ -40,6 +41,7 @@ class Copied(NamedTuple):
 @require_http_methods(["GET", "POST"])
 @login_required
 @never_cache
+@roomy
 def gm_page(request: SignedInRequest, fight_id: str, number: int | None = None) -> HttpResponse:
     encounter = managed_encounter(request, fight_id, to_lock=request.method == "POST")
     admit(request, encounter.forum)

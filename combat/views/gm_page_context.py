@@ -115,8 +115,6 @@ def page_context(request: HttpRequest, preview: RoundPreview) -> dict[str, Any]:
 
 def just_resolved(context: dict[str, Any]) -> dict[str, Any]:
     """The GM waits for this answer, so the folded call for dice is left to the next one."""
-    for latest in context.get("log", ())[:1]:
-        _telling = latest.telling  # Deep inside the templates it takes longer.
     return context | {
         "offers": [
             replace(offer, is_put_off=True, stamp=offer.key) if offer.is_folded else offer
