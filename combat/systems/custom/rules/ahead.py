@@ -50,8 +50,9 @@ class _Lookout:
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
         self.hands: dict[tuple[str, str], set[tuple[int, ...]]] = defaultdict(set)
-        # Rows often lead to the same roll, which only a cost that is paid can change.
+        # Rows often lead to the same roll or action, which only a cost that is paid can change.
         self._seen: dict[tuple[str, str, Body, Body, Body, bool], Wanted] = {}
+        self._done: dict[tuple[tuple[str, ...], Body, Body, bool], tuple[list[Wanted], int]] = {}
 
     def turns(
         self, order: Sequence[Body], intents: Mapping[str, Sequence[Intent]]
@@ -65,6 +66,7 @@ class _Lookout:
                     continue
                 pay_ahead(action, stage.scene(body, aimed))
                 self._seen.clear()
+                self._done.clear()
                 answers, answer = waiting.get(aimed, []), Intent(action, body)
                 if is_mutual := action.mutual and aimed is not body and answer in answers:
                     answers.remove(answer)
@@ -86,8 +88,17 @@ class _Lookout:
             elif isinstance(step, d.Do):
                 action = self.stage.ruleset.actions[word_key(step.do)]
                 if action.key not in within and len(within) <= FOLLOWED_DOS:
-                    inner = scene.for_do(step, action)
-                    yield from self._steps(action.steps, inner, (*within, action.key))
+                    yield from self._do(action, scene.for_do(step, action), (*within, action.key))
+
+    def _do(self, action: d.Action, scene: Scene, within: tuple[str, ...]) -> list[Wanted]:
+        key, before = (within, scene.actor, scene.target, scene.mutual), scene.work.steps
+        if key in self._done:
+            rolls, steps = self._done[key]
+            scene.work.count_step(steps)  # The limit on steps is what keeps the list short.
+        else:
+            rolls = list(self._steps(action.steps, scene, within))
+            self._done[key] = rolls, scene.work.steps - before
+        return rolls
 
     def _roll(self, step: d.Roll, scene: Scene, role: d.Role) -> Wanted:
         roller = scene.body(role, scene.actor)
@@ -102,9 +113,10 @@ class _Lookout:
         def note(count: int, sides: int, as_sum: bool) -> None:
             hand.extend([sides] * count)
 
+        ruleset = self.stage.ruleset
         with suppress(NotKnown):
-            Calculation(scene, note).formula(step.formula, roller)
-        purpose = self.stage.ruleset.purpose(step.roll)
+            Calculation(scene, note).formula(ruleset.dice_in[step.formula.text], roller)
+        purpose = ruleset.purpose(step.roll)
         self.hands[roller.id, purpose].add(tuple(hand))
         return Wanted(roller.id, purpose, tuple(hand), scene.facing(roller))
 
@@ -112,8 +124,11 @@ class _Lookout:
         """For each purpose, the fewest rolls of any row that has one."""
         fewest: dict[tuple[str, str], list[Wanted]] = {}
         is_sure = True
+        on = None
+        with suppress(NotKnown):
+            on = whole_of(table.on, scene) if table.on else 0
         for row in table.table:
-            if (fits := _fits(table, row, scene)) is False:
+            if (fits := _fits(on, row, scene)) is False:
                 continue
             is_sure &= bool(fits)
             own = defaultdict(list)
@@ -128,11 +143,12 @@ class _Lookout:
         return (roll for rolls in fewest.values() for roll in rolls)
 
 
-def _fits(table: d.Table, row: d.Row, scene: Scene) -> bool | None:
-    """None if that depends on a roll."""
+def _fits(on: int | None, row: d.Row, scene: Scene) -> bool | None:
+    """None if that depends on a roll, as `on` does if it is None."""
+    if on is None and (row.low or row.high):
+        return None
     try:
-        on = whole_of(table.on, scene) if table.on and (row.low or row.high) else 0
-        if not row.spans(on, lambda bound: number_of(bound, scene)):
+        if not row.spans(on or 0, lambda bound: number_of(bound, scene)):
             return False
         return row.when is None or bool(number_of(row.when, scene))
     except NotKnown:

@@ -57,6 +57,21 @@ def in_bounds(number: Number) -> Number:
     return number
 
 
+def combined(node: syntax.Operation, numbers: Sequence[Number]) -> Number:
+    """A sum, a product or an arithmetic function, of operands that have been worked out."""
+    total: Number = 1
+    if isinstance(node, syntax.Sum):
+        total = sum(map(operator.mul, node.signs, numbers))
+    elif isinstance(node, syntax.Product):
+        for divides, factor in zip(node.divides, numbers, strict=True):
+            total = Fraction(total, factor) if divides else total * factor
+        total = total.numerator if total.denominator == 1 else total
+    else:
+        assert isinstance(node, syntax.Call)
+        total = ARITHMETIC[node.function](*numbers)
+    return total
+
+
 def check_dice(count: int, sides: int) -> None:
     if count > MAX_DICE or sides > MAX_SIDES:
         cause = _("it rolls %(count)sd%(sides)s, and the most is %(dice)s dice of %(most)s sides")
@@ -175,15 +190,8 @@ class Calculation:
         self.shows |= result.shows
         return result
 
-    def _sum(self, node: syntax.Sum, own: Body) -> Number:
-        total: Number = sum(map(operator.mul, node.signs, self.each(node.operands, own)))
-        return total
-
-    def _product(self, node: syntax.Product, own: Body) -> Number:
-        total: Number = 1
-        for divides, factor in zip(node.divides, self.each(node.operands, own), strict=True):
-            total = Fraction(total, factor) if divides else total * factor
-        return total.numerator if total.denominator == 1 else total
+    def _arithmetic(self, node: syntax.Operation, own: Body) -> Number:
+        return combined(node, self.each(node.operands, own))
 
     def _comparison(self, node: syntax.Comparison, own: Body) -> Number:
         left, right = node.operands
@@ -205,7 +213,7 @@ class Calculation:
     def _call(self, node: syntax.Call, own: Body) -> Number:
         function, operands = node.function, node.operands
         if function in ARITHMETIC:
-            return ARITHMETIC[function](*self.each(operands, own))
+            return self._arithmetic(node, own)
         match function, operands:
             case "if", [test, then, otherwise]:
                 return self.node(then if self.decisive(test, own) else otherwise, own)
@@ -238,7 +246,8 @@ class Calculation:
         return total
 
     def _cast(self, dice: syntax.Dice, own: Body, *, as_sum: bool) -> Cast:
-        count, sides = (math.floor(self.decisive(each, own)) for each in dice.children)
+        count = math.floor(self.decisive(dice.count, own))
+        sides = math.floor(self.decisive(dice.sides, own))
         if count < 1 or sides < 1:
             return Cast()
         check_dice(count, sides)
@@ -256,8 +265,8 @@ class Calculation:
 _BY_KIND: dict[type[Node], Callable[[Calculation, Any, Body], Number]] = {
     syntax.Constant: Calculation._constant,
     syntax.Name: Calculation._name,
-    syntax.Sum: Calculation._sum,
-    syntax.Product: Calculation._product,
+    syntax.Sum: Calculation._arithmetic,
+    syntax.Product: Calculation._arithmetic,
     syntax.Comparison: Calculation._comparison,
     syntax.Call: Calculation._call,
     syntax.Dice: Calculation._dice,

@@ -1,11 +1,20 @@
 """A calculation that keeps its terms, so that a post can show where each number came from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+from typing import TypeGuard
 
 from combat.systems.custom.rules import syntax
 from combat.systems.custom.rules.body import Body
-from combat.systems.custom.rules.calculation import ARITHMETIC, Calculation, NotKnown, Roller
+from combat.systems.custom.rules.calculation import (
+    ARITHMETIC,
+    Calculation,
+    NotKnown,
+    Roller,
+    combined,
+    in_bounds,
+)
 from combat.systems.custom.rules.events import Term, Worked, WorkedKind, exact, number_in
 from combat.systems.custom.rules.ruleset import names_in
 from combat.systems.custom.rules.scene import Result, Scene
@@ -94,31 +103,31 @@ class Explanation(Calculation):
 
     def _add_by_operands(self, formula: Formula, node: Node, sign: int) -> None:
         """Each operand is worked out once, so that its dice are, and then stands in as a number."""
-        operands: list[Term | None] = []
-        edges = [node.start]
-
-        def as_numbers(part: Node) -> Node:
-            if _is_arithmetic(part):
-                assert isinstance(part, syntax.Operation)
-                return replace(part, operands=tuple(map(as_numbers, part.operands)))
-            if isinstance(part, syntax.Constant):
-                return part
-            edges.extend((part.start, part.end))
-            note = self._note(formula, part)
-            operands.append(term := self._worked_out(note, lambda: self.node(part, self.own)))
-            return syntax.Constant(part.start, part.end, number_in(term.amount) if term else 0)
-
-        plain = as_numbers(node)
+        parts = _operands(node)
+        operands = [
+            self._worked_out(self._note(formula, part), partial(self.node, part, self.own))
+            for part in parts
+        ]
         if len(known := tuple(filter(None, operands))) < len(operands):
             return
-        self.total += (amount := sign * self.node(plain, self.own))
-        if amount or self._reads_roll(node) or any(each.faces or each.lumps for each in known):
-            spans = zip(edges[::2], [*edges[1::2], node.end], strict=True)
-            around = tuple(formula.text[start:end] for start, end in spans)
+        amounts = (number_in(each.amount) for each in known)
+        self.total += (amount := sign * self._combined(node, amounts))
+        if amount or any(each.faces or each.lumps for each in known) or self._reads_roll(node):
+            starts = node.start, *(each.end for each in parts)
+            ends = *(each.start for each in parts), node.end
+            around = tuple(formula.text[start:end] for start, end in zip(starts, ends, strict=True))
             label = self.label(formula, node)
             self.terms.append(
                 Term(exact(amount), label, operands=known, around=around, is_taken=sign < 0)
             )
+
+    def _combined(self, node: Node, operands: Iterator[Number]) -> Number:
+        self.scene.work.count_operation()
+        if isinstance(node, syntax.Constant):
+            return in_bounds(node.value)
+        if not _is_arithmetic(node):
+            return next(operands)
+        return in_bounds(combined(node, [self._combined(it, operands) for it in node.operands]))
 
     def _addend(self, label: str, addend: Formula | int, body: Body, sign: int) -> None:
         self._term(
@@ -147,13 +156,22 @@ class Explanation(Calculation):
         return "" if isinstance(node, syntax.Constant | syntax.Dice) else self.label(formula, node)
 
     def _reads_roll(self, node: Node) -> bool:
-        return any(name.key not in self.ruleset.parts for name in names_in(node))
+        if isinstance(node, Name):
+            return node.key not in self.ruleset.parts
+        return any(map(self._reads_roll, node.children))
 
     def _rolls(self, node: Node) -> bool:
         return bool(self.ruleset.most_sides(node))
 
 
-def _is_arithmetic(node: Node) -> bool:
+def _operands(node: Node) -> list[Node]:
+    """What the arithmetic is done on, in the order of the text, but for bare numbers."""
+    if _is_arithmetic(node):
+        return [part for each in node.operands for part in _operands(each)]
+    return [] if isinstance(node, syntax.Constant) else [node]
+
+
+def _is_arithmetic(node: Node) -> TypeGuard[syntax.Operation]:
     if isinstance(node, syntax.Call):
         return node.function in ARITHMETIC and node.function != "not"
     return isinstance(node, syntax.Sum | syntax.Product)

@@ -26,12 +26,12 @@ _NAME = re.compile(r"[^\W\d_](?:[^\W_]|[ -])*")
 word_key = lru_cache(maxsize=4096)(search_key)
 
 
-@lru_cache(maxsize=4096)
 def spelt(name: str) -> str:
     """As a formula writes it."""
     return name.replace(" ", "_").replace("-", "_")
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """A name as a formula writes it, without the differences that never matter."""
     return spelt(search_key(name))

@@ -151,6 +151,18 @@ class Ruleset:
             found[purpose] = max(found.get(purpose, 0), sides)
         return found
 
+    @cached_property
+    def dice_in(self) -> Mapping[str, Formula]:
+        """By its text: each roll's formula, less the terms that have no dice."""
+        found = {}
+        for formula in (roll.formula for roll in self._rolls):
+            tree = formula.tree
+            terms = tree.operands if isinstance(tree, syntax.Sum) else (tree,)
+            kept = tuple(filter(self.most_sides, terms))
+            added = syntax.Sum(tree.start, tree.end, kept, (1,) * len(kept))
+            found[formula.text] = Formula(formula.text, added)
+        return found
+
     def purpose(self, name: str) -> str:
         """A roll's name as the file first writes it."""
         return self._spellings.get(name_key(name), name)

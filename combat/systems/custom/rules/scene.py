@@ -34,8 +34,8 @@ class Work:
             cause = _("One round can take at most %(limit)s operations to work out.")
             raise Refusal(cause % {"limit": MAX_ROUND_WORK})
 
-    def count_step(self) -> None:
-        self.steps += 1
+    def count_step(self, count: int = 1) -> None:
+        self.steps += count
         if self.steps > MAX_ROUND_STEPS:
             raise Refusal(_("One round has at most %(limit)s steps.") % {"limit": MAX_ROUND_STEPS})
 
