@@ -37,6 +37,7 @@ class Page(HTMLParser):
         self.dice: dict[str, int] = {}
         self.assets: set[str] = set()
         self.fetches: list[dict[str, str]] = []
+        self.told: list[str] = []
         self._in_form = False
         self._control = ""
         self.feed(html)
@@ -50,6 +51,8 @@ class Page(HTMLParser):
             self.assets.add(given.get("src") or given.get("href", ""))
         elif "hx-get" in given:
             self.fetches.append(given)
+        elif "data-told" in given:
+            self.told.append(given["id"])
         elif tag == "form":
             self._in_form = given.get("id") == "round"
         elif self._in_form:

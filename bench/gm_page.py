@@ -21,6 +21,7 @@ class GmPage:
 
     def open(self) -> Answer:
         self.shown = self.browser.open(self.url)
+        self.told = self.shown.page.told
         return self.shown
 
     def preview(self) -> Answer:
@@ -84,5 +85,6 @@ class GmPage:
         """One step, as the page's queue sends it."""
         self.steps += 1
         context = {name: self.shown.page.fields[name] for name in ("version", "round", "layout")}
-        step = {"step": f"{self.sender}-{self.steps}"}
+        step = {"step": f"{self.sender}-{self.steps}", "told": " ".join(self.told)}
         self.shown = self.browser.submit(fields | context | step | own)
+        self.told = self.shown.page.told or self.told

@@ -1,6 +1,6 @@
 """Rounds and rolls as the pages draw them. Veiled, they hold no number of a hidden fighter."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
@@ -61,6 +61,8 @@ class Telling:
 class LogEntry:
     stamp: Hashable  # all that the telling depends on
     tell: Callable[[], Telling]
+    key: str  # of the telling in a page
+    is_on_page: bool  # so an answer leaves the telling out
     number: int
     fingerprint: str
     posted: bool
@@ -93,13 +95,16 @@ class ShownRoll:
     created_at: datetime
 
 
-def entry(stored: Round, *, for_gm: bool) -> LogEntry:
-    encounter = stored.encounter
+def entry(stored: Round, *, for_gm: bool, told: Collection[str] = ()) -> LogEntry:
+    """`told` are the keys of the entries that the page has already."""
+    encounter, key = stored.encounter, f"told-{stored.pk}-{stored.name}"
     veiled = frozenset() if for_gm else encounter.hidden
     reader = encounter.game_system.stamp, get_language(), veiled
     return LogEntry(
         stamp=(encounter.public_id, stored.pk, stored.fingerprint, reader),
         tell=partial(_telling, stored, veiled),
+        key=key,
+        is_on_page=key in told,
         number=stored.number,
         fingerprint=shown(stored.fingerprint),
         posted=stored.posted,

@@ -95,11 +95,12 @@ def page_context(request: HttpRequest, preview: RoundPreview) -> dict[str, Any]:
     encounter = preview.encounter
     recent = recent_rounds(encounter, ROUNDS_SHOWN)
     form = form_context(request, preview, recent)
+    told = request.POST.get("told", "").split() if "step" in request.POST else ()
     tiles = [] if form["sides"] else fighter_statuses(encounter, preview.opening, for_gm=True)
     return form | {
         "fighter_statuses": tiles,
         "house_rules": encounter.house_rules,
-        "log": [entry(stored, for_gm=True) for stored in recent.latest],
+        "log": [entry(stored, for_gm=True, told=told) for stored in recent.latest],
         "is_long_ago": timezone.now() - encounter.moved_at > RECAP_AFTER,
         "has_earlier": encounter.round_count > ROUNDS_SHOWN,
         "ending": phrases.plain(phrases.verdict(encounter.current)),

@@ -52,7 +52,9 @@
   function request(step) {
     const echoed = step.context.round === held.round ? held.fields : {};
     const fields = step.action ? step.fields : { ...echoed, ...step.fields };
-    const own = { action: step.action, drawn: JSON.stringify(step.drawn) };
+    // Read at each sending. Nothing else is drawn until this step is answered.
+    const told = [...document.querySelectorAll("[data-told]")].map(({ id }) => id).join(" ");
+    const own = { action: step.action, drawn: JSON.stringify(step.drawn), told };
     return {
       url: form().getAttribute("action"),
       headers: { "HX-Request": "true", "X-CSRFToken": token() },

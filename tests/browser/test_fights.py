@@ -138,3 +138,19 @@ def test_a_duellists_two_points_are_two_taps_wherever_they_were(phone, fight):
     assert points_after("strength", "strength") == ["2", "", ""]
     assert points_after("agility", "reaction") == ["", "1", "1"]
     assert points_after("reaction", "reaction") == ["", "", ""]
+
+
+def test_the_log_that_answers_have_built_is_that_of_a_fresh_page(phone, fight):
+    """An answer leaves out the rounds that the page has, and the oldest of five drops off."""
+    for _round in range(5):
+        GmPage(client_of(fight.forum.memberships.get().user), fight).resolve(MISS)
+    phone.reload()
+    phone.locator("#commit").tap()
+    phone.locator(".log h3", has_text="6").wait_for()
+    phone.wait_for_timeout(PAUSE_MS)
+    phone.locator("#offer-result [data-copy]").tap()
+    expect(phone.locator("#offer-result > h2")).to_contain_text("2")
+    all_saved(phone)
+    built = phone.locator(".log").inner_text()
+    phone.reload()
+    assert built == phone.locator(".log").inner_text()

@@ -1,5 +1,6 @@
 """How much work the encounter page's requests take, counted and not timed."""
 
+import re
 from contextlib import contextmanager
 from unittest import mock
 
@@ -77,3 +78,11 @@ def test_an_answer_leaves_out_what_the_page_keeps(gm_page, tab):
     for kept in ("csrfmiddlewaretoken", "data-offline"):
         assert kept in page
         assert kept not in answer
+
+
+def test_an_answer_leaves_out_the_rounds_that_the_page_has_in_its_log(gm_page, tab):
+    keys = re.findall(r'id="(told-[^"]+)"', gm_page.reload().text)
+    answer = tab.send(tab.step(dice(f2_reaction=1), "roll_resolve") | {"told": " ".join(keys)}).text
+    assert re.findall(r'<div id="([^"]+)" data-kept data-told></div>', answer) == keys
+    assert answer.count("entry-outcome") == 1
+    assert gm_page.reload().text.count("entry-outcome") == 3
