@@ -121,6 +121,7 @@ LANGUAGES = [("ru", "Русский"), ("en", "English")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 LOCALE_PATHS = [environment.ASSETS / "locale"]
+FORMAT_MODULE_PATH = "forumfight.formats"
 TIME_ZONE = "UTC"
 
 # Files

@@ -9,6 +9,7 @@ from combat.services.aftermath import aftermath_enact, aftermath_forms
 from combat.views.lookup import gm_context, locked_for, managed_encounter
 from forums.errors import Refusal, Stale
 from forums.http import SignedInRequest, posted
+from forums.markup.lists import listed_text
 
 
 @require_http_methods(["GET", "POST"])
@@ -30,4 +31,9 @@ def aftermath(request: SignedInRequest, fight_id: str) -> HttpResponse:
         else:
             messages.success(request, _("The outcome is on the sheets."))
             return redirect(encounter.gm_url)
-    return render(request, "combat/aftermath.html", gm_context(encounter, forms=forms.values()))
+    shown = [
+        form for form in forms.values() if form.fields or form.changes() or form.partly_counted
+    ]
+    untouched = listed_text(form.character.name for form in forms.values() if form not in shown)
+    context = gm_context(encounter, forms=shown, untouched=untouched)
+    return render(request, "combat/aftermath.html", context)

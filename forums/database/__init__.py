@@ -1,1 +1,1 @@
-"""What the ORM lacks: prepared queries, a snapshot to read, and long writes in short turns."""
+"""What the ORM lacks: prepared queries, a snapshot to read, long writes in short turns, search."""

@@ -1,6 +1,12 @@
 // Signing in again replaces the token, so every script reads it from the cookie at the last moment.
 const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
 
+// A quota or a suspension is explained at the top of the page, and a phone has no room for it twice.
+const unlessSaid = (refusal) =>
+  refusal && refusal === document.getElementById("barred")?.textContent
+    ? document.getElementById("trouble").dataset.barred
+    : refusal;
+
 // When the network, the sign-in or the server fails, say so and leave the page as it was typed.
 (() => {
   const CHECK_TIMEOUT = 15000;
@@ -35,7 +41,7 @@ const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
     if (xhr.status === 401) return words.signedOut;
     if (xhr.status === 413) return words.tooLarge;
     const ours = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-    return (ours && xhr.responseText) || words.failed;
+    return (ours && unlessSaid(xhr.responseText)) || words.failed;
   }
 
   document.addEventListener("htmx:configRequest", ({ detail }) => {

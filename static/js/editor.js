@@ -162,7 +162,7 @@
   function explain({ status, text }) {
     if (status === 401) return words.signedOut;
     if (status === 413) return words.tooLarge;
-    if (text || StepQueue.HOPELESS.has(status)) return text || words.failed;
+    if (text || StepQueue.HOPELESS.has(status)) return unlessSaid(text) || words.failed;
     return queue.isKept ? words.offline : words.unkept;
   }
 

@@ -231,7 +231,7 @@
   function explain({ status, text }) {
     if (status === 401) return words.signedOut;
     if (status === 413) return words.tooLarge;
-    if (text || StepQueue.HOPELESS.has(status)) return text || words.failed;
+    if (text || StepQueue.HOPELESS.has(status)) return unlessSaid(text) || words.failed;
     if (!queue.isKept) return words.unkept;
     return queue.steps.some(isOnTheRound) ? words.waiting : words.offline;
   }
@@ -247,7 +247,8 @@
     const state = trouble ? "trouble" : queue.isUnsaved ? "saving" : isHolding ? "held" : "saved";
     const text = trouble ? explain(trouble) : words[state];
     const [line, signIn, callOff] = byId("saving").children;
-    if (line.textContent !== text) line.textContent = text === refusal.text ? "" : text;
+    const shown = text === refusal.text ? "" : text;
+    if (line.textContent !== shown) line.textContent = shown;
     signIn.hidden = trouble?.status !== 401;
     callOff.hidden = !(trouble && queue.steps.some(isOnTheRound));
     byId("saving").dataset.state = state;

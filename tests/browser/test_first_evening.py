@@ -45,3 +45,12 @@ def test_the_first_round_is_five_screens_and_seven_taps_away(phone, system):
     assert "[b]Цапля[/b] — " in post
     assert (len(screens), len(taps)) == (5, 7)
     assert not Character.objects.exists()
+
+
+def test_an_empty_page_covers_none_of_its_buttons(desktop, sign_in, gm, forum):
+    sign_in(desktop, gm)
+    desktop.goto(forum.get_absolute_url())
+
+    desktop.get_by_role("link", name="Новый персонаж").click()
+
+    expect(desktop.get_by_role("heading", name="Новый персонаж")).to_be_visible()

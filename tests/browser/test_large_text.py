@@ -7,6 +7,15 @@ from combat.models import Encounter
 from combat.services.players import player_link_issue
 from tests.operations.sagas import make_saga
 
+SPOILT_WORDS = r"""links => links.flatMap(({ lastChild: text }) =>
+  [...text.data.matchAll(/\S+/g)].filter(({ 0: word, index }) => {
+    const range = new Range();
+    range.setStart(text, index);
+    range.setEnd(text, index + word.length);
+    const boxes = [...range.getClientRects()];
+    return boxes.length > 1 || boxes.some(({ left, right }) => left < 0 || right > 360);
+  }).map(([word]) => word))"""
+
 
 def test_pages_fit_the_screen_and_save_stays_in_reach(phone, sign_in, gm):
     forum = make_saga("shinobi", gm)
@@ -31,3 +40,15 @@ def test_pages_fit_the_screen_and_save_stays_in_reach(phone, sign_in, gm):
                 phone.locator(".live").evaluate("bar => bar.scrollIntoView({block: 'end'})")
                 expect(phone.locator(".live .btn-primary")).to_be_in_viewport(ratio=0.99)
     assert wide == []
+
+
+def test_the_navigation_breaks_no_word_and_stays_on_the_screen(phone, sign_in, gm, forum):
+    sign_in(phone, gm)
+    browser = phone.context.new_cdp_session(phone)
+    for size in (16, 24, 32):
+        browser.send("Page.setFontSizes", {"fontSizes": {"standard": size, "fixed": size}})
+        phone.goto(forum.get_absolute_url())
+        phone.locator(".tabs summary").tap()
+
+        assert phone.locator(".tabs a:visible").count() == 11
+        assert phone.locator(".site-header a, .tabs a").evaluate_all(SPOILT_WORDS) == []

@@ -51,7 +51,7 @@ def test_a_searched_lineup_comes_back_after_back_and_can_replace_its_fight(
     phone.get_by_role("radio", name="Сторона 2").tap()
     wolf.tap()
     phone.get_by_role("radio", name="Сторона 3").tap()
-    phone.get_by_role("button", name="Придумать на ходу").last.tap()
+    phone.get_by_role("button", name="Боец без анкеты").last.tap()
     phone.keyboard.type("Леший")
     start.tap()
     phone.wait_for_url("**/gm/")

@@ -84,7 +84,7 @@ def test_a_visitor_cannot_set_off_the_same_work_twice(client, forum, monkeypatch
 def test_progress_is_shown_before_a_simulation_starts(gm_client, forum):
     url = reverse("combat:odds", args=[stored(forum, document("duel", {}, {}, {})).public_id])
 
-    assert "Working it out: 0 of 1" in gm_client.get(url, headers={"HX-Request": "true"}).text
+    assert "Working it out…" in gm_client.get(url, headers={"HX-Request": "true"}).text
 
 
 def test_a_fight_too_large_is_tried_only_once(gm_client, forum, monkeypatch):
@@ -100,7 +100,7 @@ def test_long_work_waits_its_turn_and_quick_work_does_not(gm_client, forum):
     group, pair = (stored(forum, document("duel", *[{}] * size)) for size in (3, 2))
 
     with cache.long_work():
-        assert "Working it out: 0 of 1" in fragment(gm_client, group).text
+        assert "Working it out…" in fragment(gm_client, group).text
         assert "49%" in fragment(gm_client, pair).text
 
 
