@@ -116,7 +116,10 @@ def database(folder: Path) -> dict[str, Any]:
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,
                 # Under WAL, only FULL makes a commit survive a power cut.
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+                # Each thread has a cache, in KB here, which any other thread's write empties.
+                "init_command": (
+                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-512"
+                ),
             },
         }
     # The message never repeats the value, which holds a password.
