@@ -14,7 +14,7 @@ from combat.rules.events import COMMON_EVENTS, Agreed, Event, Joined
 from combat.rules.orders import FreeRoll
 from combat.rules.resolver import BaseRoundResolver, OrdersT, SetupT
 from combat.rules.rulings import apply_ruling
-from combat.rules.state import FighterT, State, dump_endings, load_endings
+from combat.rules.state import FighterT, State, dump_endings
 from forums.errors import Refusal, refusals_at
 from forums.limits import MAX_FIGHTERS, MAX_ROUNDS, MAX_SIDES
 from forums.phrases import Phrase, gettext_lazy, pgettext_lazy
@@ -222,13 +222,6 @@ class BaseReferee(ABC, Generic[SetupT, FighterT, OrdersT]):
         fighter = load(self.fighter_type, stored)
         sheet = fighter.sheet.under(self.vocabulary)
         return fighter if sheet is fighter.sheet else replace(fighter, sheet=sheet)
-
-    def load_state(self, stored: Json) -> State[FighterT]:
-        return State(
-            rounds=stored["rounds"],
-            fighters=tuple(map(self.load_fighter, stored["fighters"])),
-            **load_endings(stored),
-        )
 
     def load_events(self, stored: Iterable[tuple[str, Json]]) -> tuple[Event, ...]:
         known: tuple[type[Event], ...] = (*COMMON_EVENTS, *self.EVENTS)

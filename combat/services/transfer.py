@@ -58,11 +58,6 @@ class _FileRoll(NamedTuple):
         return Die(self.fighter, self.purpose, self.index, self.sides)
 
 
-def fight_document(encounter: Encounter) -> Json:
-    document: Json = json.loads("".join(fight_text(encounter)))
-    return document
-
-
 def fight_text(encounter: Encounter, *, about: Json | None = None) -> Iterator[str]:
     """The fight file, a round at a time."""
     logged = bytearray(encounter.rolls.count() + 1)

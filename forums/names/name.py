@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from forums.names.grammar import CASES, Case, Gender
 from forums.names.phrases import declined
-from forums.records import Json, Label, Record, Remark, dump
+from forums.records import Label, Record, Remark
 from forums.text import search_key
 
 Corrections = Mapping[Label, Mapping[Case, Remark]]
@@ -37,13 +37,6 @@ class Name(Record):
     def pick(self, masculine: str, feminine: str, neuter: str | None = None) -> str | None:
         """The word that agrees with the name, or None if there is none."""
         return {"m": masculine, "f": feminine, "n": neuter}.get(self.gender)
-
-    def spelt_out(self) -> "Name":
-        corrected = {
-            self.form(short=short): {case: self.form(case, short=short) for case in CASES}
-            for short in (False, True)
-        }
-        return replace(self, corrected=corrected if self.gender else {})
 
     @property
     def aliases(self) -> tuple[str, ...]:
@@ -98,14 +91,6 @@ class Names:
     def of(self, fighter: str, label: str) -> Name:
         """`label` is the spelling, for a fighter of whom nothing else is known."""
         return next((name for key, name in self.known if key == fighter), None) or Name(label)
-
-    def to_json(self) -> Json:
-        """With every form spelt out, so that no later correction or rule can change one."""
-        return {fighter: dump(name.spelt_out(), brief=True) for fighter, name in self.known}
-
-    @classmethod
-    def from_json(cls, stored: Json) -> "Names":
-        return cls(tuple((fighter, Name(**name)) for fighter, name in stored.items()))
 
 
 NO_NAMES = Names()

@@ -63,12 +63,6 @@ def invitation_accept(*, invitation: Invitation, user: User) -> None:
         Invitation.objects.filter(forum=None).delete()
 
 
-def user_create(*, username: str, password: str, invitation: Invitation | None) -> User:
-    user = user_unsaved(username=username, password=password)
-    user_register(user=user, invitation=invitation)
-    return user
-
-
 def user_unsaved(*, username: str, password: str) -> User:
     """Hashing is slow on purpose, so it is done before taking any lock."""
     user = User(username=username)

@@ -80,7 +80,7 @@ register.filter(routes_used)
 
 @register.simple_tag(takes_context=True)
 def forum_tabs(context: template.Context, forum: Forum, is_gm: bool) -> dict[str, list[Tab]]:
-    routes = [route for route in (GM_TABS if is_gm else VISITOR_TABS) if route in LABELS]
+    routes = GM_TABS if is_gm else VISITOR_TABS
     urls = {route: reverse(route, args=[forum.public_id]) for route in routes}
     unused = {pastime.route for pastime in PASTIMES} - set(routes_used(forum))
     left_out = unused | ({"forums:pastimes"} if not unused else set())

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from combat.rules.fight_file import read_document, replay
+from combat.services.transfer import fight_text
 from combat.systems.base import referees
 
 SYSTEMS = ("duel", "wolves", "shinobi")
@@ -82,3 +83,8 @@ def blow(face=100, damage="3", *, stat=None, **more):
     """A shinobi round in which only `a` attacks."""
     turns = [turn("a", attack("b", damage=damage, stat=stat)), turn("b")]
     return {"turns": turns, "dice": {"a": {"attack": [face]}}, **more}
+
+
+def fight_document(encounter):
+    """A stored fight's file, parsed."""
+    return json.loads("".join(fight_text(encounter)))

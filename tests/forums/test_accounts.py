@@ -10,7 +10,7 @@ from django.utils import timezone
 from forums.accounts import sign_in_limits, throttle
 from forums.errors import Refusal
 from forums.models import Invitation, Throttle, User
-from forums.services.accounts import invitation_create, user_create, user_reset_path
+from forums.services.accounts import invitation_create, user_register, user_reset_path, user_unsaved
 from forums.views.joining import SIGN_UPS_AN_HOUR
 from tests.conftest import client_of
 from tests.factories.forums import PASSWORD, UserFactory
@@ -60,10 +60,11 @@ def test_an_expired_link_makes_no_account(client):
 def test_of_two_people_with_one_link_the_second_gets_no_account():
     invitation_create(forum=None)
     invitation = Invitation.objects.get()
-    user_create(username="First", password=PASSWORD, invitation=invitation)
+    first, second = (user_unsaved(username=it, password=PASSWORD) for it in ("First", "Second"))
+    user_register(user=first, invitation=invitation)
 
     with pytest.raises(Refusal, match="just been used"):
-        user_create(username="Second", password=PASSWORD, invitation=invitation)
+        user_register(user=second, invitation=invitation)
     assert User.objects.count() == 1
 
 

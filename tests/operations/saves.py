@@ -11,11 +11,11 @@ from characters.sheets.portraits import picture_bytes
 from combat.models import Correction, Declaration, Encounter, Participant, PlayerLink
 from combat.services.drafts import draft_of, draft_save, draft_type
 from combat.services.encounters import Entrant, encounter_create
-from combat.services.transfer import fight_document
 from combat.systems.custom.editor.drafts import system_draft_of
 from forums.services.accounts import invitation_create
 from forums.services.recovery import recovery_codes_make
 from forums.services.team import membership_end
+from tests.combat.helpers import fight_document
 from tests.combat.systems.custom.files import definition
 from tests.factories.drafts import put_draft
 from tests.factories.forums import PASSWORD, ForumFactory, MembershipFactory

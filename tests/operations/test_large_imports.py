@@ -15,7 +15,7 @@ from characters.rules.moves import MAX_EFFECTS
 from combat.models import Encounter, Roll, Round
 from combat.rules.fight_file import MAX_DEPTH, read_document, replay
 from combat.rules.packed import Packed
-from combat.services.transfer import encounter_import, fight_document
+from combat.services.transfer import encounter_import
 from combat.systems.base import referees
 from forumfight.archive.importing import AlreadyHere, forum_import
 from forums.errors import Refusal
@@ -23,6 +23,7 @@ from forums.limits import MAX_FIGHTERS
 from forums.models import Forum, Staging
 from forums.services.staging import forum_stage
 from tests.combat.gm_page import GmPage
+from tests.combat.helpers import fight_document
 from tests.factories.characters import CharacterFactory, EntryFactory
 from tests.factories.combat import make_fight, make_fight_of_characters
 from tests.factories.forums import ForumFactory

@@ -3,9 +3,10 @@
 import pytest
 
 from combat.rules.fight_file import replay
-from combat.services.transfer import encounter_import, fight_document
+from combat.services.transfer import encounter_import
 from combat.systems.base import referees
 from tests.combat.gm_page import HIT, Tab, dice
+from tests.combat.helpers import fight_document
 from tests.combat.views.test_last_word import NEWCOMER
 from tests.factories.combat import BANDIT, ONIWA, REED, RYUGA
 

@@ -13,11 +13,11 @@ from combat.services import rolling_out
 from combat.services.drafts import draft_of
 from combat.services.locking import locked
 from combat.services.rounds import round_undo
-from combat.services.transfer import fight_document
 from combat.systems.base import referees
 from combat.views import download
 from forums.quotas import lanes
 from tests.combat.gm_page import MISS, Page, Tab
+from tests.combat.helpers import fight_document
 
 TOUGH = {"strength": 2, "agility": 2, "reaction": 2, "traits": [{"name": "Hide", "health": 9999}]}
 A_BROWSER = {"Accept": "text/html,*/*"}

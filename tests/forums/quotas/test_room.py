@@ -10,13 +10,13 @@ from django.urls import reverse
 
 from characters.models import Character
 from combat.models import Encounter
-from combat.services.transfer import fight_document
 from forumfight.archive.importing import forum_import
 from forumfight.housekeeping import keep_house
 from forums.errors import Barred
 from forums.models import Forum, ServerSettings, User
 from forums.quotas.quota import FOR_ACCOUNTS, MEGABYTE
 from forums.quotas.storage import size_of, tables
+from tests.combat.helpers import fight_document
 from tests.factories.characters import CharacterFactory
 from tests.factories.forums import ForumFactory, MembershipFactory, UserFactory
 from tests.operations.archives import exported

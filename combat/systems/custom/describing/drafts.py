@@ -2,7 +2,6 @@
 
     words = DraftWords(draft)
     words.sentence(("actions", 0, "steps", 2))      # "The target loses 2 health."
-    words.ranges(("actions", 0, "steps", 1))        # ["1–5", "6", "otherwise"]
 
 Whatever cannot be read yet is an empty string.
 """
@@ -12,7 +11,6 @@ from contextlib import suppress
 from typing import Any, cast
 
 from combat.systems.custom.describing.context import Context, Names, fractional, with_dice
-from combat.systems.custom.describing.formulas import as_clause, in_words
 from combat.systems.custom.describing.ranges import ranges_of
 from combat.systems.custom.describing.sentences import sentence
 from combat.systems.custom.rules import definition as d
@@ -43,18 +41,6 @@ class DraftWords:
         """Of the step at `path`, or of `step` if it stood there."""
         read = _step(found_at(self.draft, path) if step is None else step)
         return sentence(read, self._context(path)) if read else ""
-
-    def ranges(self, path: Path) -> list[str]:
-        """One for each row of the table at `path`. They stop at a row that cannot be read."""
-        table = self._step_at(path)
-        read = ranges_of(table, self._context(path)) if isinstance(table, d.Table) else []
-        rows = _list(found_at(self.draft, (*path, "table")))
-        return [row.label for row in read] + [""] * (len(rows) - len(read))
-
-    def formula(self, text: object, *, is_test: bool = False) -> str:
-        """One that stands outside any step. A test is worded to follow "if"."""
-        formula, tell = _formula(text), as_clause if is_test else in_words
-        return tell(formula, Context(self.names)) if formula else ""
 
     def _step_at(self, path: Path) -> d.Step | None:
         """Every step in a table's rows asks for the table."""

@@ -8,12 +8,13 @@ from combat.rules.fight_file import replay
 from combat.services.aftermath import aftermath_take_back
 from combat.services.drafts import draft_of
 from combat.services.rolling_out import fight_roll_out
-from combat.services.transfer import encounter_import, fight_document
+from combat.services.transfer import encounter_import
 from combat.systems.base import referees
 from combat.systems.custom.publishing.moving import Move, forum_move
 from forumfight.archive.importing import forum_import
 from forums.errors import Stale
 from forums.models import Forum
+from tests.combat.helpers import fight_document
 from tests.combat.systems.custom.sheets import (
     apply_outcome,
     fresh,

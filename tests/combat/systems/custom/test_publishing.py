@@ -6,7 +6,6 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from combat.services.drafts import draft_of
-from combat.services.transfer import fight_document
 from combat.systems.custom.editor.drafts import (
     system_draft_definition,
     system_draft_exists,
@@ -16,6 +15,7 @@ from combat.systems.custom.publishing.archived_drafts import check_outline
 from combat.systems.custom.publishing.files import read_system
 from forumfight.archive.importing import forum_import
 from forums.errors import Refusal
+from tests.combat.helpers import fight_document
 from tests.combat.systems.custom.files import NAMES, definition
 from tests.combat.systems.custom.sheets import (
     apply_outcome,

@@ -7,9 +7,10 @@ import random
 import pytest
 
 from combat.drafting.questions import Questionnaire
+from combat.models.stored_states import StoredStates
 from combat.narration import phrases
 from combat.odds.dice import SeededDice
-from combat.rules.referee import dump_events, dump_state
+from combat.rules.referee import dump_events
 from combat.systems.base import referee_of, system_behind
 from forums.errors import Refusal
 from tests.combat.helpers import fight_file
@@ -25,6 +26,7 @@ def play_through(rules, chance, rounds=6):
     del setup["rounds"]
     referee = referee_of(setup)
     fights, state = system_behind(referee).fights, referee.start()
+    states = StoredStates(referee, setup, ())
     while not state.is_over and state.rounds < rounds:
         fights.ask(table := Questionnaire(state, {}))
         answers = {
@@ -37,7 +39,7 @@ def play_through(rules, chance, rounds=6):
         outcome = referee.resolve(state, orders, SeededDice(chance.randrange(10**6)))
         state, stored = outcome.state, json.dumps(dump_events(outcome.events))
         assert referee.load_events(json.loads(stored)) == outcome.events
-        assert referee.load_state(json.loads(json.dumps(dump_state(state)))) == state
+        assert states.load(json.loads(json.dumps(states.dump(state)))) == state
         for fighter in state.fighters:
             assert all(each.minimum <= each.left <= each.maximum for each in fighter.levels)
         for narrator in (fights.narrator(state, veiled=veiled) for veiled in (True, False)):

@@ -4,7 +4,10 @@ import re
 import pytest
 from django.utils import translation
 
+from combat.systems.custom.describing.context import Context, names_of
 from combat.systems.custom.describing.drafts import DraftWords
+from combat.systems.custom.describing.formulas import in_words
+from combat.systems.custom.describing.ranges import ranges_of
 from combat.systems.custom.rules.build import Build, scene_of
 from combat.systems.custom.rules.calculation import number_of
 from combat.systems.custom.rules.parser import parse
@@ -20,6 +23,7 @@ PARTS = {
     ],
     "conditions": [{"name": "яд"}],
 }
+KNOWN = names_of(ruleset_of(system(**PARTS)))
 STEPS = ("actions", 0, "steps")
 
 
@@ -28,8 +32,22 @@ def last(*steps, **parts):
 
 
 def ranges(roll, *rows):
-    draft = system({"roll": "x", "formula": roll}, {"on": "x", "table": list(rows)}, **PARTS)
-    return DraftWords(draft).ranges((*STEPS, 1))
+    rules = system({"roll": "x", "formula": roll}, {"on": "x", "table": list(rows)}, **PARTS)
+    return [taken.label for taken in rolled_ranges(*first_action(rules))]
+
+
+def first_action(rules):
+    ruleset = ruleset_of(rules)
+    return ruleset.definition.actions[0].steps, Context.of_action(names_of(ruleset), "enemy")
+
+
+def rolled_ranges(steps, context):
+    """Of steps that begin with a roll and its table."""
+    return ranges_of(steps[1], context.after(steps[0]))
+
+
+def worded(formula):
+    return in_words(parse(formula), Context(KNOWN))
 
 
 @pytest.mark.parametrize(
@@ -94,7 +112,7 @@ def test_a_fighter_alone_is_neither_actor_nor_target():
     ],
 )
 def test_a_formula_keeps_its_meaning_in_words(formula, told):
-    assert DraftWords(system(**PARTS)).formula(formula) == told
+    assert worded(formula) == told
 
 
 @pytest.mark.parametrize(
@@ -115,7 +133,7 @@ def test_a_row_takes_what_earlier_rows_left(roll, rows, told):
 
 
 def test_arithmetic_in_words_works_out_as_it_was_written():
-    chance, words = random.Random(0), DraftWords(system())
+    chance = random.Random(0)
 
     def arithmetic(depth):
         if not depth:
@@ -129,7 +147,7 @@ def test_arithmetic_in_words_works_out_as_it_was_written():
     scene = scene_of(Build(), ruleset_of(system()))
     for _formula in range(200):
         written = arithmetic(2)
-        assert number_of(parse(words.formula(written)), scene) == number_of(parse(written), scene)
+        assert number_of(parse(worded(written)), scene) == number_of(parse(written), scene)
 
 
 def test_every_face_is_listed_in_the_row_that_a_fight_takes():
@@ -156,8 +174,9 @@ def test_every_face_is_listed_in_the_row_that_a_fight_takes():
 
 
 def test_an_inner_table_knows_the_row_that_it_is_in():
-    words = DraftWords(definition("accuracy-and-power"))
-    assert words.ranges((*STEPS, 1, "table", 1, "then", 1)) == ["4", "5", "6"]
+    steps, context = first_action(definition("accuracy-and-power"))
+    inner = rolled_ranges(steps[1].table[1].then, rolled_ranges(steps, context)[1].context)
+    assert [taken.label for taken in inner] == ["4", "5", "6"]
 
 
 def test_a_draft_may_be_unsound_elsewhere():
@@ -166,7 +185,9 @@ def test_a_draft_may_be_unsound_elsewhere():
         "The target goes out of the fight: “fled”."
     )
     assert last(broken) == last({}) == last("?") == ""
-    assert ranges("1d6", {"to": 2, "then": [broken]}, {"to": "("}, {}) == ["1–2", "", ""]
+    rows = [{"to": 2, "then": [broken]}, {"to": "("}, {"then": [{"out": "fled"}]}]
+    words = DraftWords(system({"roll": "x", "formula": "1d6"}, {"on": "x", "table": rows}))
+    assert words.sentence((*STEPS, 1, "table", 2, "then", 0)) == last({"out": "fled"})
 
 
 @pytest.mark.parametrize("name", NAMES)
