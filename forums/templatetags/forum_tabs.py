@@ -66,6 +66,7 @@ PAGE_TABS = {
     "characters:beast": "characters:catalogue",
     "characters:relink": "characters:applications",
     "characters:review": "characters:applications",
+    "combat:player_link": "characters:roster",
 }
 
 

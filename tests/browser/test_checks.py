@@ -73,5 +73,5 @@ def test_nothing_is_clipped_or_wrapped_while_choosing_and_typing(phone, hunt):
     phone.get_by_role("button", name="Кубики с форума").tap()
     expect(phone.locator(".die-input")).to_have_count(2)
     phone.wait_for_load_state()
-    record, roll = (each.bounding_box() for each in phone.locator(".check-bar .btn").all())
+    record, roll = (each.bounding_box() for each in phone.locator(".save-bar .btn").all())
     assert record["y"] == roll["y"]

@@ -273,7 +273,7 @@ def test_a_copy_made_offline_counts_as_posted_and_can_be_taken_back(phone, open_
     line.mend()
     expect(phone.locator("#offer-result .chip-good")).to_be_visible()
     assert fight.log.get().posted
-    phone.get_by_role("button", name="Поста на форуме нет").tap()
+    phone.get_by_role("button", name="Снять отметку").tap()
     expect(phone.locator("#offer-result .chip-good")).to_have_count(0)
     assert not fight.log.get().posted
 
@@ -286,7 +286,7 @@ def test_copying_on_a_posts_own_page_counts_too(phone, open_fight, gm_client, pa
     tap(phone, "[data-copy]")
     expect(phone.locator("#mark .chip-good")).to_be_visible()
     assert fight.log.get().posted
-    phone.get_by_role("button", name="Поста на форуме нет").tap()
+    phone.get_by_role("button", name="Снять отметку").tap()
     phone.wait_for_url(f"**{fight.gm_url}")
     assert not fight.log.get().posted
 
