@@ -9,7 +9,7 @@ from forumfight.environment import ASSETS
 
 # A pattern that was turned down, and what is written instead.
 RUSSIAN = {
-    r"(?<![а-яё])к\d": "d20",
+    r"(?<![а-яё])к\d|^к$": "d20",
     r"\bформулиров": "фраза",
     r"\bкаталог": "справочник",
     r"\bтитул": "звание",

@@ -31,16 +31,13 @@ class Writer:
     bonus: str  # a formula, or empty
     pool: str
 
-    def die(self, sides: int) -> str:
-        return f"1{pgettext('letter of a die', 'd')}{sides}"
-
     def stage(self, name: str, formula: str, *rows: Json) -> list[Json]:
         """A roll, and the table of its outcomes."""
         name = self.surroundings.free_name(name)
         return [{"roll": name, "formula": formula}, {"on": spelt(name), "table": list(rows)}]
 
     def d20(self, name: str, *rows: Json) -> list[Json]:
-        return self.stage(name, " + ".join(filter(None, (self.die(20), self.bonus))), *rows)
+        return self.stage(name, " + ".join(filter(None, ("1d20", self.bonus))), *rows)
 
     def gain(self, amount: int) -> list[Json]:
         return [{"gain": self.pool, "amount": str(amount)}]
@@ -125,7 +122,7 @@ def _against(it: Writer) -> list[Json]:
     bonus, modifier, needed = map(it.surroundings.name_of, (STAT_BONUS, MODIFIER, DIFFICULTY))
     return it.stage(
         pgettext("name of a roll", "roll"),
-        f"{it.die(20)} + {bonus} + {modifier}",
+        f"1d20 + {bonus} + {modifier}",
         _row(f"{needed}..", pgettext("outcome", "success"), ""),
         _row("..", pgettext("outcome", "failure"), ""),
     )
@@ -139,7 +136,7 @@ def _table(it: Writer) -> list[Json]:
     ambush = _("%(name)s sees the trap too late!\n%(name)s walks into an ambush!")
     return it.stage(
         pgettext("name of a roll", "chance"),
-        it.die(100),
+        "1d100",
         _row("1..40", pgettext("outcome", "all quiet"), quiet),
         _row("41..65", pgettext("outcome", "foul weather"), weather),
         _row("66..85", pgettext("outcome", "a stranger"), stranger),
