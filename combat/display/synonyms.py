@@ -8,8 +8,7 @@ from django.conf import settings
 from django.utils import translation
 
 from characters.sheets.reading import Sheets
-from combat.reading.round import questions_of
-from combat.reading.terms import answers_of
+from combat.reading.exploring import answers_of, questions_of
 from combat.reading.words import plain_words
 from combat.rules.state import AnyState
 from combat.services.encounters import Entrant, setup_of

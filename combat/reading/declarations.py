@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 from combat.drafting.controls import Control
 from combat.drafting.fields import TICKED
 from combat.drafting.questions import FighterQuestions
+from combat.reading.claims import STRAY
+from combat.reading.exploring import Asked
 from combat.reading.hints import ACTION, MOVE, Given
-from combat.reading.numbers import STRAY
-from combat.reading.terms import Asked, Terms
+from combat.reading.terms import Terms
 from combat.reading.weighing import Weighed
 
 LEFT_OUT = "-"
@@ -45,14 +46,13 @@ class Declared:
     def replaced(self) -> set[str]:
         """The questions that start afresh, so that nothing of last round's is added to."""
         hints = self.terms.hints
-        later = {question for series in hints.series for question in series[1:]}
         fresh = {
             question
             for question, asked in self.terms.questions.items()
             if asked.takes_number
             or not (asked.controls[0].aims or asked.controls[0].kind == "text")
         }
-        return (fresh | later) - hints.kept - {ACTION} if self.answers else set()
+        return (fresh | hints.later) - hints.kept - {ACTION} if self.answers else set()
 
     def begin(self, fighter: Any) -> None:
         """Take the answers that are sure, with those that they need, and ask about the rest."""
@@ -139,7 +139,7 @@ class Declared:
 
     def _ask_whom(self, control: Control, spoken: Iterable[str]) -> None:
         order = dict.fromkeys([*filter(control.options.__contains__, spoken), *control.options])
-        options = {_word({control.question: it}): str(control.options[it]) for it in order}
+        options = {urlencode({control.question: it}): str(control.options[it]) for it in order}
         self._ask(control.question, _("“%(label)s”: who is meant?") % vars(control), options)
 
     def _ask_which(self, question: str, spoken: Iterable[str]) -> None:
@@ -150,7 +150,7 @@ class Declared:
         listed = control.options or {TICKED: _("yes")}
         order = dict.fromkeys([*filter(listed.__contains__, spoken), *filter(None, listed)])
         needs = self._needs(question)
-        options = {_word({**needs, question: it}): str(listed[it]) for it in order}
+        options = {urlencode({**needs, question: it}): str(listed[it]) for it in order}
         self._ask(question, _("“%(label)s”: what is meant?") % vars(control), options)
 
     def _ask_numbers(self, spoken: Given) -> None:
@@ -159,7 +159,7 @@ class Declared:
             for question, value in spoken.items()
             if (control := self._control(question))
         )
-        options = {_word(spoken): said} if spoken else {}
+        options = {urlencode(spoken): said} if spoken else {}
         self._ask(STRAY, _("The numbers are not clear. What is meant?"), options)
 
     def _ask(self, question: str, text: str, options: Mapping[str, str]) -> None:
@@ -192,7 +192,3 @@ class Declared:
     def _is_number(self, question: str) -> bool:
         asked = self.terms.questions.get(question)
         return question == STRAY or bool(asked and asked.takes_number)
-
-
-def _word(answers: Given) -> str:
-    return urlencode(answers)

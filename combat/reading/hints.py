@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from forums.phrases import Phrase
@@ -32,6 +33,11 @@ class Hints:
     implied_action: Callable[[Any, Given], str] = lambda fighter, given: ""
     # A fighter's answers as `read-round` prints them.
     printed: Callable[[Given], Json] = dict
+
+    @cached_property
+    def later(self) -> frozenset[str]:
+        """The questions of each series but its first."""
+        return frozenset(question for series in self.series for question in series[1:])
 
     def targets_of(self, question: str) -> tuple[str, ...]:
         usual = ("move_target", TARGET) if question == MOVE else (TARGET,)

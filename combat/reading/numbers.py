@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from combat.reading.claims import Claim, Trust
+from combat.reading.claims import STRAY, Claim, Trust
 from combat.reading.clauses import Clause, Item, Sentence
 from combat.reading.grammar import Role
 from combat.reading.terms import Terms
 from combat.reading.thesaurus import RAISING
 from combat.reading.words import stems
 
-STRAY = "+"  # stands for the question of a number that belongs to none
 _EACH = {"по", "each"}
 _AMOUNTS = {Role.NUMBER, Role.ALL, Role.POINT}
 

@@ -10,14 +10,14 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from combat.drafting.fields import prefix_of
-from combat.drafting.questions import FighterQuestions, Questionnaire
+from combat.drafting.questions import FighterQuestions
 from combat.reading.authors import Authors
 from combat.reading.claims import Trust
 from combat.reading.declarations import LEFT_OUT, Declared, Doubt
-from combat.reading.hints import Given
+from combat.reading.exploring import questions_asked, questions_of
 from combat.reading.passages import Passage, PlayerPost, likeliest
 from combat.reading.statements import Statements
-from combat.reading.terms import Asked, Terms, explore
+from combat.reading.terms import Terms
 from combat.reading.weighing import weigh
 from combat.reading.words import plain_words, stems
 from combat.rules.referee import AnyReferee
@@ -96,7 +96,7 @@ class RoundReading:
         return values
 
     def _ask(self, values: Mapping[str, str]) -> dict[str, FighterQuestions[Any]]:
-        return _asks(self.round.system, self.round.state, values)
+        return questions_asked(self.round.system, self.round.state, values)
 
     def _terms_of(self, fighters: Collection[str]) -> dict[str, Terms]:
         state, system = self.round.state, self.round.system
@@ -167,28 +167,6 @@ class RoundReading:
             asks = self._ask(self.values())
             for fighter in self.declared.keys() & asks.keys():
                 step(self.declared[fighter], asks[fighter])
-
-
-def questions_of(
-    system: FightSystem, state: AnyState, fighters: Collection[str]
-) -> dict[str, dict[str, Asked]]:
-    """All that each of the fighters may be asked in the next round."""
-
-    def ask(answers: Mapping[str, Given]) -> dict[str, FighterQuestions[Any]]:
-        given = answers.items()
-        values = {f"{prefix_of(f)}-{q}": it for f, own in given for q, it in own.items()}
-        return _asks(system, state, values)
-
-    return explore(ask, state, fighters, system.hints)
-
-
-def _asks(
-    system: FightSystem, state: AnyState, values: Mapping[str, str]
-) -> dict[str, FighterQuestions[Any]]:
-    table: Questionnaire[Any] = Questionnaire(state, values)
-    if table.fighters:
-        system.ask(table)
-    return {ask.fighter.id: ask for ask in table.fighters}
 
 
 def _dice_stems(referee: AnyReferee) -> frozenset[str]:

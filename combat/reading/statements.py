@@ -3,16 +3,16 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from combat.reading.claims import Claim, ClauseReader, Subject, Trust, subject_of
+from combat.reading.answers import ClauseReader
+from combat.reading.claims import CHANGE, STRAY, Claim, Trust
 from combat.reading.clauses import Sentence, sentences_of
 from combat.reading.grammar import Role
 from combat.reading.hints import MOVE, TARGET
-from combat.reading.numbers import STRAY, NumberReader
+from combat.reading.numbers import NumberReader
 from combat.reading.passages import Passage, Tone
+from combat.reading.subjects import Subject, subject_of
 from combat.reading.terms import Rank, Terms
 from combat.reading.words import as_quoted
-
-CHANGE = "change"  # stands for the question of «передумал», which unsettles all before it
 
 
 class Statements:

@@ -1,15 +1,14 @@
 """The short line that is always understood, in a system's own words."""
 
 from collections.abc import Collection, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 from combat.drafting.controls import Control
 from combat.drafting.fields import TICKED
-from combat.drafting.questions import Questionnaire
+from combat.reading.exploring import Asked, answers_of, questions_asked
 from combat.reading.hints import ACTION, MOVE, Given, Hints
-from combat.reading.terms import Asked, answers_of
 from combat.rules.state import AnyState
 from combat.systems.base import FightSystem
 from forums.text import uncapitalised
@@ -23,10 +22,7 @@ class Example(NamedTuple):
 
 def example_line(system: FightSystem, state: AnyState, *, without: Collection[str] = ()) -> Example:
     """A line that one of the fighters could post. Empty if there is nothing to declare."""
-    table: Questionnaire[Any] = Questionnaire(state, {})
-    if table.fighters:
-        system.ask(table)
-    for ask in table.fighters:
+    for ask in questions_asked(system, state, {}).values():
         if ask.fighter.id not in without and (fields := list(_fields(ask.controls, system.hints))):
             line = _("OOC: %(fields)s") % {"fields": "; ".join(text for *_answer, text in fields)}
             return Example(line, ask.fighter.id, {name: value for name, value, _text in fields})
@@ -36,14 +32,10 @@ def example_line(system: FightSystem, state: AnyState, *, without: Collection[st
 def _fields(controls: list[Control], hints: Hints) -> Iterator[tuple[str, str, str]]:
     has_number = False
     for control in controls:
-        question, label, asked = (
-            control.question,
-            uncapitalised(str(control.label)),
-            Asked({}, [control]),
-        )
-        is_later = question in hints.series_of(question)[1:]
+        question, label = control.question, uncapitalised(str(control.label))
+        asked = Asked({}, [control])
         is_shown = control.place == "open" or question == MOVE or question in hints.provisional
-        if not is_shown or is_later or question in hints.unread | hints.kept:
+        if not is_shown or question in hints.later | hints.unread | hints.kept:
             continue
         if asked.takes_number:
             if not has_number and (value := asked.answer_for(1)):

@@ -1,29 +1,17 @@
 """A fighter's vocabulary: every answer that the system would accept, and the words for it."""
 
-import re
-from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import Any, TypeAlias
-
-from django.conf import settings
-from django.utils import translation
 
 from combat.drafting.controls import Control
-from combat.drafting.fields import TICKED
-from combat.drafting.questions import FighterQuestions
-from combat.reading.grammar import ROLES, Role, number_in
-from combat.reading.hints import ACTION, MOVE, TARGET, Given, Hints
+from combat.reading.exploring import Asked, answers_of
+from combat.reading.grammar import ROLES, Role
+from combat.reading.hints import ACTION, MOVE, TARGET, Hints
 from combat.reading.thesaurus import ATTACK, group_of, listed
 from combat.reading.words import Token, plain_words, slips, stems
-from combat.rules.state import AnyState
 
-# Asks the round's questions, with these answers by fighter.
-Asker: TypeAlias = Callable[[Mapping[str, Given]], Mapping[str, FighterQuestions[Any]]]
-
-MOST_PROBES = 60
-_REMARK = re.compile(r"(?<=.) \([^()]*\)\Z")  # "punch (1d4)"
 _SHORTEST_PART = 3
 
 
@@ -50,83 +38,6 @@ class Term:
         return self.question == ACTION or self.is_general
 
 
-@dataclass
-class Asked:
-    """A question, with its control in each language and the answers that bring it up."""
-
-    needs: Given
-    controls: list[Control] = field(default_factory=list)
-
-    @property
-    def control(self) -> Control:
-        """In the active language."""
-        codes = [code for code, _name in settings.LANGUAGES]
-        by_language = dict(zip(codes, self.controls, strict=False))
-        return by_language.get(translation.get_language() or "", self.controls[0])
-
-    @property
-    def takes_number(self) -> bool:
-        control = self.controls[0]
-        if control.options:
-            return all(re.fullmatch(r"[-+]?[0-9]*", value) for value in control.options)
-        return control.kind == "number" or bool(control.placeholder)
-
-    def answer_for(self, number: int) -> str | None:
-        if not (options := self.controls[0].options):
-            return str(number)
-        return next((key for key, name in options.items() if number_in(str(name)) == number), None)
-
-    @property
-    def most(self) -> int | None:
-        numbers = (number_in(str(name)) or 0 for name in self.controls[0].options.values())
-        return max(numbers, default=None)
-
-
-def explore(
-    ask: Asker, state: AnyState, fighters: Collection[str], hints: Hints
-) -> dict[str, dict[str, Asked]]:
-    """Try each answer, to find the questions that it leads to. All the fighters try at once."""
-    found: dict[str, dict[str, Asked]] = {fighter: {} for fighter in fighters}
-    later = {question for series in hints.series for question in series[1:]}
-    for language, _name in settings.LANGUAGES:
-        waiting: dict[str, deque[Given]] = {fighter: deque([{}]) for fighter in fighters}
-        seen: set[tuple[str, str]] = set()
-        with translation.override(language):
-            for _probe in range(MOST_PROBES):
-                if not (probes := {who: left.popleft() for who, left in waiting.items() if left}):
-                    break
-                asks = ask(probes)
-                for fighter in probes.keys() & asks.keys():
-                    for control in filter(is_players, asks[fighter].controls):
-                        question, needs = control.question, probes[fighter]
-                        if (fighter, question) in seen or question in hints.unread:
-                            continue
-                        seen.add((fighter, question))
-                        asked = found[fighter].setdefault(question, Asked(needs))
-                        asked.controls.append(_translated(control))
-                        if not asked.takes_number and question not in {MOVE, *later}:
-                            answers = answers_of(control).keys() - state.by_id.keys()
-                            waiting[fighter] += ({**needs, question: it} for it in sorted(answers))
-    return found
-
-
-def is_players(control: Control) -> bool:
-    return control.place in {"open", "folded"}
-
-
-def _translated(control: Control) -> Control:
-    options = {value: str(name) for value, name in control.options.items()}
-    return replace(control, label=str(control.label), options=options)
-
-
-def answers_of(control: Control) -> dict[str, str]:
-    if control.kind == "flag":
-        return {TICKED: str(control.label)}
-    if control.question == MOVE:
-        return {name: name for name in control.options if name}
-    return {value: _REMARK.sub("", str(name)) for value, name in control.options.items() if value}
-
-
 class Terms:
     """`synonyms` are a forum's own: other words for any label. `aliases` are fighters'."""
 
@@ -150,7 +61,7 @@ class Terms:
         for question, label in {ACTION: "action", TARGET: "target", MOVE: "technique"}.items():
             self._add_label(Term(Role.LABEL, question, rank=Rank.COMMON), label)
         for question, asked in questions.items():
-            for control in asked.controls if question not in hints.series_of(question)[1:] else ():
+            for control in asked.controls if question not in hints.later else ():
                 self._add_control(question, control, names, takes_number=asked.takes_number)
         for key, phrases in hints.synonyms.items():
             question, is_answer, value = key.partition("=")

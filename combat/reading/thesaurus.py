@@ -73,9 +73,8 @@ AIMED = frozenset({"лечу"})  # everyday, but not before a name
 RAISING = frozenset(plain_words("усиливаю повышаю поднимаю увеличиваю boosting"))
 # Before «удар» or "hit", these do not deal it.
 NOT_DEALING = RAISING | {"держу", "держит", "take", "takes", "taking"}
-MUTUAL = frozenset(
-    {"дерусь", "дерется", "драка", "схватка", "fight", "fighting", "clash"}
-)  # "with"
+# After these, "with" leads to an enemy and not to an ally.
+MUTUAL = frozenset({"дерусь", "дерется", "драка", "схватка", "fight", "fighting", "clash"})
 _BY_LABEL = {plain_words(label): group for group in GROUPS for label in listed(group.labels)}
 
 

@@ -4,10 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from combat.reading.claims import Claim, Trust
-from combat.reading.hints import ACTION, TARGET
-from combat.reading.numbers import STRAY
-from combat.reading.statements import CHANGE
+from combat.reading.claims import CHANGE, STRAY, Claim, Trust
+from combat.reading.hints import ACTION, MOVE, TARGET
 from combat.reading.terms import Terms
 from combat.reading.thesaurus import ATTACK, group_of
 from combat.reading.words import plain_words
@@ -154,7 +152,7 @@ def _doubt_numbers_together(
 def _anchors_of(target: Claim, anchors: Sequence[Claim], terms: Terms) -> list[str]:
     """The questions whose answers a name goes with: those of its clause, or else the last."""
     hints = terms.hints
-    aiming = [it for it in anchors if it.question in hints.targets or it.question in _USUAL]
+    aiming = [it for it in anchors if it.question in {ACTION, MOVE, *hints.targets}]
     own = [claim.question for claim in aiming if claim.place == target.place]
     if target.is_labelled and not own:
         deeds = [it for it in aiming if ACTION in (it.question, *hints.series_of(it.question))]
@@ -163,6 +161,3 @@ def _anchors_of(target: Claim, anchors: Sequence[Claim], terms: Terms) -> list[s
         own = own or [claim.question for claim in deeds]
     earlier = [claim.question for claim in aiming if claim.place < target.place]
     return list(dict.fromkeys(own or earlier[-1:] or [ACTION]))
-
-
-_USUAL = {ACTION, "move"}
