@@ -16,7 +16,7 @@ from forums.records import Record, dump
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan(Record):
+class ImportPlan(Record):
     fields: tuple[ExtraField, ...] = ()  # to be made
     updates: bool = False
     # Of the sheets to be updated, as the preview saw them, by public id.
@@ -69,7 +69,7 @@ class PlanForm(forms.Form):
             for each in self.columns
         ]
 
-    def plan(self) -> Plan:
+    def plan(self) -> ImportPlan:
         """An answer that is refused counts as not given, and the form shows why."""
         self.is_valid()
         answers = self.cleaned_data
@@ -78,4 +78,4 @@ class PlanForm(forms.Form):
             for column in self.columns
             if (kind := answers.get(f"kind-{column.place}"))
         )
-        return Plan(fields=tuple(fields), updates=answers.get("update", False))
+        return ImportPlan(fields=tuple(fields), updates=answers.get("update", False))

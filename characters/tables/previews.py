@@ -7,7 +7,7 @@ from django.core import signing
 from django.utils.translation import gettext as _
 
 from characters.tables.files import Grid, Line
-from characters.tables.plans import Plan
+from characters.tables.plans import ImportPlan
 from forums.errors import Refusal
 from forums.models import Forum
 from forums.records import dump, load
@@ -31,12 +31,12 @@ def unsealed(forum: Forum, previewed: str) -> Grid:
     return Grid([Line(*line) for line in _read(previewed, _salt(forum))])
 
 
-def sealed_plan(forum: Forum, plan: Plan) -> str:
+def sealed_plan(forum: Forum, plan: ImportPlan) -> str:
     return _signed(dump(plan), f"{_salt(forum)} plan")
 
 
-def unsealed_plan(forum: Forum, planned: str) -> Plan:
-    return load(Plan, _read(planned, f"{_salt(forum)} plan")) if planned else Plan()
+def unsealed_plan(forum: Forum, planned: str) -> ImportPlan:
+    return load(ImportPlan, _read(planned, f"{_salt(forum)} plan")) if planned else ImportPlan()
 
 
 def _signed(data: object, salt: str) -> str:

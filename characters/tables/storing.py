@@ -17,7 +17,7 @@ from characters.sheets.services import forum_lock, name_taken
 from characters.tables.files import Grid
 from characters.tables.importing import Table, TableReader, names_taken
 from characters.tables.new_fields import without_unused_options
-from characters.tables.plans import Plan
+from characters.tables.plans import ImportPlan
 from characters.tables.rows import Row
 from characters.tables.updating import import_reason
 from forums.errors import Refusal
@@ -30,10 +30,10 @@ Columns = dict[str, Any]  # one row, as the database takes it
 
 
 def table_import(
-    *, forum: Forum, grid: Grid, user: AbstractBaseUser, plan: Plan | None = None
+    *, forum: Forum, grid: Grid, user: AbstractBaseUser, plan: ImportPlan | None = None
 ) -> Table:
     """Store each good row. A repeat changes nothing, as the sheets are then as the table says."""
-    plan, author = plan or Plan(), user.get_username()
+    plan, author = plan or ImportPlan(), user.get_username()
     reader = TableReader(plan.applied_to(forum), updater=author if plan.updates else "")
     checked_against = _versions(list(reader.rows.catalogue.values())), _rules(forum)
     table = reader.table(grid)

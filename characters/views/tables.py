@@ -18,7 +18,7 @@ from characters.tables.exporting import exported, table_parts, table_rows
 from characters.tables.files import Grid
 from characters.tables.importing import Table, TableReader
 from characters.tables.new_fields import nameable
-from characters.tables.plans import Plan, PlanForm
+from characters.tables.plans import ImportPlan, PlanForm
 from characters.tables.previews import sealed, sealed_plan, unsealed, unsealed_plan
 from characters.tables.storing import table_import
 from characters.tables.writing import write_csv, write_xlsx
@@ -98,7 +98,7 @@ def _preview(request: SignedInRequest, reader: TableReader, grid: Grid) -> dict[
     except Refusal as refusal:
         questions.add_error(None, str(refusal))
         plan, planned = replace(plan, fields=()), forum
-    if plan != Plan():
+    if plan != ImportPlan():
         reader = TableReader(planned, updater=request.user.get_username() if plan.updates else "")
     checked = reader.table(grid)
     updated = (row.character for row in checked.updated if row.character)

@@ -6,7 +6,7 @@ from combat.narration import phrases
 from combat.narration.narrator import spoken
 from combat.rules.fight_file import PlayedRound
 from combat.rules.state import AnyState
-from combat.services.correction_plan import Plan
+from combat.services.correction_plan import CorrectionPlan
 from forums.markup.tree import joined
 
 MOST_SHOWN = 30
@@ -34,7 +34,7 @@ class Adjustment:
     is_complete: bool
 
 
-def comparison(plan: Plan) -> Comparison:
+def comparison(plan: CorrectionPlan) -> Comparison:
     changed = [redone for redone in plan.redone if redone.differs]
     # The last shows where the fight ends up, so it is never the one left out.
     shown = changed if len(changed) <= MOST_SHOWN else [*changed[: MOST_SHOWN - 1], changed[-1]]
@@ -52,7 +52,7 @@ def comparison(plan: Plan) -> Comparison:
     return Comparison(differences, len(changed) - len(shown))
 
 
-def _lines(plan: Plan, played: PlayedRound) -> list[str]:
+def _lines(plan: CorrectionPlan, played: PlayedRound) -> list[str]:
     narrator = plan.preview.encounter.system.narrator(played.state, veiled=False)
     told = [
         tell(event)
@@ -64,7 +64,7 @@ def _lines(plan: Plan, played: PlayedRound) -> list[str]:
     return [*map(phrases.plain, spoken(told)), *standings, *map(phrases.plain, verdict)]
 
 
-def _standings(plan: Plan, state: AnyState) -> dict[str, str]:
+def _standings(plan: CorrectionPlan, state: AnyState) -> dict[str, str]:
     narrator = plan.preview.encounter.system.narrator(state, veiled=False)
     return {
         each.id: phrases.plain(joined(" — ", [each.name, joined(", ", narrator.standing(each))]))
@@ -72,7 +72,7 @@ def _standings(plan: Plan, state: AnyState) -> dict[str, str]:
     }
 
 
-def adjustment(plan: Plan) -> Adjustment | None:
+def adjustment(plan: CorrectionPlan) -> Adjustment | None:
     if not plan.adjustments or plan.preview.encounter.finished:
         return None
     last, adjusted = plan.redone[-1], _standings(plan, plan.adjusted)

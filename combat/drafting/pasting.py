@@ -19,7 +19,7 @@ from combat.rules.dice import Die
 from forums.dice.matching import (
     Assignment,
     Fighter,
-    Proposal,
+    MatchedRolls,
     Question,
     Slot,
     match_rolls,
@@ -148,12 +148,12 @@ class PasteMatch:
                     decided.add(nick)
         return {nick: fighters for nick, fighters in owners.items() if nick in decided}
 
-    def _match(self, reading: Reading, fighters: Sequence[Fighter]) -> Proposal:
+    def _match(self, reading: Reading, fighters: Sequence[Fighter]) -> MatchedRolls:
         encounter = self.preview.encounter
         words = _purpose_words(self.preview)
         slots: dict[str, Slot] = {}
         filled = self._filled(words)
-        proposal, trial = Proposal((), (), ()), self.preview
+        proposal, trial = MatchedRolls((), (), ()), self.preview
         for _pass in range(MOST_PASSES):
             if not self._widen(slots, trial, words) and _pass:
                 break
@@ -215,7 +215,7 @@ class PasteMatch:
         picks = (self._pick(line, slots) for slots in line.alternatives)
         return {str(pick): pick for pick in picks}
 
-    def _picks_chosen(self, proposal: Proposal) -> dict[str, Pick]:
+    def _picks_chosen(self, proposal: MatchedRolls) -> dict[str, Pick]:
         lines = (line for line in lines_of(proposal) if line.key in self.chosen)
         picks = ((line.key, self._offers(line).get(self.chosen[line.key])) for line in lines)
         return {key: pick for key, pick in picks if pick}
@@ -276,7 +276,7 @@ def caption_of(line: Line) -> str:
     return " · ".join(filter(None, (line.roll.author, line.roll.label, describe(line.roll))))
 
 
-def lines_of(proposal: Proposal) -> list[Line]:
+def lines_of(proposal: MatchedRolls) -> list[Line]:
     """In the paste's own order, so that no line moves when another is answered."""
     lines: list[Line] = [*proposal.assignments, *proposal.questions, *proposal.left_over]
     return sorted(lines, key=lambda line: (line.roll.post.number, line.roll.place, line.key))

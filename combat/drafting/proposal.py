@@ -21,7 +21,7 @@ from combat.drafting.preview import RoundPreview
 from combat.drafting.readiness import Readiness
 from combat.reading.declarations import Doubt
 from combat.reading.passages import PlayerPost, posts_in
-from combat.reading.round import Round, RoundReading
+from combat.reading.round import RoundReading, RoundToRead
 from combat.rules.fingerprint import chained
 from forums.dice.owners import Fighter
 from forums.dice.reading import Reading
@@ -67,7 +67,7 @@ class Proposal:
         self.preview, self.chosen, self.settled = preview, chosen or {}, settled
         self._paste = paste
         fighters = knowing(fighters_of(preview), paste.shared)
-        round_ = Round(
+        round_ = RoundToRead(
             system=preview.encounter.system,
             referee=preview.referee,
             state=preview.opening,
@@ -81,7 +81,7 @@ class Proposal:
         if self.reading.unsigned and (told := self.match.nicks_learnt):
             self._read(replace(round_, fighters=knowing(fighters, told)), paste, fighters)
 
-    def _read(self, round_: Round, paste: Paste, fighters: Sequence[Fighter]) -> None:
+    def _read(self, round_: RoundToRead, paste: Paste, fighters: Sequence[Fighter]) -> None:
         preview = self.preview
         self.reading = RoundReading(round_, paste.posts, self.chosen)
         draft = scratch_copy(preview.draft)

@@ -21,7 +21,7 @@ PASSIVE_ROUNDS = 3
 
 
 @dataclass(frozen=True)
-class Step(Generic[ActionT]):
+class PlannedStep(Generic[ActionT]):
     """One fighter's part in a round."""
 
     action: ActionT
@@ -45,9 +45,9 @@ class Step(Generic[ActionT]):
 
 @dataclass(frozen=True)
 class Habit(Generic[ActionT]):
-    first: Step[ActionT]  # in the coming round
-    usual: Step[ActionT]  # in every round after it
-    spare: Step[ActionT]  # once the usual one has run out
+    first: PlannedStep[ActionT]  # in the coming round
+    usual: PlannedStep[ActionT]  # in every round after it
+    spare: PlannedStep[ActionT]  # once the usual one has run out
     is_declared: bool  # the usual one, and not only guessed at
 
 
@@ -83,7 +83,9 @@ class Plan(ABC, Generic[FighterT, OrdersT, ActionT]):
         """The declarations of the coming round, or of any later one."""
 
     @abstractmethod
-    def words(self, state: State[FighterT], fighter: FighterT, step: Step[ActionT]) -> str: ...
+    def words(
+        self, state: State[FighterT], fighter: FighterT, step: PlannedStep[ActionT]
+    ) -> str: ...
 
     def notes(self, state: State[FighterT]) -> Iterator[str]:
         """What is assumed of everyone, in words."""
@@ -93,7 +95,9 @@ class Plan(ABC, Generic[FighterT, OrdersT, ActionT]):
     def extra_cost(self, action: ActionT) -> int:
         return 0
 
-    def spare(self, fighter: FighterT, usual: Step[ActionT], known: Sequence[ActionT]) -> ActionT:
+    def spare(
+        self, fighter: FighterT, usual: PlannedStep[ActionT], known: Sequence[ActionT]
+    ) -> ActionT:
         """What is left when a move has run out. `known` are the attacks made without one."""
         return usual.action
 
@@ -117,7 +121,7 @@ class Plan(ABC, Generic[FighterT, OrdersT, ActionT]):
             self._habits[fighter.id] = self._habit(fighter)
         return self._habits[fighter.id]
 
-    def step(self, fighter: FighterT, *, first: bool = False) -> Step[ActionT]:
+    def step(self, fighter: FighterT, *, first: bool = False) -> PlannedStep[ActionT]:
         habit = self.habit(fighter)
         # What is declared is done at any price; what is only assumed stops short of ruin.
         if first and (self.is_fresh(fighter) or _affords(fighter, habit.first)):
@@ -203,7 +207,7 @@ class Plan(ABC, Generic[FighterT, OrdersT, ActionT]):
     def _habit(self, fighter: FighterT) -> Habit[ActionT]:
         rounds, at_anyone = self.rounds_of(fighter), ("",) * fighter.sheet.extra_attacks
         if not rounds:
-            step = Step(self.standard(fighter, None), extra=at_anyone)
+            step = PlannedStep(self.standard(fighter, None), extra=at_anyone)
             return Habit(step, step, step, is_declared=False)
         steps = [self._step(fighter, orders, again=True) for orders in rounds]
         attacks = [step for step in steps if self._hurts(step)]
@@ -215,25 +219,27 @@ class Plan(ABC, Generic[FighterT, OrdersT, ActionT]):
         elif attacks:
             usual = attacks[0]
         else:
-            usual = Step(self.standard(fighter, steps[0].action), extra=at_anyone)
+            usual = PlannedStep(self.standard(fighter, steps[0].action), extra=at_anyone)
         known = [step.action for step in attacks if not (step.move or step.cost)]
         first = self._step(fighter, rounds[0], again=not self.is_fresh(fighter))
         spare = usual
         if usual.runs_out:
-            spare = Step(self.spare(fighter, usual, known), extra=usual.extra)
+            spare = PlannedStep(self.spare(fighter, usual, known), extra=usual.extra)
         return Habit(first, usual, spare, is_declared=is_passive or bool(attacks))
 
-    def _step(self, fighter: FighterT, orders: OrdersT, *, again: bool) -> Step[ActionT]:
+    def _step(self, fighter: FighterT, orders: OrdersT, *, again: bool) -> PlannedStep[ActionT]:
         action, use = self.action_in(orders, fighter), orders.moves.get(fighter.id)
         action = self.repeated(action) if again else action
         extra = orders.extra_attacks.get(fighter.id, ())
         # A round that ends the fight before anyone acts has not had its moves checked.
         if use is None or all(move.name != use.name for move in fighter.sheet.moves):
-            return Step(action, cost=self.extra_cost(action), extra=extra)
+            return PlannedStep(action, cost=self.extra_cost(action), extra=extra)
         move = move_named(fighter, use.name)
-        return Step(action, move, use.target, move.cost + self.extra_cost(action), use.also, extra)
+        return PlannedStep(
+            action, move, use.target, move.cost + self.extra_cost(action), use.also, extra
+        )
 
-    def _hurts(self, step: Step[ActionT]) -> bool:
+    def _hurts(self, step: PlannedStep[ActionT]) -> bool:
         if step.extra:
             return True
         return self.is_attack(step.action) and not (step.move and step.move.harmless)
@@ -257,18 +263,18 @@ def target_words(state: State[FighterT], fighter: FighterT, chosen: str | None) 
     return [_("a random target") if others else _("target: %(name)s") % {"name": target.name}]
 
 
-def move_words(step: Step[ActionT]) -> list[str]:
+def move_words(step: PlannedStep[ActionT]) -> list[str]:
     return [_("the move “%(answer)s”") % {"answer": step.move.name}] if step.move else []
 
 
-def _further_words(step: Step[ActionT]) -> list[str]:
+def _further_words(step: PlannedStep[ActionT]) -> list[str]:
     counts = {_("targets: %(count)s"): len(step.also) + 1} if step.also else {}
     if step.extra:
         counts[_("extra attacks: %(count)s")] = len(step.extra)
     return [words % {"count": count} for words, count in counts.items()]
 
 
-def _affords(fighter: FighterT, step: Step[ActionT]) -> bool:
+def _affords(fighter: FighterT, step: PlannedStep[ActionT]) -> bool:
     if step.move and fighter.uses_left(step.move) == 0:
         return False
     if not step.cost:

@@ -30,7 +30,7 @@ class Doubt:
 
 
 @dataclass
-class Declared:
+class ReadDeclaration:
     """One fighter's declaration. `chosen` holds the GM's answers, by the doubts' keys."""
 
     fighter: str

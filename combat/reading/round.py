@@ -13,7 +13,7 @@ from combat.drafting.fields import prefix_of
 from combat.drafting.questions import FighterQuestions
 from combat.reading.authors import Authors
 from combat.reading.claims import Trust
-from combat.reading.declarations import LEFT_OUT, Declared, Doubt
+from combat.reading.declarations import LEFT_OUT, Doubt, ReadDeclaration
 from combat.reading.exploring import questions_asked, questions_of
 from combat.reading.passages import Passage, PlayerPost, likeliest
 from combat.reading.statements import Statements
@@ -37,7 +37,7 @@ Part = tuple[PlayerPost, Sequence[Passage]]  # a post, and those of its passages
 
 
 @dataclass(frozen=True, kw_only=True)
-class Round:
+class RoundToRead:
     """The round that the posts are read for."""
 
     system: FightSystem
@@ -62,10 +62,13 @@ class RoundReading:
     """`chosen` holds what the GM has answered so far, by the doubts' keys."""
 
     def __init__(
-        self, round_: Round, posts: Sequence[PlayerPost], chosen: Mapping[str, str] | None = None
+        self,
+        round_: RoundToRead,
+        posts: Sequence[PlayerPost],
+        chosen: Mapping[str, str] | None = None,
     ) -> None:
         self.round, self.chosen = round_, chosen or {}
-        self.declared: dict[str, Declared] = {}
+        self.declared: dict[str, ReadDeclaration] = {}
         self.unsigned: list[Unsigned] = []
         self.nicks_learnt: dict[str, set[str]] = {}
         self.digests: list[str] = []
@@ -152,17 +155,23 @@ class RoundReading:
     def _is_used(self, post: PlayerPost) -> bool:
         return post.is_distinctive and post.digest in self.round.used
 
-    def _declared(self, fighter: str, parts: Sequence[Part]) -> Declared:
+    def _declared(self, fighter: str, parts: Sequence[Part]) -> ReadDeclaration:
         statements, terms = self._statements(fighter, parts), self._terms[fighter]
         self.digests += [post.digest for post, _passages in parts if post.is_distinctive]
         weighed = weigh(statements.claims, terms)
-        return Declared(fighter, prefix_of(fighter), statements.words, terms, weighed, self.chosen)
+        return ReadDeclaration(
+            fighter, prefix_of(fighter), statements.words, terms, weighed, self.chosen
+        )
 
     def _settle(self) -> None:
         for fighter, declared in self.declared.items():
             declared.begin(self.round.state.by_id[fighter])
         # Who is aimed at decides what else is asked, so each step is taken twice.
-        check, aim, ask_targets = Declared.check, Declared.aim, Declared.ask_targets
+        check, aim, ask_targets = (
+            ReadDeclaration.check,
+            ReadDeclaration.aim,
+            ReadDeclaration.ask_targets,
+        )
         for step in (check, aim, aim, ask_targets, check, ask_targets):
             asks = self._ask(self.values())
             for fighter in self.declared.keys() & asks.keys():

@@ -33,7 +33,7 @@ class Redone:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class CorrectionPlan:
     """The rounds in `stranded` could not be worked out again."""
 
     preview: RoundPreview
@@ -88,7 +88,7 @@ def require_within_reach(encounter: Encounter, number: int) -> None:
         )
 
 
-def correction_plan(preview: RoundPreview) -> Plan:
+def correction_plan(preview: RoundPreview) -> CorrectionPlan:
     number = preview.draft.number
     require_within_reach(preview.encounter, number)
     preview.require_deaths_confirmed()
@@ -101,10 +101,10 @@ def correction_plan(preview: RoundPreview) -> Plan:
             redone.append(Redone(old, _played_again(old, record, redone[-1])))
         except Refusal as refusal:
             stranded = tuple(later[position:])
-            return Plan(
+            return CorrectionPlan(
                 preview=preview, redone=tuple(redone), stranded=stranded, obstacle=refusal.cause
             )
-    return Plan(preview=preview, redone=tuple(redone))
+    return CorrectionPlan(preview=preview, redone=tuple(redone))
 
 
 def _without_adjustments(record: Json, number: int) -> Json:

@@ -8,7 +8,7 @@ from combat.models.selectors import drafts_up_to
 from combat.narration.story import last_used_in
 from combat.services.adjustments import adjustments_bring_forward, adjustments_drop
 from combat.services.aftermath import aftermath_outdated_by, aftermath_take_back
-from combat.services.correction_plan import Plan, Redone
+from combat.services.correction_plan import CorrectionPlan, Redone
 from combat.services.drafts import draft_of, draft_save, drafts_set_aside
 from combat.services.locking import encounter_advance
 from combat.services.rolls import replacements_make
@@ -34,7 +34,7 @@ def correction_discard(*, encounter: Encounter, number: int, stamp: str = "") ->
         encounter_advance(encounter=encounter)
 
 
-def correction_rows(plan: Plan) -> list[Round]:
+def correction_rows(plan: CorrectionPlan) -> list[Round]:
     """The slow part of `correction_apply`, to be done before the fight is locked."""
     first, *later = plan.redone
     rows = [round_row_of(plan.preview)]
@@ -47,7 +47,12 @@ def correction_rows(plan: Plan) -> list[Round]:
 
 
 def correction_apply(
-    *, encounter: Encounter, plan: Plan, rows: list[Round], reason: str, user: AbstractBaseUser
+    *,
+    encounter: Encounter,
+    plan: CorrectionPlan,
+    rows: list[Round],
+    reason: str,
+    user: AbstractBaseUser,
 ) -> Correction:
     """`encounter` is locked, and at the version for which `plan` and `rows` were worked out."""
     number, last = plan.preview.draft.number, plan.redone[-1].new
@@ -91,7 +96,7 @@ def _successor(encounter: Encounter, redone: Redone, *, after: Round) -> Round:
     return row
 
 
-def correction_adjust(*, encounter: Encounter, plan: Plan, reason: str) -> None:
+def correction_adjust(*, encounter: Encounter, plan: CorrectionPlan, reason: str) -> None:
     """Leave the log as it was posted, and make up the difference in the present round."""
     number = plan.preview.draft.number
     if encounter.finished:

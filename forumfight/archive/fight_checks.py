@@ -28,7 +28,7 @@ from forums.records import Json, Record, Remark, load
 
 
 @dataclass(frozen=True)
-class Step:
+class _CheckedRound:
     fingerprint: str
     is_current: bool
 
@@ -53,7 +53,7 @@ class FightCheck:
         self.referee = opening.referee
         # The opening, then the latest version so far of each round.
         self.start = opening.start
-        self.steps = [Step(opening.start_fingerprint, is_current=True)]
+        self.rounds = [_CheckedRound(opening.start_fingerprint, is_current=True)]
         self.after: Packed[AnyState] = Packed()
         self.after.append(opening.start)
         self.rolls = array("q")  # their hashes, since there may be a million
@@ -94,17 +94,17 @@ class FightCheck:
             raise impossible("superseded_by", row.superseded_by)
         is_current = row.superseded_by is None
         if (
-            row.number > len(self.steps)
-            or any(step.is_current for step in self.steps[row.number : row.number + 1])
-            or (is_current and not self.steps[row.number - 1].is_current)
+            row.number > len(self.rounds)
+            or any(each.is_current for each in self.rounds[row.number : row.number + 1])
+            or (is_current and not self.rounds[row.number - 1].is_current)
         ):
             raise Refusal(_("The numbers of the rounds have a gap or a repeat."))
         _require_field_names(row.unrecorded)
-        del self.steps[row.number :]
+        del self.rounds[row.number :]
         self.after.truncate(row.number)
         with refusals_at("record"):
             outcome = replay_round(self.referee, self.after[-1], row.record)
-        played = PlayedRound.of(row.record, outcome, after=self.steps[-1].fingerprint)
+        played = PlayedRound.of(row.record, outcome, after=self.rounds[-1].fingerprint)
         _require_same("fingerprint", row.fingerprint, played.fingerprint)
         _require_same("number", row.number, played.state.rounds)
         _require_same("events", row.events, dump_events(played.events))
@@ -116,7 +116,7 @@ class FightCheck:
                     _("Round %(number)s: the dice do not match the server's rolls.")
                     % {"number": row.number}
                 )
-        self.steps.append(Step(played.fingerprint, is_current))
+        self.rounds.append(_CheckedRound(played.fingerprint, is_current))
         self.after.append(played.state)
 
     def draft(self, row: DraftRow) -> None:
@@ -139,10 +139,10 @@ class FightCheck:
 
     def close(self) -> None:
         row = self.row
-        last = max(number for number, step in enumerate(self.steps) if step.is_current)
+        last = max(number for number, each in enumerate(self.rounds) if each.is_current)
         state = self.after[last]
         _require_same("round_count", row.round_count, state.rounds)
-        _require_same("fingerprint", row.fingerprint, self.steps[last].fingerprint)
+        _require_same("fingerprint", row.fingerprint, self.rounds[last].fingerprint)
         self._require_state(row.state, state)
         _require_same("finished", row.finished, state.is_over)
         _require_same("roll_count", row.roll_count, len(self.rolls))

@@ -13,7 +13,7 @@ from forums.dice.reading import PastedRoll, Reading, describe
 from forums.dice.slots import Slot
 from forums.phrases import gettext as _
 
-__all__ = ["Assignment", "Fighter", "Proposal", "Question", "Slot", "match_rolls", "nick_key"]
+__all__ = ["Assignment", "Fighter", "MatchedRolls", "Question", "Slot", "match_rolls", "nick_key"]
 
 MOST_FACES = 500
 
@@ -49,7 +49,7 @@ class Question(Line):
 
 
 @dataclass(frozen=True)
-class Proposal:
+class MatchedRolls:
     assignments: tuple[Assignment, ...]
     questions: tuple[Question, ...]
     warnings: tuple[str, ...]  # the reading's own come first
@@ -65,7 +65,7 @@ def match_rolls(
     closed_words: Collection[str] = (),
     synonyms: Mapping[str, str] | None = None,  # a purpose's name -> other words for it
     filled: Mapping[Slot, int] | None = None,
-) -> Proposal:
+) -> MatchedRolls:
     """`slots` come in the order that the round will use them; `used` holds posts' digests.
 
     `closed_words` name the purposes that have no open slot, so that a second roll for reaction is
@@ -112,7 +112,7 @@ def match_rolls(
             left_over.append(Question(piece.roll, piece.value, why, (), **line))
         elif not piece.outranked:
             warnings.append(_about(piece.roll, _not_placed(piece, free)))
-    return Proposal((*assignments,), (*questions,), shortened(warnings), (*left_over,))
+    return MatchedRolls((*assignments,), (*questions,), shortened(warnings), (*left_over,))
 
 
 def _fitted(piece: Piece, slots: Sequence[Slot]) -> Piece:

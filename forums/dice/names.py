@@ -19,7 +19,7 @@ _SHORTEST_PART = 3
 Words = tuple[str, ...]
 
 
-class Names:
+class NameFinder:
     def __init__(self, names: Mapping[str, str]) -> None:
         """Takes each fighter's name by id. A fighter also answers to any one word of it."""
         self._exact: dict[Words, set[str]] = defaultdict(set)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, starmap
 
 from forums.dice.cleaning import clean, words_of
-from forums.dice.names import CLAUSE_END, Names
+from forums.dice.names import CLAUSE_END, NameFinder
 from forums.dice.reading import Form, PastedRoll
 from forums.text import search_key
 
@@ -37,7 +37,7 @@ class Fighter:
 
 
 @dataclass(frozen=True)
-class Claim:
+class Ownership:
     """The fighters that a roll may belong to: one if it is plain, none if nothing tells."""
 
     fighters: frozenset[str] = frozenset()
@@ -51,8 +51,8 @@ def nick_key(author: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", key)) or key
 
 
-def names_of(fighters: Sequence[Fighter]) -> Names:
-    names = Names({fighter.id: fighter.name for fighter in fighters})
+def names_of(fighters: Sequence[Fighter]) -> NameFinder:
+    names = NameFinder({fighter.id: fighter.name for fighter in fighters})
     for fighter in fighters:
         names.add(fighter.id, fighter.short_name, fighter.cases)
     return names
@@ -69,17 +69,17 @@ class Owners:
             ):
                 self._authors[nick_key(author)].add(fighter.id)
 
-    def of_each(self, rolls: Sequence[PastedRoll], waiting: set[str]) -> Iterator[Claim]:
-        claim = Claim()
+    def of_each(self, rolls: Sequence[PastedRoll], waiting: set[str]) -> Iterator[Ownership]:
+        claim = Ownership()
         chained = [False, *starmap(self._follows_on, pairwise(rolls))][: len(rolls)]
         for roll, follows_on, sequel in zip(rolls, chained, _sequels(rolls, chained), strict=True):
             authors, stranger = self._authors_of(roll)
             if named := self._named(roll, authors, sequel):
-                claim = Claim(frozenset(named))
+                claim = Ownership(frozenset(named))
             elif not follows_on:
                 # Of one player's two fighters, perhaps only one has dice to roll.
                 owners = frozenset((authors & waiting) or authors)
-                claim = Claim(owners, frozenset() if owners else self._opponents(roll.lead))
+                claim = Ownership(owners, frozenset() if owners else self._opponents(roll.lead))
             yield replace(claim, stranger=stranger)
 
     def _follows_on(self, previous: PastedRoll, roll: PastedRoll) -> bool:

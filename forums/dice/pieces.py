@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from forums.dice.cleaning import stems_of, words_of
-from forums.dice.owners import Claim, Fighter, Owners, nick_key
+from forums.dice.owners import Fighter, Owners, Ownership, nick_key
 from forums.dice.purposes import Aim, Purposes
 from forums.dice.reading import Form, PastedRoll, describe
 from forums.dice.slots import Purpose, Slot, places_for
@@ -33,7 +33,7 @@ class Piece:
     key: str
     roll: PastedRoll
     value: int
-    claim: Claim
+    claim: Ownership
     aim: Aim
     ask: str = ""  # why it cannot be certain
     outranked: str = ""  # why it is not even offered
@@ -93,7 +93,7 @@ def _mark(roll: PastedRoll) -> str:
     return hashlib.sha256("\n".join(told).encode()).hexdigest()[:12]
 
 
-def _doubt(roll: PastedRoll, claim: Claim, used: Collection[str]) -> str:
+def _doubt(roll: PastedRoll, claim: Ownership, used: Collection[str]) -> str:
     if roll.post.digest in used and roll.post.distinctive:
         return _("This post was already used. Count its roll again?")
     return roll.doubt or ("" if len(claim.fighters) == 1 else _("Whose roll is this?"))

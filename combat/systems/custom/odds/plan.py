@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from combat.odds.declared import Declared
 from combat.odds.dice import SeededDice
-from combat.odds.plan import Plan, Step, target_words, targets
+from combat.odds.plan import Plan, PlannedStep, target_words, targets
 from combat.rules.state import State
 from combat.systems.custom.rules.body import Body
 from combat.systems.custom.rules.declarations import is_allowed, most_actions, obstacle_to
@@ -137,7 +137,7 @@ class SystemPlan(Plan[Fighter, Orders, Declaration]):
             turns[fighter.id] = Turn(actions=tuple(deeds), inputs=dict(chosen.inputs))
         return Orders(turns=turns)
 
-    def words(self, state: State[Fighter], fighter: Fighter, step: Step[Declaration]) -> str:
+    def words(self, state: State[Fighter], fighter: Fighter, step: PlannedStep[Declaration]) -> str:
         declaration, ruleset = step.action, fighter.sheet.ruleset
         if declaration.is_standard:
             return _("the first attack in the rules that is possible")

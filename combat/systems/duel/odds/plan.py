@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from combat.odds.dice import SeededDice
-from combat.odds.plan import Plan, Step, move_words, target_words, targets
+from combat.odds.plan import Plan, PlannedStep, move_words, target_words, targets
 from combat.rules.state import State
 from combat.systems.duel.rules.records import Action, Fighter, Orders
 from combat.systems.duel.rules.resolver import IDLE
@@ -36,7 +36,7 @@ class DuelPlan(Plan[Fighter, Orders, Action]):
             orders, state, dice, first=first, aims=lambda own: actions[own].victim
         )
 
-    def words(self, state: State[Fighter], fighter: Fighter, step: Step[Action]) -> str:
+    def words(self, state: State[Fighter], fighter: Fighter, step: PlannedStep[Action]) -> str:
         action = step.action
         names = {
             "attack": pgettext("plan", "attack"),

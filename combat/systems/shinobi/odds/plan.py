@@ -3,7 +3,7 @@ from dataclasses import dataclass, replace
 
 from characters.rules.moves import Attack
 from combat.odds.dice import SeededDice
-from combat.odds.plan import Plan, Step, target_words, targets
+from combat.odds.plan import Plan, PlannedStep, target_words, targets
 from combat.rules.state import State
 from combat.systems.shinobi.rules.orders import (
     ATTACKS,
@@ -84,7 +84,9 @@ class ShinobiPlan(Plan[Fighter, Orders, Action]):
     def extra_cost(self, action: Action) -> int:
         return action.chakra
 
-    def spare(self, fighter: Fighter, usual: Step[Action], known: Sequence[Action]) -> Action:
+    def spare(
+        self, fighter: Fighter, usual: PlannedStep[Action], known: Sequence[Action]
+    ) -> Action:
         action = replace(usual.action, chakra=0)
         is_paid_for = usual.action.chakra or (usual.move and usual.move.attack)
         if action.attack and is_paid_for and action.attack not in {PUNCH, SHURIKEN}:
@@ -133,7 +135,7 @@ class ShinobiPlan(Plan[Fighter, Orders, Action]):
             line += " " + _("This round's target is %(name)s.") % {"name": bystander.name}
         return line
 
-    def words(self, state: State[Fighter], fighter: Fighter, step: Step[Action]) -> str:
+    def words(self, state: State[Fighter], fighter: Fighter, step: PlannedStep[Action]) -> str:
         action = step.action
         if action.waits:
             return pgettext("manoeuvre", "wait")

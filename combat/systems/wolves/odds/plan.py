@@ -2,7 +2,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from combat.odds.dice import SeededDice
-from combat.odds.plan import Plan, Step, move_words
+from combat.odds.plan import Plan, PlannedStep, move_words
 from combat.rules.state import PAIR, State
 from combat.systems.wolves.rules.records import Exchange, Fighter, Orders
 from combat.systems.wolves.rules.sheet import DICE, DieName
@@ -103,7 +103,7 @@ class WolvesPlan(Plan[Fighter, Orders, Action]):
             for action, other in ((ours, second), (theirs, first))
         )
 
-    def words(self, state: State[Fighter], fighter: Fighter, step: Step[Action]) -> str:
+    def words(self, state: State[Fighter], fighter: Fighter, step: PlannedStep[Action]) -> str:
         action, parts = step.action, [pgettext("plan", "an exchange")]
         if action.defends:
             parts = [pgettext("plan", "only defends")]
