@@ -1,21 +1,16 @@
 """What a running server does between requests: it measures forums, and erases ended trials."""
 
-import logging
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from datetime import timedelta
 
-from django.db import connection
 from django.db.models import F, Q
 from django.utils import timezone
 
+from forumfight.background import repeating
 from forums.database.turns import give_way
 from forums.models import Forum
 from forums.quotas import storage
 from forums.services.leaving import ended_trials_erase
-
-logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_ROUNDS = 20
 # Which forums have changed is forgotten when a server stops, so all are measured now and then.
@@ -34,21 +29,11 @@ def keep_house() -> None:
         give_way()
 
 
-@contextmanager
-def keeping_house() -> Iterator[None]:
-    stopped = threading.Event()
-    threading.Thread(target=_go_round, args=[stopped], name="housekeeping", daemon=True).start()
-    try:
-        yield
-    finally:
-        stopped.set()
-
-
-def _go_round(stopped: threading.Event) -> None:
-    while not stopped.wait(SECONDS_BETWEEN_ROUNDS):
-        try:
-            keep_house()
-        except Exception:  # Whatever it was, the next round must still be tried.
-            logger.exception("The housekeeping failed.")
-        finally:
-            connection.close()
+def keeping_house() -> AbstractContextManager[None]:
+    return repeating(
+        keep_house,
+        name="housekeeping",
+        pause=SECONDS_BETWEEN_ROUNDS,
+        pause_after_failure=SECONDS_BETWEEN_ROUNDS,
+        failure="The housekeeping failed.",
+    )

@@ -16,6 +16,7 @@ from forums.records import Label, Record, unless
 
 MAX_MOVES = 100
 MAX_EXTRA_ATTACKS = 5
+ExtraAttacks = Annotated[int, Field(ge=0, le=MAX_EXTRA_ATTACKS)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +36,7 @@ class BaseSheet(Record):
     salt: Label = ""  # random, so that hidden stats cannot be guessed from a fingerprint
     moves: Annotated[tuple[Move, ...], Field(max_length=MAX_MOVES)] = ()
     # A boss's, in every round.
-    extra_attacks: Annotated[int, Field(ge=0, le=MAX_EXTRA_ATTACKS), unless(0)] = 0
+    extra_attacks: Annotated[ExtraAttacks, unless(0)] = 0
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from characters.rules.pools import PoolChange
+from forums.errors import Refusal
+from forums.phrases import gettext as _
 from forums.records import Count, Label, Record, Whole
 
 MAX_KEPT = 200
@@ -69,3 +71,10 @@ class Harm(Record):
         )
         older = (each for each in self.kept if each.fight != fight)
         return replace(self, kept=(*older, kept)[-MAX_KEPT:])
+
+
+def check_harm(harm: int, limit: int) -> None:
+    """For a sheet that enters a fight hurt."""
+    if harm > limit:
+        cause = _("The harm of %(harm)s is above the limit of %(limit)s.")
+        raise Refusal(cause % {"harm": harm, "limit": limit})

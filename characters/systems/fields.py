@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy
 from forums.dice.notation import parse_expression
 from forums.dice.typed_rolls import check_amount, parse_typed
 from forums.errors import Refusal
+from forums.forms.refusals import refusal_as_error
 from forums.limits import LATEST_DAY, MAX_NAME, MAX_NUMBER
 from forums.phrases import Phrase
 from forums.text import one_line, search_key
@@ -91,10 +92,8 @@ class DayField(forms.DateField):
 class DiceField(LineField):
     def clean(self, value: Any) -> str:
         text: str = super().clean(value)
-        try:
+        with refusal_as_error():
             return str(parse_typed(text)) if text else ""
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
 
 
 def check_amount_of(form: forms.BaseForm, name: str) -> None:

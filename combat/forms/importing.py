@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from combat.rules.fight_file import Replay, read_document, replay
 from combat.systems.base import referees
-from forums.errors import Refusal
+from forums.forms.refusals import refusal_as_error
 from forums.limits import MAX_FIGHT_FILE_BYTES
 
 
@@ -16,7 +16,5 @@ class ImportForm(forms.Form):
 
     def clean_file(self) -> Replay:
         upload: UploadedFile[bytes] = self.cleaned_data["file"]
-        try:
+        with refusal_as_error():
             return replay(read_document(upload.read(MAX_FIGHT_FILE_BYTES + 1)), referees())
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal

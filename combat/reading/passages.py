@@ -8,7 +8,7 @@ from enum import IntEnum
 from itertools import accumulate, pairwise
 
 from forums.dice.cleaning import clean, words_of
-from forums.dice.paste import check_paste_size
+from forums.dice.paste import check_paste
 from forums.dice.posts import PostText, split_posts, without_mask
 from forums.dice.quotes import PageQuotes, own_words
 from forums.text import search_key
@@ -81,7 +81,7 @@ class PlayerPost:
 
 def posts_in(text: str) -> list[PlayerPost]:
     """Refuses only an oversize paste."""
-    check_paste_size(len(text.encode(errors="replace")) - text.count("\r\n"))
+    check_paste(text)
     text = clean(_BLOCK.sub(_edge, _EDGES.sub("", text)))
     quotes = PageQuotes()
     sources = split_posts(text, has_rolls=lambda words: "[dice" in words)

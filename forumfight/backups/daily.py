@@ -1,23 +1,18 @@
 """A backup for each day on which the server runs, and only the latest of them kept."""
 
-import logging
 import shutil
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from django.conf import settings
-from django.db import connection
 from django.utils import timezone
 
 from forumfight import data_folder
+from forumfight.background import repeating
 from forumfight.backups.saving import STAMP, UNFINISHED, backup_path, backup_save, backups_folder
 from forums.services.accounts import server_has_host
-
-logger = logging.getLogger(__name__)
 
 DAY = timedelta(days=1)
 # A laptop is off at night, so there is no set hour: the server keeps asking whether one is due.
@@ -62,27 +57,14 @@ def back_up_if_due() -> None:
                     old.path.unlink(missing_ok=True)
 
 
-@contextmanager
-def backing_up_daily() -> Iterator[None]:
-    stopped = threading.Event()
-    threading.Thread(target=_keep_looking, args=[stopped], name="backups", daemon=True).start()
-    try:
-        yield
-    finally:
-        stopped.set()
-
-
-def _keep_looking(stopped: threading.Event) -> None:
-    pause = SECONDS_BETWEEN_LOOKS
-    while not stopped.wait(pause):
-        try:
-            back_up_if_due()
-            pause = SECONDS_BETWEEN_LOOKS
-        except Exception:  # Whatever it was, later backups must still be tried.
-            logger.exception("The daily backup failed. It will be tried again in an hour.")
-            pause = SECONDS_AFTER_FAILURE
-        finally:
-            connection.close()
+def backing_up_daily() -> AbstractContextManager[None]:
+    return repeating(
+        back_up_if_due,
+        name="backups",
+        pause=SECONDS_BETWEEN_LOOKS,
+        pause_after_failure=SECONDS_AFTER_FAILURE,
+        failure="The daily backup failed. It will be tried again in an hour.",
+    )
 
 
 def _is_due() -> bool:

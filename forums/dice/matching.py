@@ -9,7 +9,7 @@ from forums.dice.cleaning import words_of
 from forums.dice.owners import Fighter, nick_key
 from forums.dice.paste import shortened
 from forums.dice.pieces import Piece, pieces_of
-from forums.dice.reading import PastedRoll, Reading, describe
+from forums.dice.reading import PastedRoll, Reading, about, describe
 from forums.dice.slots import Slot
 from forums.phrases import gettext as _
 
@@ -111,7 +111,7 @@ def match_rolls(
             why = piece.outranked or _not_placed(piece, free)
             left_over.append(Question(piece.roll, piece.value, why, (), **line))
         elif not piece.outranked:
-            warnings.append(_about(piece.roll, _not_placed(piece, free)))
+            warnings.append(about(piece.roll, _not_placed(piece, free)))
     return MatchedRolls((*assignments,), (*questions,), shortened(warnings), (*left_over,))
 
 
@@ -234,15 +234,11 @@ def _keys(place: Place) -> tuple[str, ...]:
     return tuple(slot.key for slot in place)
 
 
-def _about(roll: PastedRoll, warning: str) -> str:
-    return f"{roll.author}: {warning}" if roll.author else warning
-
-
 def _used_warning(roll: PastedRoll) -> str:
     if roll.post.distinctive:
-        return _about(roll, _("This post was already used in this fight."))
+        return about(roll, _("This post was already used in this fight."))
     warning = _("The same short text was pasted before. Make sure that this is a new roll.")
-    return _about(roll, warning)
+    return about(roll, warning)
 
 
 def _not_placed(piece: Piece, free: list[Slot]) -> str:

@@ -14,7 +14,7 @@ from forums.dice.posts import PostText, split_posts, without_mask
 from forums.dice.quotes import OwnWords, PageQuote, PageQuotes, own_words
 from forums.dice.readers import general, mybb, notes, sites, typed, unnamed
 from forums.dice.readers.finds import TAKEN, Find, before
-from forums.dice.reading import Form, PastedRoll, Post, Reading, describe
+from forums.dice.reading import Form, PastedRoll, Post, Reading, about, describe
 from forums.errors import Refusal
 from forums.limits import MAX_PASTE_BYTES
 from forums.phrases import gettext as _
@@ -36,8 +36,7 @@ _TAMPERED = re.compile(
 
 def read_paste(text: str, *, dice_key: int | None = None) -> Reading:
     """Read one or several posts, as source or as page text. Refuses only an oversize paste."""
-    # A browser sends every line end as two bytes.
-    check_paste_size(len(text.encode(errors="replace")) - text.count("\r\n"))
+    check_paste(text)
     text = clean(text)
     rolls: list[PastedRoll] = []
     warnings: list[str] = []
@@ -58,13 +57,13 @@ def read_paste(text: str, *, dice_key: int | None = None) -> Reading:
             post = replace(post, author=mask, account=source.author)
         found = list(_rolls(post, own.text, kept, quotes))
         if source.identity and post.digest in seen and found:
-            warnings.append(_about(post, _("This post is in the paste twice. It counts once.")))
+            warnings.append(about(post, _("This post is in the paste twice. It counts once.")))
             continue
         if found:
             seen.add(post.digest)
         rolls += found
         if len(kept) < len(finds) or any(find.groups for find in _finds(own.quoted, dice_key)):
-            warnings.append(_about(post, _("A quoted or struck-out roll was not counted.")))
+            warnings.append(about(post, _("A quoted or struck-out roll was not counted.")))
         warnings += _warnings(post, own.text, kept, found)
     no_rolls = () if rolls else (_nothing_found(text),)
     return Reading(
@@ -73,6 +72,11 @@ def read_paste(text: str, *, dice_key: int | None = None) -> Reading:
         warnings=shortened([*warnings, *no_rolls]),
         no_rolls=no_rolls,
     )
+
+
+def check_paste(text: str) -> None:
+    # A browser sends every line end as two bytes.
+    check_paste_size(len(text.encode(errors="replace")) - text.count("\r\n"))
 
 
 def check_paste_size(size: int) -> None:
@@ -215,20 +219,16 @@ def _rolls(
 
 def _warnings(post: Post, text: str, finds: list[Find], rolls: list[PastedRoll]) -> Iterator[str]:
     if post.edited and rolls:
-        yield _about(post, _("The post was edited, perhaps after the roll."))
+        yield about(post, _("The post was edited, perhaps after the roll."))
     for find in finds:
         if find.problem:
             excerpt = one_line(text[find.start : min(find.end, find.start + 60)])
             values = {"text": excerpt, "reason": find.problem}
-            yield _about(post, _("“%(text)s” was not counted. %(reason)s") % values)
+            yield about(post, _("“%(text)s” was not counted. %(reason)s") % values)
     for roll in rolls:
         if roll.doubt:
             values = {"roll": describe(roll), "reason": roll.doubt}
-            yield _about(post, _("Check the roll “%(roll)s”. %(reason)s") % values)
-
-
-def _about(post: Post, warning: str) -> str:
-    return f"{post.author}: {warning}" if post.author else warning
+            yield about(post, _("Check the roll “%(roll)s”. %(reason)s") % values)
 
 
 def _nothing_found(text: str) -> str:

@@ -72,3 +72,8 @@ def describe(dice: Dice) -> str:
         return f"{name} = {dice.total}" if name else str(dice.total)
     faces = ", ".join(map(str, dice.faces))
     return f"{name}: {faces}" if name else faces
+
+
+def about(source: Post | PastedRoll, warning: str) -> str:
+    """A warning under its author's name, if that is known."""
+    return f"{source.author}: {warning}" if source.author else warning

@@ -9,7 +9,7 @@ from django.utils.html import escape, format_html
 from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
-from forums.errors import Refusal
+from forums.forms.refusals import refusal_as_error
 from forums.forms.widgets import AddressInput
 from forums.http import posted
 from forums.models import Forum
@@ -151,10 +151,8 @@ class HouseRulesForm(forms.Form):
 
     def clean(self) -> None:
         if not self.errors:
-            try:
+            with refusal_as_error():
                 load(type(self.book.defaults), self.defaults | self.differences())
-            except Refusal as refusal:
-                raise forms.ValidationError(str(refusal)) from refusal
 
     def differences(self) -> Json:
         chosen = self.stored | self.cleaned_data

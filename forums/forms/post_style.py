@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from forums.dice.rollers import ROLLERS
 from forums.dice.synonyms import synonyms_in
-from forums.errors import Refusal
+from forums.forms.refusals import refusal_as_error
 from forums.limits import MAX_NUMBER, MAX_REMARK
 from forums.markup import trial
 from forums.markup.dialects import DIALECTS
@@ -19,10 +19,8 @@ from forums.records import dump
 class WordingField(forms.CharField):
     def validate(self, value: str) -> None:
         super().validate(value)
-        try:
+        with refusal_as_error():
             check_placeholders(value)
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
 
 
 class PostStyleForm(forms.Form):
@@ -113,10 +111,8 @@ class PostStyleForm(forms.Form):
 
     def clean_synonyms(self) -> str:
         text: str = self.cleaned_data["synonyms"]
-        try:
+        with refusal_as_error():
             synonyms_in(text)
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
         return text
 
     def style(self) -> PostStyle:

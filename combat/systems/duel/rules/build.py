@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from characters.rules.fighter import MAX_EXTRA_ATTACKS
+from characters.rules.fighter import ExtraAttacks
 from characters.rules.harm import Harm
 from combat.systems.duel.rules.sheet import MAX_ALLOCATED, STATS, Allocated
 from forums.records import Record
@@ -20,7 +20,7 @@ class Build(Record):
     strength: Allocated = 0
     agility: Allocated = 0
     reaction: Allocated = 0
-    extra_attacks: Annotated[int, Field(ge=0, le=MAX_EXTRA_ATTACKS)] = 0
+    extra_attacks: ExtraAttacks = 0
     harm: Harm = field(default_factory=Harm)
 
     @property

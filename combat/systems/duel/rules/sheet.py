@@ -8,10 +8,8 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from characters.rules.fighter import BaseSheet
-from characters.rules.harm import AfterFight
-from forums.errors import Refusal
+from characters.rules.harm import AfterFight, check_harm
 from forums.phrases import Phrase, gettext_lazy
-from forums.phrases import gettext as _
 from forums.records import Count, Label, Record, Whole, unless
 
 Stat = Literal["strength", "agility", "reaction"]
@@ -71,9 +69,8 @@ class Sheet(BaseSheet):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.harm and self.harm > self.max_health:
-            cause = _("The harm of %(harm)s is above the limit of %(limit)s.")
-            raise Refusal(cause % {"harm": self.harm, "limit": self.max_health})
+        if self.harm:
+            check_harm(self.harm, self.max_health)
 
     @cached_property
     def standing(self) -> Mapping[Stat, int]:

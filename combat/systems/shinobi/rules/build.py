@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from characters.rules.fighter import MAX_EXTRA_ATTACKS
+from characters.rules.fighter import ExtraAttacks
 from combat.systems.shinobi.rules.pools import Pool
 from combat.systems.shinobi.rules.sheet import Condition, HouseRules, Sheet, condition
 from forums.limits import MAX_LEVEL
@@ -37,7 +37,7 @@ class Build(Record):
     endurance: Whole = 0
     natures: Annotated[tuple[Nature, ...], Field(max_length=MAX_NATURES)] = ()
     clan_name: Label = ""  # a clan that is not in the catalogue, and so gives nothing
-    extra_attacks: Annotated[int, Field(ge=0, le=MAX_EXTRA_ATTACKS)] = 0
+    extra_attacks: ExtraAttacks = 0
     health: Whole | None = None  # None is full
     chakra: Whole | None = None
     # What rounding kept back from the last rest, so that five short rests equal one long one.

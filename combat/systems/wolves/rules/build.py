@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from characters.rules.fighter import MAX_EXTRA_ATTACKS
+from characters.rules.fighter import ExtraAttacks
 from characters.rules.harm import Harm
 from combat.systems.wolves.rules.sheet import (
     BARRED_TO_UNDEAD,
@@ -56,7 +56,7 @@ class Build(Record):
     rises_on: Day | None = None
     wounds: Wounds = WOLF_WOUNDS
     lose_dice_at: tuple[Wounds, Wounds] | None = None
-    extra_attacks: Annotated[int, Field(ge=0, le=MAX_EXTRA_ATTACKS)] = 0
+    extra_attacks: ExtraAttacks = 0
     harm: Harm = field(default_factory=Harm)
     kept: tuple[Kept, ...] = ()
 

@@ -9,7 +9,7 @@ from typing import Annotated, ClassVar, Literal, get_args
 from pydantic import Field
 
 from characters.rules.fighter import BaseSheet
-from characters.rules.harm import AfterFight
+from characters.rules.harm import AfterFight, check_harm
 from forums.errors import Refusal
 from forums.phrases import Phrase, gettext_lazy, pgettext_lazy
 from forums.phrases import gettext as _
@@ -71,9 +71,7 @@ class Sheet(BaseSheet):
             raise Refusal(_("The undead cannot be a skilled fighter or a champion."))
         if self.lose_dice_at and self.lose_dice_at[0] > self.lose_dice_at[1]:
             raise Refusal(_("The second die cannot be lost before the first."))
-        if self.harm > self.wound_limit:
-            cause = _("The harm of %(harm)s is above the limit of %(limit)s.")
-            raise Refusal(cause % {"harm": self.harm, "limit": self.wound_limit})
+        check_harm(self.harm, self.wound_limit)
 
     @property
     def dice(self) -> dict[DieName, int]:
