@@ -103,7 +103,7 @@ TEMPLATES = [
 # each process can keep its own.
 CACHES = {
     "default": {
-        "BACKEND": "forums.pieces.PieceCache",
+        "BACKEND": "forums.piece_cache.PieceCache",
         "TIMEOUT": None,
         "OPTIONS": {"MAX_ENTRIES": 0 if DEBUG else 1_000},
     },

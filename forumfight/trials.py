@@ -18,6 +18,7 @@ from characters.sheets.services import character_create
 from combat.models import Encounter
 from combat.services.encounters import Entrant, encounter_create
 from forums.accounts import throttle
+from forums.accounts.admission import by_invitation
 from forums.errors import Refusal
 from forums.forms.forums import time_zone_choices
 from forums.models import Forum, ServerSettings, User
@@ -25,7 +26,6 @@ from forums.saving import saving
 from forums.services.team import forum_create
 from forums.systems import GameSystem, all_systems
 from forums.tokens import new_public_id
-from forums.views.joining import by_invitation
 
 TRIAL_LIFE = timedelta(days=7)
 # A mobile operator puts many phones behind one address.

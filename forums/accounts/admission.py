@@ -95,3 +95,10 @@ def _closed(request: HttpRequest, forum: Forum) -> Barred:
 
 def _suspended(text: str, way_on: WayOn | None = None) -> Barred:
     return Barred(text, title=_("Suspended"), status=HTTPStatus.FORBIDDEN, way_on=way_on)
+
+
+def by_invitation() -> Barred:
+    to_join = _("Accounts here are by invitation. Ask your forum's owner for a link.")
+    to_own = _("To bring a forum of your own, ask the server's host.")
+    text = with_contact(f"{to_join} {to_own}")
+    return Barred(text, title=_("By invitation"), status=HTTPStatus.FORBIDDEN)

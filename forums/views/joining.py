@@ -1,7 +1,6 @@
 """The ways to get an account: by invitation or, where the server allows it, by signing up."""
 
 from datetime import timedelta
-from http import HTTPStatus
 
 from django.conf import settings
 from django.contrib import messages
@@ -14,11 +13,11 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
 from forums.accounts import throttle
-from forums.errors import Barred, Refusal
+from forums.accounts.admission import by_invitation
+from forums.errors import Refusal
 from forums.forms.accounts import SignUpForm
 from forums.http import posted
 from forums.models import Forum, Invitation, User
-from forums.quotas.quota import with_contact
 from forums.saving import saving
 from forums.services.accounts import (
     invitation_accept,
@@ -55,13 +54,6 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     if found.forum and request.user.is_authenticated and not request.user.is_guest:
         return _join(request, found, found.forum, request.user)
     return _new_account(request, found)
-
-
-def by_invitation() -> Barred:
-    to_join = _("Accounts here are by invitation. Ask your forum's owner for a link.")
-    to_own = _("To bring a forum of your own, ask the server's host.")
-    text = with_contact(f"{to_join} {to_own}")
-    return Barred(text, title=_("By invitation"), status=HTTPStatus.FORBIDDEN)
 
 
 def bring_trial(request: HttpRequest, user: User) -> Forum | None:

@@ -1,30 +1,14 @@
 """A GM writes the forum's own text for its rules page."""
 
-from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.utils.translation import gettext_lazy, pgettext_lazy
 from django.views.decorators.http import require_http_methods
 
 from forums.accounts.access import managed_forum
+from forums.forms.rules_text import RulesTextForm
 from forums.http import SignedInRequest
 from forums.saving import saving
-
-MAX_RULES_TEXT = 20_000
-
-
-class RulesTextForm(forms.Form):
-    text = forms.CharField(
-        label=pgettext_lazy("field", "Text"),
-        required=False,
-        max_length=MAX_RULES_TEXT,
-        widget=forms.Textarea({"rows": 14}),
-        help_text=gettext_lazy(
-            "Deadlines, rewards, who may fight whom. It stands above the combat rules, on the "
-            "page and in the post. Your forum's tags work here."
-        ),
-    )
 
 
 @require_http_methods(["GET", "POST"])

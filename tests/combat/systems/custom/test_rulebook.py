@@ -5,8 +5,8 @@ from django.urls import reverse
 
 from forums.markup.dialects import DIALECTS
 from forums.records import dump
+from forums.rules_post import rules_post
 from forums.systems import RuleTable, defined
-from forums.views.rules import rules_post
 from tests.combat.systems.custom.files import NAMES, definition, system
 from tests.factories.forums import ForumFactory
 from tests.markup_checks import check_post, skeleton

@@ -6,7 +6,7 @@ from django.template import Context, Template
 from django.utils import translation
 
 from forumfight.environment import ASSETS
-from forums.pieces import PieceCache
+from forums.piece_cache import PieceCache
 
 
 def drawn(template, **context):
