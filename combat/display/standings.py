@@ -9,7 +9,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from combat.models import Seat
-from combat.models.selectors import with_tally
+from combat.models.selectors import uncounted_fights, with_tally
 from combat.recap.fights import fights_ended
 from combat.recap.periods import Period
 from combat.tournaments.totals import tournaments_ended
@@ -26,9 +26,11 @@ def ranked(forum: Forum, period: Period | None) -> QuerySet[Any]:
         # The tally then counts along this same join, and so only these fights.
         fights = fights_ended(forum, *period.moments(forum.zone))
         characters = characters.filter(participations__encounter__in=fights.values("pk"))
-    tallied = with_tally(characters).exclude(won=0, lost=0, drawn=0)
-    return tallied.order_by("-won", "lost", "pk").values(
-        "pk", "public_id", "name", "won", "lost", "drawn"
+    tallied = with_tally(characters, without=uncounted_fights(forum))
+    return (
+        tallied.exclude(won=0, lost=0, drawn=0)
+        .order_by("-won", "lost", "pk")
+        .values("pk", "public_id", "name", "won", "lost", "drawn")
     )
 
 

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -12,11 +12,18 @@ from forums.models import Forum
 LATE_FIGHTS = 8
 
 
-def with_tally(characters: QuerySet[Character]) -> QuerySet[Any]:
-    """Each character gains `won`, `lost` and `drawn`."""
+def uncounted_fights(forum: Forum) -> set[int]:
+    """The keys of tournaments' fights that a change of an earlier result has left no place."""
+    lists = forum.tournaments.values_list("uncounted", flat=True) if forum.has_tournaments else ()
+    return {key for keys in lists for key in keys}
+
+
+def with_tally(characters: QuerySet[Character], *, without: Collection[int]) -> QuerySet[Any]:
+    """Each character gains `won`, `lost` and `drawn`, in all fights but those with these keys."""
+    counts = ~Q(participations__encounter__in=without) if without else Q()
     return characters.annotate(
         **{
-            result: Count("participations", filter=Q(participations__result=result))
+            result: Count("participations", filter=counts & Q(participations__result=result))
             for result in Participant.Result.values
         }
     )

@@ -24,6 +24,8 @@ class Tournament(PublicModel):
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True, blank=True)
     called_off = models.CharField(max_length=MAX_REMARK, blank=True)  # the reason
+    # The keys of its fights that the bracket has no place for. Tallies of wins leave them out.
+    uncounted = models.JSONField(default=list, editable=False)
     # Rises whenever the bracket may have changed, so that a form drawn before is stale.
     version = models.PositiveIntegerField(default=1)
 

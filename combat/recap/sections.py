@@ -18,6 +18,7 @@ from characters.ledger.news import News, arrivals_between, news_between
 from characters.ledger.totals import totals_between
 from characters.systems.values import signed
 from combat.checks.totals import checks_between
+from combat.models.selectors import uncounted_fights
 from combat.recap.fights import fights_ended
 from combat.tournaments.totals import tournaments_ended, with_winners
 from forums.markup.lists import listed
@@ -53,6 +54,7 @@ class Section:
 def _fights(it: Happenings) -> Iterator[Inlines]:
     told = tournaments_ended(it.forum, it.start, it.end)  # Each has one line for all its fights.
     fights = fights_ended(it.forum, it.start, it.end).exclude(tournament__in=told)
+    fights = fights.exclude(pk__in=uncounted_fights(it.forum))
     for fight in fights[:MAX_FIGHTS]:
         verdict = _verdict(fighter.name for fighter in fight.current.winners)
         yield joined(": ", [it.link(fight.title, fight.get_absolute_url()), verdict])

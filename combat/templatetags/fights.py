@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from characters.models import Character
 from combat.display.synonyms import unknown_names
 from combat.models import Participant
-from combat.models.selectors import with_tally
+from combat.models.selectors import uncounted_fights, with_tally
 from forums.database.prepared import prepared
 from forums.markup import literal
 from forums.markup.lists import listed_text
@@ -21,16 +21,16 @@ LATEST = 20
 
 
 @register.inclusion_tag("combat/parts/record.html")
-def fight_record(character: Character) -> dict[str, Any]:
-    fights = _latest_fights(character.pk)
+def fight_record(character: Character, forum: Forum) -> dict[str, Any]:
+    fights, uncounted = _latest_fights(character.pk), uncounted_fights(forum)
     if len(fights) < LATEST:
-        results = [fight.result for fight in fights]
+        results = [fight.result for fight in fights if fight.encounter not in uncounted]
         tally = {result: results.count(result) for result in ("won", "lost", "drawn")}
     else:
-        tally = with_tally(Character.objects.filter(pk=character.pk)).values(
+        tally = with_tally(Character.objects.filter(pk=character.pk), without=uncounted).values(
             "won", "lost", "drawn"
         )[0]
-    return {"fights": fights, "tally": tally}
+    return {"fights": fights, "tally": tally, "uncounted": sorted(uncounted)}
 
 
 @register.inclusion_tag("combat/parts/unknown_names.html")
@@ -40,7 +40,7 @@ def synonym_warnings(forum: Forum) -> dict[str, Any]:
 
 @prepared
 def _latest_fights(character: int) -> QuerySet[Participant, Any]:
-    fields = ("result", "encounter__public_id", "encounter__title")
+    fields = ("result", "encounter", "encounter__public_id", "encounter__title")
     fought = Participant.objects.filter(character=character).order_by("-pk")
     return fought.values_list(*fields, named=True)[:LATEST]
 

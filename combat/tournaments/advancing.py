@@ -32,7 +32,8 @@ def tournament_advance(*, key: int) -> list[str]:
     places = {} if tournament.called_off else progress.bracket.places
     tournament.finished_at = (tournament.finished_at or timezone.now()) if places else None
     tournament.version += 1
-    tournament.save(update_fields=["finished_at", "version"])
+    tournament.uncounted = [fight.pk for fight in progress.uncounted]
+    tournament.save(update_fields=["finished_at", "version", "uncounted"])
     prizes = prizes_of(tournament)
     for number, seat in progress.seats.items():
         if seat.place != places.get(number):
@@ -42,6 +43,13 @@ def tournament_advance(*, key: int) -> list[str]:
         award_settle(tournament=tournament, seat=seat, prize=prize)
     _drop_needless_fights(progress)
     return _make_due_fights(progress) if tournament.is_running else []
+
+
+def uncounted_note(*, forum: Forum) -> None:
+    """For a forum whose fights have just got new keys, from an archive."""
+    for tournament in forum.tournaments.all():
+        tournament.uncounted = [fight.pk for fight in Progress(tournament).uncounted]
+        tournament.save(update_fields=["uncounted"])
 
 
 def is_untouched(fight: Encounter) -> bool:

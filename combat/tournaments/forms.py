@@ -50,6 +50,7 @@ class NewTournamentForm(forms.Form):
         self.fields["fighters"] = CharactersField(fit, label=_("Fighters"), offers_all=True)
         self.fields["fighters"].error_messages["required"] = _too_few()
         self.has_enough = fit.count() >= FEWEST
+        self.unfit = forum.character_set.filter(archived=False).count() - fit.count()
 
     def clean(self) -> None:
         if not {"kind", "fighters"} <= self.cleaned_data.keys():

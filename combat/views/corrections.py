@@ -13,7 +13,7 @@ from combat.drafting.preview import RoundPreview
 from combat.forms.corrections import ReasonForm
 from combat.models import Encounter
 from combat.services.aftermath import aftermath_outdated_by
-from combat.services.correction_plan import correction_plan
+from combat.services.correction_plan import Plan, correction_plan
 from combat.services.corrections import (
     correction_adjust,
     correction_apply,
@@ -73,6 +73,7 @@ def review(request: SignedInRequest, fight_id: str, number: int) -> HttpResponse
         comparison=comparison(plan),
         adjustment=adjustment(plan),
         undoes_aftermath=aftermath_outdated_by(encounter, plan.redone[-1].new.state),
+        moves_bracket=_moves_bracket(encounter, plan),
     )
 
 
@@ -120,3 +121,10 @@ def notice(request: SignedInRequest, fight_id: str, correction_id: int) -> HttpR
         "combat/notice.html",
         gm_context(encounter, correction=correction, outdated=outdated, parts=parts),
     )
+
+
+def _moves_bracket(encounter: Encounter, plan: Plan) -> bool:
+    if not (encounter.tournament_id and encounter.finished):
+        return False
+    then, now = plan.redone[-1].new.state, encounter.current
+    return (then.is_over, then.winner) != (now.is_over, now.winner)

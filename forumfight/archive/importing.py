@@ -41,6 +41,7 @@ from combat.models import (
 )
 from combat.models.listing import list_participant, list_participants, title_key
 from combat.models.upgrading import fight_upgrade_steps
+from combat.tournaments.advancing import uncounted_note
 from forumfight.archive import rows
 from forumfight.archive.checking import check_archive
 from forumfight.archive.lines import Line, read_lines
@@ -82,6 +83,7 @@ def forum_import(*, file: IO[bytes], owner: User, as_copy: bool = False) -> Impo
     with staged(forum):
         try:
             in_turns(builder.build(lines, checked.format))
+            uncounted_note(forum=forum)
             give_way()
             with transaction.atomic():
                 # Of two imports of one file, the second to finish finds the first one's forum.

@@ -46,6 +46,7 @@ LEFT_OUT = {
         "character.player_key",
         "forum.has_tournaments",
         "encounter.title_key",
+        "tournament.uncounted",
     }
     | {f"participant.{name}" for name in ("label", "label_key", "side")}
     | {f"{named}.name_key" for named in ("entry", "beast", "character", "application")},

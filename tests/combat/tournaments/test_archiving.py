@@ -2,6 +2,7 @@ import io
 
 import pytest
 
+from combat.display.standings import ranked
 from combat.tournaments.prizes import Prize
 from forumfight.archive.importing import forum_import
 from forums.errors import Refusal
@@ -45,3 +46,21 @@ def test_a_tournament_that_could_not_have_been_is_refused(forum, gm, kind, chang
     every(rows, kind)[0].update(change)
     with pytest.raises(Refusal, match=rf"Line \d+: .*{cause}"):
         copy_of(packed(rows), gm)
+
+
+def test_a_fight_that_no_longer_counts_is_in_no_tally_here_or_after_moving(forum, gm, client):
+    def tallies(forum):
+        return {row["name"]: (row["won"], row["lost"]) for row in ranked(forum, None)}
+
+    cup = cup_of(forum, "ABCD")
+    win(cup, "AB", "CD", "AC")
+    reopen(fight_of(cup, "AB"), gm)
+    win(cup, "BA")
+    forum.refresh_from_db()
+    expected = {"A": (0, 1), "B": (1, 0), "C": (1, 0), "D": (0, 1)}
+    assert tallies(forum) == tallies(copy_of(exported(forum), gm)) == expected
+    assert "does not count" in client.get(forum.character_set.get(name="A").get_absolute_url()).text
+
+    reopen(fight_of(cup, "AB"), gm)
+    win(cup, "AB")
+    assert tallies(forum)["A"] == (2, 0)

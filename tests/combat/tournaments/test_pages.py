@@ -5,11 +5,14 @@ import pytest
 from django.urls import reverse
 
 from combat.models import Round
+from combat.services.drafts import draft_of, draft_save
+from combat.services.preamble import ruling_add
 from combat.tournaments.prizes import Prize
 from combat.tournaments.services import seat_withdraw
 from combat.tournaments.views import lookup
 from tests.combat.recap.test_recap import recap
 from tests.combat.tournaments.playing import cup_of, end, fight_of, places, reopen, running, win
+from tests.combat.tournaments.test_advancing import play_a_round
 from tests.combat.views.test_old_tabs import deleting_after
 from tests.factories.characters import CharacterFactory, extra_field
 from tests.tabs import Tab
@@ -221,3 +224,25 @@ def test_one_that_another_gm_has_just_deleted_is_simply_gone(gm_client, forum, m
     cup = cup_of(forum, "AB")
     deleting_after(monkeypatch, lookup, "get_object_or_404", forum.tournaments.all())
     assert gm_client.post(address(page, cup), {"reason": "Snow"}).status_code == 404
+
+
+def test_a_correction_that_changes_the_winner_says_what_the_bracket_will_do(gm_client, forum):
+    cup = cup_of(forum, "AB")
+    flees = {"fighter": "f2", "do": "leave", "how": "fled"}
+    ruling_add(encounter=(final := fight_of(cup, "AB")), draft=draft_of(final), ruling=flees)
+    play_a_round(final)
+    for change, is_told in (({"reason": "Scared"}, False), ({"fighter": "f1"}, True)):
+        draft = draft_of(fight_of(cup, "AB"), 1)
+        draft.rulings = [flees | change]
+        draft_save(draft=draft)
+        page = gm_client.get(reverse("combat:review", args=[final.public_id, 1]))
+        assert ("bracket will follow" in page.text) == is_told
+
+
+def test_a_fight_that_no_longer_counts_is_not_in_the_recap(gm_client, forum, gm):
+    cup = cup_of(forum, "ABCD")
+    win(cup, "AB", "CD", "AC")
+    reopen(fight_of(cup, "AB"), gm)
+    win(cup, "BA")
+    page = gm_client.get(reverse("combat:recap", args=[forum.public_id])).text
+    assert ("C — D" in page, "A — C" in page) == (True, False)
