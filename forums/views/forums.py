@@ -13,7 +13,8 @@ from forums.forms.forums import DeleteForumForm, ForumSettingsForm, HouseRulesFo
 from forums.http import SignedInRequest, posted
 from forums.saving import saving, saving_slowly
 from forums.services.house_rules import house_rules_impacts, house_rules_save
-from forums.services.team import forum_create, forum_delete
+from forums.services.team import forum_delete
+from forums.views.creating import saved_forum
 
 IMPACTS_SHOWN = 20
 
@@ -24,8 +25,8 @@ def create(request: SignedInRequest) -> HttpResponse:
     form = NewForumForm.of_new(request)
     if form.is_valid():
         with saving(request) as save:
-            forum_create(forum=form.instance, owner=request.user)
-            return save.done("combat:list", form.instance.public_id, say=_("The forum is ready."))
+            forum, news = saved_forum(request, save, form.instance)
+            return save.done("combat:list", forum.public_id, say=news or _("The forum is ready."))
     return render(request, "forums/create.html", {"form": form})
 
 

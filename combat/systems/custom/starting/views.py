@@ -21,8 +21,8 @@ from forums.http import SignedInRequest, posted
 from forums.models import Forum
 from forums.records import Json
 from forums.saving import saving
-from forums.services.system_versions import forum_create_defined
 from forums.systems import rulebook
+from forums.views.creating import saved_forum
 from forums.views.home import FORUMS_A_PAGE
 
 
@@ -102,6 +102,6 @@ def shared_file(request: HttpRequest, forum_id: str) -> HttpResponse:
 
 def _create(request: SignedInRequest, form: StartingForumForm, definition: Json) -> HttpResponse:
     with saving(request) as save:
-        forum_create_defined(forum=form.instance, owner=request.user, definition=definition)
-        news = _("The forum is ready, and these rules already play. Change whatever you like.")
-        return save.done("systems:edit", form.instance.public_id, say=news)
+        forum, news = saved_forum(request, save, form.instance, definition)
+        usual = _("The forum is ready, and these rules already play. Change whatever you like.")
+        return save.done("systems:edit", forum.public_id, say=news or usual)

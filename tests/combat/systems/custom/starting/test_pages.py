@@ -132,3 +132,25 @@ def test_a_move_is_held_if_the_copy_is_not_the_one_that_was_shown(gm, gm_client)
     assert "The rules have changed" in response.text
     assert "Largest bonus in a check — 1" in response.text
     assert Forum.objects.get(pk=forum.pk).system == "duel"
+
+
+@pytest.mark.parametrize(
+    ("path", "first", "second"),
+    [
+        ("/forums/new/", {"system": "duel"}, {"system": "wolves"}),
+        ("/forums/new/own/", {"dice": "1d6"}, {"dice": "1d20"}),
+    ],
+)
+def test_back_and_a_change_amends_a_new_forum_until_it_is_used(gm_client, path, first, second):
+    tab = Tab(gm_client, path)
+    tab.send(**TYPED, **first)
+    before = Forum.objects.get()
+    tab.send(**TYPED | {"name": "Ясный лес"}, **second)
+    after = Forum.objects.get()
+    assert (after.public_id, after.name) == (before.public_id, "Ясный лес")
+    assert (after.system, after.definition) != (before.system, before.definition)
+    assert after.system_version == before.system_version == after.system_versions.count()
+
+    CharacterFactory(forum=after)
+    tab.send(**TYPED, **first)
+    assert sorted(each.name for each in Forum.objects.all()) == ["Туманный лес", "Ясный лес"]
