@@ -15,11 +15,16 @@ class Pastime:
     name: Phrase
     about: Phrase
     is_used: Callable[[Forum], bool]  # Every page asks, so it makes no query.
+    first_route: str = ""  # where to begin, in place of a list that is still empty
+
+    def route_for(self, forum: Forum) -> str:
+        return self.route if self.is_used(forum) else self.first_route or self.route
 
 
 PASTIMES: tuple[Pastime, ...] = (
     Pastime(
         route="checks:list",
+        first_route="checks:new",
         name=_("Checks"),
         about=_("Hunts, herbs, training: rolls outside fights, with one post for everyone."),
         is_used=lambda forum: forum.has_checks,
@@ -32,6 +37,7 @@ PASTIMES: tuple[Pastime, ...] = (
     ),
     Pastime(
         route="tournaments:list",
+        first_route="tournaments:new",
         name=_("Tournaments"),
         about=_("A knock-out or everyone against everyone, with a draw, a bracket and a prize."),
         is_used=lambda forum: forum.has_tournaments,

@@ -1,6 +1,7 @@
 """All that can be given or taken: the forum's counters, and its system's own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from characters.ledger.fields import MAX_COUNT, stored_fields
 from characters.systems import sheet_system
@@ -23,6 +24,13 @@ class Counter:
     def outcome_box(self) -> str:
         return self.in_build.outcome_box if self.in_build else ""
 
+    def of_build(self, build: Any) -> "Counter":
+        """With the bounds that it has on that sheet."""
+        if not (self.in_build and self.in_build.bounds):
+            return self
+        least, most = self.in_build.bounds(build)
+        return replace(self, least=least, most=most)
+
 
 def counters_of(forum: Forum, *, with_removed: bool = False) -> dict[str, Counter]:
     """By key, named in the active language."""
@@ -43,6 +51,7 @@ def counters_of(forum: Forum, *, with_removed: bool = False) -> dict[str, Counte
             name=str(each.name),
             least=each.least,
             most=each.most,
+            public=each.public,
             in_build=each,
         )
         for each in sheet_system(forum).counters

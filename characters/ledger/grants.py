@@ -178,7 +178,7 @@ class _Granting:
         for counter, amount in own:
             assert counter.in_build
             old = counter.in_build.read(after.build)
-            new = self._bounded(counter, old, amount)
+            new = self._bounded(counter.of_build(after.build), old, amount)
             changed = after.with_build(counter.in_build.write(after.build, new))
             if new != old and self._is_allowed(after, changed := sheets.carried(after, changed)):
                 self.done.append(Amount(character, counter.key, new - old))

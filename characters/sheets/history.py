@@ -68,7 +68,9 @@ def differences(sheets: Sheets, before: SheetData[Any], after: SheetData[Any]) -
             entry_lines += [line(label, "", name) for name in gained]
             entry_lines += [line(label, name, "") for name in lost]
     lines = [
-        line(label, old.get(label, ""), new.get(label, ""))
+        _("Fit to fight again")
+        if label == _("Condition") and _has_come_round(sheets, before, after)
+        else line(label, old.get(label, ""), new.get(label, ""))
         for label in old | new
         if old.get(label, "") != new.get(label, "")
     ]
@@ -92,6 +94,10 @@ def line(label: str, old: str, new: str) -> str:
     if not new:
         return _("%(label)s: no longer “%(old)s”") % {"label": label, "old": old}
     return f"{label}: {old} → {new}"
+
+
+def _has_come_round(sheets: Sheets, before: SheetData[Any], after: SheetData[Any]) -> bool:
+    return bool(sheets.system.life(before).out_as) and not sheets.system.standing(after).label
 
 
 def _facts(sheets: Sheets, sheet_data: SheetData[Any]) -> dict[str, str]:

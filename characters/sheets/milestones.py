@@ -54,6 +54,6 @@ def _reached(sheets: Sheets, sheet_data: SheetData[Any]) -> Counter[str]:
     reached = Counter({DEATH: int(life.dead), RISING: int(life.undead), MONTHS: life.months})
     reached.update(TITLE + title for title in life.titles)
     reached.update([OUT + life.out_as] if life.out_as else [])
-    for counter in sheets.system.counters:
+    for counter in (each for each in sheets.system.counters if not each.pool):
         reached[GROWTH + counter.key] = counter.read(sheet_data.build)
     return reached

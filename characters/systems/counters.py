@@ -19,6 +19,10 @@ class BuildCounter:
     write: Callable[[Any, int], Any]
     # The box of the system's `AftermathForm` that adds one, if it has such a box.
     outcome_box: str = ""
+    # The key of the lasting pool that it is, if any. Getting more of a pool is no growth.
+    pool: str = ""
+    bounds: Callable[[Any], tuple[int, int]] | None = None  # of a build, within `least` and `most`
+    public: bool = True
 
 
 def attribute_counter(key: str, name: Phrase, *, most: int, outcome_box: str = "") -> BuildCounter:

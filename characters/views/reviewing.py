@@ -6,6 +6,7 @@ from django.db.models import Case, F, When
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -78,7 +79,9 @@ def review(request: SignedInRequest, application_id: str) -> HttpResponse:
             except Refusal as refusal:
                 form.refuse(refusal, version=application.version)
             else:
-                news = f"{application.name}: {application.get_status_display()}"
+                status = application.get_status_display().lower()
+                news = _("%(name)s's application: %(status)s.")
+                news %= {"name": application.name, "status": status}
                 return save.done(_after_review(request, application, form), say=news)
     return sheet_page(
         request, "characters/review.html", form, is_gm=True, application=application, held=held
@@ -88,7 +91,9 @@ def review(request: SignedInRequest, application_id: str) -> HttpResponse:
 def _after_review(request: SignedInRequest, application: Application, form: ReviewForm) -> str:
     forum_id, kind = application.forum.public_id, request.POST.get("add")
     if application.character:
-        return application.character.get_absolute_url()
+        waiting = application.forum.application_set.filter(status=Application.Status.WAITING)
+        if not waiting.exists():  # Otherwise the GM goes on with the queue.
+            return application.character.get_absolute_url()
     if kind in form.sheets.kinds:
         query = {"for": application.public_id}
         return reverse("characters:new_entry", args=[forum_id, kind], query=query)

@@ -11,6 +11,7 @@ from django.utils import translation
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
+from characters.systems import sheet_system
 from combat.drafting.dice import key_of
 from combat.drafting.preview import DieField, RoundPreview
 from combat.models import Draft
@@ -67,9 +68,11 @@ class Found:
     remark: str = ""
 
 
-def reading_of(text: str, forum: Forum) -> Reading:
+def reading_of(text: str, forum: Forum, purposes: Iterable[str] = ()) -> Reading:
+    """`purposes` are names of rolls besides those of the forum's system."""
+    own = map(str, sheet_system(forum).vocabulary.purposes.values())
     try:
-        return read_paste(text, dice_key=forum.style.dice_key)
+        return read_paste(text, dice_key=forum.style.dice_key, purposes=[*own, *purposes])
     except Refusal as refusal:
         return Reading(warnings=(str(refusal),))
 

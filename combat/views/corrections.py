@@ -13,7 +13,7 @@ from combat.drafting.preview import RoundPreview
 from combat.forms.corrections import ReasonForm
 from combat.models import Encounter
 from combat.services.aftermath import aftermath_outdated_by
-from combat.services.correction_plan import Plan, correction_plan
+from combat.services.correction_plan import CorrectionPlan, correction_plan
 from combat.services.corrections import (
     correction_adjust,
     correction_apply,
@@ -123,7 +123,7 @@ def notice(request: SignedInRequest, fight_id: str, correction_id: int) -> HttpR
     )
 
 
-def _moves_bracket(encounter: Encounter, plan: Plan) -> bool:
+def _moves_bracket(encounter: Encounter, plan: CorrectionPlan) -> bool:
     if not (encounter.tournament_id and encounter.finished):
         return False
     then, now = plan.redone[-1].new.state, encounter.current

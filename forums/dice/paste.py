@@ -3,7 +3,7 @@
 import hashlib
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import count, pairwise
@@ -34,22 +34,26 @@ _TAMPERED = re.compile(
 )
 
 
-def read_paste(text: str, *, dice_key: int | None = None) -> Reading:
-    """Read one or several posts, as source or as page text. Refuses only an oversize paste."""
+def read_paste(text: str, *, dice_key: int | None = None, purposes: Iterable[str] = ()) -> Reading:
+    """Read one or several posts, as source or as page text. Refuses only an oversize paste.
+
+    `purposes` are a forum's own names for its rolls, after which a bare number is a face too.
+    """
     check_paste(text)
     text = clean(text)
     rolls: list[PastedRoll] = []
     warnings: list[str] = []
     page_quotes = PageQuotes()
     seen: set[str] = set()
-    sources = split_posts(text, has_rolls=lambda words: bool(_finds(words, dice_key)))
+    finds_in = partial(_finds, dice_key=dice_key, jotted=notes.notes_with(frozenset(purposes)))
+    sources = split_posts(text, has_rolls=lambda words: bool(finds_in(words)))
     for number, source in enumerate(sources, start=1):
         written = own_words(source.text)
         mask, unmasked = without_mask(written.text)
         own = replace(written, text=unmasked) if unmasked is not written.text else written
         is_whole = source.author or source.text == text
         finds = list(typed.only_numbers(own.text)) if is_whole else []
-        finds = finds or _finds(own.text, dice_key)
+        finds = finds or finds_in(own.text)
         quotes = page_quotes.find(own.text, source.author)
         kept = list(_unquoted(finds, own, quotes))
         post = _post(number, source, written.text, finds)
@@ -62,7 +66,7 @@ def read_paste(text: str, *, dice_key: int | None = None) -> Reading:
         if found:
             seen.add(post.digest)
         rolls += found
-        if len(kept) < len(finds) or any(find.groups for find in _finds(own.quoted, dice_key)):
+        if len(kept) < len(finds) or any(find.groups for find in finds_in(own.quoted)):
             warnings.append(about(post, _("A quoted or struck-out roll was not counted.")))
         warnings += _warnings(post, own.text, kept, found)
     no_rolls = () if rolls else (_nothing_found(text),)
@@ -93,7 +97,7 @@ def shortened(warnings: list[str]) -> tuple[str, ...]:
     return (*distinct[:_MOST_WARNINGS], rest)
 
 
-def _finds(text: str, dice_key: int | None) -> list[Find]:
+def _finds(text: str, dice_key: int | None, jotted: notes.Notes) -> list[Find]:
     """Run the readers from the strictest to the loosest, each on what the others left."""
     if not _SIGN_OF_DICE.search(text):
         return []
@@ -113,8 +117,8 @@ def _finds(text: str, dice_key: int | None) -> list[Find]:
         (typed.die_named_after, Form.WORDS),
         (general.notation_and_result, Form.NOTATION),
         (typed.die_not_named, Form.WORDS),
-        (notes.worked_sums, Form.NOTE),
-        (notes.purposes_and_faces, Form.NOTE),
+        (jotted.worked_sums, Form.NOTE),
+        (jotted.purposes_and_faces, Form.NOTE),
         (notes.names_and_faces, Form.NOTE),
     )
     finds: list[Find] = []

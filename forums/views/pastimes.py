@@ -13,5 +13,7 @@ from forums.pastimes import PASTIMES
 @require_safe
 @login_required
 def pastimes(request: SignedInRequest, forum_id: str) -> HttpResponse:
-    context = {"forum": managed_forum(request, forum_id), "is_gm": True, "pastimes": PASTIMES}
+    forum = managed_forum(request, forum_id)
+    listed = [(pastime, pastime.route_for(forum)) for pastime in PASTIMES]
+    context = {"forum": forum, "is_gm": True, "pastimes": listed}
     return render(request, "forums/pastimes.html", context)

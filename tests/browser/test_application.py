@@ -41,7 +41,7 @@ def test_an_application_becomes_a_public_page(phone, desktop, sign_in, gm):
     expect(desktop.locator("#live")).to_contain_text("На себя: КБ +10")
     desktop.get_by_role("button", name="Сохранить").click()
     desktop.get_by_role("button", name="Принять").click()
-    expect(desktop.get_by_text("Анкета принята")).to_be_visible()
+    expect(desktop.get_by_text("Анкета принята", exact=True)).to_be_visible()
 
     phone.reload()
     phone.get_by_role("link", name="Открыть страницу персонажа").click()

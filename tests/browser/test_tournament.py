@@ -28,12 +28,7 @@ def test_a_first_tournament_of_eight_with_a_title_is_at_most_twenty_taps(
             taps.append(target)
 
     tap(phone.locator(".tabs summary"))
-    tap(
-        *(
-            phone.get_by_role("link", name=name)
-            for name in ("Между боями", "Турниры", "Новый турнир")
-        )
-    )
+    tap(*(phone.get_by_role("link", name=name) for name in ("Между боями", "Турниры")))
     tap(*(phone.get_by_role("checkbox", name=name) for name in NAMES))
     title = phone.get_by_label("Звание", exact=True).first
     title.select_option("champion")
@@ -45,7 +40,7 @@ def test_a_first_tournament_of_eight_with_a_title_is_at_most_twenty_taps(
         phone.wait_for_load_state()
     tap(phone.get_by_role("button", name="Копировать"))
 
-    assert len(taps) == 19
+    assert len(taps) == 18
     expect(phone.get_by_role("button", name="Отметить")).to_have_count(0)
     champion = pack.character_set.get(seats__place=1)
     assert champion.build["experience_prize"] == "champion"

@@ -47,7 +47,14 @@ def _compact(content: Inlines) -> Inlines:
 
 
 def equation(worked: Worked) -> Inlines:
-    if worked.kind == "bound":
+    if worked.label and worked.kind in {"from", "to"}:
+        template = (
+            _("“%(outcome)s” takes at least %(sum)s")
+            if worked.kind == "from"
+            else _("“%(outcome)s” takes at most %(sum)s")
+        )
+        return fill(template, outcome=worked.label, sum=addition(worked))
+    if worked.kind in {"from", "to", "bound"}:
         return fill(_("threshold: %(sum)s"), sum=addition(worked))
     if not worked.label:
         return addition(worked) if worked.terms else ()

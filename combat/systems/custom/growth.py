@@ -7,18 +7,16 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from characters.systems.counters import BuildCounter, attribute_counter
 from characters.systems.fields import WholeField
 from characters.systems.forms import GrowthForm
 from characters.systems.values import SheetData
 from combat.systems.custom.forms import choice_field, field_name, ruleset_behind, values_of
 from combat.systems.custom.rules.build import Build, carried_pools, scene_of
-from combat.systems.custom.rules.definition import Gain, Stat, every_step
+from combat.systems.custom.rules.definition import Pool
 from combat.systems.custom.rules.lasting import Lasting
 from combat.systems.custom.rules.legality import points_of
-from combat.systems.custom.rules.names import name_key
 from combat.systems.custom.rules.ruleset import Ruleset
-from forums.limits import MAX_NUMBER
+from combat.systems.custom.rules.stores import stores
 from forums.records import dump, load
 
 EVEN_OUT = "even_out"
@@ -80,7 +78,7 @@ class _Recovery(GrowthForm):
 
     @classmethod
     def suits(cls, sheet_data: SheetData[Build]) -> bool:
-        pools = carried_pools(ruleset_behind(sheet_data))
+        pools = _restored_pools(ruleset_behind(sheet_data))
         return any(pool.identity in sheet_data.build.pools for pool in pools)
 
     def grown(self, sheet_data: SheetData[Build]) -> Build:
@@ -102,14 +100,11 @@ class Rest(_Recovery):
     def fit_to(self, sheet_data: SheetData[Build], *, everyone: bool = False) -> None:
         """A pool with a start of its own may be a store, such as prey, which rest would empty."""
         ruleset = ruleset_behind(sheet_data)
-        checks = (action for action in ruleset.definition.actions if action.kind == "check")
-        steps = (step for check in checks for step in every_step(check.steps))
-        stores = {name_key(step.pool) for step in steps if isinstance(step, Gain)}
         for pool in (each for each in carried_pools(ruleset) if each.start):
             self.fields[field_name(pool)] = forms.BooleanField(
                 label=_("Leave “%(name)s” as it is") % {"name": capfirst(pool.name)},
                 help_text=_("Otherwise it goes back to what a new character has."),
-                initial=pool.key in stores,
+                initial=pool in stores(ruleset),
                 required=False,
             )
         super().fit_to(sheet_data, everyone=everyone)
@@ -131,7 +126,7 @@ class Heal(_Recovery):
     button = gettext_lazy("Restore this much")
 
     def fit_to(self, sheet_data: SheetData[Build], *, everyone: bool = False) -> None:
-        for pool in carried_pools(ruleset_behind(sheet_data)):
+        for pool in _restored_pools(ruleset_behind(sheet_data)):
             label = _("%(name)s: by how much") % {"name": capfirst(pool.name)}
             self.fields[field_name(pool)] = WholeField(label=label, min_value=0)
         super().fit_to(sheet_data, everyone=everyone)
@@ -147,28 +142,12 @@ class Heal(_Recovery):
         )
 
 
+def _restored_pools(ruleset: Ruleset) -> list[Pool]:
+    kept = stores(ruleset)
+    return [pool for pool in carried_pools(ruleset) if pool not in kept]
+
+
 def growth_of(ruleset: Ruleset) -> list[type[GrowthForm]]:
-    it, carries = ruleset.definition, carried_pools(ruleset)
+    it, carries = ruleset.definition, _restored_pools(ruleset)
     needs = {Rest: carries, Heal: carries, RaiseStats: it.stats, ChangeChoices: it.choices}
     return [step for step, parts in needs.items() if parts]
-
-
-def counters_of(ruleset: Ruleset) -> list[BuildCounter]:
-    """What the GM gives out: the stats that players do not buy, and points over the budget."""
-    it = ruleset.definition
-    counters = [_stat_counter(stat) for stat in it.stats if stat.gm_only or not it.budget]
-    if it.budget:
-        name = gettext_lazy("Extra points")
-        counters.append(attribute_counter("extra_points", name, most=MAX_NUMBER))
-    return counters
-
-
-def _stat_counter(stat: Stat) -> BuildCounter:
-    return BuildCounter(
-        key=field_name(stat),
-        name=capfirst(stat.name),
-        least=stat.min,
-        most=stat.max,
-        read=lambda build: build.number(stat),
-        write=lambda build, number: build.with_number(stat, number),
-    )

@@ -20,6 +20,7 @@ from combat.systems.custom.rules.order import next_up
 from combat.systems.custom.rules.records import Fighter, Setup
 from combat.systems.custom.rules.ruleset import ORDER, Ruleset
 from combat.systems.custom.rules.scene import Scene
+from combat.systems.custom.rules.stores import idle_in_fights
 from forums.errors import Refusal
 from forums.markup.tree import Filling, Inlines, Words, fill, inlines, joined
 from forums.phrases import gettext as _
@@ -71,7 +72,9 @@ class Narrator(BaseNarrator[Fighter]):
         if self.hides(fighter.id):
             rough = phrases.rough_state(fighter) if self.ruleset.life else fighter.status_name
             return [rough, *(name for name, _turns in fighter.conditions if fighter.able)]
-        pools = (each.name for each in self.ruleset.definition.pools if not each.hidden)
+        idle = idle_in_fights(self.ruleset)
+        shown = (each.name for each in self.ruleset.definition.pools if not each.hidden)
+        pools = (name for name in shown if name not in idle)
         told = [*(self.pool(fighter, pool) for pool in pools), *super().notes(fighter)]
         return told or [fighter.status_name]
 
@@ -86,8 +89,9 @@ class Narrator(BaseNarrator[Fighter]):
         return self.ruleset.pools[name_key(pool)].hidden
 
     def gauged(self, fighter: Fighter) -> list[str]:
-        life = self.ruleset.life
-        return sorted(fighter.pools, key=lambda pool: not life or pool != life[0].name)
+        life, idle = self.ruleset.life, idle_in_fights(self.ruleset)
+        pools = (pool for pool in fighter.pools if pool not in idle)
+        return sorted(pools, key=lambda pool: not life or pool != life[0].name)
 
     def gauge(self, fighter: Fighter, pool: str) -> tuple[int, int]:
         life = self.ruleset.life

@@ -9,6 +9,7 @@ from characters.systems.base import SheetSystem
 from characters.systems.kinds import EntryKind
 from characters.systems.values import Figure, Life, SheetData, Standing
 from combat.systems.custom.aftermath import CarriedAftermath, pool_changes, taken_back
+from combat.systems.custom.counters import counters_of
 from combat.systems.custom.describing.requirements import only_if
 from combat.systems.custom.figures import figures_of
 from combat.systems.custom.forms import (
@@ -20,7 +21,7 @@ from combat.systems.custom.forms import (
     ruleset_behind,
     values_of,
 )
-from combat.systems.custom.growth import counters_of, growth_of
+from combat.systems.custom.growth import growth_of
 from combat.systems.custom.rules.build import Build, carried_pools, scene_of, sheet_of
 from combat.systems.custom.rules.definition import Choice, Stat
 from combat.systems.custom.rules.lasting import Lasting, carried
@@ -31,6 +32,7 @@ from forums.errors import Refusal
 from forums.records import Json, load
 
 TAGS = 3  # options under a character's name
+RANKS = frozenset({"rank", "title", "ранг", "звание", "должность", "титул"})
 
 
 class DefinedSheets(SheetSystem[Build]):
@@ -100,10 +102,10 @@ class DefinedSheets(SheetSystem[Build]):
         return Standing(_("against the rules") if self.problems(sheet_data) else "")
 
     def life(self, sheet_data: SheetData[Build]) -> Life:
-        """A single choice that only a GM can set, such as a rank, counts as a title."""
+        """A single choice counts as a title if only a GM can set it, or if it is called a rank."""
         build = sheet_data.build
         choices = self.ruleset.definition.choices
-        ranks = (choice for choice in choices if choice.gm_only and not choice.many)
+        ranks = (it for it in choices if (it.gm_only or it.key in RANKS) and not it.many)
         titles = tuple(build.options(rank)[0].name for rank in ranks)
         try:
             return Life(titles=titles, out_as=scene_of(build, self.ruleset).actor.out_as or "")

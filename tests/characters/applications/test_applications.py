@@ -129,3 +129,12 @@ def test_only_a_gm_reads_the_players_requests_on_the_approved_sheet(client, gm_c
     sheet = review(gm_client, application, verdict="approved").url
     assert "A pet crow" in gm_client.get(sheet).text
     assert "A pet crow" not in client.get(sheet).text
+
+
+def test_approval_leads_back_to_the_queue_while_others_wait(gm_client, forum):
+    first, last = (ApplicationFactory(forum=forum, name=name) for name in ("Ash", "Elm"))
+    queue = reverse("characters:applications", args=[forum.public_id])
+    assert review(gm_client, first, name="Ash", verdict="approved").url == queue
+    assert "application: approved." in gm_client.get(queue).text
+    onward = review(gm_client, last, name="Elm", verdict="approved").url
+    assert onward == Character.objects.get(name="Elm").get_absolute_url()

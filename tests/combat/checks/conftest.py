@@ -16,5 +16,5 @@ def marten(forum):
 
 @pytest.fixture
 def hunt(forum):
-    """A search of 7 finds a hare, caught on 9. One of 18 finds a deer, caught on 13."""
+    """A search of 7 finds a hare, caught on 9. One of 18 finds big game, caught on 13."""
     return check_add_ready(forum=forum, key="hunt", knack="agility")

@@ -48,7 +48,7 @@ def test_a_hunt_goes_on_to_the_chase_and_fills_the_counter(hunt, heron, marten, 
     caught, lost = results(rolled(hunt, heron, marten))
     assert caught.sums == (
         "search: 16 + 2 (agility) = 18",
-        "a deer",
+        "big game",
         "chase: 11 + 2 (agility) = 13",
         "caught",
     )
@@ -110,7 +110,7 @@ def test_a_defined_systems_own_check_is_rolled_too(gm, server_faces):
     cat, [hunt] = CharacterFactory(forum=forum), checks_of(forum)
     server_faces += [6, 6]
     [result] = results(rolled(hunt, cat))
-    assert [(gain.is_pool, gain.amount) for gain in result.gains] == [(True, 1)]
+    assert [gain.amount for gain in result.gains] == [forum.grants.get().lines.get().amount] == [1]
     assert list(pools_of(cat).values()) == [1]
 
 

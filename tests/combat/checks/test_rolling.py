@@ -160,3 +160,27 @@ def test_a_player_rolls_on_the_gms_usual_values(client, gm_client, forum, heron,
     [result] = results(CheckEntry.objects.get())
     assert result.outcomes == ("failure",)
     assert "15 + 2 (agility)" in result.sums[0]
+
+
+def test_the_page_says_what_is_rolled_and_how_likely_each_outcome_is(gm_client, forum, heron):
+    rows = [
+        {"to": "4", "outcome": "nothing"},
+        {"outcome": "a find", "then": [{"roll": "haul", "formula": "1d4"}]},
+    ]
+    check = own_check(forum, {"roll": "luck", "formula": "2d6"}, {"on": "luck", "table": rows})
+    summary = gm_client.get(check.get_absolute_url()).context["summary"]
+    assert summary.dice == "2d6"
+    assert [line.chance for line in summary.lines] == ["", "17%", "83%"]
+    assert summary.lines[2].inner[0][:2] == ("Haul:", "1d4")
+
+
+def test_the_dice_of_one_roll_are_told_apart(gm_client, forum, heron):
+    page = dice_page(gm_client, own_check(forum, {"roll": "luck", "formula": "2d6"}), heron)
+    assert all(f'aria-label="Heron: luck ({place})"' in page.text for place in (1, 2))
+
+
+def test_a_bare_number_after_a_rolls_name_is_pasted(gm_client, hunt, heron):
+    paste = '[quote="Ann"]Heron sniffs the air.\nsearch 14, chase 11[/quote]'
+    page = dice_page(gm_client, hunt, heron).refused(button="preview", paste=paste)
+    page.send(button="record")
+    assert [die.face for die in results(CheckEntry.objects.get())[0].dice] == [14, 11]

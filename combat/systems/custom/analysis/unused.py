@@ -71,8 +71,8 @@ def _of_part(source: Json, part: Named, ways: set[str]) -> Doubt | None:
             is_mild = True
         case "conditions" if "read" not in ways and _is_idle(source, part):
             words = _(
-                "“%(name)s” does nothing yet. Open it, and say what it changes or that the "
-                "fighter misses their turn."
+                "“%(name)s” does nothing yet. Say on its page what it takes or changes, "
+                "or that the fighter misses their turn."
             )
         case _:
             return None

@@ -1,6 +1,7 @@
 """The dice of one rolling of a check: typed, pasted or left to the server."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from combat.drafting.dice import key_of, typed_face
 from combat.drafting.pasting import Pick
@@ -12,6 +13,17 @@ from combat.services import rolls
 def field_of(die: Die) -> str:
     """With its sides, so that a face never passes to another die when an earlier one changes."""
     return f"{key_of(die)}-{die.sides}"
+
+
+def labels_of(dice: Collection[Die]) -> dict[Die, str]:
+    """One character's dice of the same roll are numbered."""
+    counts = Counter((die.fighter, die.purpose) for die in dice)
+    return {
+        die: f"{die.purpose} ({die.index + 1})"
+        if counts[die.fighter, die.purpose] > 1
+        else die.purpose
+        for die in dice
+    }
 
 
 class CheckDice:

@@ -12,7 +12,7 @@ from characters.systems.values import signed
 from combat.drafting.pasting import Pick, reading_of
 from combat.rules.dice import Die
 from combat.rules.recorded import Origin
-from combat.systems.custom.checks.dice import CheckDice, field_of
+from combat.systems.custom.checks.dice import CheckDice, field_of, labels_of
 from combat.systems.custom.checks.forms import RollForm
 from combat.systems.custom.checks.pasting import CheckPaste
 from combat.systems.custom.checks.playing import Play
@@ -23,6 +23,7 @@ PICK = "pick-"  # and a pasted line's key
 class DieBox(NamedTuple):
     name: str
     die: Die
+    label: str
     typed: str
     pasted: Pick | None
     is_needed: bool
@@ -44,7 +45,7 @@ class Entering:
         self.paste: CheckPaste | None = None
         if text := posted.get("paste", "").strip():
             chosen = {it.removeprefix(PICK): posted[it] for it in posted if it.startswith(PICK)}
-            reading = reading_of(text, form.check.forum)
+            reading = reading_of(text, form.check.forum, form.procedure.ruleset.purposes)
             self.paste = CheckPaste(reading, self.characters, chosen, self._plays)
         self.picks = self.paste.picks if self.paste else []
         self.plays = self._plays(self.picks)
@@ -67,7 +68,7 @@ class Entering:
             for die in filter(play.dice.is_wrong, play.wanted):
                 cause = _("A d%(sides)s shows a number from 1 to %(sides)s, not “%(typed)s”.")
                 details = {"sides": die.sides, "typed": play.dice.typed(die)[:20]}
-                return f"{play.character.name}, {die.purpose}. {cause % details}"
+                return f"{play.character.name}, {labels_of(play.wanted)[die]}. {cause % details}"
         return self.paste.obstacle if self.paste else ""
 
     @property
@@ -84,10 +85,12 @@ class Entering:
 
 def _boxes(play: Play) -> list[DieBox]:
     needed, dice = {die for hand in play.needs for die in hand}, play.dice
+    labels = labels_of(play.wanted)
     return [
         DieBox(
             field_of(die),
             die,
+            labels[die],
             dice.typed(die),
             dice.pasted.get(die),
             die in needed,

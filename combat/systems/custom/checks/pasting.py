@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from characters.models import Character
 from combat.drafting.pasting import LEFT_OUT, MOST_PASSES, Found, Line, Pick, caption_of, lines_of
 from combat.models import Attempt, Participant
 from combat.rules.dice import Die
-from combat.systems.custom.checks.dice import field_of
+from combat.systems.custom.checks.dice import field_of, labels_of
 from combat.systems.custom.checks.playing import Play
 from forums.dice.matching import Assignment, Fighter, Slot, match_rolls
 from forums.dice.reading import Reading, describe
@@ -41,6 +42,10 @@ class CheckPaste:
             slots = [*self._slots.values()]
             found = match_rolls(reading, fighters=fighters, slots=slots, used=self._used)
             self._lines = lines_of(found)
+
+    @cached_property
+    def _labels(self) -> dict[Die, str]:
+        return labels_of(self._dice.values())
 
     @property
     def picks(self) -> list[Pick]:
@@ -115,8 +120,7 @@ class CheckPaste:
 
     def _label(self, pick: Pick) -> str:
         first = pick.dice[0]
-        place = f" {first.index + 1}" if first.index else ""
-        return f"{self._names[first.fighter]}: {first.purpose}{place}"
+        return f"{self._names[first.fighter]}: {self._labels[first]}"
 
 
 def _used_posts(characters: Sequence[Character]) -> set[str]:

@@ -44,11 +44,15 @@ class Procedure:
         return outline | {"actions": [deepcopy(action), *others]}
 
     @cached_property
+    def file(self) -> Json:
+        if not self.check.is_own:
+            return self.surroundings.with_inputs(self.check.inputs)
+        return Export(self.outline, self.check.forum.language, good_names=True).file
+
+    @cached_property
     def ruleset(self) -> Ruleset:
         """It raises a `Refusal` while the check has a fault."""
-        if not self.check.is_own:
-            return ruleset_of(self.surroundings.with_inputs(self.check.inputs))
-        return ruleset_of(Export(self.outline, self.check.forum.language, good_names=True).file)
+        return ruleset_of(self.file)
 
     @cached_property
     def fault(self) -> str:

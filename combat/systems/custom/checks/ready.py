@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db import transaction
 from django.utils import translation
@@ -16,9 +17,11 @@ from combat.systems.custom.checks.surroundings import (
     DIFFICULTY,
     MODIFIER,
     STAT_BONUS,
+    Holding,
     Surroundings,
 )
 from combat.systems.custom.rules.names import name_key, spelt
+from forums.dice.cleaning import stems_of
 from forums.models import Forum
 from forums.phrases import Phrase
 from forums.records import Json
@@ -68,16 +71,14 @@ def _hunt(it: Writer) -> list[Json]:
         "%(name)s picks up a scent and loses it by the stream."
     )
     hare = _("%(name)s starts a hare from under a bush.\n%(name)s picks up a hare's trail.")
-    deer = _("%(name)s tracks a deer to the watering place.\n%(name)s creeps up on a grazing deer.")
+    big = _("%(name)s tracks big game to the water.\n%(name)s creeps up on big game.")
     hare_caught = _("One leap, and the hare is caught.\nIt twists and turns, but cannot get away.")
-    deer_caught = _(
-        "The deer stumbles, and that is enough.\nAfter a long chase the deer is brought down."
-    )
+    big_caught = _("The prey stumbles, and that is enough.\nAfter a long chase it is brought down.")
     return it.d20(
         pgettext("name of a roll", "search"),
         _row("..6", pgettext("outcome", "no trail"), nothing),
         _row("7..17", pgettext("outcome", "a hare"), hare, chase(9, 1, hare_caught)),
-        _row("18..", pgettext("outcome", "a deer"), deer, chase(13, 3, deer_caught)),
+        _row("18..", pgettext("outcome", "big game"), big, chase(13, 3, big_caught)),
     )
 
 
@@ -190,25 +191,59 @@ READY = {
 }
 
 
+NEW_COUNTER = "new"
+
+
+class Offer(NamedTuple):
+    """A ready check, and where what it gives may go."""
+
+    key: str
+    ready: Ready
+    places: list[Holding]
+    likeliest: str  # one of their keys, or `NEW_COUNTER`
+    new_name: str  # empty if the sheets have that counter already
+
+
+def offers_of(surroundings: Surroundings) -> list[Offer]:
+    """A counter is taken for the check's own by any word, as "herbs" is for "Healing herbs"."""
+    counters = [(it, it.counter.in_build) for it in surroundings.holdings.values() if it.counter]
+    places = [each for each, own in counters if not own or own.pool]
+    offers = []
+    for key, ready in READY.items():
+        with translation.override(surroundings.forum.language):
+            name = str(ready.counter)
+        same = [it for it in surroundings.holdings.values() if name_key(it.name) == name_key(name)]
+        alike = [it for it in places if {*stems_of(it.name)} <= {*stems_of(name)}]
+        likeliest = next((it.key for it in (*same, *alike)), NEW_COUNTER)
+        own = [*places, *(it for it in same if it not in places)] if name else []
+        offers.append(Offer(key, ready, own, likeliest, "" if same else name))
+    return offers
+
+
 @transaction.atomic
-def check_add_ready(*, forum: Forum, key: str, knack: str = "") -> Check:
-    """`knack` is the key of the number that helps. A counter that the sheets lack is added."""
+def check_add_ready(*, forum: Forum, key: str, knack: str = "", into: str = "") -> Check:
+    """`knack` is the key of the number that helps, and `into` of the counter that gains.
+
+    Without `into` it is the likeliest one. A counter that the sheets lack is added.
+    """
     forum_lock(forum)
-    ready = READY[key]
     with translation.override(forum.language):
-        surroundings, pool = Surroundings(forum), str(ready.counter).lower()
-        if pool and not _pool_called(surroundings, pool):
-            field_add(forum=forum, name=str(ready.counter), kind="counter")
+        surroundings = Surroundings(forum)
+        offer = next(each for each in offers_of(surroundings) if each.key == key)
+        if into not in {NEW_COUNTER if offer.new_name else None, *(it.key for it in offer.places)}:
+            into = offer.likeliest
+        if into == NEW_COUNTER and offer.new_name:
+            into = field_add(forum=forum, name=offer.new_name, kind="counter").key
             surroundings = Surroundings(forum)
         bonus = next((each.bonus for each in surroundings.knacks if each.key == knack), "")
-        steps = ready.steps(Writer(surroundings, bonus, _pool_called(surroundings, pool)))
-        return check_add(forum=forum, action={"name": str(ready.name), "steps": steps})
+        steps = offer.ready.steps(Writer(surroundings, bonus, _pool_of(surroundings, into)))
+        return check_add(forum=forum, action={"name": str(offer.ready.name), "steps": steps})
 
 
-def _pool_called(surroundings: Surroundings, name: str) -> str:
+def _pool_of(surroundings: Surroundings, key: str) -> str:
     """Its name in the file, which may differ. Empty if the sheets keep no such thing."""
     for pool in surroundings.file.get("pools", ()):
         holding = surroundings.holdings.get(name_key(pool["name"]))
-        if holding and name_key(holding.name) == name_key(name):
+        if holding and holding.key == key:
             return str(pool["name"])
     return ""

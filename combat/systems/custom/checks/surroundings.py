@@ -138,7 +138,7 @@ class Surroundings:
         pools = lasting_pools(self.sheets, sheet_data)
         for key, (identity, _name, counter) in self.holdings.items():
             if counter:
-                own = counter.in_build
+                own, counter = counter.in_build, counter.of_build(sheet_data.build)
                 now = own.read(sheet_data.build) if own else character.extras.get(identity, 0)
                 least, most = min(counter.least, now), max(counter.most, now)
             elif pool := pools.get(identity):
@@ -188,7 +188,12 @@ class Surroundings:
 
     def _add_ledger(self) -> None:
         fields = {field.key: field for field in fields_of(self.forum)}
+        pools = {each.key: key for key, each in self.holdings.items()}
         for key, counter in counters_of(self.forum).items():
+            if counter.in_build and (pool := pools.get(counter.in_build.pool)):
+                # It is in the file already, and what a check gives of it goes into the journal.
+                self.holdings[pool] = self.holdings[pool]._replace(key=key, counter=counter)
+                continue
             wanted = word = uncapitalised(counter.name)
             if name_key(wanted) in self._taken:
                 wanted = pgettext("name in a formula", "%(name)s on the sheet") % {"name": wanted}

@@ -17,8 +17,9 @@ from combat.systems.custom.checks.editing import check_step, page_of
 from combat.systems.custom.checks.entering import Entering
 from combat.systems.custom.checks.forms import RollForm, TermsForm
 from combat.systems.custom.checks.procedure import Procedure
-from combat.systems.custom.checks.ready import READY, check_add_ready
+from combat.systems.custom.checks.ready import NEW_COUNTER, READY, check_add_ready, offers_of
 from combat.systems.custom.checks.services import OverLimit, check_delete, check_roll, check_store
+from combat.systems.custom.checks.summary import Summary
 from combat.systems.custom.checks.surroundings import Surroundings
 from combat.systems.custom.editor.answering import drawn, reply_to
 from combat.systems.custom.editor.drafts import system_draft_of
@@ -41,17 +42,20 @@ def new(request: SignedInRequest, forum_id: str) -> HttpResponse:
     if (key := request.POST.get("ready", "")) in READY:
         try:
             with saving(request, forum) as save:
-                check = check_add_ready(forum=forum, key=key, knack=request.POST.get("knack", ""))
+                knack, into = request.POST.get("knack", ""), request.POST.get("into", "")
+                check = check_add_ready(forum=forum, key=key, knack=knack, into=into)
                 if key == "blank":
                     return save.done("checks:edit", forum_id, check.key)
                 return save.done(check, say=_("The check is ready. You can change all of it."))
         except Refusal as cause:
             refusal = str(cause)
+    surroundings = Surroundings(forum)
     context = {
         "forum": forum,
         "is_gm": True,
-        "ready": READY,
-        "knacks": Surroundings(forum).knacks,
+        "offers": offers_of(surroundings),
+        "new_counter": NEW_COUNTER,
+        "knacks": surroundings.knacks,
         "refusal": refusal,
     }
     return render(request, "checks/new.html", context)
@@ -129,6 +133,7 @@ def roll(request: SignedInRequest, forum_id: str, check_key: str) -> HttpRespons
         "is_gm": True,
         "check": procedure.check,
         "fault": procedure.fault,
+        "summary": None if procedure.fault else Summary(procedure),
         "form": form,
         "entering": entering if {"preview", "seen"} & request.POST.keys() else None,
         "held": {name: typed for name, typed in request.POST.items() if name.startswith(HELD)},

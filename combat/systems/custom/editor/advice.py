@@ -137,7 +137,8 @@ class Advice:
             said = {note.text for note in notes}
             return notes + [note for note in self._of_table(thing) if note.text not in said]
         if not (text := shown(thing, field)):
-            return notes
+            is_unsized = notes and (thing.kind, field.key) == ("pool", "max")
+            return [_offer_of_a_store(thing)] if is_unsized else notes
         if notes and notes[0].kind == "fault":
             buttons = self._respelt(thing, field, text) or self._missing(field, text)
             notes[0] = notes[0]._replace(buttons=buttons)
@@ -240,6 +241,11 @@ class Advice:
         paths = (self.export.paths.get(each.uid) for each in thing.elders)
         place = max((int(path[-1]) + 1 for path in paths if path), default=0)
         return (*self._path(thing.parent), thing.within, place)
+
+
+def _offer_of_a_store(pool: Thing) -> Note:
+    text = _("Fill this in. Or is it gathered between fights, as prey or herbs are?")
+    return Note("fault", text, (Button(f"store:{pool.address}", _("Make it a store")),))
 
 
 def _keys(field: Field) -> Path:

@@ -15,6 +15,7 @@ from combat.systems.custom.editor.slips import as_dice, as_formula
 from forums.errors import Refusal
 
 MOST_USES = 8
+STORE_SIZE = "99"
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,16 @@ def _create(editing: Editing, about: str) -> Reply:
     return Reply(_("“%(name)s” is added.") % {"name": name})
 
 
+def _store(editing: Editing, address: str) -> Reply:
+    pool = _listed(editing, address)[0]
+    if pool.kind != "pool":
+        raise gone()
+    with editing.change(pool.name):
+        usual = {"max": STORE_SIZE, "start": "0"}
+        pool.data.update({key: pool.text(key) or it for key, it in usual.items()}, carries=True)
+    return Reply(_("It starts empty and is kept between fights. Checks and you can add to it."))
+
+
 def _column(editing: Editing, address: str) -> Reply:
     with editing.change(_("a new column")):
         outline, remark = add_column(_listed(editing, address)[0], editing.draft.forum.language)
@@ -174,6 +185,7 @@ _VERBS: dict[str, Callable[[Editing, str], Reply | None]] = {
     "dice": _dice,
     "respell": _respell,
     "create": _create,
+    "store": _store,
     "column": _column,
     "uncolumn": _uncolumn,
     "paste": _paste,

@@ -12,10 +12,12 @@ from combat.systems.custom.editor.advice import Advice, Problem
 from combat.systems.custom.editor.drafts import system_draft_definition, system_draft_of
 from combat.systems.custom.publishing.files import messages_of
 from combat.systems.custom.publishing.impacts import Impact, impacts_of
+from combat.systems.custom.rulebook import chapters_of
 from combat.systems.custom.rules.reading import ruleset_of
 from forums.errors import Refusal
 from forums.models import Forum, SystemVersion
 from forums.records import Json
+from forums.systems import Chapter
 
 SHEETS_SHOWN = 30
 
@@ -75,6 +77,17 @@ class Proposal:
     @property
     def is_new(self) -> bool:
         return bool(self.definition != self.forum.definition)
+
+    @cached_property
+    def is_first(self) -> bool:
+        """Nobody has played by the rules that the forum began with, so changes are no news."""
+        forum = self.forum
+        used = (forum.character_set, forum.application_set, forum.beast_set, forum.encounters)
+        return forum.system_version == 1 and not any(each.exists() for each in used)
+
+    @property
+    def chapters(self) -> tuple[Chapter, ...]:
+        return chapters_of(ruleset_of(self.definition))
 
     @property
     def digest(self) -> str:

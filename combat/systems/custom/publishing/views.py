@@ -113,7 +113,12 @@ def publishing(request: SignedInRequest, forum: Forum) -> HttpResponse:
         return _publishing_page(request, proposal)
     try:
         with saving_slowly(request) as save:
-            number = _publish(request, proposal).number
+            is_first, number = proposal.is_first, _publish(request, proposal).number
+            if is_first:
+                news = _(
+                    "The rules are in force. A post with all of them is at the foot of the page."
+                )
+                return save.done("forums:rules", forum.public_id, say=news)
             news = _("Version %(number)s is published.") % {"number": number}
             return save.done("systems:version", forum.public_id, number, say=news)
     except Refusal as refusal:

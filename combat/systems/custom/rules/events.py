@@ -11,7 +11,8 @@ from combat.systems.custom.rules.syntax import Number
 from forums.records import Record
 
 Exact: TypeAlias = int | str  # a fraction is kept as "7/2"
-WorkedKind: TypeAlias = Literal["roll", "sum", "bound"]  # a bound is a row's `from` or `to`
+# A row's `from` or `to` is labelled with the row's outcome. Older rounds call either a "bound".
+WorkedKind: TypeAlias = Literal["roll", "sum", "from", "to", "bound"]
 
 
 def exact(number: Number) -> Exact:

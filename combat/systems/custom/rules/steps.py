@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Literal, TypeAlias
 
 from combat.rules.dice import Cast, DiceMissing, Hand, Tray
@@ -156,18 +157,22 @@ class Stage:
         is_told, told = any(row.outcome for row in table.table), set[str]()
 
         def look(
-            formula: Formula, kind: WorkedKind = "bound", *, is_test: bool = False
+            formula: Formula, kind: WorkedKind, outcome: str = "", *, is_test: bool = False
         ) -> syntax.Number:
             for node in _compared(formula.tree, scene) if is_test else [formula.tree]:
                 if is_told and formula.label(node) not in told:
                     told.add(formula.label(node))
-                    self._explain(formula, node, scene, kind)
+                    self._explain(formula, node, scene, kind, outcome)
             return number_of(formula, scene)
+
+        def bound(row: d.Row, formula: Formula) -> syntax.Number:
+            return look(formula, "from" if formula is row.low else "to", row.outcome)
 
         on = math.floor(look(table.on, "sum")) if table.on else 0
         for row in table.table:
             self.work.count_operation()
-            if row.spans(on, look) and (row.when is None or look(row.when, "sum", is_test=True)):
+            is_within = row.spans(on, partial(bound, row))
+            if is_within and (row.when is None or look(row.when, "sum", is_test=True)):
                 if row.outcome:
                     self._tell_outcome(row.outcome, scene)
                 return row
@@ -179,7 +184,9 @@ class Stage:
             Outcome(kind="outcome", fighter=actor, target=target, word=word, by_do=self._dos > 0)
         )
 
-    def _explain(self, formula: Formula, node: Node, scene: Scene, kind: WorkedKind) -> None:
+    def _explain(
+        self, formula: Formula, node: Node, scene: Scene, kind: WorkedKind, outcome: str = ""
+    ) -> None:
         """Unless the reader has the number already, or it would show a hidden pool."""
         match node:
             case syntax.Constant() | syntax.Call(function="natural"):
@@ -188,8 +195,8 @@ class Stage:
                 return
         worked = Explanation(scene, scene.actor)
         if not worked.reads_hidden_pool(node):
-            is_named = isinstance(node, Name) and kind != "bound"
-            label = worked.label(formula, node) if is_named else ""
+            is_named = isinstance(node, Name) and kind == "sum"
+            label = worked.label(formula, node) if is_named else outcome
             self.facts.append(worked.add(formula, node).fact(label, kind))
 
     def _do(self, step: d.Do, scene: Scene) -> Iterator[Inner]:

@@ -210,3 +210,11 @@ def test_an_archive_with_spoilt_versions_is_refused(archive, spoil, cause):
     spoil(rows := rows_of(archive))
     with pytest.raises(Refusal, match=cause):
         forum_import(file=io.BytesIO(packed(rows)), owner=UserFactory())
+
+
+def test_rules_that_nobody_has_played_by_are_shown_whole_and_not_as_changes(clan, gm_client):
+    tab = upload(gm_client, clan, as_file(claws(budget="9")))
+    assert "How a fight goes" in tab.text
+    assert "What changes in the rules" not in tab.text
+    assert tab.send().url == reverse("forums:rules", args=[clan.public_id])
+    assert "What changes in the rules" in upload(gm_client, clan, as_file(claws())).text

@@ -137,7 +137,7 @@ def test_a_move_that_is_not_learnt_is_neither_offered_nor_mentioned(fight_in):
         ({"roll": "cut", "formula": "2 * 2d6 + 1"}, "cut: 2 x (1 + 5) + 1 = 13"),
         (
             {"on": "blow", "table": [{"from": "4 + target.might", "outcome": "hit"}]},
-            "; threshold: 4 + 2 (Elm — might) = 6; hit",
+            "; “hit” takes at least 4 + 2 (Elm — might) = 6; hit",
         ),
     ],
 )
@@ -210,6 +210,13 @@ def test_pasted_dice_find_a_roll_by_its_name(fight_in):
     gm_page.type({"paste": "Elm: dodge 1d4 = 2\nAsh: hard blow 1d6 = 4"})
     page = gm_page.press("take_paste")
     assert (page.fields["die-f1-hard_blow-0"], page.fields["die-f2-dodge-0"]) == ("4", "2")
+
+
+@pytest.mark.parametrize("note", ["hard blow 4", "Hard blow: 4", "4 for hard blow, 1 for dodge"])
+def test_a_bare_number_after_the_systems_own_name_for_a_roll_is_its_face(fight_in, note):
+    gm_page = fight_in(everything("one_by_one"))
+    gm_page.type({"paste": f'[quote="Ash"]Ash springs.\n{note}[/quote]'})
+    assert gm_page.press("take_paste").fields["die-f1-hard_blow-0"] == "4"
 
 
 def test_a_hidden_fighters_numbers_stay_out_of_the_post(fight_in):

@@ -173,14 +173,18 @@ def test_rest_leaves_a_store_that_checks_fill_unless_the_gm_says_otherwise(gm, g
             {"name": "prey", "max": "9", "start": "0", "carries": True},
             {"name": "rage", "max": "9", "start": "0", "carries": True},
         ],
-        actions=[{"name": "Wait"}, hunt | {"steps": [{"gain": "prey", "amount": "1"}]}],
+        actions=[
+            {"name": "Snarl", "target": "self", "steps": [{"gain": "rage", "amount": "1"}]},
+            hunt | {"steps": [{"gain": "prey", "amount": "1"}]},
+        ],
     )
     forum = ForumFactory(owner=gm, definition=rules)
     alder = CharacterFactory(forum=forum, build={"pools": {"health": 4, "prey": 3, "rage": 2}})
     page(gm_client, "characters:grow_everyone", forum, "rest").send()
     assert [shown(alder)[name] for name in ("Health", "Prey", "Rage")] == ["10/10", "3/9", "0/9"]
-    page(gm_client, "characters:grow", alder, "rest").send(**{"pool-prey": ""})
-    assert shown(alder)["Prey"] == "0/9"
+    birch = CharacterFactory(forum=forum, build={"pools": {"health": 4, "prey": 3}})
+    page(gm_client, "characters:grow", birch, "rest").send(**{"pool-prey": ""})
+    assert shown(birch)["Prey"] == "0/9"
 
 
 def test_wounds_that_count_up_heal_downward_and_a_lower_limit_fells_nobody(gm, gm_client):

@@ -130,12 +130,14 @@ PART_FIELDS: dict[str, tuple[Field, ...]] = {
     "pool": (
         _name(pgettext_lazy("editor", "new pool")),
         Field("max", "formula", pgettext_lazy("editor", "Maximum"), is_required=True),
+        rare(Field("carries", "flag", pgettext_lazy("editor", "Carries over between fights"))),
         rare(
             Field(
                 "start",
                 "formula",
                 pgettext_lazy("editor", "At the start"),
                 pgettext_lazy("editor", "full"),
+                pgettext_lazy("editor", "If it carries over, this is what a new character has."),
             )
         ),
         rare(Field("min", "formula", pgettext_lazy("editor", "Minimum"), "0")),
@@ -148,7 +150,6 @@ PART_FIELDS: dict[str, tuple[Field, ...]] = {
                 of="pools",
             )
         ),
-        rare(Field("carries", "flag", pgettext_lazy("editor", "Carries over between fights"))),
         rare(Field("hidden", "flag", pgettext_lazy("editor", "Not shown in posts"))),
         _TEXT,
     ),

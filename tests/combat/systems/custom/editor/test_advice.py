@@ -103,3 +103,13 @@ def test_a_new_blow_lands_on_the_shield_and_healing_goes_past_it(editor, kind, p
     page.type(page.at(*ATTACK, "steps", 1, "amount"), "2")
 
     assert page.file["actions"][0]["steps"][1] == {kind: pool, "amount": "2"}
+
+
+def test_a_pool_with_no_maximum_becomes_a_store_in_one_press(editor):
+    page = editor(rules(pools=[{"name": "здоровье", "max": "10"}, {"name": "добыча", "max": "1"}]))
+    page.type(page.at("pools", 1, "max"), "")
+
+    page.press(page.offered("store"))
+
+    prey = ruleset_of(page.file).pools["добыча"]
+    assert (prey.max.text, prey.start.text, prey.carries) == ("99", "0", True)
