@@ -1,9 +1,7 @@
 """Reading a fight file, and replaying it."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, repeat
 from typing import Any
@@ -12,7 +10,7 @@ from combat.rules.about import About, about_of
 from combat.rules.dice import Die, Slot
 from combat.rules.events import Event
 from combat.rules.fingerprint import chained
-from combat.rules.long_file import parse_long
+from combat.rules.json_text import read_json, values_in
 from combat.rules.orders import FORMAT, RULES_VERSION
 from combat.rules.packed import Packed
 from combat.rules.recorded import ServerRoll, SpareRolls, declarations_of, dice_of, respelt
@@ -24,14 +22,10 @@ from forums.phrases import gettext as _
 from forums.records import Json, load
 from forums.text import decode, one_line
 
-MAX_DEPTH = 50  # a defined system's tables lie deep
 # More than a real fight has in a file of the largest size. Each takes far more memory than text.
 MAX_VALUES = 2_500_000
-# Past these, rounds are kept packed: characters of a file, and rounds times fighters.
-LONG_FILE = 2_000_000
-LONG_FIGHT = 5_000
+LONG_FIGHT = 5_000  # rounds times fighters, past which the rounds are kept packed
 NOT_SETUP = frozenset({"rounds", "spare_rolls", "about"})
-_ESCAPED_NUL = re.compile(r"(?<!\\)(?>(?:\\\\)*)\\u0000")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,64 +113,6 @@ def read_document(saved: bytes) -> Json:
     if not isinstance(document := read_json(text), dict):
         raise Refusal(_("A fight file holds one JSON object."))
     return document
-
-
-def read_json(text: str) -> object:
-    if _ESCAPED_NUL.search(text):
-        raise Refusal(_("The file holds a NUL character, which cannot be stored."))
-    try:
-        document = _parsed(text)
-        _check_depth(document)
-    except json.JSONDecodeError as error:
-        place = {"line": error.lineno, "column": error.colno}
-        raise Refusal(_("Line %(line)s, column %(column)s: this is not JSON.") % place) from error
-    except Refusal:
-        raise
-    except (RecursionError, ValueError) as error:
-        raise Refusal(_("The JSON is nested too deeply or holds too long a number.")) from error
-    return document
-
-
-def values_in(text: str) -> int:
-    return sum(map(text.count, "{[,"))
-
-
-def _parsed(text: str) -> object:
-    if len(text) > LONG_FILE:
-        with suppress(ValueError):
-            decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
-            return parse_long(text, decoder, lambda record: _check_depth([[record]]))
-    try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
-    except json.JSONDecodeError:
-        # A forum or an editor indents with no-break spaces. In a sound file they are left alone,
-        # because inside a text they count towards the fingerprint.
-        spaced = text.replace("\N{NO-BREAK SPACE}", " ")
-        return json.loads(spaced, object_pairs_hook=_without_repeats)
-
-
-def _check_depth(document: object) -> None:
-    """What the parser only just managed would overflow the stack of whatever reads it next."""
-    level = [document]
-    for _depth in range(MAX_DEPTH):
-        level = [
-            child
-            for parent in level
-            if isinstance(parent, dict | list)
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-        ]
-    if level:
-        raise RecursionError
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
-    found: Json = {}
-    for key, value in pairs:
-        if key in found:
-            cause = _("The key “%(key)s” is given twice.")
-            raise Refusal(cause % {"key": one_line(key[:MAX_NAME])})
-        found[key] = value
-    return found
 
 
 def replay(document: Json, referees: Mapping[str, RefereeMaker]) -> Replay:

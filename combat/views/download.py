@@ -16,7 +16,8 @@ from django.views.decorators.http import require_safe
 
 from combat.display.public import PublicFight
 from combat.models import Encounter
-from combat.rules.fight_file import MAX_VALUES, values_in
+from combat.rules.fight_file import MAX_VALUES
+from combat.rules.json_text import values_in
 from combat.services.transfer import fight_about, fight_text
 from combat.views.lookup import public_encounter
 from forums.accounts.access import is_gm

@@ -13,7 +13,8 @@ from characters.models import Character
 from characters.rules.fighter import MAX_MOVES
 from characters.rules.moves import MAX_EFFECTS
 from combat.models import Encounter, Roll, Round
-from combat.rules.fight_file import MAX_DEPTH, read_document, replay
+from combat.rules.fight_file import read_document, replay
+from combat.rules.json_text import MAX_DEPTH
 from combat.rules.packed import Packed
 from combat.services.transfer import encounter_import
 from combat.systems.base import referees
@@ -108,7 +109,7 @@ def test_what_a_stopped_server_left_is_erased_a_day_later(rolled, forum):
 
 @pytest.fixture
 def as_if_long(monkeypatch):
-    return lambda: monkeypatch.setattr("combat.rules.fight_file.LONG_FILE", 0)
+    return lambda: monkeypatch.setattr("combat.rules.json_text.LONG_FILE", 0)
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)

@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from combat.rules.fight_file import LONG_FILE, read_json
+from combat.rules.json_text import LONG_FILE, read_json
 from combat.systems.custom.rules.faults import Faults
 from combat.systems.custom.rules.limits import MAX_FILE_BYTES
 from combat.systems.custom.rules.reading import ruleset_of
