@@ -31,3 +31,5 @@ def test_a_look_is_tried_on_then_saved_and_can_be_read(
     phone.goto(forum.get_absolute_url())
     expect(phone.locator(".banner-top")).to_have_js_property("naturalWidth", 900)
     assert faults_of(phone) == []
+    phone.set_viewport_size({"width": 1920, "height": 1080})
+    assert phone.locator(".banner-top").bounding_box()["width"] < 1200
