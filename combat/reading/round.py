@@ -102,6 +102,8 @@ class RoundReading:
         return questions_asked(self.round.system, self.round.state, values)
 
     def _terms_of(self, fighters: Collection[str]) -> dict[str, Terms]:
+        if not fighters:
+            return {}
         state, system = self.round.state, self.round.system
         names = {fighter.id: fighter.name for fighter in state.fighters}
         aliases = [
@@ -110,8 +112,9 @@ class RoundReading:
             for alias in (each.short_name, *each.cases)
             if alias
         ]
+        shared = Terms(names, system.hints, self.round.synonyms, aliases)
         return {
-            fighter: Terms(questions, names, system.hints, self.round.synonyms, aliases)
+            fighter: shared.of_fighter(questions)
             for fighter, questions in questions_of(system, state, fighters).items()
         }
 

@@ -1,7 +1,8 @@
 """A fighter's vocabulary: every answer that the system would accept, and the words for it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
@@ -39,20 +40,23 @@ class Term:
 
 
 class Terms:
-    """`synonyms` are a forum's own: other words for any label. `aliases` are fighters'."""
+    """The words that all the fighters share, until `of_fighter` adds those of one's questions.
+
+    `synonyms` are a forum's own: other words for any label. `aliases` are fighters'.
+    """
 
     def __init__(
         self,
-        questions: Mapping[str, Asked],
         names: Mapping[str, str],
         hints: Hints,
         synonyms: Mapping[str, Sequence[str]],
         aliases: Iterable[tuple[str, str]] = (),
     ) -> None:
-        self.questions, self.hints = questions, hints
+        self.questions: Mapping[str, Asked] = {}
+        self.hints, self._names = hints, names
         self._synonyms = {plain_words(label): others for label, others in synonyms.items()}
-        self._by_stem: dict[str, set[Term]] = defaultdict(set)
-        self._by_slip: dict[str, set[str]] = defaultdict(set)
+        self._by_stem: dict[str, frozenset[Term]] = defaultdict(frozenset)
+        self._by_slip: dict[str, frozenset[str]] = defaultdict(frozenset)
         self._stems: set[str] = set()
         for fighter, name in names.items():
             self._add_label(Term(Role.NAME, TARGET, fighter), name)
@@ -60,9 +64,20 @@ class Terms:
             self._add_label(Term(Role.NAME, TARGET, fighter), alias, whole=True)
         for question, label in {ACTION: "action", TARGET: "target", MOVE: "technique"}.items():
             self._add_label(Term(Role.LABEL, question, rank=Rank.COMMON), label)
+
+    def of_fighter(self, questions: Mapping[str, Asked]) -> "Terms":
+        """A copy, because fifty names in six cases take long to learn fifty times."""
+        own = copy(self)
+        own._by_stem, own._by_slip = copy(self._by_stem), copy(self._by_slip)
+        own._stems = copy(self._stems)
+        own._add_questions(questions)
+        return own
+
+    def _add_questions(self, questions: Mapping[str, Asked]) -> None:
+        self.questions, hints = questions, self.hints
         for question, asked in questions.items():
             for control in asked.controls if question not in hints.later else ():
-                self._add_control(question, control, names, takes_number=asked.takes_number)
+                self._add_control(question, control, takes_number=asked.takes_number)
         for key, phrases in hints.synonyms.items():
             question, is_answer, value = key.partition("=")
             if question in questions:
@@ -110,15 +125,13 @@ class Terms:
         near = (slip for stem in stems(word) for slip in slips(stem))
         return frozenset(stem for slip in near for stem in self._by_slip.get(slip, ()))
 
-    def _add_control(
-        self, question: str, control: Control, names: Collection[str], *, takes_number: bool
-    ) -> None:
+    def _add_control(self, question: str, control: Control, *, takes_number: bool) -> None:
         label = str(control.label)
         if takes_number:
             self._add_label(Term(Role.STAT, question), label)
             return
         if control.options:
-            aims = any(value in names for value in control.options)
+            aims = any(value in self._names for value in control.options)
             self._add_label(Term(Role.LABEL, TARGET if aims else question), label, whole=True)
             if aims:
                 return
@@ -130,11 +143,11 @@ class Terms:
             if words := plain_words(phrase):
                 added = replace(term, words=words, rank=min(rank, term.rank), is_general=is_general)
                 for stem in stems(words[0]):
-                    self._by_stem[stem].add(added)
+                    self._by_stem[stem] |= {added}
                 for stem in {stem for word in words for stem in stems(word)} - self._stems:
                     self._stems.add(stem)
                     for slip in slips(stem):
-                        self._by_slip[slip].add(stem)
+                        self._by_slip[slip] |= {stem}
 
     def _phrases(self, term: Term, label: str, *, whole: bool) -> Iterator[tuple[str, Rank, bool]]:
         words = plain_words(label)
