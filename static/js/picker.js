@@ -11,9 +11,14 @@
 
   // A name copied from a post is in another case, so one that nobody has loses its ending.
   const ENDING = /([а-я]{2})([ое]го|[ое]му|[аяую][яю]|[оеыи][йм]|ью|[аеиоуыюя])$/;
+  // And then its last consonant, before which «Уголёк» has a vowel that «Уголька» lacks.
+  const AFTER_FLEETING = /([а-я]{2}[^аеиоуыьэюя])ь?[клнртц]$/;
   function wordsOf(picker) {
-    const words = fold(searchOf(picker).value).split(/\s+/).filter(Boolean);
-    return found(picker, words).length ? words : words.map((word) => word.replace(ENDING, "$1"));
+    let words = fold(searchOf(picker).value).split(/\s+/).filter(Boolean);
+    for (const tail of [ENDING, AFTER_FLEETING]) {
+      if (!found(picker, words).length) words = words.map((word) => word.replace(tail, "$1"));
+    }
+    return words;
   }
 
   function show(picker) {

@@ -65,3 +65,13 @@ def test_a_searched_lineup_comes_back_after_back_and_can_replace_its_fight(
     phone.wait_for_url("**/gm/")
     lineup = [("Берёза", "1"), ("Волк 1", "2"), ("Волк 2", "2"), ("Леший", "3")]
     assert sides_of(forum.encounters.get()) == lineup
+
+
+def test_the_picker_finds_a_name_in_another_case(phone, sign_in, gm, forum):
+    for name in (*(f"Аист {number}" for number in range(20)), "Уголёк", "Ива", "Ветер"):
+        CharacterFactory(forum=forum, name=name)
+    sign_in(phone, gm)
+    phone.goto(reverse("combat:new", args=[forum.public_id]))
+    for typed, name in {"Уголька": "Уголёк", "Иву": "Ива", "Ветром": "Ветер"}.items():
+        phone.get_by_role("searchbox").fill(typed)
+        expect(phone.locator(".picker-tile:visible")).to_contain_text([name])
