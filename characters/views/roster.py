@@ -67,6 +67,8 @@ def roster(request: HtmxRequest, forum_id: str) -> HttpResponse:
         return render(request, "characters/roster.html#found", context)
     context["has_archive"] = everyone.filter(archived=True).exists()
     if for_gm:
+        # So it is after an upgrade or a table's import, and nothing else would tell of cases.
+        context["lacks_genders"] = forum.language == "ru" and not any(it.gender for it in page)
         steps = (step for step in sheets.system.growth if step.is_offered(sheets.rules))
         context["growth"] = [(step.key, step.whole_forum) for step in steps if step.whole_forum]
         context["waiting"] = forum.application_set.filter(status=Application.Status.WAITING).count()

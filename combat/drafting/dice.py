@@ -40,7 +40,7 @@ def die_label(referee: AnyReferee, purpose: str, place: int) -> str:
     if not place:
         return label
     # A bare number after a stat's name would read as its value.
-    return _("%(purpose)s, die %(number)s") % {"purpose": label, "number": place + 1}
+    return _("%(purpose)s #%(number)s") % {"purpose": label, "number": place + 1}
 
 
 def with_replacements(rolls: Sequence[Roll], draft: Draft) -> list[Roll]:

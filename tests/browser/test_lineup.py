@@ -33,6 +33,18 @@ def test_four_against_four_is_eleven_taps_from_the_list_of_fights(phone, sign_in
     assert sides_of(forum.encounters.get()) == list(zip(NAMES, "11112222", strict=True))
 
 
+def test_a_name_from_a_post_is_found_in_its_case(phone, sign_in, gm, forum):
+    for name in ("Тихая Ива", "Берёза"):
+        CharacterFactory(forum=forum, name=name)
+    sign_in(phone, gm)
+    phone.goto(reverse("combat:new", args=[forum.public_id]))
+
+    phone.get_by_role("searchbox").fill("Тихую Иву")
+    phone.keyboard.press("Enter")
+
+    expect(phone.get_by_role("checkbox", name="Тихая Ива")).to_be_checked()
+
+
 def test_a_searched_lineup_comes_back_after_back_and_can_replace_its_fight(
     phone, sign_in, gm, forum
 ):

@@ -40,6 +40,13 @@ def assert_it_replays(page):
     assert replay(read_document(file), referees()).fingerprints[-1] == page.encounter.fingerprint
 
 
+def give_genders(client, forum):
+    """The release knew of none."""
+    assert "Set it for everyone" in client.get(forum.get_absolute_url()).text
+    forum.character_set.update(gender="m")
+    assert "Set it for everyone" not in client.get(forum.get_absolute_url()).text
+
+
 def go_on_fighting(client, forum):
     """Its second round was half entered, and a correction of the first was under way."""
     page = GmPage(client, forum.encounters.get(finished=False))
@@ -106,6 +113,7 @@ def test_an_old_forum_goes_on_and_moves_house_again(system, gm, gm_client):
 
     go_on_fighting(gm_client, forum)
     correct_an_old_round(gm_client, forum)
+    give_genders(gm_client, forum)
     play_between_fights(gm_client, forum)
 
     copy = forum_import(file=io.BytesIO(exported(forum)), owner=UserFactory()).forum

@@ -41,7 +41,7 @@ def test_a_tie_gives_the_later_dice_to_other_blows():
     page = bear_hunt("duel").type({"f4-do": "defend"} | dice(f1_agility=3, f4_agility=3))
     assert list(labels(page, "f4").values()) == [
         "agility (against Ash)",
-        "agility, die 2 (against Ash)",
+        "agility #2 (against Ash)",
         "agility (against Birch)",
     ]
 

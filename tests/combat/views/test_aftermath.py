@@ -80,3 +80,9 @@ def test_the_wins_table_and_a_characters_record_follow_the_results(won, client):
     assert "Wins:\N{NO-BREAK SPACE}<strong>1</strong>" in record
     gm_page.undo()
     assert table() == []
+
+
+def test_sheets_that_stay_as_they_are_share_one_line(pair):
+    gm_page, _ash, _birch = pair("wolves")
+    gm_page.submit("end", winner="1")
+    assert "Nothing changes for: Ash and Birch." in gm_page.get("aftermath").text
