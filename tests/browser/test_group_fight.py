@@ -50,4 +50,4 @@ def test_two_against_three_with_an_early_round_corrected(phone, sign_in, server_
         phone.wait_for_timeout(PAUSE_MS)
 
     fight_to_the_end(phone, first_round=3)
-    expect(phone.locator(".finished h2")).to_contain_text("Берёза, Ясень")
+    expect(phone.locator(".finished h2")).to_contain_text("Берёза и Ясень")

@@ -22,6 +22,8 @@ from tests.factories.forums import ForumFactory, UserFactory
 from tests.operations.archives import FIXTURES, exported, rows_of
 from tests.tabs import Tab
 
+pytestmark = pytest.mark.usefixtures("server_faces")
+
 RELEASED = FIXTURES / "0.1.0"
 # A player's words, and the answer that they give.
 DECLARED = {
@@ -102,8 +104,10 @@ def play_between_fights(client, forum):
     Tab(client, cup.get_absolute_url()).send(address("tournaments:roll", cup))
     assert cup.fights.filter(finished=True).exists()
 
-    told = str(recap(client, forum, first="2026-01-01"))
-    assert all(word in told for word in ("Кубок: побе", "Охота", "Новенький")), told
+    today = str(recap(client, forum))
+    assert "Кубок: побеждает" in today
+    assert "Охота, 2 попытки" in today
+    assert "Новенький" in str(recap(client, forum, first="2026-12-01", last="2026-12-31"))
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
