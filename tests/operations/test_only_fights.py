@@ -33,4 +33,5 @@ def test_no_page_leads_to_what_it_does_not_use(system, gm, gm_client):
     pages = (*forum_pages(forum), *sheet_pages(forum), *fight_pages(forum))
     assert fight.encounter.finished
     assert {page: links for page in pages if (links := links_on(page))} == {}
-    assert set(links_on(reverse("forums:pastimes", args=[forum.public_id]))) >= set(unused)
+    beginnings = {reverse(each.route_for(forum), args=[forum.public_id]) for each in PASTIMES}
+    assert set(links_on(reverse("forums:pastimes", args=[forum.public_id]))) >= beginnings
