@@ -71,7 +71,7 @@ def obstacle_to_import(file: IO[bytes], forum: Forum) -> str:
         return str(refusal)
     if forum.entry_set.count() > MAX_ENTRIES or forum.character_set.count() > MAX_CHARACTERS:
         cause = _(
-            "An archive holds at most %(entries)s catalogue entries and %(sheets)s characters."
+            "An archive holds at most %(sheets)s characters and %(entries)s catalogue entries."
         )
         return cause % {"entries": MAX_ENTRIES, "sheets": MAX_CHARACTERS}
     return ""
