@@ -1,6 +1,8 @@
 """Chances in words."""
 
 import math
+from collections import Counter
+from collections.abc import Sequence
 
 from combat.narration.phrases import side_names
 from combat.odds.results import Chances
@@ -22,6 +24,29 @@ def percent(chance: float) -> str:
     if chance > 0.999:
         return f">{decimal(99.9)}%"
     return f"{chance:.0%}" if 0.01 <= chance <= 0.99 else f"{decimal(chance * 100)}%"
+
+
+def percents(chances: Sequence[float]) -> list[str]:
+    """Of outcomes that exclude one another, rounded so that the whole percents add up.
+
+    Equal chances read the same. Where that leaves no way to add up, all get a decimal.
+    """
+    exact = [round(chance * 100, 6) for chance in chances]
+    counts = Counter(figure for figure in exact if 1 <= figure <= 99)
+    whole = {figure: round(figure) for figure in counts}
+    lacking = round(sum(counts.elements())) - sum(map(round, counts.elements()))
+    step = 1 if lacking > 0 else -1
+    for figure in sorted(counts, key=lambda each: step * (whole[each] - each)):
+        if counts[figure] <= abs(lacking) and step * (figure - whole[figure]) > 0:
+            whole[figure] += step
+            lacking -= step * counts[figure]
+    written = {
+        figure: decimal(figure) if lacking and figure % 1 else whole[figure] for figure in counts
+    }
+    return [
+        f"{written[figure]}%" if figure in written else percent(chance)
+        for figure, chance in zip(exact, chances, strict=True)
+    ]
 
 
 def decimal(number: float) -> str:

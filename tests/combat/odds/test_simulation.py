@@ -4,7 +4,7 @@ import pytest
 
 from combat.odds import fight
 from combat.odds.effort import MILLISECOND, Effort
-from combat.odds.wording import percent
+from combat.odds.wording import percent, percents
 from tests.combat.odds.fights import document, duellist, imposed, position, unlimited
 
 SYSTEMS = ["duel", "wolves", "shinobi"]
@@ -102,3 +102,19 @@ def test_a_horror_die_is_used_at_once_by_one_who_is_about_to_fall():
 )
 def test_only_a_certainty_is_written_as_one(chance, written):
     assert percent(chance) == written
+
+
+@pytest.mark.parametrize(
+    ("chances", "written"),
+    [
+        ([0.35, 0.375, 0.275], "35% 37% 28%"),
+        ([0.125, 0.425, 0.45], "13% 42% 45%"),
+        ([1 / 6, 1 / 6, 2 / 3], "17% 17% 66%"),
+        ([1 / 3] * 3, "33.3% 33.3% 33.3%"),
+        ([0.5, 0.375, 0.125, 0], "50% 38% 12% 0%"),
+        ([0.9975, 0.0025], "99.8% 0.2%"),
+        ([0.25], "25%"),
+    ],
+)
+def test_the_chances_of_a_tables_rows_add_up_and_equal_ones_read_the_same(chances, written):
+    assert percents(chances) == written.split()

@@ -17,7 +17,7 @@ from typing import NamedTuple, TypeVar
 from django.utils.functional import cached_property
 
 from combat.odds.effort import MILLISECOND, Effort, TooMuchWorkError
-from combat.odds.wording import decimal, percent
+from combat.odds.wording import decimal, percents
 from combat.systems.custom.analysis import lookup, rows
 from combat.systems.custom.analysis.approach import (
     Approach,
@@ -77,12 +77,9 @@ class TableChances(NamedTuple):
 
     @property
     def labels(self) -> list[str]:
-        return [self._label(chance) for chance in self.rows]
-
-    def _label(self, chance: float | None) -> str:
-        if chance is None:
-            return ""
-        return f"≈{chance:.0%}" if self.is_estimate else percent(chance)
+        known = [chance for chance in self.rows if chance is not None]
+        labels = [f"≈{chance:.0%}" for chance in known] if self.is_estimate else percents(known)
+        return labels + [""] * (len(self.rows) - len(known))
 
 
 class Samples:

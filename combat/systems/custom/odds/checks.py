@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from combat.odds.wording import percent
+from combat.odds.wording import percents
 from combat.systems.custom.odds.branches import Walker
 from combat.systems.custom.odds.forks import Change
 from combat.systems.custom.odds.pair import BOTH, Pair
@@ -47,7 +47,8 @@ def _line(pair: Pair, action: Action, actor: int, *, is_mutual: bool) -> Iterato
     if not found:
         return
     likeliest = sorted(found, key=lambda label: (-round(found[label], 9), label))
-    outcomes = [f"{label} — {percent(found[label])}" for label in likeliest[:MOST_OUTCOMES]]
+    figures = zip(likeliest, percents([found[label] for label in likeliest]), strict=True)
+    outcomes = [f"{label} — {figure}" for label, figure in figures][:MOST_OUTCOMES]
     line = _("%(actor)s ↔ %(target)s, “%(action)s”: %(outcomes)s.")
     if not is_mutual:
         line = _("%(actor)s → %(target)s, “%(action)s”: %(outcomes)s.")
