@@ -138,3 +138,9 @@ def test_approval_leads_back_to_the_queue_while_others_wait(gm_client, forum):
     assert "application: approved." in gm_client.get(queue).text
     onward = review(gm_client, last, name="Elm", verdict="approved").url
     assert onward == Character.objects.get(name="Elm").get_absolute_url()
+
+
+def test_the_queue_says_that_its_tick_boxes_do_not_approve(gm_client, forum):
+    ApplicationFactory(forum=forum)
+    queue = gm_client.get(reverse("characters:applications", args=[forum.public_id]))
+    assert "The tick boxes are for deleting." in queue.text
