@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import TopologicalSorter
+from itertools import islice
 from typing import NamedTuple
 
 from characters.rules.vocabulary import Status, Vocabulary
@@ -30,6 +31,7 @@ from forums.phrases import Phrase, pgettext_lazy
 
 ORDER = "order"  # the purpose of the dice that decide who goes first
 OUT = "out"  # a status
+_BLOWS = frozenset(map(name_key, ("удар", "попадание", "меткость", "blow", "strike", "hit")))
 _OUT = Status(pgettext_lazy("fighter's status", "out of the fight"), is_final=True)
 _ORDER: Phrase = pgettext_lazy("purpose of a die", "order of turns")
 
@@ -133,6 +135,7 @@ class Ruleset:
             has_sure_hits=False,
             statuses={OUT: _OUT},
             purposes=({ORDER: _ORDER} if ORDER in self.purposes else {}) | rolls,
+            synonyms=self._attack_by_another_name,
         )
 
     @property
@@ -171,6 +174,15 @@ class Ruleset:
     def _rolls(self) -> list[Roll]:
         steps = (step for each in self.step_lists for step in every_step(each))
         return [step for step in steps if isinstance(step, Roll)]
+
+    @property
+    def _attack_by_another_name(self) -> dict[str, str]:
+        """Players write «атака 12» for a «удар», if that is the one roll that opens attacks."""
+        hostile = (it for it in self.definition.actions if it.target in {"enemy", "enemies"})
+        rolls = ((step for step in it.steps if isinstance(step, Roll)) for it in hostile)
+        openings = {self.purpose(roll.roll) for each in rolls for roll in islice(each, 1)}
+        is_plain = len(openings) == 1 and _BLOWS.issuperset(map(name_key, openings))
+        return dict.fromkeys(openings, "атака attack") if is_plain else {}
 
     @cached_property
     def _spellings(self) -> Mapping[str, str]:

@@ -219,6 +219,22 @@ def test_a_bare_number_after_the_systems_own_name_for_a_roll_is_its_face(fight_i
     assert gm_page.press("take_paste").fields["die-f1-hard_blow-0"] == "4"
 
 
+@pytest.mark.parametrize(
+    ("names", "faces"),
+    [
+        (["удар", "урон"], ["12", ""]),
+        (["удар", "атака"], ["", "12"]),
+        (["натиск", "удар"], ["", ""]),
+        (["урон", "удача"], ["", ""]),
+    ],
+)
+def test_an_attack_in_a_paste_is_the_blow_that_opens_the_action(fight_in, names, faces):
+    gm_page = fight_in(system(*({"roll": name, "formula": "1d20"} for name in names)))
+    gm_page.type({"paste": '[quote="Ash"]Ash springs.\nатака 12[/quote]'})
+    fields = gm_page.press("take_paste").fields
+    assert [fields[f"die-f1-{name}-0"] for name in names] == faces
+
+
 def test_a_hidden_fighters_numbers_stay_out_of_the_post(fight_in):
     gm_page = fight_in(everything("one_by_one"), ASH, ELM | {"hidden": True})
     gm_page.resolve(HIT | {"f2-in1": "o1"})
