@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from characters.ledger.counters import Counter, counters_of
 from characters.ledger.fields import MAX_COUNT, ExtraField, stored_fields, with_values
-from characters.ledger.history import extra_changed
+from characters.ledger.history import extra_changed, secret_changed
 from characters.models import Character, Grant, GrantLine
 from characters.sheets.history import differences_until_today
 from characters.sheets.locking import forum_lock
@@ -99,7 +99,7 @@ def grant_reverse(*, grant: Grant, author: str, reason: str) -> bool:
     """Take back what was given, and keep later changes. Tells whether it was still to be done.
 
     It is never refused. What has been spent meanwhile leaves a debt, or points over the budget,
-    so that giving it again cannot count twice.
+    so that giving it again cannot count twice. Only a system's own numbers stop at their bounds.
     """
     forum = grant.forum
     forum_lock(forum)
@@ -115,6 +115,23 @@ def grant_reverse(*, grant: Grant, author: str, reason: str) -> bool:
     grant.reversal_reason = one_line(reason)[:MAX_REMARK]
     grant.save()
     return True
+
+
+def stopped_short(forum: Forum, grants: Iterable[Grant]) -> list[str]:
+    """Those for whom a reversal would meet a bound of the system's, which allows no debt."""
+    counters = {key: it for key, it in counters_of(forum).items() if it.in_build}
+    lines = GrantLine.objects.filter(
+        grant__in=grants, grant__reversed_at=None, counter__in=counters
+    )
+    sheets, names = Sheets(forum), set()
+    for line in lines.select_related("character"):
+        build = sheets.load(line.character.build)
+        counter = counters[line.counter].of_build(build)
+        assert counter.in_build
+        now = counter.in_build.read(build)
+        if not min(counter.least, now) <= now - line.amount <= max(counter.most, now):
+            names.add(line.character.name)
+    return sorted(names)
 
 
 @dataclass
@@ -175,6 +192,7 @@ class _Granting:
         if not (own := list(self._each(amounts, in_build=True))):
             return untouched
         before = after = sheets.read(character)
+        is_public, secrets = False, []
         for counter, amount in own:
             assert counter.in_build
             old = counter.in_build.read(after.build)
@@ -183,16 +201,23 @@ class _Granting:
             if new != old and self._is_allowed(after, changed := sheets.carried(after, changed)):
                 self.done.append(Amount(character, counter.key, new - old))
                 after = changed
+                is_public |= counter.public
+                secrets += [] if counter.public else [(counter.name, old, new)]
         if after is before:
             return untouched
 
-        def words() -> list[str]:
-            lines = differences_until_today(sheets, before, after) or [_("The sheet is corrected")]
-            return [_("Taken back"), *lines] if self.excess == "allow" else lines
+        is_reversal, author, reason = self.excess == "allow", self.author, self.reason
 
-        return rewrite_of(
-            sheets, character, after, words=words, author=self.author, reason=self.reason
+        def words() -> list[str]:
+            lines = differences_until_today(sheets, before, after)
+            lines = lines or [_("The sheet is corrected")] * is_public
+            return [_("Taken back"), *lines] if is_reversal and lines else lines
+
+        rewrite = rewrite_of(sheets, character, after, words=words, author=author, reason=reason)
+        private = secret_changed(
+            character, secrets, author=author, reason=reason, is_reversal=is_reversal
         )
+        return replace(rewrite, history=[*rewrite.history, *private])
 
     def _each(self, amounts: Mapping[str, int], *, in_build: bool) -> Iterator[tuple[Counter, int]]:
         pairs = ((self.counters[key], amount) for key, amount in amounts.items())

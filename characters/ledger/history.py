@@ -1,4 +1,6 @@
-"""A change to an extra field, as a line of a character's history."""
+"""A change to an extra field or a hidden pool, as a line of a character's history."""
+
+from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
@@ -31,3 +33,22 @@ def extra_changed(
     for change in changes:
         change.extra_field = field.key
     return changes
+
+
+def secret_changed(
+    character: Character,
+    numbers: Sequence[tuple[str, int, int]],
+    *,
+    author: str,
+    reason: str,
+    is_reversal: bool,
+) -> list[Change]:
+    """Unsaved, and for GMs only. `numbers` has each one's name, and its old and new value."""
+
+    def words() -> list[str]:
+        said = [
+            f"{line(name, str(old), str(new))} ({signed(new - old)})" for name, old, new in numbers
+        ]
+        return [_("Taken back"), *said] if is_reversal and said else said
+
+    return change_worded(character, words, author=author, reason=reason, private=True)

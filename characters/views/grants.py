@@ -15,7 +15,7 @@ from characters.ledger.counters import Counter, counters_of
 from characters.ledger.fields import fields_of
 from characters.ledger.filters import RosterFilter
 from characters.ledger.forms import GiveForm, ReversalForm
-from characters.ledger.grants import grant_make, grant_reverse
+from characters.ledger.grants import grant_make, grant_reverse, stopped_short
 from characters.ledger.posts import grant_post
 from characters.models import Character, Grant, GrantLine
 from characters.systems.values import signed
@@ -98,6 +98,7 @@ def grant(request: SignedInRequest, forum_id: str, number: int) -> HttpResponse:
         "debtors": sorted(
             {line.character.name for line in lines if _would_owe(found, line, counters)}
         ),
+        "stopped_short": stopped_short(forum, [found]),
         "parts": grant_post(found),
         "form": form,
     }

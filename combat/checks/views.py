@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_safe
 
+from characters.ledger.grants import stopped_short
 from characters.systems.fields import LineField
 from combat.checks.display import entries_of, shown_entries
 from combat.checks.listing import checks_of
@@ -93,5 +94,12 @@ def take_back(request: SignedInRequest, forum_id: str, number: int) -> HttpRespo
             author = request.user.get_username()
             attempts_take_back(entry=found, author=author, **form.cleaned_data)
             return save.done(found, say=_("It is taken back. The post now says so."))
-    context = {"forum": forum, "is_gm": True, "entry": found, "form": form}
+    grants = forum.grants.filter(number__in=found.attempts.values("grant"))
+    context = {
+        "forum": forum,
+        "is_gm": True,
+        "entry": found,
+        "form": form,
+        "stopped_short": stopped_short(forum, grants),
+    }
     return render(request, "checks/take_back.html", context)

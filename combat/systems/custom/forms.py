@@ -81,10 +81,14 @@ def choice_field(choice: Choice) -> forms.Field:
 
 
 def _pool_field(pool: Pool) -> forms.Field:
+    """A pool with a start of its own may be a store, such as prey, which rest does not touch."""
+    at_start = gettext_lazy("Leave it empty for what a new character has.")
     return WholeField(
         label=format_lazy(gettext_lazy("{pool} now"), pool=capfirst(pool.name)),
         blank=None,
-        help_text=gettext_lazy("Leave it empty for a rested character."),
+        help_text=at_start
+        if pool.start
+        else gettext_lazy("Leave it empty for a rested character."),
         **ANY_WHOLE,
     )
 

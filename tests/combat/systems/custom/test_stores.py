@@ -65,6 +65,38 @@ def test_the_recap_adds_up_what_was_given_and_caught_but_no_hidden_pool(gm_clien
     assert shown(alder)["Prey"] == "1/6"
 
 
+def test_a_hidden_pools_grant_is_in_the_history_for_gms_only(client, gm_client, cats, alder):
+    give(gm_client, cats, [alder], reason="A prophecy", **{"sheet:pool-omens": 2})
+    page(gm_client, "characters:grant", cats, 1).send()
+    for_gm, for_all = (it.get(alder.get_absolute_url()).text for it in (gm_client, client))
+    for words in ("A prophecy", "Omens: 0 → 2 (+2)", "Taken back", "Omens: 2 → 0 (−2)"):
+        assert words in for_gm
+        assert words not in for_all
+
+
+def test_taking_back_a_store_that_is_spent_warns_first(gm_client, cats, alder):
+    entry = rolled(own_check(cats, {"gain": "prey", "amount": "3"}), alder)
+    urls = [
+        reverse("checks:take_back", args=[cats.public_id, entry.number]),
+        reverse("characters:grant", args=[cats.public_id, 1]),
+    ]
+
+    def warnings():
+        return [gm_client.get(url).text.count("would pass its limit: Alder") for url in urls]
+
+    assert warnings() == [0, 0]
+    give(gm_client, cats, [alder], "take", **{PREY: 1})
+    assert warnings() == [1, 1]
+    attempts_take_back(entry=entry, attempts=entry.attempts.all(), author="gm", reason="A slip")
+    assert (shown(alder)["Prey"], warnings()) == ("0/6", [0, 0])
+
+
+def test_the_sheets_form_does_not_speak_of_rest_beside_a_store(gm_client, alder):
+    fields = gm_client.get(reverse("characters:edit", args=[alder.public_id])).context["form"]
+    assert "rested" in str(fields["pool-health"].help_text)
+    assert "a new character" in str(fields["pool-prey"].help_text)
+
+
 def test_a_new_rank_is_news(gm_client, cats, alder):
     page(gm_client, "characters:grow", alder, "choices").send(**{"choice-rank": "warrior"})
     assert "[b]Alder[/b]: warrior" in recap(gm_client, cats)
