@@ -24,6 +24,7 @@ from combat.tournaments.services import tournament_create
 from forumfight.guide import DOCS
 from tests.browser import test_guide_chapter as fox_valley
 from tests.browser.conftest import PHONE
+from tests.browser.fighting import PAUSE_MS
 from tests.browser.slow import all_saved
 from tests.factories.forums import ForumFactory
 
@@ -131,6 +132,7 @@ def test_a_duel(studio, open_page, sign_in):
     expect(page.locator("#commit")).to_have_attribute("value", "take_resolve")
     studio.take("pasting", "#paste-result")
 
+    page.wait_for_timeout(PAUSE_MS)
     page.locator("#commit").click()
     expect(page.locator("#round > h2")).to_contain_text("3")
     expect(page.locator(".odds")).to_contain_text("+2")
