@@ -19,6 +19,7 @@ STATES = {"running": False, "finished": True}
 
 @dataclass(frozen=True, kw_only=True)
 class ListedFight:
+    pk: int
     public_id: str
     title: str
     finished: bool
@@ -54,7 +55,7 @@ def with_fighters(fights: Sequence[dict[str, Any]]) -> list[ListedFight]:
             winners[fight].append(name)
     return [
         ListedFight(
-            **{name: value for name, value in each.items() if name != "pk"},
+            **each,
             fighters=" — ".join(", ".join(names) for names in sides[each["pk"]].values()),
             winners=listed_text(winners[each["pk"]]),
         )

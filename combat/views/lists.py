@@ -5,6 +5,7 @@ from django.views.decorators.http import require_safe
 
 from combat.display.fight_list import STATES, fights_found, with_fighters
 from combat.display.standings import ranked, standings_post, with_cups
+from combat.models.selectors import uncounted_fights
 from combat.recap.forms import SeasonForm
 from combat.recap.periods import latest_seasons
 from forums.accounts.access import is_gm, public_forum
@@ -24,6 +25,7 @@ def fights(request: HttpRequest, forum_id: str) -> HttpResponse:
         "is_gm": is_gm(request, forum),
         "page_obj": page,
         "fights": with_fighters(list(page)),
+        "uncounted": uncounted_fights(forum),
         "has_fights": bool(page) or forum.encounters.exists(),
         "query": query,
         "state": state if state in STATES else "",

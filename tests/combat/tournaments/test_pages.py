@@ -246,3 +246,11 @@ def test_a_fight_that_no_longer_counts_is_not_in_the_recap(gm_client, forum, gm)
     win(cup, "BA")
     page = gm_client.get(reverse("combat:recap", args=[forum.public_id])).text
     assert ("C — D" in page, "A — C" in page) == (True, False)
+
+
+def test_the_list_of_fights_tells_the_old_final_from_the_new(client, forum, gm):
+    win(cup := cup_of(forum, "ABCD"), "AB", "CD", "AC")
+    reopen(fight_of(cup, "AB"), gm)
+    win(cup, "BA")
+    cards = client.get(reverse("combat:list", args=[forum.public_id])).text.split("<article")
+    assert ["A — C" in card for card in cards if "does not count" in card] == [True]
