@@ -97,7 +97,7 @@ class ShownRoll:
 
 def entry(stored: Round, *, for_gm: bool, told: Collection[str] = ()) -> LogEntry:
     """`told` are the keys of the entries that the page has already."""
-    encounter, key = stored.encounter, f"told-{stored.pk}-{stored.name}"
+    encounter, key = stored.encounter, f"told-{stored.pk}-{stored.name}-{get_language()}"
     veiled = frozenset() if for_gm else encounter.hidden
     reader = encounter.game_system.stamp, get_language(), veiled
     return LogEntry(

@@ -7,6 +7,7 @@ from unittest import mock
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from combat.narration.builder import PostBuilder
 from combat.rules.referee import BaseReferee
@@ -86,3 +87,10 @@ def test_an_answer_leaves_out_the_rounds_that_the_page_has_in_its_log(gm_page, t
     assert re.findall(r'<div id="([^"]+)" data-kept data-told></div>', answer) == keys
     assert answer.count("entry-outcome") == 1
     assert gm_page.reload().text.count("entry-outcome") == 3
+
+
+def test_the_log_is_told_anew_once_another_tab_has_changed_the_language(gm_page, tab, gm_client):
+    keys = re.findall(r'id="(told-[^"]+)"', gm_page.reload().text)
+    gm_client.post(reverse("set_language"), {"language": "ru"})
+    answer = tab.send(tab.step(dice(f2_reaction=1), "roll_resolve") | {"told": " ".join(keys)}).text
+    assert answer.count("entry-outcome") == 3
