@@ -36,7 +36,10 @@ def key_of(die: Die) -> str:
 
 
 def die_label(referee: AnyReferee, purpose: str, place: int) -> str:
-    label = str(referee.purposes[purpose])
+    return numbered_label(str(referee.purposes[purpose]), place)
+
+
+def numbered_label(label: str, place: int) -> str:
     if not place:
         return label
     # A bare number after a stat's name would read as its value.

@@ -176,7 +176,7 @@ def test_the_page_says_what_is_rolled_and_how_likely_each_outcome_is(gm_client, 
 
 def test_the_dice_of_one_roll_are_told_apart(gm_client, forum, heron):
     page = dice_page(gm_client, own_check(forum, {"roll": "luck", "formula": "2d6"}), heron)
-    assert all(f'aria-label="Heron: luck ({place})"' in page.text for place in (1, 2))
+    assert all(f'aria-label="Heron: {label}"' in page.text for label in ("luck", "luck #2"))
 
 
 def test_a_bare_number_after_a_rolls_name_is_pasted(gm_client, hunt, heron):

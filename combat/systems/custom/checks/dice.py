@@ -1,9 +1,8 @@
 """The dice of one rolling of a check: typed, pasted or left to the server."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from combat.drafting.dice import key_of, typed_face
+from combat.drafting.dice import key_of, numbered_label, typed_face
 from combat.drafting.pasting import Pick
 from combat.rules.dice import Die, Hand, Lump
 from combat.rules.recorded import Origin
@@ -15,15 +14,8 @@ def field_of(die: Die) -> str:
     return f"{key_of(die)}-{die.sides}"
 
 
-def labels_of(dice: Collection[Die]) -> dict[Die, str]:
-    """One character's dice of the same roll are numbered."""
-    counts = Counter((die.fighter, die.purpose) for die in dice)
-    return {
-        die: f"{die.purpose} ({die.index + 1})"
-        if counts[die.fighter, die.purpose] > 1
-        else die.purpose
-        for die in dice
-    }
+def label_of(die: Die) -> str:
+    return numbered_label(die.purpose, die.index)
 
 
 class CheckDice:

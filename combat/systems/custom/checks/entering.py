@@ -12,7 +12,7 @@ from characters.systems.values import signed
 from combat.drafting.pasting import Pick, reading_of
 from combat.rules.dice import Die
 from combat.rules.recorded import Origin
-from combat.systems.custom.checks.dice import CheckDice, field_of, labels_of
+from combat.systems.custom.checks.dice import CheckDice, field_of, label_of
 from combat.systems.custom.checks.forms import RollForm
 from combat.systems.custom.checks.pasting import CheckPaste
 from combat.systems.custom.checks.playing import Play
@@ -68,7 +68,7 @@ class Entering:
             for die in filter(play.dice.is_wrong, play.wanted):
                 cause = _("A d%(sides)s shows a number from 1 to %(sides)s, not “%(typed)s”.")
                 details = {"sides": die.sides, "typed": play.dice.typed(die)[:20]}
-                return f"{play.character.name}, {labels_of(play.wanted)[die]}. {cause % details}"
+                return f"{play.character.name}, {label_of(die)}. {cause % details}"
         return self.paste.obstacle if self.paste else ""
 
     @property
@@ -85,12 +85,11 @@ class Entering:
 
 def _boxes(play: Play) -> list[DieBox]:
     needed, dice = {die for hand in play.needs for die in hand}, play.dice
-    labels = labels_of(play.wanted)
     return [
         DieBox(
             field_of(die),
             die,
-            labels[die],
+            label_of(die),
             dice.typed(die),
             dice.pasted.get(die),
             die in needed,

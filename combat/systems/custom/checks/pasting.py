@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from characters.models import Character
 from combat.drafting.pasting import LEFT_OUT, MOST_PASSES, Found, Line, Pick, caption_of, lines_of
 from combat.models import Attempt, Participant
 from combat.rules.dice import Die
-from combat.systems.custom.checks.dice import field_of, labels_of
+from combat.systems.custom.checks.dice import field_of, label_of
 from combat.systems.custom.checks.playing import Play
 from forums.dice.matching import Assignment, Fighter, Slot, match_rolls
 from forums.dice.reading import Reading, describe
@@ -42,10 +41,6 @@ class CheckPaste:
             slots = [*self._slots.values()]
             found = match_rolls(reading, fighters=fighters, slots=slots, used=self._used)
             self._lines = lines_of(found)
-
-    @cached_property
-    def _labels(self) -> dict[Die, str]:
-        return labels_of(self._dice.values())
 
     @property
     def picks(self) -> list[Pick]:
@@ -120,7 +115,7 @@ class CheckPaste:
 
     def _label(self, pick: Pick) -> str:
         first = pick.dice[0]
-        return f"{self._names[first.fighter]}: {self._labels[first]}"
+        return f"{self._names[first.fighter]}: {label_of(first)}"
 
 
 def _used_posts(characters: Sequence[Character]) -> set[str]:
