@@ -40,7 +40,9 @@ class Command(BaseCommand):
             text = text_of(options["posts"])
             if not text.strip():
                 raise Refusal(_("The file is empty."))
-            paste = Paste(read_paste(text, dice_key=options["dice_key"]), posts_in(text))
+            purposes = map(str, replay.state.vocabulary.purposes.values())
+            rolls = read_paste(text, dice_key=options["dice_key"], purposes=purposes)
+            paste = Paste(rolls, posts_in(text))
         except Refusal as refusal:
             cause = one_line(f"{options['posts']}: {refusal}")
             raise CommandError(cause, returncode=REFUSED) from refusal

@@ -26,7 +26,8 @@ def defined(name, *names):
 
 def proposal(fight, posts, **more):
     played = replay({"format": 1, **fight}, referees())
-    return Proposal(next_round(played), Paste(read_paste(posts), posts_in(posts)), **more)
+    rolls = read_paste(posts, purposes=map(str, played.state.vocabulary.purposes.values()))
+    return Proposal(next_round(played), Paste(rolls, posts_in(posts)), **more)
 
 
 def read(fight, posts, **more):

@@ -5,7 +5,8 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests.combat.reading.reading import ROUNDS, wrong_and_missed
+from tests.combat.reading.reading import ROUNDS, fighters, wrong_and_missed
+from tests.combat.systems.custom.files import system
 
 
 @pytest.fixture
@@ -33,6 +34,14 @@ def test_the_listing_has_declarations_dice_and_questions(read_round, encoding):
         "Гром-Кузнец: reaction (against Алый Журавль) — 5",
         "? Гром-Кузнец: “Target”: who is meant? (атакую, +1 в силу)",
     ]
+
+
+def test_a_face_is_read_after_the_systems_own_name_for_its_roll(read_round):
+    rules = system({"roll": "рывок", "formula": "1d20"})
+    fight = {"format": 1, "system": "custom", "definition": rules, "rounds": []}
+    posts = '[quote="Ясень"]Ясень прыгнул.\nрывок 19[/quote]'
+    listing = read_round(fight | {"fighters": fighters("Ясень", "Вяз")}, posts)
+    assert "Ясень: рывок — 19" in listing
 
 
 def test_a_finished_fight_and_an_empty_or_oversize_file_are_refused(read_round):
