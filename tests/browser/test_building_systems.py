@@ -69,7 +69,8 @@ def test_one_die_table_from_a_new_forum_to_a_copied_round(me, replays):
     me.fill(page.locator(".is-ending .for-as input").first, "dead")
     me.begin("check", "search")
     me.type("luck\n1d6\n\n1\nfailure\n2\nnothing\n3-4\nnearly\n5\nsuccess\n6\nsuccess and a prize")
-    expect(page.locator(".chance")).to_have_text(["17%", "17%", "33%", "17%", "17%", ""])
+    sixth = "16,7%"  # Whole numbers would add up to 101.
+    expect(page.locator(".chance")).to_have_text([sixth, sixth, "33,3%", sixth, sixth, ""])
     me.link("Готово")
     me.open("action")
     me.fill(".is-head .is-name input", "attack\nblow\n1d6\n\n")

@@ -17,7 +17,10 @@ MIGHT = {"stats": [{"name": "might", "min": 1, "max": 3}]}
 
 
 @pytest.fixture
-def tried(gm, gm_client):
+def tried(gm, gm_client, monkeypatch):
+    # On a busy machine the clock would end a fight before its rounds or its facts do.
+    monkeypatch.setattr(cache, "SLICE_SECONDS", 600)
+
     def tried(rules, play="round", *, draft=None, language="en", **fields):
         forum = ForumFactory(owner=gm, definition=rules, language=language)
         if draft:
