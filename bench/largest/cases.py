@@ -77,8 +77,8 @@ class Cases:
         archive = reverse("archive:download", args=[_id(stage)])
         yield Case("Its forum's archive", stage, _opening(archive))
         back = self._share(ROUNDS_CORRECTED)
-        title = f"Reviewing and agreeing a correction {back} rounds back"
-        yield Case(title, stage, partial(_correct, fight, rounds - back))
+        title = f"Reviewing and agreeing a correction that redoes {back} rounds"
+        yield Case(title, stage, partial(_correct, fight, rounds - back + 1))
 
     def _archives(self) -> Iterator[Case]:
         rounds = self._share(ROUNDS_ARCHIVED)
