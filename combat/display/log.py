@@ -97,9 +97,10 @@ class ShownRoll:
 
 def entry(stored: Round, *, for_gm: bool, told: Collection[str] = ()) -> LogEntry:
     """`told` are the keys of the entries that the page has already."""
-    encounter, key = stored.encounter, f"told-{stored.pk}-{stored.name}-{get_language()}"
+    encounter, language = stored.encounter, get_language()
+    key = f"told-{stored.pk}-{stored.name}-{language}"
     veiled = frozenset() if for_gm else encounter.hidden
-    reader = encounter.game_system.stamp, get_language(), veiled
+    reader = encounter.game_system.stamp, language, veiled
     return LogEntry(
         stamp=(encounter.public_id, stored.pk, stored.fingerprint, reader),
         tell=partial(_telling, stored, veiled),
